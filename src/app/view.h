@@ -1,0 +1,37 @@
+#pragma once
+
+#include <adwaita.h>
+
+#include "app/session.h"
+#include "graph/palette.h"
+
+/* The base of every widget that follows a session, given as its "session" property. */
+#define GMS_TYPE_VIEW (gms_view_get_type())
+G_DECLARE_DERIVABLE_TYPE(GmsView, gms_view, GMS, VIEW, AdwBin)
+
+struct _GmsViewClass {
+    AdwBinClass parent_class;
+
+    /* These two wait while the view is not mapped, so a hidden view costs nothing. fresh is TRUE
+     * for a newly opened profile. selection_changed always follows analysis_changed. */
+    void (*analysis_changed)(GmsView *self, GmsAnalysis *analysis, gboolean fresh);
+    void (*selection_changed)(GmsView *self, const GmsSelection *selection);
+    /* A hidden view is brought up to date before it gets a request. */
+    void (*request)(GmsView *self, GmsRequest request);
+    /* Light, dark or high contrast. */
+    void (*style_changed)(GmsView *self);
+};
+
+GmsSession *gms_view_get_session(GmsView *self);
+/* The analysis last passed to analysis_changed, which the view keeps alive; NULL before that. */
+GmsAnalysis *gms_view_get_analysis(GmsView *self);
+/* Delivers now what waits for the view to be mapped. */
+void gms_view_catch_up(GmsView *self);
+
+gboolean gms_style_is_dark(void);
+GdkRGBA gms_color_to_rgba(GmsColor color, double alpha);
+/* Loads every style sheet among the resources, once. */
+void gms_style_install(void);
+
+/* The application's settings. Not owned by the caller. */
+GSettings *gms_settings_get(void);

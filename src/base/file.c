@@ -1,0 +1,91 @@
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gi18n.h>
+#include <unistd.h>
+
+#include "base/error.h"
+
+static gboolean check_status(const char *path, const struct stat *status, guint64 limit,
+                             GError **error)
+{
+    if (S_ISDIR(status->st_mode))
+        return gms_fail(error, GMS_ERROR_INVALID, path, _("this is a folder, not a file"));
+    if (!S_ISREG(status->st_mode))
+        return gms_fail(error, GMS_ERROR_INVALID, path, _("this is not a regular file"));
+    if (status->st_size == 0)
+        return gms_fail(error, GMS_ERROR_INVALID, path, _("the file is empty"));
+    if ((guint64)status->st_size > MIN(limit, (guint64)G_MAXSSIZE - 1)) {
+        g_autofree char *most = g_format_size_full(limit, G_FORMAT_SIZE_IEC_UNITS);
+        return gms_fail(error, GMS_ERROR_LIMIT, path, _("the file is larger than the limit of %s"),
+                        most);
+    }
+    return TRUE;
+}
+
+int gms_file_open(const char *path, guint64 limit, struct stat *status, GError **error)
+{
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+
+    if (descriptor < 0) {
+        gms_fail_errno(error, path, errno);
+        return -1;
+    }
+    if (fstat(descriptor, status) != 0)
+        gms_fail_errno(error, path, errno);
+    else if (check_status(path, status, limit, error))
+        return descriptor;
+    close(descriptor);
+    return -1;
+}
+
+GBytes *gms_file_map(const char *path, guint64 limit, GError **error)
+{
+    struct stat status;
+    int descriptor = gms_file_open(path, limit, &status, error);
+
+    if (descriptor < 0)
+        return NULL;
+    g_autoptr(GMappedFile) mapped = g_mapped_file_new_from_fd(descriptor, FALSE, NULL);
+    close(descriptor);
+    /* Some network and FUSE file systems cannot map. */
+    return mapped ? g_mapped_file_get_bytes(mapped) : gms_file_read(path, limit, error);
+}
+
+gssize gms_file_read_at(int descriptor, void *buffer, gsize size, guint64 offset)
+{
+    gsize done = 0;
+
+    while (done < size) {
+        gssize got = pread(descriptor, (char *)buffer + done, size - done, offset + done);
+        if (got == 0)
+            break;
+        if (got > 0)
+            done += got;
+        else if (errno != EINTR)
+            return -1;
+    }
+    return done;
+}
+
+GBytes *gms_file_read(const char *path, guint64 limit, GError **error)
+{
+    struct stat status;
+    int descriptor = gms_file_open(path, limit, &status, error);
+
+    if (descriptor < 0)
+        return NULL;
+    char *data = g_try_malloc(status.st_size + 1);
+    gssize size = data ? gms_file_read_at(descriptor, data, status.st_size, 0) : -1;
+    int number = data ? errno : ENOMEM;
+
+    close(descriptor);
+    if (size < 0) {
+        g_free(data);
+        gms_fail_errno(error, path, number);
+        return NULL;
+    }
+    data[size] = '\0';
+    return g_bytes_new_take(data, size);
+}

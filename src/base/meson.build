@@ -1,0 +1,9 @@
+core_sources += files(
+  'error.c',
+  'file.c',
+  'output.c',
+  'parallel.c',
+  'progress.c',
+  'sort.c',
+  'text.c',
+)

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <glib.h>
+
+typedef enum {
+    GMS_KIND_UNKNOWN,
+    GMS_KIND_GMON,         /* any layout, Apple's too */
+    GMS_KIND_LIBRARY_GMON, /* from LD_PROFILE */
+    GMS_KIND_PROGRAM,      /* an ELF or PE executable or shared library */
+    GMS_KIND_DEBUG,        /* only debug information */
+    GMS_KIND_ARCHIVE,      /* ours, or a plain tar or zip */
+    GMS_KIND_MPI_SUMMARY,
+    GMS_KIND_COUNTERS,
+    GMS_KIND_GCOV_NOTES,  /* .gcno */
+    GMS_KIND_GCOV_DATA,   /* .gcda */
+    GMS_KIND_GCOV_REPORT, /* .gcov, .gcov.json, .gcov.json.gz */
+    GMS_KIND_CORE,        /* a text core file */
+    GMS_N_KINDS,
+} GmsKind;
+
+/* The most of a file's start that recognising it needs. */
+#define GMS_KIND_HEAD_BYTES 65536
+
+/* Recognises a file by its first head_size bytes. A debug file passes for a program here. */
+GmsKind gms_kind_of(const guint8 *head, gsize head_size, guint64 file_size);

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "model/tally.h"
+
+/* A tally's calls by the line that makes them. Immutable. */
+
+typedef struct {
+    GmsPlace place;
+    guint32 caller, callee; /* the same for self-recursion */
+    double calls;
+    double seconds; /* this line's share of the arc's estimated time */
+} GmsCall;
+
+typedef struct {
+    guint32 n_calls;
+    GmsCall *calls;         /* by file, then line number */
+    GHashTable *file_index; /* file to its first GmsCall */
+} GmsCalls;
+
+/* NULL only when cancelled. */
+GmsCalls *gms_calls_new(const GmsTally *tally, const GmsProgress *progress);
+void gms_calls_free(GmsCalls *calls);
+
+const GmsCall *gms_calls_in_file(const GmsCalls *calls, const char *file, guint32 *count);
+/* The line that makes most of an arc's calls, or NULL. */
+const GmsCall *gms_calls_find_busiest(const GmsCalls *calls, guint32 caller, guint32 callee);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GmsCalls, gms_calls_free)

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "base/progress.h"
+#include "formats/kind.h"
+
+/* The files behind a list of paths: folders listed, archives unpacked, each file recognised. */
+
+typedef struct {
+    char *path;     /* absolute, and readable for as long as the GmsInputs live */
+    char *name;     /* what the user knows it by: as given, or "run.tar.gz/gmon.out.3" */
+    gboolean named; /* given by itself or listed by our own archive, rather than come across */
+    gint64 rank;    /* as recorded by our own archive, or -1 to take it from name */
+} GmsInput;
+
+typedef struct {
+    GStrv paths;                   /* as given, made absolute: pass them again to reload */
+    GPtrArray *files[GMS_N_KINDS]; /* of GmsInput, in natural order of name; no archives */
+    GPtrArray *notices;            /* about files that were skipped, or given twice */
+    GHashTable *sources;           /* from archives: recorded path to unpacked path */
+    double rate;                   /* an override that an archive was saved with, or 0 */
+    gboolean force;                /* an archive was saved despite a mismatch */
+    GPtrArray *unpacked;           /* temporary folders, removed with the last reference */
+} GmsInputs;
+
+/* A path that does not exist is an error. So is a file that is empty or not recognised, unless
+ * other profiles remain: then it is skipped with a notice. In folders, other files are passed over
+ * in silence, except those named like a profile. */
+GmsInputs *gms_inputs_collect(const char *const *paths, const GmsProgress *progress,
+                              GError **error);
+GmsInputs *gms_inputs_ref(GmsInputs *inputs);
+void gms_inputs_unref(GmsInputs *inputs);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GmsInputs, gms_inputs_unref)

@@ -1,0 +1,2 @@
+subdir('archive')
+subdir('job')

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "app/view.h"
+#include "support/profiles.h"
+#include "support/support.h"
+
+/* Replaces g_test_init() in a test of widgets. Criticals and warnings are fatal. */
+void gms_gui_init(int *argc, char ***argv);
+
+/* Runs the main loop until condition holds, and fails after a minute. */
+#define gms_gui_wait_until(condition)                                                              \
+    for (gint64 deadline = g_get_monotonic_time() + 60 * G_TIME_SPAN_SECOND; !(condition);         \
+         gms_gui_turn())                                                                           \
+    g_assert_cmpint(g_get_monotonic_time(), <, deadline)
+void gms_gui_turn(void);
+/* Runs the main loop until widget's window has been laid out and drawn anew. */
+void gms_gui_settle(GtkWidget *widget);
+
+/* A session that has finished opening profile, which it takes. */
+GmsSession *gms_gui_open(GmsProfile *profile);
+/* A GmsView of type on session, shown alone in a window. Close it with gms_gui_close(). */
+gpointer gms_gui_show(GType type, GmsSession *session, int width, int height);
+void gms_gui_close(gpointer widget);
+
+/* The first widget at or below root with this type, or with this template id; else NULL. */
+gpointer gms_gui_find_type(gpointer root, GType type);
+gpointer gms_gui_find_id(gpointer root, const char *id);
+/* The first mapped label or inscription at or below root whose text contains text; else NULL. */
+GtkWidget *gms_gui_find_text(gpointer root, const char *text);
+
+void gms_gui_set_dark(gboolean dark);
+/* Saves the look of widget's window as $GMS_SHOTS/NAME.png, if that variable is set. */
+void gms_gui_shoot(gpointer widget, const char *name);

@@ -1,0 +1,3 @@
+subdir('archive')
+subdir('job')
+subdir('ranks')
