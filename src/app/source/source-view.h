@@ -1,0 +1,12 @@
+#pragma once
+
+#include "app/view.h"
+
+/* The selection's source file with the time of each line. Serves GMS_REQUEST_OPEN_IN_EDITOR. */
+#define GMS_TYPE_SOURCE_VIEW (gms_source_view_get_type())
+G_DECLARE_FINAL_TYPE(GmsSourceView, gms_source_view, GMS, SOURCE_VIEW, GmsView)
+
+/* The file's name and the view's buttons, for the caller to place. The view keeps a reference. */
+GtkWidget *gms_source_view_get_header(GmsSourceView *self);
+/* Selects the next hot line, or with a negative direction the previous. */
+void gms_source_view_step(GmsSourceView *self, int direction);
