@@ -1,0 +1,7 @@
+#pragma once
+
+#include "app/view.h"
+
+/* A flame graph, estimated from call counts. */
+#define GMS_TYPE_FLAME_VIEW (gms_flame_view_get_type())
+G_DECLARE_FINAL_TYPE(GmsFlameView, gms_flame_view, GMS, FLAME_VIEW, GmsView)
