@@ -1,0 +1,87 @@
+#pragma once
+
+#include "model/rank-set.h"
+
+/* How self time is spread over a set of ranks; docs/ranks.md has the formulas. Immutable.
+ * An "index" is a place in the profile's runs, and a "position" one in GmsSpread.ranks. */
+
+/* One time, such as a function's, across the ranks. All but imbalance are seconds. */
+typedef struct {
+    double min, mean, max, deviation;
+    double imbalance; /* (max - mean) / max: 0 when even, near 1 when one rank does it all */
+    double saving;    /* max - mean: what perfect balance would save the slowest rank */
+    guint32 slowest;  /* index; GMS_NONE when no rank has any of this time */
+    guint32 n_busy;   /* how many ranks have some of it */
+    gboolean uneven;  /* the ranks differ by more than sampling noise */
+} GmsSpreadStats;
+
+typedef struct {
+    guint32 index;
+    guint32 group;
+    double seconds;
+    gboolean outlier;     /* slower than its like, or faster if seconds is below the median */
+    guint32 blame;        /* the function that sets an outlier apart most; else GMS_NONE */
+    double blame_seconds; /* how far that function is from its own median; negative if below */
+} GmsSpreadRank;
+
+/* Ranks that spend their time alike. */
+typedef struct {
+    GmsRankSet *ranks;
+    double mean_seconds;
+    guint32 function;        /* what tells it from the first group; GMS_NONE in that one */
+    double function_seconds; /* the difference of their means in that function */
+} GmsRankGroup;
+
+typedef struct _GmsRankTimes GmsRankTimes;
+typedef struct _GmsSpread GmsSpread;
+
+struct _GmsSpread {
+    GmsProfile *profile;
+    GmsRankSet *set;
+
+    guint32 n_ranks;
+    GmsSpreadRank *ranks; /* by rank number */
+    GmsSpreadStats whole; /* of the ranks' sampled seconds */
+    double median_seconds;
+    guint32 n_outliers;
+    guint32 *outliers; /* positions, slowest first */
+
+    guint32 n_functions;
+    guint32 *functions; /* the ids of those with samples, hottest first */
+
+    guint32 n_groups;
+    GmsRankGroup *groups; /* largest first */
+
+    /* "Rank 5 took 3.2 times the median, nearly all of it in react.", or NULL if all is even.
+     * It speaks of the rank at headline_index and of headline_function; either may be GMS_NONE. */
+    char *headline;
+    guint32 headline_index, headline_function;
+
+    /* Private. */
+    GmsRankTimes *times;
+    GmsSpreadStats *stats;
+};
+
+/* ranks may be NULL for all. */
+GmsSpread *gms_spread_new(GmsProfile *profile, const GmsRankSet *ranks);
+GmsSpread *gms_spread_ref(GmsSpread *spread);
+void gms_spread_unref(GmsSpread *spread);
+
+/* Never NULL: all zero for a function without samples. Takes constant time. */
+const GmsSpreadStats *gms_spread_get_function(const GmsSpread *spread, guint32 function);
+/* The position of the rank at index, or GMS_NONE if it is not in the set. */
+guint32 gms_spread_find_rank(const GmsSpread *spread, guint32 index);
+
+/* These give n_ranks seconds, by position, to be freed with g_free(). */
+double *gms_spread_function_seconds(const GmsSpread *spread, guint32 function);
+/* With the code that was inlined at that line. Quick once the profile has had a GmsLines made. */
+double *gms_spread_line_seconds(const GmsSpread *spread, GmsPlace place);
+/* The statistics of such seconds. */
+GmsSpreadStats gms_spread_describe(const GmsSpread *spread, const double *seconds);
+
+/* How imbalance and saving are worked out, in whole sentences. */
+const char *gms_spread_formula(void);
+/* "Ranks 1-4, 6, 7" or "Rank 5", ending in "…" past most_items items; 0 lists all. */
+char *gms_ranks_title(const GmsProfile *profile, const GmsRankSet *ranks, guint most_items);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GmsSpread, gms_spread_unref)
