@@ -1,0 +1,13 @@
+#pragma once
+
+#include "model/rank-set.h"
+
+#define GMS_ARCHIVE_SUFFIX ".gmonscope"
+#define GMS_ARCHIVE_MIME_TYPE "application/x-gmonscope"
+
+/* Writes one archive that opens whole on a machine with none of the files; gms_profile_load()
+ * reads it. ranks may be NULL for all, and extra_maps is as in sources.h. path is replaced only by
+ * a complete archive, and "-" is standard output. Slow: keep it off the main thread. */
+gboolean gms_archive_save(GmsProfile *profile, const GmsRankSet *ranks,
+                          const char *const *extra_maps, gboolean with_sources,
+                          const GmsProgress *progress, const char *path, GError **error);
