@@ -19,6 +19,7 @@ typedef enum {
 typedef struct {
     guint nodes;    /* at most this many boxes, besides the pinned and the hot path */
     GArray *pinned; /* of guint32: functions that are shown whatever else is set */
+    GArray *path;   /* of guint32: a call path to show and light up, outermost function first */
 
     guint32 focus; /* a function, or GMS_NONE */
     GmsFocusDirection direction;
@@ -57,6 +58,7 @@ void gms_graph_filter_move(GmsGraphFilter *filter, const GmsProfile *from, const
 /* For the arrays of functions, which are sets. */
 gboolean gms_function_set_has(const GArray *set, guint32 function);
 void gms_function_set_put(GArray *set, guint32 function, gboolean present);
+void gms_function_set_move(GArray *set, const GmsProfile *from, const GmsProfile *to);
 
 /* A pattern with * or ? must match the whole of the short or the full name. Any other must be part
  * of the short name. The case of ASCII letters does not matter. */

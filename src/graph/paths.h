@@ -11,7 +11,7 @@ typedef struct {
 } GmsPath;
 
 /* At most count of GmsPath, hottest first. Paths start at main, or at another function that nothing
- * is known to call, and take the shortest way through a cycle. The work is bounded however many
+ * is known to call, and take the likeliest way through a cycle. The work is bounded however many
  * paths there are. */
 GPtrArray *gms_paths_find(const GmsTally *tally, guint count);
 
