@@ -1,0 +1,52 @@
+#pragma once
+
+#include "formats/job/reader.h"
+
+/* What gcov writes: annotated source, or JSON, which may be compressed. */
+
+typedef struct {
+    guint32 line;
+    guint64 executions; /* 0 for a line that never ran */
+} GmsLineCount;
+
+/* From the least to the most likely to be whole and up to date. */
+typedef enum { GMS_GCOV_TEXT, GMS_GCOV_JSON, GMS_GCOV_OWN_RUN } GmsGcovOrigin;
+
+/* The counts that one object file has for one source file. */
+typedef struct {
+    char *path;      /* absolute where the report tells the compiler's folder */
+    char *data_file; /* as gcov was given it, or "" */
+    GmsGcovOrigin origin;
+    GArray
+        *lines; /* of GmsLineCount, in any order; each instance of a template repeats its lines */
+} GmsGcovSource;
+
+/* An array of GmsGcovSource. */
+GPtrArray *gms_gcov_parse(const char *name, const guint8 *data, gsize size, GError **error);
+
+/* gcov's JSON with one more member, by which it is read back as GMS_GCOV_OWN_RUN. */
+GBytes *gms_gcov_mark_own_run(GBytes *json);
+
+/* The head of a .gcno or .gcda file. The two that belong together have the same stamp. */
+typedef struct {
+    gboolean is_notes;
+    guint32 stamp;
+} GmsGcovHeader;
+
+#define GMS_GCOV_HEADER_BYTES 12
+
+gboolean gms_gcov_read_header(const guint8 *data, gsize size, GmsGcovHeader *header);
+
+/* What the two layouts and their recognition share. */
+
+/* Inflates at most limit bytes. *whole tells whether that was all, and undamaged. NULL if the data
+ * is not gzip. */
+GBytes *gms_gcov_inflate(const guint8 *data, gsize size, gsize limit, gboolean *whole);
+gboolean gms_gcov_text_starts_at(const char *line);
+/* Where gcov's JSON starts in a reader's text, or NULL. */
+const char *gms_gcov_json_find(const char *text);
+gboolean gms_gcov_json_read(GmsReader *reader, const char *start, GPtrArray *sources,
+                            GError **error);
+/* folder may be NULL. */
+GmsGcovSource *gms_gcov_add_source(GPtrArray *sources, const char *folder, const char *path,
+                                   const char *data_file, GmsGcovOrigin origin);
