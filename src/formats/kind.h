@@ -23,3 +23,12 @@ typedef enum {
 
 /* Recognises a file by its first head_size bytes. A debug file passes for a program here. */
 GmsKind gms_kind_of(const guint8 *head, gsize head_size, guint64 file_size);
+
+/* Whether head starts an ELF object file, which only its sections tell from a .dwo file. */
+gboolean gms_kind_is_object(const guint8 *head, gsize head_size);
+/* Why a file of GMS_KIND_UNKNOWN is of no use. Translated. */
+const char *gms_kind_explain_unknown(const guint8 *head, gsize head_size);
+/* Whether the last part of path is a name that C libraries give to profiles. */
+gboolean gms_kind_named_like_profile(const char *path);
+/* The size of the largest file of a kind that is read. */
+guint64 gms_kind_get_limit(GmsKind kind);

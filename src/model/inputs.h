@@ -10,7 +10,15 @@ typedef struct {
     char *name;     /* what the user knows it by: as given, or "run.tar.gz/gmon.out.3" */
     gboolean named; /* given by itself or listed by our own archive, rather than come across */
     gint64 rank;    /* as recorded by our own archive, or -1 to take it from name */
+    guint64 size;
+    struct timespec modified;
 } GmsInput;
+
+/* Takes both strings. */
+GmsInput *gms_input_new(char *path, char *name, gboolean named);
+void gms_input_free(GmsInput *input);
+/* Makes an error that starts with input's path start with its name instead. */
+void gms_input_rename_error(const GmsInput *input, GError **error);
 
 typedef struct {
     GStrv paths;                   /* as given, made absolute: pass them again to reload */
@@ -19,6 +27,7 @@ typedef struct {
     GHashTable *sources;           /* from archives: recorded path to unpacked path */
     double rate;                   /* an override that an archive was saved with, or 0 */
     gboolean force;                /* an archive was saved despite a mismatch */
+    gboolean ranks_guessed;        /* an archive numbered its ranks by the order of their names */
     GPtrArray *unpacked;           /* temporary folders, removed with the last reference */
 } GmsInputs;
 
@@ -27,6 +36,8 @@ typedef struct {
  * in silence, except those named like a profile. */
 GmsInputs *gms_inputs_collect(const char *const *paths, const GmsProgress *progress,
                               GError **error);
+/* With no files. */
+GmsInputs *gms_inputs_new(void);
 GmsInputs *gms_inputs_ref(GmsInputs *inputs);
 void gms_inputs_unref(GmsInputs *inputs);
 

@@ -1,0 +1,11 @@
+core_sources += files(
+  '../kind.c',
+  'manifest.c',
+  'reader.c',
+  'scratch.c',
+  'writer.c',
+)
+core_deps += [
+  dependency('libarchive', version: '>= 3.4', include_type: 'system'),
+  dependency('zlib', include_type: 'system'),
+]

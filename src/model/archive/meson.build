@@ -1,0 +1,6 @@
+core_sources += files(
+  '../inputs.c',
+  '../inputs/examine.c',
+  '../inputs/folder.c',
+  'unpack.c',
+)

@@ -1,9 +1,7 @@
 #pragma once
 
+#include "formats/archive/manifest.h"
 #include "model/rank-set.h"
-
-#define GMS_ARCHIVE_SUFFIX ".gmonscope"
-#define GMS_ARCHIVE_MIME_TYPE "application/x-gmonscope"
 
 /* Writes one archive that opens whole on a machine with none of the files; gms_profile_load()
  * reads it. ranks may be NULL for all, and extra_maps is as in sources.h. path is replaced only by

@@ -1,0 +1,225 @@
+#include "formats/archive/manifest.h"
+
+#include <glib/gi18n.h>
+#include <json-glib/json-glib.h>
+#include <math.h>
+
+#include "base/error.h"
+#include "base/limits.h"
+#include "config.h"
+
+#define FORMAT_NAME "gmonscope-archive"
+#define MAX_DEPTH 32
+
+static const char *const role_names[GMS_N_ROLES] = {
+    [GMS_ROLE_PROGRAM] = "program", [GMS_ROLE_DEBUG] = "debug",
+    [GMS_ROLE_RANK] = "rank",       [GMS_ROLE_LIBRARY_PROFILE] = "library-profile",
+    [GMS_ROLE_JOB] = "job",         [GMS_ROLE_SOURCE] = "source",
+};
+
+const char *gms_role_get_name(GmsRole role)
+{
+    return role_names[role];
+}
+
+static void free_file(gpointer data)
+{
+    GmsManifestFile *file = data;
+
+    g_free(file->member);
+    g_free(file->name);
+    g_free(file->sha256);
+    g_free(file);
+}
+
+GmsManifest *gms_manifest_new(void)
+{
+    GmsManifest *manifest = g_new0(GmsManifest, 1);
+
+    manifest->files = g_ptr_array_new_with_free_func(free_file);
+    manifest->by_member = g_hash_table_new(g_str_hash, g_str_equal);
+    return manifest;
+}
+
+GmsManifestFile *gms_manifest_add(GmsManifest *manifest, GmsRole role, const char *member,
+                                  const char *name)
+{
+    if (g_hash_table_contains(manifest->by_member, member))
+        return NULL;
+
+    GmsManifestFile *file = g_new(GmsManifestFile, 1);
+    *file = (GmsManifestFile){role, g_strdup(member), g_strdup(name), NULL, -1};
+    g_ptr_array_add(manifest->files, file);
+    g_hash_table_insert(manifest->by_member, file->member, file);
+    return file;
+}
+
+void gms_manifest_free(GmsManifest *manifest)
+{
+    g_hash_table_unref(manifest->by_member);
+    g_ptr_array_unref(manifest->files);
+    g_free(manifest);
+}
+
+static JsonObject *file_to_json(const GmsManifestFile *file)
+{
+    JsonObject *object = json_object_new();
+    /* A file's name is any bytes, and JSON is only text. */
+    g_autofree char *name =
+        g_uri_escape_string(file->name, G_URI_RESERVED_CHARS_ALLOWED_IN_PATH " ", FALSE);
+
+    json_object_set_string_member(object, "role", role_names[file->role]);
+    json_object_set_string_member(object, "member", file->member);
+    json_object_set_string_member(object, "name", name);
+    if (file->rank >= 0)
+        json_object_set_int_member(object, "rank", file->rank);
+    if (file->sha256)
+        json_object_set_string_member(object, "sha256", file->sha256);
+    return object;
+}
+
+GBytes *gms_manifest_to_json(const GmsManifest *manifest)
+{
+    g_autoptr(JsonObject) object = json_object_new();
+    g_autoptr(JsonNode) root = json_node_init_object(json_node_alloc(), object);
+    JsonArray *files = json_array_sized_new(manifest->files->len);
+
+    json_object_set_string_member(object, "format", FORMAT_NAME);
+    json_object_set_int_member(object, "version", GMS_MANIFEST_VERSION);
+    json_object_set_string_member(object, "generator", "Gmonscope " GMS_VERSION);
+    if (manifest->rate > 0)
+        json_object_set_double_member(object, "rate", manifest->rate);
+    json_object_set_boolean_member(object, "force", manifest->force);
+    json_object_set_boolean_member(object, "ranks_guessed", manifest->ranks_guessed);
+    for (guint i = 0; i < manifest->files->len; i++)
+        json_array_add_object_element(files, file_to_json(manifest->files->pdata[i]));
+    json_object_set_array_member(object, "files", files);
+
+    char *text = json_to_string(root, TRUE);
+    return g_bytes_new_take(text, strlen(text));
+}
+
+/* The parser recurses once for each level. It also takes comments and single quotes, in which
+ * brackets could hide from this count, so those are refused. */
+static gboolean is_shallow(const char *json, gsize size)
+{
+    gboolean in_string = FALSE;
+    int depth = 0;
+
+    for (gsize i = 0; i < size && depth >= 0 && depth <= MAX_DEPTH; i++) {
+        if (json[i] == '"')
+            in_string = !in_string;
+        else if (in_string)
+            i += json[i] == '\\';
+        else if (strchr("'/#", json[i]))
+            return FALSE;
+        else
+            depth += (json[i] == '[' || json[i] == '{') - (json[i] == ']' || json[i] == '}');
+    }
+    return depth == 0;
+}
+
+/* NULL if the member is absent or of another type. */
+static JsonNode *find_typed(JsonObject *object, const char *key, GType type)
+{
+    JsonNode *node = json_object_get_member(object, key);
+
+    return node && json_node_get_value_type(node) == type ? node : NULL;
+}
+
+static const char *find_string(JsonObject *object, const char *key)
+{
+    JsonNode *node = find_typed(object, key, G_TYPE_STRING);
+
+    return node ? json_node_get_string(node) : NULL;
+}
+
+static gint64 find_integer(JsonObject *object, const char *key)
+{
+    JsonNode *node = find_typed(object, key, G_TYPE_INT64);
+
+    return node ? json_node_get_int(node) : -1;
+}
+
+static gboolean find_flag(JsonObject *object, const char *key)
+{
+    JsonNode *node = find_typed(object, key, G_TYPE_BOOLEAN);
+
+    return node && json_node_get_boolean(node);
+}
+
+static gboolean parse_file(GmsManifest *manifest, JsonNode *node)
+{
+    if (!JSON_NODE_HOLDS_OBJECT(node))
+        return FALSE;
+
+    JsonObject *object = json_node_get_object(node);
+    const char *role_name = find_string(object, "role");
+    const char *member = find_string(object, "member");
+    g_autofree char *name = g_uri_unescape_string(find_string(object, "name"), NULL);
+    gint64 rank = find_integer(object, "rank");
+    GmsRole role = 0;
+
+    if (!role_name || !member || !name || rank < -1 || rank >= GMS_NONE)
+        return FALSE;
+    while (role < GMS_N_ROLES && !g_str_equal(role_name, role_names[role]))
+        role++;
+    /* Later releases may add files that this one can do without. */
+    if (role == GMS_N_ROLES)
+        return TRUE;
+
+    GmsManifestFile *file = gms_manifest_add(manifest, role, member, name);
+    if (!file)
+        return FALSE;
+    file->rank = rank;
+    file->sha256 = g_strdup(find_string(object, "sha256"));
+    return TRUE;
+}
+
+static gboolean parse_contents(GmsManifest *manifest, JsonObject *object)
+{
+    JsonNode *rate = json_object_get_member(object, "rate");
+    JsonNode *files = find_typed(object, "files", JSON_TYPE_ARRAY);
+
+    if (rate) {
+        manifest->rate = JSON_NODE_HOLDS_VALUE(rate) ? json_node_get_double(rate) : 0;
+        if (!isnormal(manifest->rate) || manifest->rate < 0)
+            return FALSE;
+    }
+    manifest->force = find_flag(object, "force");
+    manifest->ranks_guessed = find_flag(object, "ranks_guessed");
+    if (!files)
+        return FALSE;
+
+    JsonArray *array = json_node_get_array(files);
+    for (guint i = 0; i < json_array_get_length(array); i++)
+        if (!parse_file(manifest, json_array_get_element(array, i)))
+            return FALSE;
+    return TRUE;
+}
+
+GmsManifest *gms_manifest_parse(const char *json, gsize size, const char *archive, GError **error)
+{
+    g_autoptr(JsonParser) parser = json_parser_new();
+    g_autoptr(GmsManifest) manifest = gms_manifest_new();
+    gboolean parsed =
+        size > 0 && is_shallow(json, size) && json_parser_load_from_data(parser, json, size, NULL);
+    JsonNode *root = parsed ? json_parser_get_root(parser) : NULL;
+    JsonObject *object = root && JSON_NODE_HOLDS_OBJECT(root) ? json_node_get_object(root) : NULL;
+    gboolean ours = object && g_strcmp0(find_string(object, "format"), FORMAT_NAME) == 0;
+    gint64 version = ours ? find_integer(object, "version") : -1;
+
+    if (version > GMS_MANIFEST_VERSION) {
+        gms_fail(error, GMS_ERROR_UNSUPPORTED, archive,
+                 _("the archive has format version %d, and this Gmonscope reads up to version %d; "
+                   "open it with a newer release"),
+                 (int)MIN(version, G_MAXINT), GMS_MANIFEST_VERSION);
+        return NULL;
+    }
+    if (version < 1 || !parse_contents(manifest, object)) {
+        gms_fail(error, GMS_ERROR_INVALID, archive,
+                 _("the archive is damaged: its manifest cannot be read"));
+        return NULL;
+    }
+    return g_steal_pointer(&manifest);
+}
