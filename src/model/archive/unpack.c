@@ -248,7 +248,10 @@ static gboolean take_listed(Unpacker *unpacker, const GmsMember *member,
 
     GmsInput *input = gms_input_new(path, name_in_archive(unpacker, file->name), TRUE);
     input->rank = file->rank;
-    g_ptr_array_add(unpacker->found, input);
+    /* A debug file may be a whole unstripped executable, so its content cannot tell. */
+    g_ptr_array_add(file->role == GMS_ROLE_DEBUG ? unpacker->inputs->files[GMS_KIND_DEBUG]
+                                                 : unpacker->found,
+                    input);
     if (manifest->ranks_guessed && file->rank >= 0)
         g_ptr_array_add(unpacker->guessed, input);
     return TRUE;
