@@ -1,5 +1,4 @@
 core_sources += files(
-  '../kind.c',
   'manifest.c',
   'reader.c',
   'scratch.c',
