@@ -20,8 +20,10 @@ typedef struct {
     guint32 group;
     double seconds;
     gboolean outlier;     /* slower than its like, or faster if seconds is below the median */
-    guint32 blame;        /* the function that sets an outlier apart most; else GMS_NONE */
+    guint32 blame;        /* what sets an outlier, or the slowest of uneven ranks, apart most;
+                             GMS_NONE for the other ranks */
     double blame_seconds; /* how far that function is from its own median; negative if below */
+    gboolean throughout;  /* its other functions are as much slower as that one */
 } GmsSpreadRank;
 
 /* Ranks that spend their time alike. */
@@ -58,6 +60,7 @@ struct _GmsSpread {
     guint32 headline_index, headline_function;
 
     /* Private. */
+    double quantum;
     GmsRankTimes *times;
     GmsSpreadStats *stats;
 };

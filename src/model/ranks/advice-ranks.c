@@ -1,0 +1,226 @@
+/* The rules about ranks and MPI. */
+#include "model/ranks/finding.h"
+
+#include <glib/gi18n.h>
+
+#include "base/text.h"
+#include "model/job/job.h"
+#include "model/ranks/spread-private.h"
+
+/* Of the slowest rank's sampled time. */
+#define LONE_WORK_SHARE 0.05
+/* Of the elapsed time. */
+#define MPI_SHARE 0.25
+#define UNSEEN_SHARE 0.3
+/* A shorter run is mostly start-up. */
+#define LEAST_ELAPSED_SECONDS 0.5
+
+static guint32 number_of(const GmsProfile *profile, guint32 index)
+{
+    return profile->runs[index].rank;
+}
+
+static void set_balance_saving(GmsFinding *finding, const GmsSpread *spread, double seconds)
+{
+    gms_finding_set_saving(
+        finding,
+        _("Perfect balance could save at most %s, which is %s of the slowest rank’s time."),
+        seconds, spread->whole.max);
+}
+
+/* Returns the function that it blames, or GMS_NONE. */
+static guint32 advise_on_imbalance(GPtrArray *findings, const GmsSpread *spread)
+{
+    if (!gms_spread_is_imbalanced(spread))
+        return GMS_NONE;
+
+    const GmsSpreadRank *rank = &spread->ranks[gms_spread_find_rank(spread, spread->whole.slowest)];
+    gboolean blamed = rank->blame != GMS_NONE && !rank->throughout;
+    const char *name =
+        blamed ? gms_profile_function_short_name(spread->profile, rank->blame) : NULL;
+    guint32 number = number_of(spread->profile, rank->index);
+    GmsShortText seconds = gms_format_seconds(rank->seconds);
+    GmsShortText mean = gms_format_seconds(spread->whole.mean);
+    GmsFinding *finding;
+
+    if (blamed) {
+        finding = gms_findings_add(
+            findings, "rank-imbalance",
+            _("Compare this rank with the mean of the others, then share out its extra work, or "
+              "divide the data by cost instead of by size."),
+            _("Rank %u is slow because of %s"), number, name);
+        finding->evidence = g_strdup_printf(
+            _("It took %s, against a mean of %s. It spent %s longer in %s than a typical rank."),
+            seconds.text, mean.text, gms_format_seconds(rank->blame_seconds).text, name);
+    } else {
+        finding = gms_findings_add(
+            findings, "rank-imbalance",
+            _("Check whether it has more data than the others. If not, suspect its node: a shared "
+              "core, a lower clock or distant memory."),
+            _("Rank %u is slower throughout"), number);
+        finding->evidence = g_strdup_printf(
+            _("It took %s, against a mean of %s, and no one function accounts for that."),
+            seconds.text, mean.text);
+    }
+    finding->function = rank->blame;
+    finding->index = rank->index;
+    set_balance_saving(finding, spread, spread->whole.saving);
+    return rank->blame;
+}
+
+static GmsFinding *add_lone_work(GPtrArray *findings, const GmsSpread *spread, const char *name,
+                                 const GmsSpreadStats *stats)
+{
+    GmsFinding *finding = gms_findings_add(
+        findings, "single-rank-work",
+        _("Share this work among the ranks, do it less often, or give that rank less of the rest."),
+        _("Only rank %u spends time in %s"), number_of(spread->profile, stats->slowest), name);
+
+    finding->evidence =
+        g_strdup_printf(ngettext("It spent %s there, while %u other rank has no sample in it.",
+                                 "It spent %s there, while %u other ranks have no sample in it.",
+                                 spread->n_ranks - 1),
+                        gms_format_seconds(stats->max).text, spread->n_ranks - 1);
+    return finding;
+}
+
+static GmsFinding *add_uneven_function(GPtrArray *findings, const GmsSpread *spread,
+                                       const char *name, const GmsSpreadStats *stats)
+{
+    GmsFinding *finding = gms_findings_add(
+        findings, "function-imbalance",
+        _("If the ranks wait for each other after it, share out its work more evenly."),
+        _("%s is uneven across the ranks"), name);
+
+    finding->evidence = g_strdup_printf(
+        _("It takes from %s to %s, with a mean of %s. Rank %u is the slowest."),
+        gms_format_seconds(stats->min).text, gms_format_seconds(stats->max).text,
+        gms_format_seconds(stats->mean).text, number_of(spread->profile, stats->slowest));
+    return finding;
+}
+
+static void advise_on_uneven_functions(GPtrArray *findings, const GmsSpread *spread, guint32 blamed)
+{
+    guint32 blamed_rank = blamed != GMS_NONE ? spread->whole.slowest : GMS_NONE;
+    guint n_lone = 0, n_uneven = 0;
+
+    for (guint32 i = 0; i < spread->n_functions; i++) {
+        guint32 function = spread->functions[i];
+        const GmsSpreadStats *stats = gms_spread_get_function(spread, function);
+        gboolean lone = stats->n_busy == 1;
+        double least = lone ? LONE_WORK_SHARE : GMS_LEAST_RANK_DIFFERENCE;
+        if (!stats->uneven || stats->saving < least * spread->whole.max ||
+            (!lone && stats->slowest == blamed_rank) ||
+            (lone ? n_lone++ : n_uneven++) >= GMS_MOST_OF_A_KIND)
+            continue;
+
+        const char *name = gms_profile_function_short_name(spread->profile, function);
+        GmsFinding *finding = lone ? add_lone_work(findings, spread, name, stats)
+                                   : add_uneven_function(findings, spread, name, stats);
+        finding->function = function;
+        finding->index = stats->slowest;
+        set_balance_saving(finding, spread, stats->saving);
+    }
+}
+
+/* The MPI summaries of some ranks. Seconds are means, but for least_mpi. */
+typedef struct {
+    guint32 count;
+    guint32 least_waiting; /* index */
+    double least_mpi, mpi, elapsed, unseen;
+} Waits;
+
+static Waits measure_waits(const GmsJob *job, const GmsRankSet *ranks)
+{
+    Waits waits = {.least_mpi = INFINITY};
+
+    for (guint32 index = 0; index < ranks->size; index++) {
+        const GmsMpiRank *mpi = ranks->has[index] ? gms_job_get_mpi(job, index) : NULL;
+        if (!mpi || isnan(mpi->mpi_seconds + mpi->elapsed_seconds + mpi->unseen_seconds))
+            continue;
+        waits.count++;
+        waits.mpi += (mpi->mpi_seconds - waits.mpi) / waits.count;
+        waits.elapsed += (mpi->elapsed_seconds - waits.elapsed) / waits.count;
+        waits.unseen += (mpi->unseen_seconds - waits.unseen) / waits.count;
+        if (mpi->mpi_seconds < waits.least_mpi) {
+            waits.least_mpi = mpi->mpi_seconds;
+            waits.least_waiting = index;
+        }
+    }
+    return waits;
+}
+
+static void set_elapsed_saving(GmsFinding *finding, const Waits *waits, double seconds)
+{
+    gms_finding_set_saving(finding, _("It could save at most %s, which is %s of the elapsed time."),
+                           seconds, waits->elapsed);
+}
+
+static void advise_on_waiting(GPtrArray *findings, const GmsSpread *spread, const Waits *waits)
+{
+    double saving = waits->mpi - waits->least_mpi;
+
+    if (waits->count < 2 || saving < GMS_LEAST_RANK_DIFFERENCE * waits->elapsed)
+        return;
+
+    const GmsSpreadRank *rank = &spread->ranks[gms_spread_find_rank(spread, waits->least_waiting)];
+    gboolean seen = rank->blame != GMS_NONE && rank->blame_seconds > 0;
+    GmsFinding *finding = gms_findings_add(
+        findings, "waits-least",
+        seen ? _("Speed up or unload this rank. The others’ time in MPI is waiting, which tuning "
+                 "the communication will not cure.")
+             : _("Its samples do not show the extra time, so look outside the executable: at its "
+                 "libraries, its input and output, and its node."),
+        _("The others wait for rank %u"), number_of(spread->profile, rank->index));
+    finding->evidence = g_strdup_printf(
+        _("The slow rank is the one that waits least: it spent %s in MPI, against a mean of %s on "
+          "the others."),
+        gms_format_seconds(waits->least_mpi).text,
+        gms_format_seconds(waits->mpi + saving / (waits->count - 1)).text);
+    finding->function = seen ? rank->blame : GMS_NONE;
+    finding->index = rank->index;
+    set_elapsed_saving(finding, waits, saving);
+}
+
+static void advise_on_elapsed_time(GPtrArray *findings, const Waits *waits)
+{
+    if (waits->least_mpi >= MPI_SHARE * waits->elapsed) {
+        GmsFinding *finding = gms_findings_add(
+            findings, "mpi-time",
+            _("See which MPI routines take the time. Send fewer and larger messages, overlap them "
+              "with work, and check that no two ranks share a core."),
+            _("MPI takes at least %s of the elapsed time"),
+            gms_format_percent(waits->least_mpi / waits->elapsed).text);
+        finding->evidence = g_strdup_printf(
+            _("Even the rank that waits least spent %s of %s in MPI."),
+            gms_format_seconds(waits->least_mpi).text, gms_format_seconds(waits->elapsed).text);
+        set_elapsed_saving(finding, waits, waits->least_mpi);
+    }
+    if (waits->unseen >= UNSEEN_SHARE * waits->elapsed) {
+        GmsFinding *finding = gms_findings_add(
+            findings, "unseen-time",
+            _("It is spent in shared libraries, in the kernel or waiting. Link statically to have "
+              "libraries sampled, or profile one with LD_PROFILE."),
+            _("%s of the elapsed time is unseen"),
+            gms_format_percent(waits->unseen / waits->elapsed).text);
+        finding->evidence = g_strdup_printf(
+            _("On average, %s of a rank’s %s was neither sampled nor spent in MPI."),
+            gms_format_seconds(waits->unseen).text, gms_format_seconds(waits->elapsed).text);
+        set_elapsed_saving(finding, waits, waits->unseen);
+    }
+}
+
+void gms_advise_on_ranks(GPtrArray *findings, const GmsTally *tally, const GmsSpread *spread)
+{
+    if (spread)
+        advise_on_uneven_functions(findings, spread, advise_on_imbalance(findings, spread));
+    if (!tally->profile->job->has_mpi)
+        return;
+
+    Waits waits = measure_waits(tally->profile->job, spread ? spread->set : tally->ranks);
+    if (waits.elapsed < LEAST_ELAPSED_SECONDS)
+        return;
+    if (spread)
+        advise_on_waiting(findings, spread, &waits);
+    advise_on_elapsed_time(findings, &waits);
+}

@@ -1,0 +1,226 @@
+/* The rules about the code, and the order of all findings. */
+#include "model/ranks/finding.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#include "base/sort.h"
+#include "base/text.h"
+#include "model/ranks/noise.h"
+
+/* The shares of all samples that a finding must reach even at the low end of its noise. */
+#define HOT_LINE_SHARE 0.15
+#define HOT_FUNCTION_SHARE 0.25
+#define TINY_FUNCTION_SHARE 0.01
+#define CYCLE_SHARE 0.1
+#define UNOPTIMISED_SHARE 0.2
+
+#define TINY_CALL_SECONDS 50e-9
+#define MANY_CALLS_PER_RANK 1e6
+/* Asking how a function was compiled reads its unit, so only the hottest are asked. */
+#define MOST_UNITS_ASKED 24
+
+static gboolean surely_reaches(const GmsTally *tally, double seconds, double share)
+{
+    double seen = gms_tally_share(tally, seconds);
+
+    return seen >= share &&
+           gms_noise_least_share(seen * tally->samples, tally->samples, 1) >= share;
+}
+
+static gboolean is_own_code(const GmsTally *tally, guint32 function)
+{
+    return function != GMS_NONE &&
+           gms_profile_function_kind(tally->profile, function) == GMS_FUNCTION_CODE;
+}
+
+static void set_saving(GmsFinding *finding, const GmsTally *tally, double seconds)
+{
+    gms_finding_set_saving(finding, _("It could save at most %s, which is %s of the sampled time."),
+                           seconds, tally->seconds);
+}
+
+static gboolean is_hot_line(const GmsTally *tally, const GmsLine *line)
+{
+    return line && line->place.file && is_own_code(tally, line->function) &&
+           surely_reaches(tally, line->self_seconds, HOT_LINE_SHARE);
+}
+
+static void advise_on_lines(GPtrArray *findings, const GmsTally *tally, const GmsLines *lines)
+{
+    for (guint32 i = 0; i < MIN(lines->n_hot, GMS_MOST_OF_A_KIND); i++) {
+        const GmsLine *line = &lines->lines[lines->hot[i]];
+        if (!is_hot_line(tally, line))
+            continue;
+
+        g_autofree char *file = gms_text_file_name(line->place.file);
+        GmsFinding *finding = gms_findings_add(
+            findings, "hot-line",
+            _("Look at what the line does each time it runs: move work out of its loop, avoid "
+              "divisions and scattered memory access, and check that it is vectorised."),
+            _("Line %u of %s takes %s of the time"), line->place.line, file,
+            gms_format_percent(gms_tally_share(tally, line->self_seconds)).text);
+        finding->evidence = g_strdup_printf(
+            _("Of %s samples, %s fell on this line of %s."), gms_format_count(tally->samples).text,
+            gms_format_count(round(line->self_samples)).text,
+            gms_profile_function_short_name(tally->profile, line->function));
+        finding->function = line->function;
+        finding->place = line->place;
+        set_saving(finding, tally, line->self_seconds);
+    }
+}
+
+static void advise_on_functions(GPtrArray *findings, const GmsTally *tally, const GmsLines *lines)
+{
+    for (guint32 i = 0; i < MIN(tally->n_active, GMS_MOST_OF_A_KIND); i++) {
+        guint32 function = tally->active[i];
+        const GmsFunctionTally *numbers = &tally->functions[function];
+        if (!is_own_code(tally, function) ||
+            !surely_reaches(tally, numbers->self_seconds, HOT_FUNCTION_SHARE))
+            continue;
+        /* Its hot line says the same more exactly. */
+        const GmsLine *line = gms_lines_hottest_in(lines, function);
+        if (is_hot_line(tally, line) && line->self_seconds >= 0.8 * numbers->self_seconds)
+            continue;
+
+        GmsFinding *finding = gms_findings_add(
+            findings, "hot-function",
+            _("Start here: call it less often, or give it a cheaper algorithm, before tuning "
+              "anything else."),
+            _("%s takes %s of the time"), gms_profile_function_short_name(tally->profile, function),
+            gms_format_percent(gms_tally_share(tally, numbers->self_seconds)).text);
+        finding->evidence = g_strdup_printf(_("Of %s samples, %s fell in its own code."),
+                                            gms_format_count(tally->samples).text,
+                                            gms_format_count(round(numbers->self_samples)).text);
+        finding->function = function;
+        set_saving(finding, tally, numbers->self_seconds);
+    }
+}
+
+static void advise_on_tiny_functions(GPtrArray *findings, const GmsTally *tally)
+{
+    double many = MANY_CALLS_PER_RANK * tally->ranks->count * tally->scale;
+
+    for (guint32 i = 0, found = 0; i < tally->n_active && found < GMS_MOST_OF_A_KIND; i++) {
+        guint32 function = tally->active[i];
+        const GmsFunctionTally *numbers = &tally->functions[function];
+        double calls = numbers->calls + numbers->recursive_calls;
+        if (!surely_reaches(tally, numbers->self_seconds, TINY_FUNCTION_SHARE))
+            return;
+        if (calls < many || numbers->total_seconds > TINY_CALL_SECONDS * calls ||
+            !is_own_code(tally, function))
+            continue;
+
+        GmsFinding *finding = gms_findings_add(
+            findings, "tiny-function",
+            _("Let the compiler inline it, by defining it in a header or linking with -flto, or "
+              "hand it many items in one call. Profiling itself makes such calls look dearer."),
+            _("%s is tiny and called very often"),
+            gms_profile_function_short_name(tally->profile, function));
+        finding->evidence = g_strdup_printf(
+            _("Its %s calls take %s each, so calling it costs about as much as its work."),
+            gms_format_count(round(calls)).text,
+            gms_format_duration(numbers->total_seconds / calls).text);
+        finding->function = function;
+        set_saving(finding, tally, numbers->self_seconds);
+        found++;
+    }
+}
+
+static void advise_on_cycles(GPtrArray *findings, const GmsTally *tally)
+{
+    for (guint32 i = 0, found = 0; i < tally->n_cycles && found < GMS_MOST_OF_A_KIND; i++) {
+        const GmsCycle *cycle = &tally->cycles[i];
+        if (!surely_reaches(tally, cycle->self_seconds, CYCLE_SHARE))
+            continue;
+
+        GmsFinding *finding = gms_findings_add(
+            findings, "cycle",
+            _("Judge its members by self time, since total time cannot be shared out inside a "
+              "cycle. See whether the recursion repeats work that could be kept."),
+            _("Cycle %u takes %s of the time"), i + 1,
+            gms_format_percent(gms_tally_share(tally, cycle->self_seconds)).text);
+        finding->evidence = g_strdup_printf(
+            ngettext("%u function calls itself in a ring, %s times in all. The hottest is %s.",
+                     "%u functions call each other in a ring, %s times in all. The hottest is %s.",
+                     cycle->n_members),
+            cycle->n_members, gms_format_count(round(cycle->inner_calls)).text,
+            gms_profile_function_short_name(tally->profile, cycle->members[0]));
+        finding->function = cycle->members[0];
+        set_saving(finding, tally, cycle->self_seconds);
+        found++;
+    }
+}
+
+static void advise_on_optimisation(GPtrArray *findings, const GmsTally *tally)
+{
+    guint32 hottest = GMS_NONE;
+    double seconds = 0, asked = 0;
+
+    for (guint32 i = 0; i < MIN(tally->n_active, MOST_UNITS_ASKED); i++) {
+        guint32 function = tally->active[i], local;
+        double self_seconds = tally->functions[function].self_seconds;
+        if (self_seconds <= 0 || !is_own_code(tally, function))
+            continue;
+        GmsProgram *program = gms_profile_module_of(tally->profile, function, &local)->program;
+        asked += self_seconds;
+        if (gms_program_function_is_optimised(program, local) == GMS_NO) {
+            hottest = hottest == GMS_NONE ? function : hottest;
+            seconds += self_seconds;
+        }
+    }
+    /* Where none of the hottest is optimised, the rest is unlikely to be. */
+    double at_stake = seconds > 0 && seconds == asked ? tally->seconds : seconds;
+    if (!surely_reaches(tally, at_stake, UNOPTIMISED_SHARE))
+        return;
+
+    GmsFinding *finding = gms_findings_add(
+        findings, "unoptimised",
+        _("Build with -O2 -g -pg and profile again before tuning by hand: the hot spots of "
+          "optimised code are often elsewhere."),
+        "%s", _("Hot code was built without optimisation"));
+    finding->evidence = g_strdup_printf(
+        _("The compiler recorded no optimisation for functions that hold at least %s of the time, "
+          "above all %s."),
+        gms_format_percent(gms_tally_share(tally, seconds)).text,
+        gms_profile_function_short_name(tally->profile, hottest));
+    finding->function = hottest;
+    set_saving(finding, tally, at_stake);
+}
+
+static void add_notice(GPtrArray *findings, const GmsNotice *notice)
+{
+    gboolean warns = notice->level == GMS_NOTICE_WARNING;
+    GmsFinding *finding =
+        gms_findings_add(findings, notice->id, notice->cure, "%s",
+                         warns ? _("Warning about the data") : _("Note about the data"));
+
+    finding->kind = warns ? GMS_FINDING_WARNING : GMS_FINDING_NOTE;
+    finding->evidence = g_strdup(notice->cause);
+    finding->function = notice->function;
+}
+
+static int compare_savings(gconstpointer a, gconstpointer b)
+{
+    const GmsFinding *x = *(GmsFinding *const *)a, *y = *(GmsFinding *const *)b;
+
+    return GMS_COMPARE(y->saving_share, x->saving_share);
+}
+
+GPtrArray *gms_advice_new(const GmsTally *tally, const GmsLines *lines, const GmsSpread *spread,
+                          const GPtrArray *notices)
+{
+    GPtrArray *findings = gms_findings_new();
+
+    gms_advise_on_ranks(findings, tally, spread);
+    advise_on_optimisation(findings, tally);
+    advise_on_lines(findings, tally, lines);
+    advise_on_functions(findings, tally, lines);
+    advise_on_tiny_functions(findings, tally);
+    advise_on_cycles(findings, tally);
+    g_ptr_array_sort(findings, compare_savings);
+
+    for (guint i = 0; notices && i < notices->len; i++)
+        add_notice(findings, notices->pdata[i]);
+    return findings;
+}

@@ -1,0 +1,267 @@
+#include "model/ranks/changes.h"
+
+#include <math.h>
+
+#include "model/ranks/noise.h"
+
+/* No machine's jitter moves every rank the same way by this much. */
+#define PLAIN_CHANGE 0.25
+
+typedef struct {
+    guint32 n_ranks;
+    double quantum;  /* of the tally's seconds */
+    double stretch;  /* takes a rank's seconds to the tally's scale: their mean is the tally's */
+    double *seconds; /* of the time being judged, by rank */
+} Side;
+
+typedef struct {
+    const GmsDiff *diff;
+    Side before, after;
+    double limit, limit_of_one_rank;
+} Test;
+
+static Side side_of(const GmsTally *tally)
+{
+    return (Side){.n_ranks = tally->ranks->count,
+                  .quantum = gms_ranks_quantum(tally->profile, tally->ranks) * tally->scale,
+                  .stretch = tally->ranks->count * tally->scale};
+}
+
+static Test test_of(const GmsDiff *diff, double n_tests)
+{
+    return (Test){diff, side_of(diff->before), side_of(diff->after), gms_noise_limit(n_tests),
+                  gms_noise_limit(n_tests * diff->after->ranks->count)};
+}
+
+/* Some seconds of one rank, or of the mean of weight ranks, on the tally's scale. */
+static GmsMeasure measure(const Side *side, double seconds, double weight)
+{
+    return (GmsMeasure){seconds * side->stretch, side->quantum * side->n_ranks / weight};
+}
+
+static double sampling_score(const Test *test, const GmsChange *change)
+{
+    return gms_noise_score((GmsMeasure){change->before_seconds, test->before.quantum},
+                           (GmsMeasure){change->after_seconds, test->after.quantum});
+}
+
+/* Whether a score stands when the variance seems to be dispersion times that of sampling. Few
+ * ranks tell it poorly, so what chance cannot explain of it is held to Student's wider limit. */
+static gboolean withstands(const Test *test, double score, double dispersion, double freedom)
+{
+    double normal = test->limit * test->limit;
+    double student = normal * pow(1 + (normal + 1) / (4 * freedom), 2);
+    double unexplained = MAX(dispersion - 1 - 3 * sqrt(2 / freedom), 0);
+
+    return score * score > normal * MAX(dispersion, 1) + (student - normal) * unexplained;
+}
+
+/* Pearson's measure of how far the ranks are from all changing in one proportion. */
+static double paired_dispersion(const Test *test, guint32 *n_busy)
+{
+    const Side *before = &test->before, *after = &test->after;
+    double in_before = gms_moments(before->seconds, before->n_ranks).mean;
+    double in_after = gms_moments(after->seconds, after->n_ranks).mean;
+    double chi = 0;
+
+    GmsMeasure a = measure(before, in_before, 1), b = measure(after, in_after, 1);
+    double part = b.seconds / b.quantum / (a.seconds / a.quantum + b.seconds / b.quantum);
+    *n_busy = 0;
+    for (guint32 p = 0; p < after->n_ranks; p++) {
+        a = measure(before, before->seconds[p], 1);
+        b = measure(after, after->seconds[p], 1);
+        double samples = a.seconds / a.quantum + b.seconds / b.quantum;
+        *n_busy += samples > 0;
+        if (samples > 0 && part > 0 && part < 1)
+            chi += pow(b.seconds / b.quantum - samples * part, 2) / (samples * part * (1 - part));
+    }
+    return *n_busy > 1 ? chi / (*n_busy - 1) : 0;
+}
+
+/* Ranks that disagree need not be noise: all may have changed plainly but by different amounts,
+ * or a few may have changed while the rest held still. */
+static gboolean ranks_changed_plainly(const Test *test, double direction, guint32 n_busy)
+{
+    g_autofree double *scores = g_new(double, test->after.n_ranks);
+    guint32 count = 0, n_plain = 0;
+    double furthest = 0, furthest_back = 0;
+
+    for (guint32 p = 0; p < test->after.n_ranks; p++) {
+        GmsMeasure a = measure(&test->before, test->before.seconds[p], 1);
+        GmsMeasure b = measure(&test->after, test->after.seconds[p], 1);
+        if (a.seconds + b.seconds <= 0)
+            continue;
+        double score = direction * gms_noise_score(a, b);
+        double part = direction * (b.seconds - a.seconds) / MAX(a.seconds, b.seconds);
+        scores[count++] = score;
+        n_plain += part >= PLAIN_CHANGE;
+        furthest_back = MAX(furthest_back, -score);
+        if (part >= GMS_LEAST_RANK_DIFFERENCE)
+            furthest = MAX(furthest, score);
+    }
+
+    double jitter = gms_robust_deviation(scores, count, 0) * (1 + 8.0 / n_busy);
+    return n_plain == n_busy ||
+           furthest > MAX(test->limit_of_one_rank * MAX(jitter, 1), 2 * furthest_back);
+}
+
+static gboolean holds_in_pairs(const Test *test, double score)
+{
+    guint32 n_busy;
+    double dispersion = paired_dispersion(test, &n_busy);
+
+    return n_busy < 2 || withstands(test, score, dispersion, n_busy - 1) ||
+           ranks_changed_plainly(test, copysign(1, score), n_busy);
+}
+
+/* The middle of one side's ranks, and their variance over that of sampling. */
+typedef struct {
+    GmsMeasure centre;
+    double dispersion, freedom;
+} Summary;
+
+static Summary summarise(const Side *side, gboolean robustly)
+{
+    guint32 n = side->n_ranks;
+    GmsMoments moments = gms_moments(side->seconds, n);
+
+    if (robustly) {
+        moments.mean = gms_median(side->seconds, n);
+        moments.deviation = gms_robust_deviation(side->seconds, n, moments.mean);
+    }
+
+    GmsMeasure one = measure(side, moments.mean, 1);
+    Summary summary = {.centre = measure(side, moments.mean, robustly ? gms_median_weight(n) : n)};
+    if (n > 1 && one.seconds > 0) {
+        double variance = pow(moments.deviation * side->stretch, 2) * n / (n - 1);
+        summary.dispersion = variance / (one.seconds * one.quantum);
+        summary.freedom = robustly ? MAX((n - 1) / 3.0, 1) : n - 1;
+    }
+    return summary;
+}
+
+static gboolean holds_between_sets(const Test *test, double score, gboolean robustly)
+{
+    Summary a = summarise(&test->before, robustly), b = summarise(&test->after, robustly);
+
+    if (robustly) {
+        double of_medians = gms_noise_score(a.centre, b.centre);
+        if (of_medians * score <= 0)
+            return FALSE;
+        score = of_medians;
+    }
+    /* A side that shows no spread, such as a single rank, is taken to vary like the other. */
+    if (a.freedom == 0 || b.freedom == 0)
+        return withstands(test, score, a.dispersion + b.dispersion, MAX(a.freedom + b.freedom, 1));
+
+    double of_a = a.centre.seconds * a.centre.quantum, of_b = b.centre.seconds * b.centre.quantum;
+    return withstands(test, score, (of_a * a.dispersion + of_b * b.dispersion) / (of_a + of_b),
+                      MIN(a.freedom, b.freedom));
+}
+
+/* For a change that sampling cannot explain: whether the ranks' own differences cannot either. */
+static gboolean holds_across_ranks(const Test *test, const GmsChange *change)
+{
+    const GmsDiff *diff = test->diff;
+    double score = sampling_score(test, change);
+
+    if (diff->paired && holds_in_pairs(test, score))
+        return TRUE;
+    /* Where the order of ranks is a guess, so are the pairs. */
+    if (diff->paired && !diff->before->profile->ranks_guessed &&
+        !diff->after->profile->ranks_guessed)
+        return FALSE;
+    return holds_between_sets(test, score, FALSE) || holds_between_sets(test, score, TRUE);
+}
+
+GmsChange gms_change_between(const GmsDiff *diff, double before_seconds, double after_seconds)
+{
+    double seconds = after_seconds - before_seconds;
+
+    if (fabs(seconds) < 1e-9 * before_seconds) /* sums in another order round differently */
+        seconds = 0;
+    return (GmsChange){.before_seconds = before_seconds,
+                       .after_seconds = after_seconds,
+                       .seconds = seconds,
+                       .fraction = before_seconds > 0 ? seconds / before_seconds : 0,
+                       .before_share = gms_tally_share(diff->before, before_seconds),
+                       .after_share = gms_tally_share(diff->after, after_seconds)};
+}
+
+/* The largest change gets the full colour, unless it is small beside the largest time. */
+static void set_colors(GmsChange *const *changes, guint32 count)
+{
+    double full = 0;
+
+    for (guint32 i = 0; i < count; i++) {
+        full = MAX(full, MAX(changes[i]->before_seconds, changes[i]->after_seconds) / 4);
+        if (changes[i]->significant)
+            full = MAX(full, fabs(changes[i]->seconds));
+    }
+    for (guint32 i = 0; i < count; i++)
+        if (changes[i]->significant)
+            changes[i]->color =
+                copysign(0.25 + 0.75 * sqrt(fabs(changes[i]->seconds) / full), changes[i]->seconds);
+}
+
+static GmsRankTimes *times_of_significant(const GmsTally *tally, GArray *keys,
+                                          GmsChange *const *changes, guint32 count)
+{
+    guint kept = 0;
+
+    for (guint i = 0; i < keys->len; i++) {
+        GmsSpotKey link = g_array_index(keys, GmsSpotKey, i);
+        if (link.key < count && changes[link.key]->significant)
+            g_array_index(keys, GmsSpotKey, kept++) = link;
+    }
+    g_array_set_size(keys, kept);
+    return gms_rank_times_new(tally->profile, tally->ranks, keys, count);
+}
+
+void gms_changes_judge(const GmsDiff *diff, GmsChange *const *changes, guint32 count,
+                       GArray *before_keys, GArray *after_keys)
+{
+    guint32 n_tests = 0, n_passed = 0;
+
+    for (guint32 i = 0; i < count; i++)
+        n_tests += changes[i]->before_seconds + changes[i]->after_seconds > 0;
+
+    Test test = test_of(diff, n_tests);
+    for (guint32 i = 0; i < count; i++) {
+        changes[i]->significant = fabs(sampling_score(&test, changes[i])) > test.limit;
+        n_passed += changes[i]->significant;
+    }
+    if (n_passed == 0)
+        return;
+
+    g_autoptr(GmsRankTimes) before =
+        times_of_significant(diff->before, before_keys, changes, count);
+    g_autoptr(GmsRankTimes) after = times_of_significant(diff->after, after_keys, changes, count);
+    test.before.seconds = g_new(double, before->n_ranks);
+    test.after.seconds = g_new(double, after->n_ranks);
+    for (guint32 i = 0; i < count; i++) {
+        if (!changes[i]->significant)
+            continue;
+        gms_rank_times_read(before, i, test.before.seconds);
+        gms_rank_times_read(after, i, test.after.seconds);
+        changes[i]->significant = holds_across_ranks(&test, changes[i]);
+    }
+    g_free(test.before.seconds);
+    g_free(test.after.seconds);
+    set_colors(changes, count);
+}
+
+GmsChange gms_change_of_whole(const GmsDiff *diff)
+{
+    GmsChange whole = gms_change_between(diff, diff->before->seconds, diff->after->seconds);
+    Test test = test_of(diff, 1);
+
+    test.before.seconds = gms_ranks_seconds(diff->before->profile, diff->before->ranks);
+    test.after.seconds = gms_ranks_seconds(diff->after->profile, diff->after->ranks);
+    whole.significant =
+        fabs(sampling_score(&test, &whole)) > test.limit && holds_across_ranks(&test, &whole);
+    g_free(test.before.seconds);
+    g_free(test.after.seconds);
+    set_colors((GmsChange *[]){&whole}, 1);
+    return whole;
+}

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "model/ranks/diff.h"
+#include "model/ranks/times.h"
+
+/* Which changes between a diff's two tallies are beyond the noise. These need only its before,
+ * after and paired. */
+
+/* A change that is yet to be judged. */
+GmsChange gms_change_between(const GmsDiff *diff, double before_seconds, double after_seconds);
+
+/* Sets significant and color in a family of changes. The keys are each side's GmsSpotKeys, which
+ * lead to places in changes; they are used up. */
+void gms_changes_judge(const GmsDiff *diff, GmsChange *const *changes, guint32 count,
+                       GArray *before_keys, GArray *after_keys);
+GmsChange gms_change_of_whole(const GmsDiff *diff);

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "model/ranks/advice.h"
+
+/* What the rules of advice share. */
+
+/* The most findings of one kind. */
+#define GMS_MOST_OF_A_KIND 3
+
+/* An empty GPtrArray of GmsFinding. */
+GPtrArray *gms_findings_new(void);
+/* Adds advice that speaks of nothing yet, for the caller to fill in. */
+GmsFinding *gms_findings_add(GPtrArray *findings, const char *id, const char *next_step,
+                             const char *title_format, ...) G_GNUC_PRINTF(4, 5);
+/* sentence is a translated format that takes the seconds, and then their share of whole. */
+void gms_finding_set_saving(GmsFinding *finding, const char *sentence, double seconds,
+                            double whole);
+
+/* The rules about ranks and MPI. spread may be NULL. */
+void gms_advise_on_ranks(GPtrArray *findings, const GmsTally *tally, const GmsSpread *spread);

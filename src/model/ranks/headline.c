@@ -1,0 +1,90 @@
+/* The one thing to say about a spread. Each case is a whole sentence, for the translators' sake. */
+#include "model/ranks/spread-private.h"
+
+#include <glib/gi18n.h>
+
+#include "base/text.h"
+
+typedef enum { NEARLY_ALL, MOST, THROUGHOUT, SCATTERED } Cause;
+
+static Cause find_cause(const GmsSpreadRank *rank, double usual_seconds)
+{
+    double part = rank->blame_seconds / (rank->seconds - usual_seconds);
+
+    if (rank->throughout)
+        return THROUGHOUT;
+    return part >= 0.85 ? NEARLY_ALL : part >= 0.5 ? MOST : SCATTERED;
+}
+
+static char *tell_against_median(guint32 number, double times, Cause cause, const char *name)
+{
+    switch (cause) {
+    case NEARLY_ALL:
+        return g_strdup_printf(_("Rank %u took %.1f times the median, nearly all of it in %s."),
+                               number, times, name);
+    case MOST:
+        return g_strdup_printf(_("Rank %u took %.1f times the median, most of the excess in %s."),
+                               number, times, name);
+    case THROUGHOUT:
+        return g_strdup_printf(_("Rank %u took %.1f times the median, and was slower throughout."),
+                               number, times);
+    default:
+        return g_strdup_printf(
+            _("Rank %u took %.1f times the median, the largest part of the excess in %s."), number,
+            times, name);
+    }
+}
+
+static char *tell_against_other(guint32 number, double times, guint32 other, Cause cause,
+                                const char *name)
+{
+    if (cause == THROUGHOUT)
+        return g_strdup_printf(
+            _("Rank %u took %.1f times as long as rank %u, and was slower throughout."), number,
+            times, other);
+    return g_strdup_printf(_("Rank %u took %.1f times as long as rank %u, above all in %s."),
+                           number, times, other, name);
+}
+
+static char *tell_slow(const GmsSpread *spread, const GmsSpreadRank *rank)
+{
+    const GmsRun *runs = spread->profile->runs;
+    const char *name = gms_profile_function_short_name(spread->profile, rank->blame);
+    guint32 number = runs[rank->index].rank;
+    double usual = spread->n_ranks == 2 ? spread->whole.min : spread->median_seconds;
+
+    if (usual <= 0)
+        return g_strdup_printf(_("Rank %u took %s, above all in %s, while others took no time."),
+                               number, gms_format_seconds(rank->seconds).text, name);
+    if (!rank->outlier)
+        return g_strdup_printf(
+            _("The ranks are uneven: rank %u took %.1f times the mean, above all in %s."), number,
+            rank->seconds / spread->whole.mean, name);
+    if (spread->n_ranks == 2)
+        return tell_against_other(number, rank->seconds / usual,
+                                  runs[spread->ranks[rank == spread->ranks].index].rank,
+                                  find_cause(rank, usual), name);
+    return tell_against_median(number, rank->seconds / usual, find_cause(rank, usual), name);
+}
+
+void gms_spread_write_headline(GmsSpread *spread)
+{
+    guint32 slowest = gms_spread_find_rank(spread, spread->whole.slowest);
+    const GmsSpreadRank *rank = slowest != GMS_NONE ? &spread->ranks[slowest] : NULL;
+    gboolean stands_out =
+        rank && rank->blame != GMS_NONE && (rank->outlier || spread->n_outliers == 0);
+
+    if (stands_out) {
+        spread->headline = tell_slow(spread, rank);
+    } else if (spread->n_outliers > 0) {
+        rank = &spread->ranks[spread->outliers[spread->n_outliers - 1]];
+        spread->headline = g_strdup_printf(_("Rank %u took only %s, against a median of %s."),
+                                           spread->profile->runs[rank->index].rank,
+                                           gms_format_seconds(rank->seconds).text,
+                                           gms_format_seconds(spread->median_seconds).text);
+    } else {
+        rank = NULL;
+    }
+    spread->headline_index = rank ? rank->index : GMS_NONE;
+    spread->headline_function = rank ? rank->blame : GMS_NONE;
+}

@@ -1,0 +1,333 @@
+#include "model/ranks/spread-private.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#include "base/sort.h"
+
+/* Below this many samples a rank, the chi-squared test raises false alarms. */
+#define LEAST_SAMPLES_FOR_CHI_SQUARED 5
+
+/* The scores that noise does not pass. */
+typedef struct {
+    double of_all_ranks, of_one_rank;
+} Limits;
+
+static Limits limits_for(const GmsSpread *spread, double n_tests)
+{
+    return (Limits){gms_noise_limit(n_tests), gms_noise_limit(n_tests * spread->n_ranks)};
+}
+
+static double score_against_rest(const GmsSpread *spread, double seconds, double mean)
+{
+    double others = spread->n_ranks - 1;
+    GmsMeasure rest = {MAX(mean * spread->n_ranks - seconds, 0) / others, spread->quantum / others};
+
+    return gms_noise_score(rest, (GmsMeasure){seconds, spread->quantum});
+}
+
+static gboolean is_uneven(const GmsSpread *spread, const GmsSpreadStats *stats, Limits limits)
+{
+    if (spread->n_ranks < 2 || stats->max <= 0)
+        return FALSE;
+    if (score_against_rest(spread, stats->max, stats->mean) > limits.of_one_rank ||
+        score_against_rest(spread, stats->min, stats->mean) < -limits.of_one_rank)
+        return TRUE;
+    if (stats->mean < LEAST_SAMPLES_FOR_CHI_SQUARED * spread->quantum)
+        return FALSE;
+
+    /* Pearson's chi-squared, made normal by Wilson and Hilferty's cube root. */
+    double freedom = spread->n_ranks - 1, variance = 2 / (9 * freedom);
+    double chi = spread->n_ranks * pow(stats->deviation, 2) / (stats->mean * spread->quantum);
+    return (cbrt(chi / freedom) - 1 + variance) / sqrt(variance) > limits.of_all_ranks;
+}
+
+/* The ranks that are not among the count given have no time. positions may be NULL for all. */
+static GmsSpreadStats describe(const GmsSpread *spread, const double *seconds,
+                               const guint32 *positions, guint32 count, Limits limits)
+{
+    GmsSpreadStats stats = {.slowest = GMS_NONE};
+
+    if (count == 0)
+        return stats;
+    stats.min = count < spread->n_ranks ? 0 : seconds[0];
+    for (guint32 i = 0; i < count; i++) {
+        stats.min = MIN(stats.min, seconds[i]);
+        stats.n_busy += seconds[i] > 0;
+        if (seconds[i] > stats.max * (1 + 1e-12)) { /* rounding must not break a tie */
+            stats.max = seconds[i];
+            stats.slowest = spread->ranks[positions ? positions[i] : i].index;
+        }
+    }
+
+    GmsMoments given = gms_moments(seconds, count);
+    double part = (double)count / spread->n_ranks;
+    stats.mean = given.mean * part;
+    stats.deviation = sqrt(part * (pow(given.deviation, 2) + (1 - part) * pow(given.mean, 2)));
+    stats.saving = MAX(stats.max - stats.mean, 0);
+    stats.imbalance = stats.max > 0 ? stats.saving / stats.max : 0;
+    stats.uneven = is_uneven(spread, &stats, limits);
+    return stats;
+}
+
+GmsSpreadStats gms_spread_describe(const GmsSpread *spread, const double *seconds)
+{
+    return describe(spread, seconds, NULL, spread->n_ranks,
+                    limits_for(spread, spread->n_functions));
+}
+
+/* The ids of keyed, which it sorts. */
+static guint32 *sorted_ids(GmsKeyed *keyed, guint32 count)
+{
+    guint32 *ids = g_new(guint32, count + 1);
+
+    gms_sort_keyed(keyed, count);
+    for (guint32 i = 0; i < count; i++)
+        ids[i] = keyed[i].id;
+    return ids;
+}
+
+static void describe_functions(GmsSpread *spread)
+{
+    const GmsRankTimes *times = spread->times;
+    guint32 n_all = spread->profile->n_functions;
+
+    for (guint32 f = 0; f < n_all; f++)
+        spread->n_functions += times->first[f + 1] > times->first[f];
+
+    Limits limits = limits_for(spread, spread->n_functions);
+    g_autofree GmsKeyed *keyed = g_new(GmsKeyed, spread->n_functions + 1);
+    spread->stats = g_new(GmsSpreadStats, n_all);
+    for (guint32 f = 0, listed = 0; f < n_all; f++) {
+        gsize first = times->first[f], count = times->first[f + 1] - first;
+        spread->stats[f] =
+            describe(spread, times->seconds + first, times->positions + first, count, limits);
+        if (count > 0)
+            keyed[listed++] = (GmsKeyed){~gms_sort_key_of_double(spread->stats[f].mean), f};
+    }
+    spread->functions = sorted_ids(keyed, spread->n_functions);
+}
+
+/* The median; but of two ranks the faster, since the slower is the one to explain. */
+static GmsMeasure typical(const GmsSpread *spread, const double *seconds)
+{
+    if (spread->n_ranks == 2)
+        return (GmsMeasure){seconds[spread->ranks[1].seconds < spread->ranks[0].seconds],
+                            spread->quantum};
+    return (GmsMeasure){gms_median(seconds, spread->n_ranks),
+                        spread->quantum / gms_median_weight(MAX(spread->n_ranks, 1))};
+}
+
+static void find_outliers(GmsSpread *spread, const double *seconds)
+{
+    GmsMeasure centre = typical(spread, seconds);
+    double limit = gms_noise_limit(spread->n_ranks);
+    double reach = MAX(limit * gms_robust_deviation(seconds, spread->n_ranks, centre.seconds),
+                       GMS_LEAST_RANK_DIFFERENCE * centre.seconds);
+    g_autofree GmsKeyed *keyed = g_new(GmsKeyed, spread->n_ranks + 1);
+
+    for (guint32 p = 0; p < spread->n_ranks; p++) {
+        spread->ranks[p].outlier =
+            fabs(seconds[p] - centre.seconds) > reach &&
+            fabs(gms_noise_score(centre, (GmsMeasure){seconds[p], spread->quantum})) > limit;
+        if (spread->ranks[p].outlier)
+            keyed[spread->n_outliers++] = (GmsKeyed){~gms_sort_key_of_double(seconds[p]), p};
+    }
+    spread->outliers = sorted_ids(keyed, spread->n_outliers);
+}
+
+gboolean gms_spread_is_imbalanced(const GmsSpread *spread)
+{
+    return spread->whole.uneven && spread->whole.imbalance >= GMS_LEAST_RANK_DIFFERENCE;
+}
+
+static gboolean needs_blame(const GmsSpread *spread, const GmsSpreadRank *rank)
+{
+    return rank->outlier ||
+           (rank->index == spread->whole.slowest && gms_spread_is_imbalanced(spread));
+}
+
+/* Lets function take the blame for a rank if it explains more than any before it. */
+static void offer_blame(const GmsSpread *spread, GmsSpreadRank *rank, double usual_whole,
+                        guint32 function, double seconds, double usual)
+{
+    double direction = rank->seconds < usual_whole ? -1 : 1;
+
+    if (!needs_blame(spread, rank) ||
+        direction * (seconds - usual) <= direction * rank->blame_seconds)
+        return;
+    rank->blame = function;
+    rank->blame_seconds = seconds - usual;
+
+    /* The rest of the rank is slower too, and by at least half as much in proportion. */
+    GmsMeasure usual_rest = {MAX(usual_whole - usual, 0), spread->quantum};
+    GmsMeasure rest = {MAX(rank->seconds - seconds, 0), spread->quantum};
+    rank->throughout =
+        direction > 0 && gms_noise_score(usual_rest, rest) > gms_noise_limit(1) &&
+        2 * (rest.seconds - usual_rest.seconds) * usual > (seconds - usual) * usual_rest.seconds;
+}
+
+static void find_blame(GmsSpread *spread, double usual_whole)
+{
+    const GmsRankTimes *times = spread->times;
+    g_autofree double *seconds = g_new(double, spread->n_ranks);
+
+    for (guint32 i = 0; i < spread->n_functions; i++) {
+        guint32 f = spread->functions[i];
+        /* Where most ranks have no time the median is 0, and the work stays sparse. */
+        if (2 * spread->stats[f].n_busy < spread->n_ranks) {
+            for (gsize cell = times->first[f]; cell < times->first[f + 1]; cell++)
+                offer_blame(spread, &spread->ranks[times->positions[cell]], usual_whole, f,
+                            times->seconds[cell], 0);
+            continue;
+        }
+        gms_rank_times_read(times, f, seconds);
+        double usual = typical(spread, seconds).seconds;
+        for (guint32 p = 0; p < spread->n_ranks; p++)
+            offer_blame(spread, &spread->ranks[p], usual_whole, f, seconds[p], usual);
+    }
+}
+
+GmsSpread *gms_spread_new(GmsProfile *profile, const GmsRankSet *ranks)
+{
+    GmsSpread *spread = g_atomic_rc_box_new0(GmsSpread);
+
+    spread->profile = gms_profile_ref(profile);
+    spread->set = ranks ? gms_rank_set_copy(ranks) : gms_rank_set_new(profile->n_ranks, TRUE);
+    spread->quantum = gms_ranks_quantum(profile, spread->set);
+    spread->ranks = g_new0(GmsSpreadRank, spread->set->count + 1);
+    for (guint32 index = 0; index < profile->n_ranks; index++)
+        if (spread->set->has[index])
+            spread->ranks[spread->n_ranks++] = (GmsSpreadRank){
+                .index = index, .seconds = profile->runs[index].seconds, .blame = GMS_NONE};
+
+    g_autoptr(GArray) keys = gms_spot_keys_of_functions(profile);
+    spread->times = gms_rank_times_new(profile, spread->set, keys, profile->n_functions);
+    describe_functions(spread);
+
+    g_autofree double *seconds = gms_ranks_seconds(profile, spread->set);
+    spread->whole = describe(spread, seconds, NULL, spread->n_ranks, limits_for(spread, 1));
+    spread->median_seconds = gms_median(seconds, spread->n_ranks);
+    find_outliers(spread, seconds);
+    if (spread->n_outliers > 0 || gms_spread_is_imbalanced(spread))
+        find_blame(spread, typical(spread, seconds).seconds);
+
+    gms_spread_find_groups(spread);
+    gms_spread_write_headline(spread);
+    return spread;
+}
+
+GmsSpread *gms_spread_ref(GmsSpread *spread)
+{
+    return g_atomic_rc_box_acquire(spread);
+}
+
+static void clear_spread(gpointer data)
+{
+    GmsSpread *spread = data;
+
+    for (guint32 i = 0; i < spread->n_groups; i++)
+        g_free(spread->groups[i].ranks);
+    g_free(spread->groups);
+    g_free(spread->headline);
+    g_free(spread->functions);
+    g_free(spread->outliers);
+    g_free(spread->ranks);
+    g_free(spread->stats);
+    g_free(spread->set);
+    gms_rank_times_free(spread->times);
+    gms_profile_unref(spread->profile);
+}
+
+void gms_spread_unref(GmsSpread *spread)
+{
+    g_atomic_rc_box_release_full(spread, clear_spread);
+}
+
+const GmsSpreadStats *gms_spread_get_function(const GmsSpread *spread, guint32 function)
+{
+    static const GmsSpreadStats nothing = {.slowest = GMS_NONE};
+
+    return function < spread->profile->n_functions ? &spread->stats[function] : &nothing;
+}
+
+static int compare_index(const void *index, const void *rank)
+{
+    return GMS_COMPARE(*(const guint32 *)index, ((const GmsSpreadRank *)rank)->index);
+}
+
+guint32 gms_spread_find_rank(const GmsSpread *spread, guint32 index)
+{
+    const GmsSpreadRank *rank =
+        bsearch(&index, spread->ranks, spread->n_ranks, sizeof *rank, compare_index);
+
+    return rank ? (guint32)(rank - spread->ranks) : GMS_NONE;
+}
+
+double *gms_spread_function_seconds(const GmsSpread *spread, guint32 function)
+{
+    double *seconds = g_new0(double, spread->n_ranks + 1);
+
+    if (function < spread->profile->n_functions)
+        gms_rank_times_read(spread->times, function, seconds);
+    return seconds;
+}
+
+/* The samples that a run has in one bin. */
+static guint64 samples_in_bin(const GmsRun *run, guint32 bin)
+{
+    guint32 low = 0, high = run->n_hits;
+    guint64 samples = 0;
+
+    while (low < high) {
+        guint32 middle = low + (high - low) / 2;
+        if (run->hits[middle].bin < bin)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    for (; low < run->n_hits && run->hits[low].bin == bin; low++)
+        samples += run->hits[low].samples;
+    return samples;
+}
+
+static gboolean spot_is_on_line(const GmsFrames *frames, guint32 spot, GmsPlace place)
+{
+    for (guint32 i = frames->first[spot]; i < frames->first[spot + 1]; i++)
+        if (frames->frames[i].place.file == place.file &&
+            frames->frames[i].place.line == place.line)
+            return TRUE;
+    return FALSE;
+}
+
+double *gms_spread_line_seconds(const GmsSpread *spread, GmsPlace place)
+{
+    const GmsProfile *profile = spread->profile;
+    const GmsFrames *frames = gms_profile_get_spot_frames(profile, NULL);
+    double *seconds = g_new0(double, spread->n_ranks + 1);
+
+    for (guint32 b = 0; b < profile->n_bins; b++) {
+        const GmsBin *bin = &profile->bins[b];
+        double weight = 0;
+        for (guint32 spot = bin->first_spot; spot < bin->first_spot + bin->n_spots; spot++)
+            if (spot_is_on_line(frames, spot, place))
+                weight += profile->spots[spot].weight;
+        for (guint32 p = 0; weight > 0 && p < spread->n_ranks; p++)
+            seconds[p] +=
+                samples_in_bin(&profile->runs[spread->ranks[p].index], b) * weight / bin->rate;
+    }
+    return seconds;
+}
+
+const char *gms_spread_formula(void)
+{
+    return _("Imbalance is (maximum − mean) / maximum of the ranks’ self time. Perfect balance "
+             "would save the slowest rank maximum − mean.");
+}
+
+char *gms_ranks_title(const GmsProfile *profile, const GmsRankSet *ranks, guint most_items)
+{
+    g_autofree char *list = gms_rank_set_to_text(profile, ranks, most_items);
+
+    return g_strdup_printf(ngettext("Rank %s", "Ranks %s", ranks->count), list);
+}
