@@ -1,0 +1,2 @@
+# build-aux/update-translations refreshes the template, POTFILES and the translations.
+i18n.gettext('gmonscope', preset: 'glib')

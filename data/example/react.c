@@ -1,0 +1,1 @@
+../../tests/corpus/src/heat/react.c
