@@ -1,0 +1,31 @@
+core_sources += files(
+  'branch.c',
+  'clones.c',
+  'cxx.c',
+  'debug-file.c',
+  'debug.c',
+  'elf-headers.c',
+  'elf-stubs.c',
+  'elf-symbols.c',
+  'fortran.c',
+  'functions.c',
+  'instructions.c',
+  'nameless.c',
+  'names.c',
+  'object.c',
+  'pe.c',
+  'program.c',
+  'returns.c',
+  'shorten.c',
+  'suffix.c',
+  'symbols.c',
+)
+
+core_deps += [
+  cc.find_library('iberty'),
+  dependency('capstone', include_type: 'system'),
+  dependency('libelf', include_type: 'system'),
+  dependency('libzstd', include_type: 'system'),
+  dependency('threads'),
+  dependency('zlib', include_type: 'system'),
+]

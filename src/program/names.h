@@ -2,8 +2,11 @@
 
 #include <glib.h>
 
-/* A C++ or Fortran symbol as its author would write it, bounded in length and safe to show. */
+/* A C++ or Fortran symbol as its author would write it, bounded in length and safe to show.
+ * Suffixes such as ".isra.0" and "@GLIBC_2.4" are left out. */
 char *gms_name_demangle(const char *symbol);
+/* The same for a caller that knows whether a name such as "diffuse_" is Fortran's. */
+char *gms_name_demangle_as(const char *symbol, gboolean is_fortran);
 
 /* These take a demangled name. */
 
