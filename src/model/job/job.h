@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "formats/job/gcov.h"
 #include "model/rank-set.h"
 
 /* The other files that a job leaves, attached to a profile's ranks. Immutable. A rank is given by
@@ -47,7 +48,11 @@ typedef struct {
     double *values;                     /* [rank * n_counters + counter] */
     double *seconds;                    /* by rank: the time spent in the region */
     double *metrics;                    /* [rank * GMS_N_METRICS + metric] */
-    gboolean has_metric[GMS_N_METRICS]; /* for some rank */
+    gboolean has_metric[GMS_N_METRICS]; /* for some rank, or for the mean */
+    /* By counter, over the job. HPM's job summary has these even when it lists no ranks. */
+    double *means;
+    double mean_seconds;
+    double mean_metrics[GMS_N_METRICS]; /* worked out from the means */
 } GmsCounterRegion;
 
 /* What gcov printed for one .gcda file. Saved under name, it opens without gcov. */
@@ -69,6 +74,8 @@ struct _GmsJob {
     GPtrArray *gcov_outputs; /* of GmsGcovOutput: they stand for all .gcno and .gcda files */
 
     GmsStacks *stacks; /* NULL unless has_stacks; see stacks.h */
+
+    GHashTable *unused; /* the GmsInputs that were damaged, or another job's: archives omit them */
 };
 
 /* Reads the job's files among profile's inputs, and adds a notice for each that it cannot use.
@@ -89,11 +96,6 @@ const char *gms_metric_title(GmsMetric metric);       /* translated, short enoug
 const char *gms_metric_description(GmsMetric metric); /* translated, for a tooltip */
 /* For people: "1.42", "3.1%", "2.40 Gflop/s"; a dash for NAN. */
 char *gms_metric_format(GmsMetric metric, double value);
-
-typedef struct {
-    guint32 line;
-    guint64 executions; /* 0 for a line that never ran */
-} GmsLineCount;
 
 /* gcov's counts for a GmsPlace's file, by line number; lines without code are left out. NULL if
  * there are none. Counts are of all processes that wrote to the .gcda files, not of one rank. */

@@ -1,0 +1,11 @@
+core_sources += files(
+  'counter-regions.c',
+  'gcov-tool.c',
+  'job.c',
+  'line-counts.c',
+  'loader.c',
+  'metrics.c',
+  'mpi-ranks.c',
+  'stack-order.c',
+  'stacks.c',
+)

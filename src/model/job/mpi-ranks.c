@@ -1,0 +1,196 @@
+#include <glib/gi18n.h>
+#include <stdlib.h>
+
+#include "base/sort.h"
+#include "formats/job/mpi.h"
+#include "model/job/loader.h"
+
+static int compare_routines(gconstpointer a, gconstpointer b)
+{
+    const GmsMpiRoutine *x = a, *y = b;
+
+    if (x->seconds != y->seconds)
+        return GMS_COMPARE(y->seconds, x->seconds);
+    return x->calls != y->calls ? GMS_COMPARE(y->calls, x->calls) : strcmp(x->name, y->name);
+}
+
+static void set_totals(GmsMpiRank *rank, const GmsMpiTotals *totals, const GmsRun *run)
+{
+    double unseen = totals->elapsed_seconds - totals->mpi_seconds - run->seconds;
+
+    rank->known = TRUE;
+    rank->elapsed_seconds = totals->elapsed_seconds;
+    rank->mpi_seconds = totals->mpi_seconds;
+    rank->unseen_seconds = unseen < 0 ? 0 : unseen;
+    rank->user_seconds = totals->user_seconds;
+    rank->system_seconds = totals->system_seconds;
+    rank->peak_bytes = totals->peak_bytes;
+}
+
+static void set_routines(GmsMpiRank *rank, const GArray *rows)
+{
+    rank->n_routines = rows->len;
+    rank->routines = g_new(GmsMpiRoutine, rows->len + 1);
+    for (guint i = 0; i < rows->len; i++) {
+        const GmsMpiRow *row = &g_array_index(rows, GmsMpiRow, i);
+
+        rank->routines[i] = (GmsMpiRoutine){gms_job_intern(row->name), row->calls,
+                                            round(row->calls * row->mean_bytes), row->seconds};
+    }
+    qsort(rank->routines, rank->n_routines, sizeof *rank->routines, compare_routines);
+}
+
+static guint32 count_ranks(gconstpointer summary)
+{
+    return ((const GmsMpiSummary *)summary)->n_ranks;
+}
+
+static guint32 rank_of(const GmsJobFile *file)
+{
+    const GmsMpiSummary *summary = file->parsed;
+
+    return summary->own.rank != GMS_NONE ? summary->own.rank : gms_job_number_in_name(file->input);
+}
+
+/* Whether a summary's rank numbers mean the same as the profile's. */
+static gboolean check_size(GmsJobLoader *loader, const GmsJobFile *file)
+{
+    const GmsProfile *profile = loader->profile;
+    guint32 n_ranks = count_ranks(file->parsed);
+
+    if (n_ranks == 0 || profile->n_ranks == 0)
+        return TRUE;
+    if (profile->ranks_guessed && n_ranks != profile->n_ranks) {
+        gms_job_reject_because(
+            loader, file->input,
+            ngettext("its job had %u rank, and the profiles’ names do not tell which they are",
+                     "its job had %u ranks, and the profiles’ names do not tell which they are",
+                     n_ranks),
+            n_ranks);
+        return FALSE;
+    }
+    if (profile->runs[profile->n_ranks - 1].rank >= n_ranks) {
+        gms_job_reject_because(loader, file->input,
+                               ngettext("its job had only %u rank, fewer than the profiled one",
+                                        "its job had only %u ranks, fewer than the profiled one",
+                                        n_ranks),
+                               n_ranks);
+        return FALSE;
+    }
+    return TRUE;
+}
+
+static void attach_own(GmsJobLoader *loader, const GmsJobFile *file, guint32 index)
+{
+    const GmsMpiSummary *summary = file->parsed;
+    GmsMpiRank *rank = &loader->job->mpi[index];
+
+    if (rank->routines) {
+        gms_job_reject_because(loader, file->input, _("rank %u has an MPI summary already"),
+                               loader->profile->runs[index].rank);
+        return;
+    }
+    set_totals(rank, &summary->own, &loader->profile->runs[index]);
+    set_routines(rank, summary->routines);
+    loader->job->has_mpi = TRUE;
+}
+
+/* The table has fewer digits than a rank's own file, so it only fills the gaps. */
+static void attach_table(GmsJobLoader *loader, const GArray *table)
+{
+    for (guint i = 0; i < table->len; i++) {
+        const GmsMpiTotals *row = &g_array_index(table, GmsMpiTotals, i);
+        guint32 index = gms_job_find_rank(loader, row->rank);
+
+        if (index == GMS_NONE || loader->job->mpi[index].known)
+            continue;
+        set_totals(&loader->job->mpi[index], row, &loader->profile->runs[index]);
+        loader->job->has_mpi = TRUE;
+    }
+}
+
+static void attach(GmsJobLoader *loader, const GArray *files)
+{
+    const GmsProfile *profile = loader->profile;
+
+    /* One nameless profile and one summary belong together, whichever rank that is. */
+    if (files->len == 1 && profile->n_ranks == 1 && profile->ranks_guessed) {
+        attach_own(loader, &g_array_index(files, GmsJobFile, 0), 0);
+        return;
+    }
+    for (guint i = 0; i < files->len; i++) {
+        const GmsJobFile *file = &g_array_index(files, GmsJobFile, i);
+        const GmsMpiSummary *summary = file->parsed;
+        if (!check_size(loader, file))
+            continue;
+
+        guint32 index = gms_job_find_rank(loader, rank_of(file));
+        if (index != GMS_NONE)
+            attach_own(loader, file, index);
+        else if (rank_of(file) == GMS_NONE)
+            gms_job_reject_because(loader, file->input, _("neither it nor its name has a rank"));
+        if (!g_hash_table_contains(loader->job->unused, file->input))
+            attach_table(loader, summary->table);
+    }
+}
+
+void gms_job_load_mpi(GmsJobLoader *loader)
+{
+    GmsJob *job = loader->job;
+    g_autoptr(GArray) files =
+        gms_job_read_files(loader, GMS_KIND_MPI_SUMMARY, (GmsJobParser)gms_mpi_summary_parse,
+                           (GDestroyNotify)gms_mpi_summary_free);
+
+    if (files->len == 0)
+        return;
+    gms_job_keep_one_job(loader, files, count_ranks);
+    job->mpi = g_new(GmsMpiRank, job->n_ranks);
+    for (guint32 i = 0; i < job->n_ranks; i++)
+        job->mpi[i] = (GmsMpiRank){FALSE, NAN, NAN, NAN, NAN, NAN, NAN, 0, NULL};
+    attach(loader, files);
+    if (!job->has_mpi) {
+        g_clear_pointer(&job->mpi, g_free);
+        gms_job_reject_strays(loader, files, rank_of);
+    }
+}
+
+const GmsMpiRank *gms_job_get_mpi(const GmsJob *job, guint32 rank)
+{
+    return job->has_mpi && rank < job->n_ranks && job->mpi[rank].known ? &job->mpi[rank] : NULL;
+}
+
+static void add_routine(GArray *sums, GHashTable *indices, const GmsMpiRoutine *routine)
+{
+    gpointer index;
+
+    if (g_hash_table_lookup_extended(indices, routine->name, NULL, &index)) {
+        GmsMpiRoutine *sum = &g_array_index(sums, GmsMpiRoutine, GPOINTER_TO_UINT(index));
+        sum->calls += routine->calls;
+        sum->bytes += routine->bytes;
+        sum->seconds += routine->seconds;
+    } else {
+        g_hash_table_insert(indices, (gpointer)routine->name, GUINT_TO_POINTER(sums->len));
+        g_array_append_val(sums, *routine);
+    }
+}
+
+GArray *gms_job_sum_routines(const GmsJob *job, const GmsRankSet *ranks, guint32 *n_listed)
+{
+    GArray *sums = g_array_new(FALSE, FALSE, sizeof(GmsMpiRoutine));
+    g_autoptr(GHashTable) indices = g_hash_table_new(NULL, NULL);
+    guint32 listed = 0;
+
+    for (guint32 i = 0; job->has_mpi && i < job->n_ranks; i++) {
+        const GmsMpiRank *rank = &job->mpi[i];
+
+        if (ranks && !ranks->has[i])
+            continue;
+        listed += rank->n_routines > 0;
+        for (guint32 j = 0; j < rank->n_routines; j++)
+            add_routine(sums, indices, &rank->routines[j]);
+    }
+    g_array_sort(sums, compare_routines);
+    if (n_listed)
+        *n_listed = listed;
+    return sums;
+}

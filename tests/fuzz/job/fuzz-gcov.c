@@ -1,0 +1,18 @@
+#include "formats/job/gcov.h"
+#include "formats/job/recognise.h"
+#include "fuzz/fuzz.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GPtrArray) sources = gms_gcov_parse("input", data, size, &error);
+
+    g_assert_cmpint(gms_job_kind_of(data, size), <, GMS_N_KINDS);
+    g_assert_true((sources == NULL) != (error == NULL));
+    for (guint i = 0; sources && i < sources->len; i++) {
+        const GmsGcovSource *source = sources->pdata[i];
+
+        g_assert_true(source->path && source->data_file);
+    }
+    return 0;
+}
