@@ -265,3 +265,17 @@ GmsChange gms_change_of_whole(const GmsDiff *diff)
     set_colors((GmsChange *[]){&whole}, 1);
     return whole;
 }
+
+GmsChange gms_diff_judge(const GmsDiff *diff, double before_seconds, double before_samples,
+                         double after_seconds, double after_samples, guint32 n_tests)
+{
+    GmsChange change = gms_change_between(diff, before_seconds, after_seconds);
+    GmsMeasure before = {before_seconds, before_samples > 0 ? before_seconds / before_samples
+                                                            : side_of(diff->before).quantum};
+    GmsMeasure after = {after_seconds, after_samples > 0 ? after_seconds / after_samples
+                                                         : side_of(diff->after).quantum};
+
+    change.significant = fabs(gms_noise_score(before, after)) > gms_noise_limit(n_tests);
+    set_colors((GmsChange *[]){&change}, 1);
+    return change;
+}

@@ -66,6 +66,11 @@ const GmsDiffRow *gms_diff_find_after(const GmsDiff *diff, guint32 function);
 const GmsProfile *gms_diff_row_function(const GmsDiff *diff, const GmsDiffRow *row,
                                         guint32 *function);
 
+/* The change in any other time, such as a file's, as one of n_tests. It is held against sampling
+ * noise alone, which the samples tell. */
+GmsChange gms_diff_judge(const GmsDiff *diff, double before_seconds, double before_samples,
+                         double after_seconds, double after_samples, guint32 n_tests);
+
 /* A line with self or inlined time on either side. Lines are matched by file and number, so they
  * mean something only where the source has not changed. */
 typedef struct {
