@@ -8,7 +8,12 @@ test_env = environment({
 })
 
 support_dep = declare_dependency(
-  link_with: static_library('test-support', 'support/support.c', dependencies: core_dep),
+  link_with: static_library(
+    'test-support',
+    'support/profiles.c',
+    'support/support.c',
+    dependencies: core_dep,
+  ),
   include_directories: include_directories('.'),
   dependencies: core_dep,
 )

@@ -12,7 +12,7 @@ gtk_args = [
 ]
 
 # Each folder adds its C files, and the names of its templates and style sheets under ui/.
-app_sources = []
+app_sources = files('selection.c', 'session.c', 'settings.c', 'style.c', 'view.c')
 ui_files = ['style.css']
 subdir('advice')
 subdir('flame')

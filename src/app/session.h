@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/analysis.h"
+#include "app/selection.h"
 
 /* What one window shows. Views watch and set this, and never know each other.
  *
@@ -10,21 +10,7 @@
 #define GMS_TYPE_SESSION (gms_session_get_type())
 G_DECLARE_FINAL_TYPE(GmsSession, gms_session, GMS, SESSION, GObject)
 
-typedef enum {
-    GMS_SELECTED_NOTHING,
-    GMS_SELECTED_FUNCTION, /* place is its hottest line, or else its first */
-    GMS_SELECTED_LINE,     /* function is the one that holds it, or GMS_NONE */
-    GMS_SELECTED_ARC,      /* function is the callee, and place the line that calls it */
-} GmsSelectionKind;
-
-typedef struct {
-    GmsSelectionKind kind;
-    guint32 function;
-    guint32 caller; /* GMS_NONE unless an arc is selected */
-    GmsPlace place;
-} GmsSelection;
-
-/* What one view asks of whichever can do it. All but the last two concern the selection. */
+/* What one view asks of whichever can do it. Most concern the selection. */
 typedef enum {
     GMS_REQUEST_FOCUS_IN_GRAPH,
     GMS_REQUEST_HIDE_IN_GRAPH,

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <adwaita.h>
-
 #include "app/session.h"
-#include "graph/palette.h"
+#include "app/settings.h"
+#include "app/style.h"
 
 /* The base of every widget that follows a session, given as its "session" property. */
 #define GMS_TYPE_VIEW (gms_view_get_type())
@@ -27,11 +26,3 @@ GmsSession *gms_view_get_session(GmsView *self);
 GmsAnalysis *gms_view_get_analysis(GmsView *self);
 /* Delivers now what waits for the view to be mapped. */
 void gms_view_catch_up(GmsView *self);
-
-gboolean gms_style_is_dark(void);
-GdkRGBA gms_color_to_rgba(GmsColor color, double alpha);
-/* Loads every style sheet among the resources, once. */
-void gms_style_install(void);
-
-/* The application's settings. Not owned by the caller. */
-GSettings *gms_settings_get(void);

@@ -13,6 +13,7 @@ typedef enum {
     GMS_ERROR_NO_EXECUTABLE, /* none was given, and none nearby matches */
     GMS_ERROR_NO_PROFILE,    /* an executable alone */
     GMS_ERROR_MISMATCH,      /* the executable did not write this profile; force overrides it */
+    GMS_ERROR_TWO_BUILDS,    /* the files are of two builds, to be compared rather than added */
     GMS_ERROR_USAGE,         /* an option's value makes no sense */
 } GmsError;
 

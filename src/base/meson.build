@@ -1,6 +1,7 @@
 core_sources += files(
   'error.c',
   'file.c',
+  'key-table.c',
   'output.c',
   'parallel.c',
   'progress.c',

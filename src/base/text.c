@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static gboolean is_unsafe(gunichar c)
+gboolean gms_text_is_unsafe(gunichar c)
 {
     return g_unichar_iscntrl(c) || (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069) ||
            c == 0xfffe || c == 0xffff;
@@ -25,7 +25,7 @@ char *gms_text_clean(const char *text)
     GString *clean = g_string_sized_new(strlen(valid));
     for (at = valid; *at; at = g_utf8_next_char(at)) {
         gunichar c = g_utf8_get_char(at);
-        g_string_append_unichar(clean, is_unsafe(c) ? 0xfffd : c);
+        g_string_append_unichar(clean, gms_text_is_unsafe(c) ? 0xfffd : c);
     }
     return g_string_free(clean, FALSE);
 }

@@ -5,6 +5,7 @@
 /* Valid UTF-8 without control or direction characters, which become U+FFFD. Every path and other
  * text from a file passes through this before it is shown; markup still needs escaping. */
 char *gms_text_clean(const char *text);
+gboolean gms_text_is_unsafe(gunichar c);
 /* The same for the last part of a path, with either kind of slash. */
 char *gms_text_file_name(const char *path);
 /* The last part of a path, with either kind of slash, as it is. */

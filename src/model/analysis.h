@@ -19,6 +19,8 @@ typedef struct {
 /* All ranks, summed, with no baseline. */
 GmsScope *gms_scope_new(GmsProfile *profile);
 GmsScope *gms_scope_copy(const GmsScope *scope);
+/* The same choices in a profile that was reloaded or added to. */
+GmsScope *gms_scope_carry_over(const GmsScope *old, GmsProfile *profile);
 void gms_scope_free(GmsScope *scope);
 /* baseline may be NULL to stop comparing, and ranks NULL for all of its ranks. */
 void gms_scope_set_baseline(GmsScope *scope, GmsProfile *baseline, const GmsRankSet *ranks);

@@ -11,10 +11,18 @@ typedef struct {
     double seconds; /* this line's share of the arc's estimated time */
 } GmsCall;
 
+/* How often a line ran, from the basic-block counts that a few gmon files have. */
+typedef struct {
+    GmsPlace place;
+    double executions;
+} GmsBlock;
+
 typedef struct {
     guint32 n_calls;
     GmsCall *calls;         /* by file, then line number */
     GHashTable *file_index; /* file to its first GmsCall */
+    guint32 n_blocks;
+    GmsBlock *blocks; /* by file, then line number */
 } GmsCalls;
 
 /* NULL only when cancelled. */
@@ -24,5 +32,7 @@ void gms_calls_free(GmsCalls *calls);
 const GmsCall *gms_calls_in_file(const GmsCalls *calls, const char *file, guint32 *count);
 /* The line that makes most of an arc's calls, or NULL. */
 const GmsCall *gms_calls_find_busiest(const GmsCalls *calls, guint32 caller, guint32 callee);
+/* 0 where none were recorded. */
+double gms_calls_executions(const GmsCalls *calls, GmsPlace place);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GmsCalls, gms_calls_free)

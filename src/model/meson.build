@@ -1,3 +1,33 @@
+core_sources += files(
+  'analysis.c',
+  'calls.c',
+  'frames.c',
+  'inputs.c',
+  'inputs/examine.c',
+  'inputs/folder.c',
+  'lines.c',
+  'listing.c',
+  'load/attribute-calls.c',
+  'load/attribute-samples.c',
+  'load/load.c',
+  'load/match.c',
+  'load/modules.c',
+  'load/nearby.c',
+  'load/numbering.c',
+  'load/repeats.c',
+  'load/runs.c',
+  'notice.c',
+  'options.c',
+  'places.c',
+  'profile.c',
+  'propagate.c',
+  'rank-set.c',
+  'sources.c',
+  'sum.c',
+  'tally.c',
+  'trust.c',
+)
+
 subdir('archive')
 subdir('job')
 subdir('ranks')

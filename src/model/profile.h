@@ -20,6 +20,7 @@ typedef struct {
     double rate;
     guint32 module;
     guint32 first_spot, n_spots;
+    guint32 histogram, index; /* where it is in the files */
 } GmsBin;
 
 /* A share of a bin that lies in one function and is taken to lie on one line. */
@@ -43,7 +44,8 @@ typedef enum {
     GMS_CALL_ARC,
     GMS_CALL_RECURSIVE, /* a function called itself */
     GMS_CALL_OUTSIDE,   /* the caller is in no module */
-    GMS_CALL_INTERNAL,  /* no call: between a function's own pieces, or into an OpenMP body */
+    GMS_CALL_INTERNAL,  /* between own pieces, into an OpenMP body or out of the module */
+    GMS_CALL_BLOCK,     /* no call, but the count of the basic block at from */
 } GmsCallKind;
 
 /* One place that calls one function, as gmon files record it. */
@@ -69,8 +71,9 @@ typedef struct {
     double rate; /* of its first histogram, or 0 without one */
     guint64 samples;
     double seconds;
+    GmsHit fullest; /* the 16-bit counter that came closest to wrapping */
     guint32 n_hits;
-    GmsHit *hits;         /* by bin; a bin may repeat */
+    GmsHit *hits;         /* in the file's order; a bin may repeat */
     GmsCallCounts *calls; /* shared between runs that made the same calls */
 } GmsRun;
 

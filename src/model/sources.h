@@ -9,9 +9,9 @@ typedef struct {
     gboolean newer_than_program;
 } GmsSource;
 
-/* Looks in the profile's archive, through the source maps (extra_maps, which may be NULL, and then
- * the options'), in the source folders, at the recorded path, and around the executable.
- * Returns NULL if it is nowhere. */
+/* Looks in the profile's archive, through the options' source maps and folders, at the recorded
+ * path, through extra_maps (which may be NULL) and around the executable. Returns NULL if it is
+ * nowhere. */
 char *gms_source_find(const GmsProfile *profile, const char *const *extra_maps, const char *file);
 GmsSource *gms_source_load(const GmsProfile *profile, const char *const *extra_maps,
                            const char *file, GError **error);

@@ -1,0 +1,37 @@
+#include "app/style.h"
+
+#define RESOURCE_FOLDER "/org/gmonscope/Gmonscope/"
+
+gboolean gms_style_is_dark(void)
+{
+    return adw_style_manager_get_dark(adw_style_manager_get_default());
+}
+
+GdkRGBA gms_color_to_rgba(GmsColor color, double alpha)
+{
+    return (GdkRGBA){color.red, color.green, color.blue, alpha};
+}
+
+void gms_style_install(void)
+{
+    static gboolean installed;
+
+    if (installed)
+        return;
+    installed = TRUE;
+
+    GdkDisplay *display = gdk_display_get_default();
+    g_auto(GStrv) names = g_resources_enumerate_children(RESOURCE_FOLDER, 0, NULL);
+    for (char **name = names; *name; name++) {
+        if (!g_str_has_suffix(*name, ".css"))
+            continue;
+        g_autofree char *path = g_strconcat(RESOURCE_FOLDER, *name, NULL);
+        g_autoptr(GtkCssProvider) provider = gtk_css_provider_new();
+
+        gtk_css_provider_load_from_resource(provider, path);
+        gtk_style_context_add_provider_for_display(display, GTK_STYLE_PROVIDER(provider),
+                                                   GTK_STYLE_PROVIDER_PRIORITY_APPLICATION);
+    }
+    gtk_icon_theme_add_resource_path(gtk_icon_theme_get_for_display(display),
+                                     RESOURCE_FOLDER "icons");
+}

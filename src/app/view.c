@@ -1,0 +1,143 @@
+#include "app/view.h"
+
+typedef struct {
+    GmsSession *session;
+    GSignalGroup *session_signals;
+    GmsAnalysis *analysis;
+    guint generation;
+    gboolean selection_waits;
+} GmsViewPrivate;
+
+G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE(GmsView, gms_view, ADW_TYPE_BIN)
+
+enum { PROP_SESSION = 1 };
+
+void gms_view_catch_up(GmsView *self)
+{
+    GmsViewPrivate *priv = gms_view_get_instance_private(self);
+    GmsViewClass *class = GMS_VIEW_GET_CLASS(self);
+    GmsAnalysis *analysis = priv->session ? gms_session_get_analysis(priv->session) : NULL;
+
+    if (!analysis)
+        return;
+    if (analysis != priv->analysis) {
+        /* The view may look at what it showed until it has changed over. */
+        g_autoptr(GmsAnalysis) old = priv->analysis;
+        gboolean fresh = priv->generation != gms_session_get_generation(priv->session);
+
+        priv->analysis = gms_analysis_ref(analysis);
+        priv->generation = gms_session_get_generation(priv->session);
+        if (class->analysis_changed)
+            class->analysis_changed(self, analysis, fresh);
+        priv->selection_waits = TRUE;
+    }
+    if (priv->selection_waits) {
+        priv->selection_waits = FALSE;
+        if (class->selection_changed)
+            class->selection_changed(self, gms_session_get_selection(priv->session));
+    }
+}
+
+/* A new analysis always comes with a notice of the selection. */
+static void on_selection(GmsView *self)
+{
+    GmsViewPrivate *priv = gms_view_get_instance_private(self);
+
+    priv->selection_waits = TRUE;
+    if (gtk_widget_get_mapped(GTK_WIDGET(self)))
+        gms_view_catch_up(self);
+}
+
+static void on_request(GmsView *self, GmsRequest request)
+{
+    if (!GMS_VIEW_GET_CLASS(self)->request)
+        return;
+    gms_view_catch_up(self);
+    if (gms_view_get_analysis(self))
+        GMS_VIEW_GET_CLASS(self)->request(self, request);
+}
+
+static void on_style(GmsView *self)
+{
+    if (gms_view_get_session(self) && GMS_VIEW_GET_CLASS(self)->style_changed)
+        GMS_VIEW_GET_CLASS(self)->style_changed(self);
+}
+
+static void map(GtkWidget *widget)
+{
+    GTK_WIDGET_CLASS(gms_view_parent_class)->map(widget);
+    gms_view_catch_up(GMS_VIEW(widget));
+}
+
+GmsSession *gms_view_get_session(GmsView *self)
+{
+    return ((GmsViewPrivate *)gms_view_get_instance_private(self))->session;
+}
+
+GmsAnalysis *gms_view_get_analysis(GmsView *self)
+{
+    return ((GmsViewPrivate *)gms_view_get_instance_private(self))->analysis;
+}
+
+static void get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+    g_value_set_object(value, gms_view_get_session(GMS_VIEW(object)));
+}
+
+static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+    GmsViewPrivate *priv = gms_view_get_instance_private(GMS_VIEW(object));
+
+    if (!g_set_object(&priv->session, g_value_get_object(value)))
+        return;
+    priv->generation = 0;
+    g_signal_group_set_target(priv->session_signals, priv->session);
+    on_selection(GMS_VIEW(object));
+}
+
+static void dispose(GObject *object)
+{
+    GmsViewPrivate *priv = gms_view_get_instance_private(GMS_VIEW(object));
+
+    g_signal_group_set_target(priv->session_signals, NULL);
+    g_signal_handlers_disconnect_by_func(adw_style_manager_get_default(), on_style, object);
+    G_OBJECT_CLASS(gms_view_parent_class)->dispose(object);
+}
+
+static void finalize(GObject *object)
+{
+    GmsViewPrivate *priv = gms_view_get_instance_private(GMS_VIEW(object));
+
+    g_clear_pointer(&priv->analysis, gms_analysis_unref);
+    g_clear_object(&priv->session_signals);
+    g_clear_object(&priv->session);
+    G_OBJECT_CLASS(gms_view_parent_class)->finalize(object);
+}
+
+static void gms_view_class_init(GmsViewClass *class)
+{
+    GObjectClass *object_class = G_OBJECT_CLASS(class);
+
+    object_class->get_property = get_property;
+    object_class->set_property = set_property;
+    object_class->dispose = dispose;
+    object_class->finalize = finalize;
+    GTK_WIDGET_CLASS(class)->map = map;
+    g_object_class_install_property(
+        object_class, PROP_SESSION,
+        g_param_spec_object("session", NULL, NULL, GMS_TYPE_SESSION,
+                            G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS));
+}
+
+static void gms_view_init(GmsView *self)
+{
+    GmsViewPrivate *priv = gms_view_get_instance_private(self);
+    AdwStyleManager *style = adw_style_manager_get_default();
+
+    priv->session_signals = g_signal_group_new(GMS_TYPE_SESSION);
+    g_signal_group_connect_swapped(priv->session_signals, "notify::selection",
+                                   G_CALLBACK(on_selection), self);
+    g_signal_group_connect_swapped(priv->session_signals, "request", G_CALLBACK(on_request), self);
+    g_signal_connect_swapped(style, "notify::dark", G_CALLBACK(on_style), self);
+    g_signal_connect_swapped(style, "notify::high-contrast", G_CALLBACK(on_style), self);
+}

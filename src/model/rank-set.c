@@ -1,0 +1,134 @@
+#include "model/rank-set.h"
+
+#include <glib/gi18n.h>
+
+#include "base/error.h"
+#include "base/text.h"
+
+GmsRankSet *gms_rank_set_new(guint32 size, gboolean full)
+{
+    GmsRankSet *set = g_malloc(sizeof *set + size);
+
+    set->size = size;
+    set->count = full ? size : 0;
+    memset(set->has, full != FALSE, size);
+    return set;
+}
+
+GmsRankSet *gms_rank_set_new_one(guint32 size, guint32 index)
+{
+    GmsRankSet *set = gms_rank_set_new(size, FALSE);
+
+    gms_rank_set_put(set, index, TRUE);
+    return set;
+}
+
+GmsRankSet *gms_rank_set_copy(const GmsRankSet *set)
+{
+    return g_memdup2(set, sizeof *set + set->size);
+}
+
+void gms_rank_set_put(GmsRankSet *set, guint32 index, gboolean present)
+{
+    g_return_if_fail(index < set->size);
+
+    set->count += (present != FALSE) - set->has[index];
+    set->has[index] = present != FALSE;
+}
+
+gboolean gms_rank_set_equal(const GmsRankSet *a, const GmsRankSet *b)
+{
+    return a->size == b->size && memcmp(a->has, b->has, a->size) == 0;
+}
+
+guint32 gms_rank_set_first(const GmsRankSet *set)
+{
+    const guint8 *first = memchr(set->has, TRUE, set->size);
+
+    return first ? (guint32)(first - set->has) : GMS_NONE;
+}
+
+static gboolean parse_rank(char *text, guint64 *rank)
+{
+    return g_ascii_string_to_unsigned(g_strstrip(text), 10, 0, G_MAXUINT32, rank, NULL);
+}
+
+static gboolean parse_item(const char *item, guint64 *first, guint64 *last)
+{
+    g_auto(GStrv) ends = g_strsplit(item, "-", 2);
+
+    if (!ends[0] || !parse_rank(ends[0], first))
+        return FALSE;
+    *last = ends[1] ? G_MAXUINT32 : *first;
+    return !ends[1] || !*g_strstrip(ends[1]) || (parse_rank(ends[1], last) && *last >= *first);
+}
+
+static gboolean add_item(GmsRankSet *set, const GmsProfile *profile, const char *item,
+                         GError **error)
+{
+    guint64 first = 0, last = 0;
+    gboolean any = FALSE;
+
+    if (!parse_item(item, &first, &last)) {
+        g_autofree char *shown = gms_text_clean(item);
+        g_set_error(error, GMS_ERROR, GMS_ERROR_USAGE,
+                    _("“%s” is not a rank or a range of ranks; write them as in 1-4,6"), shown);
+        return FALSE;
+    }
+    for (guint32 i = 0; i < set->size; i++) {
+        if (profile->runs[i].rank >= first && profile->runs[i].rank <= last) {
+            gms_rank_set_put(set, i, TRUE);
+            any = TRUE;
+        }
+    }
+    /* With core files alone there are no runs to choose from. */
+    if (any || set->size == 0)
+        return TRUE;
+
+    g_autoptr(GmsRankSet) all = gms_rank_set_new(set->size, TRUE);
+    g_autofree char *present = gms_rank_set_to_text(profile, all, 8);
+    return gms_fail(error, GMS_ERROR_INVALID, profile->name,
+                    _("there is no rank %s; the ranks are %s"), item, present);
+}
+
+GmsRankSet *gms_rank_set_parse(const GmsProfile *profile, const char *text, GError **error)
+{
+    g_autoptr(GmsRankSet) set = gms_rank_set_new(profile ? profile->n_ranks : 0, text == NULL);
+
+    if (text) {
+        g_auto(GStrv) items = g_strsplit(*text ? text : " ", ",", -1);
+        for (char **item = items; *item; item++)
+            if (!add_item(set, profile, g_strstrip(*item), error))
+                return NULL;
+    }
+    return g_steal_pointer(&set);
+}
+
+char *gms_rank_set_to_text(const GmsProfile *profile, const GmsRankSet *set, guint most_items)
+{
+    GString *text = g_string_new(NULL);
+    const GmsRun *runs = profile->runs;
+    guint items = 0;
+
+    for (guint32 first = 0; first < set->size; first++) {
+        if (!set->has[first])
+            continue;
+        if (items > 0)
+            g_string_append(text, ", ");
+        if (items++ == most_items && most_items > 0) {
+            g_string_append(text, "…");
+            break;
+        }
+
+        guint32 last = first;
+        while (last + 1 < set->size && set->has[last + 1] &&
+               runs[last + 1].rank == runs[last].rank + 1)
+            last++;
+        g_string_append_printf(text, "%u", runs[first].rank);
+        if (last > first + 1) {
+            g_string_append_printf(text, "-%u", runs[last].rank);
+            first = last;
+        }
+    }
+    return g_string_free(text, FALSE);
+}

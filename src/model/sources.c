@@ -1,0 +1,177 @@
+#include "model/sources.h"
+
+#include <glib/gi18n.h>
+
+#include "base/error.h"
+#include "base/file.h"
+#include "base/text.h"
+
+/* Copying a tree stamps its files in no particular order, within moments of each other. */
+#define COPY_SECONDS 10
+
+/* Takes path, and returns it if there is a file. */
+static char *if_there(char *path)
+{
+    if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return path;
+    g_free(path);
+    return NULL;
+}
+
+static char *with_forward_slashes(const char *path)
+{
+    return g_strdelimit(g_strdup(path), "\\", '/');
+}
+
+static char *find_through_maps(const char *const *maps, const char *file)
+{
+    char *found = NULL;
+
+    for (; maps && *maps && !found; maps++) {
+        g_auto(GStrv) sides = g_strsplit(*maps, "=", 2);
+        if (!sides[0] || !sides[1])
+            continue;
+        g_autofree char *old = with_forward_slashes(sides[0]);
+        const char *rest = g_str_has_prefix(file, old) ? file + strlen(old) : NULL;
+
+        /* "/src" stands for a folder, so it does not match "/src2". */
+        if (rest && (!*rest || *rest == '/' || rest == file || rest[-1] == '/'))
+            found = if_there(g_build_filename(sides[1], rest, NULL));
+    }
+    return found;
+}
+
+/* Tries ever shorter ends of file under folder, so that the closest likeness wins. */
+static char *find_under(const char *folder, const char *file)
+{
+    char *found = NULL;
+
+    for (const char *end = file; end && !found; end = strchr(end + 1, '/'))
+        found = if_there(g_build_filename(folder, end, NULL));
+    return found;
+}
+
+static char *find_around(const char *path, const char *file)
+{
+    static const char *const around[] = {".", "src", "..", "../src"};
+    g_autofree char *base = g_path_get_dirname(path);
+    char *found = NULL;
+
+    for (guint i = 0; i < G_N_ELEMENTS(around) && !found; i++) {
+        g_autofree char *folder = g_canonicalize_filename(around[i], base);
+        found = find_under(folder, file);
+    }
+    return found;
+}
+
+char *gms_source_find(const GmsProfile *profile, const char *const *extra_maps, const char *file)
+{
+    if (!file || !*file)
+        return NULL;
+
+    const GmsOptions *options = profile->options;
+    g_autofree char *path = with_forward_slashes(file);
+    char *found = g_strdup(g_hash_table_lookup(profile->inputs->sources, file));
+
+    if (!found)
+        found = find_through_maps((const char *const *)options->source_maps, path);
+    for (char **folder = options->source_dirs; folder && *folder && !found; folder++)
+        found = find_under(*folder, path);
+    if (!found && g_path_is_absolute(path))
+        found = if_there(g_strdup(path));
+    if (!found)
+        found = find_through_maps(extra_maps, path);
+    for (guint32 m = 0; m < profile->n_modules && !found; m++)
+        found = find_around(gms_program_get_info(profile->modules[m].program)->path, path);
+    if (!found && !g_path_is_absolute(path))
+        found = if_there(g_canonicalize_filename(path, NULL));
+    return found;
+}
+
+static char *decode(const char *data, gsize size)
+{
+    char *text = NULL;
+
+    if (size >= 2 && (memcmp(data, "\xff\xfe", 2) == 0 || memcmp(data, "\xfe\xff", 2) == 0))
+        text = g_convert(data, size, "UTF-8", "UTF-16", NULL, NULL, NULL);
+    /* Old Fortran and telecom sources have Latin-1 in their comments. */
+    else if (!g_utf8_validate_len(data, size, NULL) && !memchr(data, 0, size))
+        text = g_convert(data, size, "UTF-8", "ISO-8859-1", NULL, NULL, NULL);
+    return text ? text : g_utf8_make_valid(data, size);
+}
+
+/* Keeps each line on the number that the compiler gave it. */
+static char *tidy(const char *text)
+{
+    GString *tidied = g_string_sized_new(strlen(text));
+
+    for (const char *at = text; *at; at = g_utf8_next_char(at)) {
+        gunichar c = g_utf8_get_char(at);
+
+        if (c == '\r' && at[1] != '\n')
+            g_string_append_c(tidied, '\n');
+        else if (c == '\f')
+            g_string_append_c(tidied, ' ');
+        else if (c != '\r' && c != 0xfeff)
+            g_string_append_unichar(tidied,
+                                    c == '\n' || c == '\t' || !gms_text_is_unsafe(c) ? c : 0xfffd);
+    }
+    return g_string_free(tidied, FALSE);
+}
+
+static gboolean is_newer(const GmsProfile *profile, const char *path)
+{
+    struct stat status;
+    gint64 built = 0;
+
+    for (guint32 m = 0; m < profile->n_modules; m++)
+        built = MAX(built, gms_program_get_info(profile->modules[m].program)->modified);
+    return stat(path, &status) == 0 && status.st_mtime > built + COPY_SECONDS;
+}
+
+GmsSource *gms_source_load(const GmsProfile *profile, const char *const *extra_maps,
+                           const char *file, GError **error)
+{
+    g_autofree char *path = gms_source_find(profile, extra_maps, file);
+
+    if (!path) {
+        gms_fail(error, GMS_ERROR_IO, file, _("the source file was not found"));
+        return NULL;
+    }
+    g_autoptr(GBytes) bytes = gms_file_read(path, GMS_MAX_SOURCE_BYTES, error);
+    if (!bytes)
+        return NULL;
+
+    g_autofree char *text = decode(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+    GmsSource *source = g_new0(GmsSource, 1);
+    source->text = tidy(text);
+    source->newer_than_program =
+        !g_hash_table_contains(profile->inputs->sources, file) && is_newer(profile, path);
+    source->path = g_steal_pointer(&path);
+    return source;
+}
+
+void gms_source_free(GmsSource *source)
+{
+    g_free(source->path);
+    g_free(source->text);
+    g_free(source);
+}
+
+char *gms_source_learn_map(const char *file, const char *found)
+{
+    g_autofree char *old = with_forward_slashes(file);
+    g_autofree char *new = g_strdup(found);
+
+    /* Drops the ends that they share, but keeps a folder on each side. */
+    for (;;) {
+        char *old_end = strrchr(old, '/'), *new_end = strrchr(new, '/');
+
+        if (!new_end || new_end == new || old_end == old || !*old ||
+            !g_str_equal(old_end ? old_end + 1 : old, new_end + 1))
+            break;
+        *(old_end ? old_end : old) = '\0';
+        *new_end = '\0';
+    }
+    return g_strconcat(old, "=", new, NULL);
+}
