@@ -1,4 +1,5 @@
 core_sources += files(
+  'components.c',
   'error.c',
   'file.c',
   'key-table.c',

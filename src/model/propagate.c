@@ -2,21 +2,12 @@
 
 #include <math.h>
 
+#include "base/components.h"
 #include "base/sort.h"
 
-/* Tarjan's search for strongly connected components, with its own stack. It finishes callees before
- * their callers, which is the order that time flows in. */
 typedef struct {
     GmsTally *tally;
     GArray *cycles;
-    struct Visit {
-        guint32 order;  /* from 1; 0 before it is reached, GMS_NONE once it is finished */
-        guint32 lowest; /* the lowest order that it can reach */
-        guint32 next_arc;
-        guint32 parent;
-    } * visits;
-    guint32 *open; /* reached but not finished */
-    guint32 n_open, n_reached;
 } Search;
 
 static double seconds_per_call(const Search *search, guint32 function)
@@ -29,17 +20,17 @@ static double seconds_per_call(const Search *search, guint32 function)
     return cycle->calls > 0 ? cycle->total_seconds / cycle->calls : 0;
 }
 
-static void finish_component(Search *search, const guint32 *members, guint32 count)
+/* Callees are finished before their callers, which is the way that time flows. */
+static void finish_component(const guint32 *members, guint32 count, gpointer data)
 {
+    Search *search = data;
     GmsTally *tally = search->tally;
     const GmsProfile *profile = tally->profile;
     guint32 id = count > 1 ? search->cycles->len : GMS_NONE;
     GmsCycle cycle = {.n_members = count};
 
-    for (guint32 i = 0; i < count; i++) {
+    for (guint32 i = 0; i < count; i++)
         tally->functions[members[i]].cycle = id;
-        search->visits[members[i]].order = GMS_NONE;
-    }
     for (guint32 i = 0; i < count; i++) {
         GmsFunctionTally *member = &tally->functions[members[i]];
         const guint32 *first = &profile->first_arc_from[members[i]];
@@ -69,61 +60,22 @@ static void finish_component(Search *search, const guint32 *members, guint32 cou
     }
 }
 
-static void reach(Search *search, guint32 function, guint32 parent)
+static guint32 callee_if_taken(guint32 arc, gpointer data)
 {
-    guint32 order = ++search->n_reached;
+    const GmsTally *tally = ((const Search *)data)->tally;
 
-    search->visits[function] =
-        (struct Visit){order, order, search->tally->profile->first_arc_from[function], parent};
-    search->open[search->n_open++] = function;
-}
-
-/* Returns the function to go on with. */
-static guint32 step(Search *search, guint32 function)
-{
-    const GmsProfile *profile = search->tally->profile;
-    struct Visit *visit = &search->visits[function];
-
-    while (visit->next_arc < profile->first_arc_from[function + 1]) {
-        guint32 arc = visit->next_arc++, callee = profile->arcs[arc].callee;
-
-        if (search->tally->arcs[arc].calls == 0)
-            continue;
-        if (search->visits[callee].order == 0) {
-            reach(search, callee, function);
-            return callee;
-        }
-        visit->lowest = MIN(visit->lowest, search->visits[callee].order);
-    }
-
-    if (visit->lowest == visit->order) {
-        guint32 end = search->n_open;
-        while (search->open[--search->n_open] != function)
-            ;
-        finish_component(search, &search->open[search->n_open], end - search->n_open);
-    } else {
-        struct Visit *parent = &search->visits[visit->parent];
-        parent->lowest = MIN(parent->lowest, visit->lowest);
-    }
-    return visit->parent;
+    return tally->arcs[arc].calls > 0 ? tally->profile->arcs[arc].callee : GMS_NONE;
 }
 
 void gms_propagate_time(GmsTally *tally)
 {
-    guint32 count = tally->profile->n_functions;
-    g_autofree struct Visit *visits = g_new0(struct Visit, count + 1);
-    g_autofree guint32 *open = g_new0(guint32, count + 1);
-    Search search = {tally, g_array_new(FALSE, FALSE, sizeof(GmsCycle)), visits, open, 0, 0};
+    const GmsProfile *profile = tally->profile;
+    Search search = {tally, g_array_new(FALSE, FALSE, sizeof(GmsCycle))};
 
-    for (guint32 f = 0; f < count; f++)
+    for (guint32 f = 0; f < profile->n_functions; f++)
         tally->functions[f].cycle = GMS_NONE;
-    for (guint32 root = 0; root < count; root++) {
-        if (!tally->functions[root].active || visits[root].order != 0)
-            continue;
-        reach(&search, root, GMS_NONE);
-        for (guint32 f = root; f != GMS_NONE;)
-            f = step(&search, f);
-    }
+    gms_find_components(&(GmsComponentSearch){profile->n_functions, profile->first_arc_from,
+                                              callee_if_taken, finish_component, &search});
     tally->n_cycles = search.cycles->len;
     tally->cycles = (GmsCycle *)(void *)g_array_free(search.cycles, FALSE);
 }
