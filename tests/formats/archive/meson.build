@@ -1,0 +1,1 @@
+unit_tests += {'recognition': files('test-recognition.c')}

@@ -1,0 +1,1 @@
+fuzz_targets += {'archive': files('fuzz-archive.c')}
