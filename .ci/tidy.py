@@ -18,9 +18,9 @@ def main() -> int:
     database = json.loads((build / "compile_commands.json").read_text())
     built = {Path(entry["directory"], entry["file"]).resolve() for entry in database}
     # The programs that the tests profile are no part of the build.
+    glib_flags = output_of("pkg-config", "--cflags", "glib-2.0")
     loose_flags = [
-        "-Itests",
-        *(flag.replace("-I", "-isystem") for flag in output_of("pkg-config", "--cflags", "glib-2.0")),
+        *(flag.replace("-I", "-isystem", 1) for flag in glib_flags),
         *(f"-isystem{folder}" for folder in output_of("mpicc", "--showme:incdirs")),
     ]
 
@@ -33,7 +33,7 @@ def main() -> int:
             print(result.stdout + result.stderr, end="", flush=True)
         return result.returncode == 0
 
-    files = sorted([*Path("src").rglob("*.c"), *Path("tests").rglob("*.c")])
+    files = sorted(file for top in (".ci", "src", "tests") for file in Path(top).rglob("*.c"))
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         passed = sum(pool.map(check, files))
     print(f"clang-tidy passed {passed} of {len(files)} files")

@@ -178,20 +178,17 @@ static gboolean add_runs(Packer *packer, const GmsRankSet *ranks, GError **error
 static gboolean add_job(Packer *packer, GError **error)
 {
     const GmsJob *job = packer->profile->job;
-    const gboolean used[GMS_N_KINDS] = {
-        [GMS_KIND_MPI_SUMMARY] = job->has_mpi,
-        [GMS_KIND_COUNTERS] = job->has_counters,
-        [GMS_KIND_GCOV_REPORT] = job->has_counts,
-        [GMS_KIND_CORE] = job->has_stacks,
-    };
+    static const GmsKind kinds[] = {GMS_KIND_MPI_SUMMARY, GMS_KIND_COUNTERS, GMS_KIND_GCOV_REPORT,
+                                    GMS_KIND_CORE};
 
-    for (GmsKind kind = 0; kind < GMS_N_KINDS; kind++) {
-        const GPtrArray *files = packer->profile->inputs->files[kind];
-        for (guint i = 0; used[kind] && i < files->len; i++)
-            if (!add_input(packer, GMS_ROLE_JOB, files->pdata[i], error))
+    for (gsize k = 0; k < G_N_ELEMENTS(kinds); k++) {
+        const GPtrArray *files = packer->profile->inputs->files[kinds[k]];
+        for (guint i = 0; i < files->len; i++)
+            if (!g_hash_table_contains(job->unused, files->pdata[i]) &&
+                !add_input(packer, GMS_ROLE_JOB, files->pdata[i], error))
                 return FALSE;
     }
-    for (guint i = 0; job->gcov_outputs && i < job->gcov_outputs->len; i++) {
+    for (guint i = 0; i < job->gcov_outputs->len; i++) {
         const GmsGcovOutput *output = job->gcov_outputs->pdata[i];
         add_file(packer, GMS_ROLE_JOB, output->name,
                  (Content){.contents = g_bytes_ref(output->json),
@@ -232,9 +229,11 @@ static GBytes *read_source(const char *path)
 {
     g_autoptr(GBytes) contents = gms_file_read(path, GMS_MAX_SOURCE_BYTES, NULL);
 
-    if (!contents || strlen(g_bytes_get_data(contents, NULL)) != g_bytes_get_size(contents))
+    if (!contents)
         return NULL;
-    return g_steal_pointer(&contents);
+    const char *text = g_bytes_get_data(contents, NULL);
+    gboolean utf16 = g_str_has_prefix(text, "\xff\xfe") || g_str_has_prefix(text, "\xfe\xff");
+    return utf16 || strlen(text) == g_bytes_get_size(contents) ? g_steal_pointer(&contents) : NULL;
 }
 
 static gboolean add_sources(Packer *packer, const char *const *extra_maps, GError **error)

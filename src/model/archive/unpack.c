@@ -23,8 +23,8 @@ typedef struct {
     guint64 most_bytes, n_bytes;
     guint n_files;
     GHashTable *shared;         /* "SHA256 NAME" of the shareable files unpacked so far */
-    GPtrArray *guessed;         /* of GmsInput: ranks whose numbers were only a guess */
-    guint n_guessing;           /* archives that those came from */
+    GHashTable *guesses;        /* the rank numbers that were only guessed */
+    guint n_ranks;              /* with a recorded number, guessed or not */
     const GmsInput *first_ours; /* the first of our own archives */
 
     const GmsInput *archive;
@@ -252,8 +252,9 @@ static gboolean take_listed(Unpacker *unpacker, const GmsMember *member,
     g_ptr_array_add(file->role == GMS_ROLE_DEBUG ? unpacker->inputs->files[GMS_KIND_DEBUG]
                                                  : unpacker->found,
                     input);
+    unpacker->n_ranks += file->rank >= 0;
     if (manifest->ranks_guessed && file->rank >= 0)
-        g_ptr_array_add(unpacker->guessed, input);
+        g_hash_table_add(unpacker->guesses, GUINT_TO_POINTER(file->rank));
     return TRUE;
 }
 
@@ -269,7 +270,6 @@ static gboolean take_settings(Unpacker *unpacker, const GmsManifest *manifest, G
         unpacker->first_ours = unpacker->archive;
     inputs->rate = manifest->rate;
     inputs->force |= manifest->force;
-    unpacker->n_guessing += manifest->ranks_guessed;
     return TRUE;
 }
 
@@ -357,7 +357,7 @@ gboolean gms_unpack_archives(const GPtrArray *archives, guint64 most_bytes, GmsI
                              GPtrArray *found, const GmsProgress *progress, GError **error)
 {
     g_autoptr(GHashTable) shared = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GPtrArray) guessed = g_ptr_array_new();
+    g_autoptr(GHashTable) guesses = g_hash_table_new(NULL, NULL);
     g_autofree Unpacker *unpacker = g_new0(Unpacker, 1);
     gboolean done = TRUE;
 
@@ -366,16 +366,17 @@ gboolean gms_unpack_archives(const GPtrArray *archives, guint64 most_bytes, GmsI
     unpacker->progress = progress;
     unpacker->most_bytes = most_bytes;
     unpacker->shared = shared;
-    unpacker->guessed = guessed;
+    unpacker->guesses = guesses;
     for (guint i = 0; done && i < archives->len; i++) {
         unpacker->archive = archives->pdata[i];
         done = unpack_archive(unpacker, error);
     }
     g_clear_pointer(&unpacker->reader, gms_archive_reader_free);
 
-    /* Each part counted its PIDs from 0, so together they are counted anew. */
-    for (guint i = 0; unpacker->n_guessing > 1 && i < guessed->len; i++)
-        ((GmsInput *)guessed->pdata[i])->rank = -1;
-    inputs->ranks_guessed = guessed->len > 0;
+    /* Guesses that were made apart do not fit together, so the names decide anew. */
+    guint n_guesses = g_hash_table_size(guesses);
+    inputs->ranks_guessed = n_guesses > 0 && n_guesses == unpacker->n_ranks;
+    for (guint i = 0; n_guesses > 0 && !inputs->ranks_guessed && i < found->len; i++)
+        ((GmsInput *)found->pdata[i])->rank = -1;
     return done;
 }
