@@ -26,7 +26,8 @@ static void test_folder(void)
             "for f in gmon.out.10 gmon.out.9 old/gmon.out run2/gmon.out 0/gmon.out .hidden\n"
             "do cp $G $f; done\n"
             "tar czf backup.tar.gz gmon.out.9; zip -q saved.gmonscope gmon.out.9; mkfifo pipe\n"
-            "echo 'int x;' >x.c; cc -g -gsplit-dwarf -c x.c; ln -s nowhere dangling; : >empty\n"
+            "echo 'void x(void) {}' >x.c; cc -g -gsplit-dwarf -c x.c; ln -s nowhere dangling; : "
+            ">empty\n"
             "(head -c 16 heat; printf '\\4\\0'; tail -c +19 heat) >core.4711");
     g_autoptr(GmsInputs) inputs = collect("run");
 
