@@ -4,6 +4,13 @@ core_sources += files(
   'cxx.c',
   'debug-file.c',
   'debug.c',
+  'dwarf/entry.c',
+  'dwarf/file.c',
+  'dwarf/lines.c',
+  'dwarf/scopes.c',
+  'dwarf/spans.c',
+  'dwarf/split.c',
+  'dwarf/units.c',
   'elf-headers.c',
   'elf-stubs.c',
   'elf-symbols.c',
@@ -13,15 +20,24 @@ core_sources += files(
   'nameless.c',
   'names.c',
   'object.c',
+  'paths.c',
   'pe.c',
   'program.c',
   'returns.c',
   'shorten.c',
+  'stabs.c',
   'suffix.c',
   'symbols.c',
 )
 
+libdwarf = dependency('libdwarf', required: false, include_type: 'system')
+if not libdwarf.found()
+  # Releases up to 2021 have no pkg-config file.
+  libdwarf = cc.find_library('dwarf', has_headers: 'libdwarf/libdwarf.h')
+endif
+
 core_deps += [
+  libdwarf,
   cc.find_library('iberty'),
   dependency('capstone', include_type: 'system'),
   dependency('libelf', include_type: 'system'),

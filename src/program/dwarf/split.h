@@ -1,0 +1,25 @@
+#pragma once
+
+#include "program/dwarf/entry.h"
+
+/* Finds the entries that -gsplit-dwarf leaves in .dwo files, or that dwp packs into one. */
+typedef struct _GmsSplitFiles GmsSplitFiles;
+
+/* What the executable keeps of such a unit. */
+typedef struct {
+    const char *name; /* of the .dwo file; NULL if the unit is not split */
+    Dwarf_Sig8 id;
+} GmsSkeleton;
+
+typedef struct {
+    GmsDwarfFile *file; /* NULL if none was found; the GmsSplitFiles own it */
+    const char *path;
+    guint64 offset;        /* of the unit's entry */
+    guint64 ranges_offset; /* of its part of the file's range lists */
+} GmsSplitUnit;
+
+GmsSplitFiles *gms_split_files_new(const GmsObject *program, const GmsProgramOptions *options);
+void gms_split_files_free(GmsSplitFiles *files);
+/* folder is the one that the unit was compiled in, or NULL. Any thread may ask. */
+GmsSplitUnit gms_split_files_find(GmsSplitFiles *files, const GmsSkeleton *skeleton,
+                                  const char *folder);

@@ -1,0 +1,351 @@
+#include "program/dwarf/units.h"
+
+#include <glib/gi18n.h>
+#include <pthread.h>
+
+#include "program/dwarf/lines.h"
+#include "program/dwarf/scopes.h"
+#include "program/dwarf/split.h"
+#include "program/paths.h"
+
+#define NO_OFFSET G_MAXUINT64
+
+/* Nested scopes may share a range list, but not without end. */
+#define RANGES_PER_BYTE 8
+
+struct _GmsUnit {
+    GmsUnits *units;
+    const char *folder;
+    guint64 lines_offset, abbreviations_offset;
+    guint64 split_ranges_offset; /* before DWARF 5, split units keep their ranges here */
+    GmsSkeleton skeleton;
+
+    pthread_mutex_t lock; /* for the rest, which is read or replaced when first needed */
+    GmsDwarfFile *file;   /* with its entries */
+    const char *split_path;
+    guint64 offset;
+    GmsAddressing addressing;
+    GmsUnitFacts facts;
+    GmsLineTable *lines;
+    GmsAnswer has_inlined_calls;
+    GmsScopes scopes;
+    GHashTable *names; /* by the offset of their entry */
+};
+
+struct _GmsUnits {
+    const GmsObject *program;
+    GmsDwarfFile *file;
+    GmsSplitFiles *split_files;
+
+    pthread_mutex_t lock;
+    GPtrArray *all;
+    GArray *spans; /* set once, atomically, when all is complete */
+};
+
+static GmsUnitFacts read_facts(Dwarf_Die entry)
+{
+    const char *producer = gms_entry_text(entry, DW_AT_producer);
+    guint64 language = gms_entry_number(entry, DW_AT_language, 0);
+    gboolean is_fortran = language == DW_LANG_Fortran77 || language == DW_LANG_Fortran90 ||
+                          language == DW_LANG_Fortran95 || language == DW_LANG_Fortran03 ||
+                          language == DW_LANG_Fortran08;
+
+    return (GmsUnitFacts){producer ? producer : "", language == 0 ? GMS_UNKNOWN
+                                                    : is_fortran  ? GMS_YES
+                                                                  : GMS_NO};
+}
+
+static void set_ranges(GmsAddressing *addressing, GmsCursor ranges, guint64 index)
+{
+    addressing->ranges = ranges;
+    addressing->ranges_index = index;
+    addressing->budget = RANGES_PER_BYTE * (guint64)gms_cursor_left(&ranges);
+}
+
+static GmsAddressing read_addressing(GmsDwarfFile *file, Dwarf_Die entry,
+                                     const GmsUnitHeader *header)
+{
+    gboolean is_new = header->version >= 5;
+    guint64 addresses = gms_entry_number(entry, is_new ? DW_AT_addr_base : DW_AT_GNU_addr_base, 0);
+    GmsAddressing addressing = {
+        .version = header->version,
+        .address_size = header->address_size,
+        .offset_size = header->offset_size,
+        .addresses = gms_cursor_from(gms_dwarf_file_read(file, GMS_DWARF_ADDR), addresses),
+    };
+
+    set_ranges(&addressing,
+               gms_dwarf_file_read(file, is_new ? GMS_DWARF_RNGLISTS : GMS_DWARF_RANGES),
+               gms_entry_number(entry, DW_AT_rnglists_base, 0));
+    gms_entry_address(entry, DW_AT_low_pc, &addressing, &addressing.base_address);
+    return addressing;
+}
+
+static GmsUnit *read_unit(GmsUnits *units, Dwarf_Die entry, const GmsUnitHeader *header)
+{
+    GmsUnit *unit = g_new(GmsUnit, 1);
+
+    *unit = (GmsUnit){
+        .units = units,
+        .folder = gms_entry_text(entry, DW_AT_comp_dir),
+        .lines_offset = gms_entry_number(entry, DW_AT_stmt_list, NO_OFFSET),
+        .abbreviations_offset = header->abbreviations,
+        .split_ranges_offset = gms_entry_number(entry, DW_AT_GNU_ranges_base, 0),
+        .skeleton = {gms_entry_text(entry,
+                                    header->version >= 5 ? DW_AT_dwo_name : DW_AT_GNU_dwo_name),
+                     header->id},
+        .file = units->file,
+        .offset = gms_entry_offset(entry),
+        .addressing = read_addressing(units->file, entry, header),
+        .facts = read_facts(entry),
+    };
+    pthread_mutex_init(&unit->lock, NULL);
+    return unit;
+}
+
+static void free_unit(gpointer data)
+{
+    GmsUnit *unit = data;
+
+    g_clear_pointer(&unit->lines, gms_line_table_free);
+    g_clear_pointer(&unit->names, g_hash_table_unref);
+    gms_scopes_clear(&unit->scopes);
+    pthread_mutex_destroy(&unit->lock);
+    g_free(unit);
+}
+
+static GmsLineTable *get_lines(GmsUnit *unit)
+{
+    if (!unit->lines)
+        unit->lines = gms_line_table_new(unit->units->file, unit->lines_offset, unit->folder,
+                                         unit->units->program);
+    return unit->lines;
+}
+
+/* DWARF 2 cannot say where a unit in several sections lies, but its line table can. */
+static void add_spans_of_lines(GmsUnit *unit, guint32 number, GArray *spans)
+{
+    const GArray *described = gms_line_table_get_spans(get_lines(unit));
+
+    for (guint i = 0; i < described->len; i++) {
+        GmsSpan span = g_array_index(described, GmsSpan, i);
+        span.id = number;
+        g_array_append_val(spans, span);
+    }
+}
+
+static GArray *read_units(GmsUnits *units)
+{
+    Dwarf_Debug instance = gms_dwarf_file_borrow(units->file);
+    g_autoptr(GHashTable) seen_tables = g_hash_table_new(g_int64_hash, g_int64_equal);
+    GArray *spans = gms_spans_new();
+    GmsUnitHeader header;
+
+    for (Dwarf_Die entry; (entry = gms_entry_next_unit(instance, &header)); gms_entry_free(entry)) {
+        guint tag = gms_entry_tag(entry);
+        if (tag != DW_TAG_compile_unit && tag != DW_TAG_skeleton_unit)
+            continue;
+        GmsUnit *unit = read_unit(units, entry, &header);
+        GmsAddressing addressing = unit->addressing;
+        guint32 number = units->all->len;
+
+        g_ptr_array_add(units->all, unit);
+        addressing.budget -= MIN(addressing.budget, spans->len);
+        if (!gms_entry_add_spans(entry, &addressing, number, spans) &&
+            g_hash_table_add(seen_tables, &unit->lines_offset))
+            add_spans_of_lines(unit, number, spans);
+    }
+    gms_dwarf_file_return(units->file, instance);
+    gms_spans_settle(spans, units->program);
+    return spans;
+}
+
+static const GArray *get_spans(GmsUnits *units)
+{
+    if (!g_atomic_pointer_get(&units->spans)) {
+        pthread_mutex_lock(&units->lock);
+        if (!g_atomic_pointer_get(&units->spans))
+            g_atomic_pointer_set(&units->spans, read_units(units));
+        pthread_mutex_unlock(&units->lock);
+    }
+    return g_atomic_pointer_get(&units->spans);
+}
+
+/* Makes a split unit's entries stand in for its skeleton. */
+static void join_split(GmsUnit *unit)
+{
+    if (!unit->skeleton.name)
+        return;
+    GmsSplitUnit split =
+        gms_split_files_find(unit->units->split_files, &unit->skeleton, unit->folder);
+    GmsAddressing *addressing = &unit->addressing;
+
+    unit->skeleton.name = NULL;
+    if (!split.file)
+        return;
+    unit->file = split.file;
+    unit->split_path = split.path;
+    unit->offset = split.offset;
+    unit->has_inlined_calls = GMS_YES;
+    if (addressing->version >= 5)
+        set_ranges(addressing,
+                   gms_cursor_from(gms_dwarf_file_read(split.file, GMS_DWARF_RNGLISTS),
+                                   split.ranges_offset),
+                   addressing->offset_size == 8 ? 20 : 12); /* the size of their header */
+    else
+        set_ranges(addressing, gms_cursor_from(addressing->ranges, unit->split_ranges_offset), 0);
+
+    Dwarf_Debug instance = gms_dwarf_file_borrow(unit->file);
+    Dwarf_Die entry = gms_entry_at(instance, unit->offset);
+    if (entry)
+        unit->facts = read_facts(entry);
+    gms_entry_free(entry);
+    gms_dwarf_file_return(unit->file, instance);
+}
+
+static gboolean has_inlined_calls(GmsUnit *unit)
+{
+    join_split(unit);
+    if (unit->has_inlined_calls == GMS_UNKNOWN) {
+        GmsCursor table = gms_cursor_from(gms_dwarf_file_read(unit->file, GMS_DWARF_ABBREV),
+                                          unit->abbreviations_offset);
+        unit->has_inlined_calls = gms_scopes_may_be_inlined(table) ? GMS_YES : GMS_NO;
+    }
+    return unit->has_inlined_calls == GMS_YES;
+}
+
+static const GmsScope *get_scope(const GmsUnit *unit, guint32 id)
+{
+    return id != GMS_NONE ? &g_array_index(unit->scopes.scopes, GmsScope, id) : NULL;
+}
+
+/* The innermost one at address, or NULL. */
+static const GmsScope *find_scope(GmsUnit *unit, guint64 address)
+{
+    if (!unit->scopes.spans) {
+        join_split(unit);
+        Dwarf_Debug instance = gms_dwarf_file_borrow(unit->file);
+        gms_scopes_read(&unit->scopes, instance, unit->offset, unit->addressing,
+                        gms_line_table_get_spans(get_lines(unit)));
+        gms_dwarf_file_return(unit->file, instance);
+        unit->names = g_hash_table_new(g_int64_hash, g_int64_equal);
+    }
+    const GmsSpan *span = gms_spans_find(unit->scopes.spans, address);
+    return get_scope(unit, span ? span->id : GMS_NONE);
+}
+
+static const char *get_name(GmsUnit *unit, const GmsScope *scope)
+{
+    gpointer name;
+
+    if (!g_hash_table_lookup_extended(unit->names, &scope->origin, NULL, &name)) {
+        Dwarf_Debug instance = gms_dwarf_file_borrow(unit->file);
+        name = (gpointer)gms_entry_function_name(instance, scope->origin);
+        gms_dwarf_file_return(unit->file, instance);
+        g_hash_table_insert(unit->names, (gpointer)&scope->origin, name);
+    }
+    return name;
+}
+
+void gms_unit_add_frames(GmsUnit *unit, guint64 address, GArray *frames)
+{
+    pthread_mutex_lock(&unit->lock);
+    GmsFrame frame = {gms_line_table_find(get_lines(unit), address, FALSE), NULL};
+    const GmsScope *scope = has_inlined_calls(unit) ? find_scope(unit, address) : NULL;
+
+    for (; scope && scope->caller != GMS_NONE; scope = get_scope(unit, scope->caller)) {
+        const char *name = get_name(unit, scope);
+        /* Clang wraps an OpenMP body in a function of its own making. */
+        if (name && g_str_has_prefix(name, ".omp_"))
+            break;
+        frame.inlined = name ? name : gms_intern(_("(unnamed)"));
+        g_array_append_val(frames, frame);
+        frame =
+            (GmsFrame){gms_line_table_place(unit->lines, scope->call_file, scope->call_line), NULL};
+    }
+    g_array_append_val(frames, frame);
+    pthread_mutex_unlock(&unit->lock);
+}
+
+GmsPlace gms_unit_find_opening(GmsUnit *unit, guint64 entry)
+{
+    pthread_mutex_lock(&unit->lock);
+    GmsPlace place = gms_line_table_find(get_lines(unit), entry, TRUE);
+    pthread_mutex_unlock(&unit->lock);
+    return place;
+}
+
+const char *gms_unit_function_name(GmsUnit *unit, guint64 address)
+{
+    pthread_mutex_lock(&unit->lock);
+    const GmsScope *scope = find_scope(unit, address);
+    while (scope && scope->caller != GMS_NONE)
+        scope = get_scope(unit, scope->caller);
+    const char *name = scope ? get_name(unit, scope) : NULL;
+    pthread_mutex_unlock(&unit->lock);
+    return name;
+}
+
+GmsUnitFacts gms_unit_get_facts(GmsUnit *unit)
+{
+    pthread_mutex_lock(&unit->lock);
+    join_split(unit);
+    GmsUnitFacts facts = unit->facts;
+    pthread_mutex_unlock(&unit->lock);
+    return facts;
+}
+
+GmsUnits *gms_units_new(const GmsObject *program, const GmsObject *source,
+                        const GmsProgramOptions *options)
+{
+    GmsDwarfFile *file = gms_dwarf_file_new(source, FALSE);
+
+    if (!gms_dwarf_file_has(file, GMS_DWARF_INFO) || !gms_dwarf_file_has(file, GMS_DWARF_LINE)) {
+        gms_dwarf_file_free(file);
+        return NULL;
+    }
+    GmsUnits *units = g_new0(GmsUnits, 1);
+    units->program = program;
+    units->file = file;
+    units->split_files = gms_split_files_new(program, options);
+    units->all = g_ptr_array_new_with_free_func(free_unit);
+    pthread_mutex_init(&units->lock, NULL);
+    return units;
+}
+
+void gms_units_free(GmsUnits *units)
+{
+    g_clear_pointer(&units->spans, g_array_unref);
+    g_ptr_array_unref(units->all);
+    gms_split_files_free(units->split_files);
+    gms_dwarf_file_free(units->file);
+    pthread_mutex_destroy(&units->lock);
+    g_free(units);
+}
+
+guint32 gms_units_find(GmsUnits *units, guint64 address)
+{
+    const GmsSpan *span = gms_spans_find(get_spans(units), address);
+
+    return span ? span->id : GMS_NONE;
+}
+
+GmsUnit *gms_units_get(GmsUnits *units, guint32 number)
+{
+    return units->all->pdata[number];
+}
+
+void gms_units_list_files(GmsUnits *units, GStrvBuilder *paths)
+{
+    g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
+
+    get_spans(units);
+    for (guint i = 0; i < units->all->len; i++) {
+        GmsUnit *unit = units->all->pdata[i];
+        pthread_mutex_lock(&unit->lock);
+        join_split(unit);
+        if (unit->split_path && g_hash_table_add(listed, (gpointer)unit->split_path))
+            g_strv_builder_add(paths, unit->split_path);
+        pthread_mutex_unlock(&unit->lock);
+    }
+}

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "program/object.h"
+
+/* A program's DWARF, by compilation unit. Any thread may ask; two that ask of one unit take turns.
+ */
+typedef struct _GmsUnits GmsUnits;
+typedef struct _GmsUnit GmsUnit;
+
+typedef struct {
+    const char *producer; /* never NULL */
+    GmsAnswer is_fortran;
+} GmsUnitFacts;
+
+/* NULL if source has no line tables. Reads nothing yet. */
+GmsUnits *gms_units_new(const GmsObject *program, const GmsObject *source,
+                        const GmsProgramOptions *options);
+void gms_units_free(GmsUnits *units);
+/* The number of the unit that describes address, or GMS_NONE. */
+guint32 gms_units_find(GmsUnits *units, guint64 address);
+GmsUnit *gms_units_get(GmsUnits *units, guint32 number);
+void gms_units_list_files(GmsUnits *units, GStrvBuilder *paths);
+
+/* Appends at least one GmsFrame. */
+void gms_unit_add_frames(GmsUnit *unit, guint64 address, GArray *frames);
+GmsPlace gms_unit_find_opening(GmsUnit *unit, guint64 entry);
+/* Interned and safe to show, or NULL. */
+const char *gms_unit_function_name(GmsUnit *unit, guint64 address);
+GmsUnitFacts gms_unit_get_facts(GmsUnit *unit);
