@@ -1,0 +1,26 @@
+app_sources += files(
+  'choice.c',
+  'counters-page.c',
+  'groups-page.c',
+  'heat-map.c',
+  'mpi-page.c',
+  'number-table.c',
+  'painter.c',
+  'rank-axis.c',
+  'rank-bars.c',
+  'rank-chart.c',
+  'rank-list.c',
+  'rank-numbers.c',
+  'rank-picker.c',
+  'ranks-view.c',
+  'selection-strip.c',
+)
+ui_files += [
+  'rank-picker.ui',
+  'ranks-counters.ui',
+  'ranks-groups.ui',
+  'ranks-mpi.ui',
+  'ranks-strip.ui',
+  'ranks-view.ui',
+  'ranks.css',
+]

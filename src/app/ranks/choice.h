@@ -1,0 +1,17 @@
+#pragma once
+
+#include "app/session.h"
+
+/* Changes to the ranks that a session shows. A baseline that is "the other ranks" stays so. */
+
+/* Shows ranks, putting back any that were left out; NULL for all that are included. */
+void gms_choice_show(GmsSession *session, const GmsRankSet *ranks);
+/* The same for one rank, by index in the runs, or GMS_NONE for all. */
+void gms_choice_show_one(GmsSession *session, guint32 index);
+/* Leaves out all but included, which must not be empty. */
+void gms_choice_include(GmsSession *session, const GmsRankSet *included);
+/* Compares with the included ranks that are not shown, of which there must be some. */
+void gms_choice_compare_with_others(GmsSession *session);
+
+gboolean gms_scope_shows_all(const GmsScope *scope);
+gboolean gms_scope_compares_with_others(const GmsScope *scope);

@@ -1,0 +1,142 @@
+#include "app/ranks/groups-page.h"
+
+#include <glib/gi18n.h>
+
+#include "model/ranks/diff.h"
+
+#define MOST_OUTLIERS_AT_EACH_END 20
+#define MOST_ITEMS_IN_TITLE 8
+
+struct _GmsGroupsPage {
+    AdwBin parent_instance;
+
+    GtkLabel *remark;
+    GtkListBox *groups, *outliers;
+
+    GmsSpread *spread;
+};
+
+G_DEFINE_FINAL_TYPE(GmsGroupsPage, gms_groups_page, ADW_TYPE_BIN)
+
+static GtkActionable *add_row(GtkListBox *list, const char *title, const char *subtitle,
+                              double seconds)
+{
+    g_autofree char *markup = g_markup_escape_text(subtitle, -1);
+    AdwActionRow *row =
+        g_object_new(ADW_TYPE_ACTION_ROW, "title", title, "subtitle", markup, "title-lines", 1,
+                     "subtitle-lines", 2, "activatable", TRUE, NULL);
+    GtkWidget *time = gtk_label_new(gms_format_seconds(seconds).text);
+
+    gtk_widget_add_css_class(time, "numeric");
+    adw_action_row_add_suffix(row, time);
+    gtk_list_box_append(list, GTK_WIDGET(row));
+    return GTK_ACTIONABLE(row);
+}
+
+static char *describe_group(const GmsSpread *spread, const GmsRankGroup *group)
+{
+    guint32 count = group->ranks->count;
+
+    if (group->function == GMS_NONE)
+        return g_strdup_printf(ngettext("%s rank", "%s ranks that behave alike", count),
+                               gms_format_count(count).text);
+    return g_strdup_printf(
+        ngettext("%s rank, with %s in %s", "%s ranks, each with %s in %s", count),
+        gms_format_count(count).text, gms_format_seconds_change(group->function_seconds).text,
+        gms_profile_function_short_name(spread->profile, group->function));
+}
+
+static char *describe_outlier(const GmsSpread *spread, const GmsSpreadRank *rank)
+{
+    if (rank->throughout)
+        return g_strdup(_("Slower throughout"));
+    if (rank->blame == GMS_NONE)
+        return g_strdup(_("Faster throughout"));
+    return g_strdup_printf(_("%s in %s, against a typical rank"),
+                           gms_format_seconds_change(rank->blame_seconds).text,
+                           gms_profile_function_short_name(spread->profile, rank->blame));
+}
+
+static void list_groups(GmsGroupsPage *self, const GmsSpread *spread)
+{
+    for (guint32 i = 0; i < spread->n_groups; i++) {
+        const GmsRankGroup *group = &spread->groups[i];
+        g_autofree char *title =
+            gms_ranks_title(spread->profile, group->ranks, MOST_ITEMS_IN_TITLE);
+        g_autofree char *subtitle = describe_group(spread, group);
+        GtkActionable *row = add_row(self->groups, title, subtitle, group->mean_seconds);
+        gtk_actionable_set_action_target(row, "u", i);
+        gtk_actionable_set_action_name(row, "ranks.show-group");
+    }
+}
+
+static void list_outliers(GmsGroupsPage *self, const GmsSpread *spread)
+{
+    guint32 unlisted = 0;
+
+    for (guint32 i = 0; i < spread->n_outliers; i++) {
+        if (MIN(i, spread->n_outliers - 1 - i) >= MOST_OUTLIERS_AT_EACH_END) {
+            unlisted++;
+            continue;
+        }
+        const GmsSpreadRank *rank = &spread->ranks[spread->outliers[i]];
+        g_autofree char *title =
+            g_strdup_printf(_("Rank %u"), spread->profile->runs[rank->index].rank);
+        g_autofree char *subtitle = describe_outlier(spread, rank);
+        GtkActionable *row = add_row(self->outliers, title, subtitle, rank->seconds);
+        gtk_actionable_set_action_target(row, "(uu)", rank->index, rank->blame);
+        gtk_actionable_set_action_name(row, "ranks.choose");
+    }
+
+    g_autofree char *more =
+        g_strdup_printf(ngettext("%s more outlier lies between these.",
+                                 "%s more outliers lie between these.", unlisted),
+                        gms_format_count(unlisted).text);
+    gtk_label_set_text(self->remark, unlisted > 0
+                                         ? more
+                                         : _("No rank’s time is further from the median than noise "
+                                             "and the others’ spread allow."));
+    gtk_widget_set_visible(GTK_WIDGET(self->remark), unlisted > 0 || spread->n_outliers == 0);
+    gtk_widget_set_visible(GTK_WIDGET(self->outliers), spread->n_outliers > 0);
+}
+
+static void clear_list(GtkListBox *list)
+{
+    for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index(list, 0));)
+        gtk_list_box_remove(list, GTK_WIDGET(row));
+}
+
+void gms_groups_page_update(GmsGroupsPage *self, GmsSpread *spread)
+{
+    if (spread == self->spread)
+        return;
+    g_clear_pointer(&self->spread, gms_spread_unref);
+    self->spread = gms_spread_ref(spread);
+    clear_list(self->groups);
+    clear_list(self->outliers);
+    list_groups(self, spread);
+    list_outliers(self, spread);
+}
+
+static void gms_groups_page_finalize(GObject *object)
+{
+    g_clear_pointer(&GMS_GROUPS_PAGE(object)->spread, gms_spread_unref);
+    G_OBJECT_CLASS(gms_groups_page_parent_class)->finalize(object);
+}
+
+static void gms_groups_page_class_init(GmsGroupsPageClass *class)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+
+    G_OBJECT_CLASS(class)->finalize = gms_groups_page_finalize;
+    gtk_widget_class_set_template_from_resource(widget_class,
+                                                "/org/gmonscope/Gmonscope/ranks-groups.ui");
+    gtk_widget_class_bind_template_child(widget_class, GmsGroupsPage, groups);
+    gtk_widget_class_bind_template_child(widget_class, GmsGroupsPage, outliers);
+    gtk_widget_class_bind_template_child(widget_class, GmsGroupsPage, remark);
+}
+
+static void gms_groups_page_init(GmsGroupsPage *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+}

@@ -1,0 +1,127 @@
+#include "app/ranks/mpi-page.h"
+
+#include <glib/gi18n.h>
+
+#include "app/ranks/number-table.h"
+#include "app/ranks/rank-bars.h"
+#include "model/job/job.h"
+
+enum { SAMPLED_COLOR, MPI_COLOR };
+
+struct _GmsMpiPage {
+    AdwBin parent_instance;
+
+    GmsRankBars *bars;
+    GtkLabel *summary;
+    GmsNumberTable *routines;
+};
+
+G_DEFINE_FINAL_TYPE(GmsMpiPage, gms_mpi_page, ADW_TYPE_BIN)
+
+static void show_bars(GmsMpiPage *self, GmsRankAxis *axis, const GmsJob *job)
+{
+    double *sampled = g_memdup2(axis->seconds, axis->n_ranks * sizeof *sampled);
+    double *waiting = g_new0(double, axis->n_ranks), *unseen = g_new0(double, axis->n_ranks);
+
+    for (guint32 p = 0; p < axis->n_ranks; p++) {
+        const GmsMpiRank *mpi = gms_job_get_mpi(job, axis->indices[p]);
+        waiting[p] = mpi ? mpi->mpi_seconds : NAN;
+        unseen[p] = mpi ? mpi->unseen_seconds : NAN;
+    }
+    gms_rank_bars_clear(self->bars);
+    gms_rank_bars_add(self->bars, _("Sampled"), GMS_NONE, SAMPLED_COLOR, TRUE, sampled);
+    gms_rank_bars_add(self->bars, _("MPI"), GMS_NONE, MPI_COLOR, FALSE, waiting);
+    gms_rank_bars_add(self->bars, _("Unseen"), GMS_NONE, GMS_SERIES_COLORS, TRUE, unseen);
+}
+
+static void show_routines(GmsMpiPage *self, const GmsJob *job, const GmsRankSet *ranks,
+                          gboolean mean, guint32 *n_listed)
+{
+    g_autoptr(GArray) routines = gms_job_sum_routines(job, ranks, n_listed);
+    g_autoptr(GPtrArray) rows = g_ptr_array_new_with_free_func(g_object_unref);
+    double scale = mean ? 1.0 / MAX(*n_listed, 1) : 1;
+
+    for (guint i = 0; i < routines->len; i++) {
+        const GmsMpiRoutine *routine = &g_array_index(routines, GmsMpiRoutine, i);
+        double values[] = {routine->calls * scale, routine->bytes * scale,
+                           routine->calls > 0 ? routine->bytes / routine->calls : NAN,
+                           routine->seconds * scale};
+        g_ptr_array_add(rows,
+                        gms_number_row_new(routine->name, GMS_NONE, values, G_N_ELEMENTS(values)));
+    }
+    gms_number_table_set_rows(self->routines, rows);
+}
+
+static char *tell_memory(const GmsProfile *profile, const GmsRankSet *ranks)
+{
+    guint32 largest = GMS_NONE;
+    double bytes = -1;
+
+    for (guint32 index = 0; index < ranks->size; index++) {
+        const GmsMpiRank *mpi = ranks->has[index] ? gms_job_get_mpi(profile->job, index) : NULL;
+        if (mpi && mpi->peak_bytes > bytes) {
+            bytes = mpi->peak_bytes;
+            largest = index;
+        }
+    }
+    if (largest == GMS_NONE)
+        return NULL;
+
+    g_autofree char *size = gms_number_format_bytes(bytes, 0);
+    return g_strdup_printf(_("Peak memory is %s, on rank %u."), size, profile->runs[largest].rank);
+}
+
+static char *tell_routines(guint32 n_listed, gboolean mean)
+{
+    if (n_listed == 0)
+        return g_strdup(_("No summary lists the routines of the ranks shown."));
+    return g_strdup_printf(mean ? ngettext("The routines are those of %u rank.",
+                                           "The routines are the mean of %u ranks.", n_listed)
+                                : ngettext("The routines are those of %u rank.",
+                                           "The routines are the sum of %u ranks.", n_listed),
+                           n_listed);
+}
+
+void gms_mpi_page_update(GmsMpiPage *self)
+{
+    GmsRankAxis *axis = gms_rank_chart_get_axis(GMS_RANK_CHART(self->bars));
+    const GmsTally *tally = axis->analysis->tally;
+    gboolean mean = tally->combine == GMS_COMBINE_MEAN;
+    guint32 n_listed;
+
+    show_bars(self, axis, tally->profile->job);
+    show_routines(self, tally->profile->job, tally->ranks, mean, &n_listed);
+
+    g_autofree char *routines = tell_routines(n_listed, mean);
+    g_autofree char *memory = tell_memory(tally->profile, tally->ranks);
+    g_autofree char *summary = g_strjoin(" ", routines, memory, NULL);
+    gtk_label_set_text(self->summary, summary);
+}
+
+void gms_mpi_page_set_axis(GmsMpiPage *self, GmsRankAxis *axis)
+{
+    gms_rank_chart_set_axis(GMS_RANK_CHART(self->bars), axis, TRUE);
+}
+
+static void gms_mpi_page_class_init(GmsMpiPageClass *class)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+
+    g_type_ensure(GMS_TYPE_RANK_BARS);
+    g_type_ensure(GMS_TYPE_NUMBER_TABLE);
+    gtk_widget_class_set_template_from_resource(widget_class,
+                                                "/org/gmonscope/Gmonscope/ranks-mpi.ui");
+    gtk_widget_class_bind_template_child(widget_class, GmsMpiPage, bars);
+    gtk_widget_class_bind_template_child(widget_class, GmsMpiPage, summary);
+    gtk_widget_class_bind_template_child(widget_class, GmsMpiPage, routines);
+}
+
+static void gms_mpi_page_init(GmsMpiPage *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+    gms_number_table_reset(self->routines, _("Routine"), _("Not known"));
+    gms_number_table_add_column(self->routines, _("Calls"), NULL, gms_number_format_count, 0);
+    gms_number_table_add_column(self->routines, _("Bytes"), NULL, gms_number_format_bytes, 0);
+    gms_number_table_add_column(self->routines, _("Per Call"), NULL, gms_number_format_bytes, 0);
+    gms_number_table_add_column(self->routines, _("Time"), NULL, gms_number_format_seconds, 0);
+}

@@ -1,0 +1,199 @@
+#include "app/ranks/rank-axis.h"
+
+#include <math.h>
+
+#include "app/ranks/choice.h"
+#include "base/sort.h"
+#include "model/ranks/spread.h"
+#include "model/ranks/times.h"
+
+#define LEAST_COLUMN_WIDTH 3
+#define LEAST_RANKS_IN_VIEW 8
+
+G_DEFINE_FINAL_TYPE(GmsRankAxis, gms_rank_axis, G_TYPE_OBJECT)
+
+static guint changed_signal;
+
+static void emit_changed(GmsRankAxis *self)
+{
+    g_signal_emit(self, changed_signal, 0);
+}
+
+static void set_range(GmsRankAxis *self, double first, double count)
+{
+    count = CLAMP(count, MIN(LEAST_RANKS_IN_VIEW, self->n_ranks), self->n_ranks);
+    gtk_adjustment_configure(self->range, CLAMP(first, 0, self->n_ranks - count), 0, self->n_ranks,
+                             count / 10, count, count);
+}
+
+static void list_ranks(GmsRankAxis *self, gboolean keep_zoom)
+{
+    const GmsScope *scope = self->analysis->scope;
+
+    self->n_ranks = 0;
+    self->indices = g_renew(guint32, self->indices, scope->included->count + 1);
+    self->positions = g_renew(guint32, self->positions, scope->included->count + 1);
+    for (guint32 index = 0; index < scope->included->size; index++) {
+        if (scope->included->has[index]) {
+            self->positions[self->n_ranks] = self->n_ranks;
+            self->indices[self->n_ranks++] = index;
+        }
+    }
+    g_free(self->seconds);
+    self->seconds = gms_ranks_seconds(scope->profile, scope->included);
+    self->cursor = self->cursor < self->n_ranks ? self->cursor : 0;
+    set_range(self, gtk_adjustment_get_value(self->range),
+              keep_zoom ? gtk_adjustment_get_page_size(self->range) : self->n_ranks);
+}
+
+/* Puts the cursor on the rank that is shown alone, if one is. */
+static void follow_chosen(GmsRankAxis *self)
+{
+    if (self->analysis->scope->shown->count != 1)
+        return;
+    for (guint32 slot = 0; slot < self->n_ranks; slot++)
+        if (gms_rank_axis_is_chosen(self, slot))
+            gms_rank_axis_set_cursor(self, slot);
+}
+
+gboolean gms_rank_axis_set_analysis(GmsRankAxis *self, GmsAnalysis *analysis, gboolean fresh)
+{
+    g_autoptr(GmsAnalysis) previous = self->analysis;
+    gboolean changed = !previous || previous->scope->profile != analysis->scope->profile ||
+                       !gms_rank_set_equal(previous->scope->included, analysis->scope->included);
+
+    self->analysis = gms_analysis_ref(analysis);
+    if (changed || fresh)
+        list_ranks(self, !fresh && gms_rank_axis_can_zoom_out(self));
+    else if (!gms_rank_set_equal(previous->scope->shown, analysis->scope->shown))
+        follow_chosen(self);
+    emit_changed(self);
+    return changed || fresh;
+}
+
+void gms_rank_axis_sort(GmsRankAxis *self, const double *values)
+{
+    g_autofree GmsKeyed *keyed = g_new(GmsKeyed, self->n_ranks + 1);
+    guint32 at_cursor = self->n_ranks > 0 ? self->positions[self->cursor] : 0;
+
+    for (guint32 p = 0; p < self->n_ranks; p++)
+        keyed[p] = (GmsKeyed){values ? ~gms_sort_key_of_double(values[p]) : 0, p};
+    gms_sort_keyed(keyed, self->n_ranks);
+    for (guint32 slot = 0; slot < self->n_ranks; slot++) {
+        self->positions[slot] = keyed[slot].id;
+        if (keyed[slot].id == at_cursor)
+            self->cursor = slot;
+    }
+    emit_changed(self);
+}
+
+void gms_rank_axis_zoom(GmsRankAxis *self, double factor, double anchor)
+{
+    double old = gtk_adjustment_get_page_size(self->range);
+    double count = factor > 0 ? MAX(old / factor, LEAST_RANKS_IN_VIEW) : self->n_ranks;
+
+    set_range(self, gtk_adjustment_get_value(self->range) + anchor * (old - count), count);
+}
+
+gboolean gms_rank_axis_can_zoom_in(GmsRankAxis *self)
+{
+    return gtk_adjustment_get_page_size(self->range) > LEAST_RANKS_IN_VIEW;
+}
+
+gboolean gms_rank_axis_can_zoom_out(GmsRankAxis *self)
+{
+    return gtk_adjustment_get_page_size(self->range) < gtk_adjustment_get_upper(self->range);
+}
+
+void gms_rank_axis_set_cursor(GmsRankAxis *self, gint64 slot)
+{
+    self->cursor = MAX(MIN(slot, (gint64)self->n_ranks - 1), 0);
+    gtk_adjustment_clamp_page(self->range, self->cursor, self->cursor + 1);
+    emit_changed(self);
+}
+
+GmsColumns gms_rank_axis_lay_out(GmsRankAxis *self, double left, double width)
+{
+    double first = gtk_adjustment_get_value(self->range);
+    double count = MAX(gtk_adjustment_get_page_size(self->range), 1);
+    double slot_width = MAX(width, 1) / count;
+    guint32 step = ceil(LEAST_COLUMN_WIDTH / slot_width);
+
+    /* Columns start at multiples of the step, so that panning does not regroup the ranks. */
+    return (GmsColumns){.origin = left - first * slot_width,
+                        .slot_width = slot_width,
+                        .step = step,
+                        .first = (guint32)first / step * step,
+                        .end = MIN(ceil(first + count), self->n_ranks)};
+}
+
+guint32 gms_rank_axis_pick(GmsRankAxis *self, const GmsColumns *columns, guint32 column,
+                           const double *values)
+{
+    const GmsSpread *spread = self->analysis->spread;
+    guint32 largest = column, fast_outlier = GMS_NONE;
+    gboolean has_slow_outlier = FALSE;
+
+    for (guint32 slot = column; slot < MIN(column + columns->step, self->n_ranks); slot++) {
+        guint32 position = self->positions[slot];
+        if (values[position] > values[self->positions[largest]])
+            largest = slot;
+        if (!spread || !spread->ranks[position].outlier)
+            continue;
+        if (self->seconds[position] < spread->median_seconds)
+            fast_outlier = slot;
+        else
+            has_slow_outlier = TRUE;
+    }
+    return fast_outlier != GMS_NONE && !has_slow_outlier ? fast_outlier : largest;
+}
+
+gboolean gms_rank_axis_is_outlier(GmsRankAxis *self, guint32 slot)
+{
+    return self->analysis->spread && self->analysis->spread->ranks[self->positions[slot]].outlier;
+}
+
+gboolean gms_rank_axis_is_chosen(GmsRankAxis *self, guint32 slot)
+{
+    const GmsScope *scope = self->analysis->scope;
+
+    return scope->shown->has[self->indices[self->positions[slot]]] && !gms_scope_shows_all(scope);
+}
+
+const GmsRun *gms_rank_axis_get_run(GmsRankAxis *self, guint32 slot)
+{
+    return &self->analysis->scope->profile->runs[self->indices[self->positions[slot]]];
+}
+
+GmsRankAxis *gms_rank_axis_new(void)
+{
+    return g_object_new(GMS_TYPE_RANK_AXIS, NULL);
+}
+
+static void gms_rank_axis_finalize(GObject *object)
+{
+    GmsRankAxis *self = GMS_RANK_AXIS(object);
+
+    g_clear_pointer(&self->analysis, gms_analysis_unref);
+    g_object_unref(self->range);
+    g_free(self->indices);
+    g_free(self->seconds);
+    g_free(self->positions);
+    G_OBJECT_CLASS(gms_rank_axis_parent_class)->finalize(object);
+}
+
+static void gms_rank_axis_class_init(GmsRankAxisClass *class)
+{
+    G_OBJECT_CLASS(class)->finalize = gms_rank_axis_finalize;
+    changed_signal = g_signal_new("changed", G_TYPE_FROM_CLASS(class), G_SIGNAL_RUN_LAST, 0, NULL,
+                                  NULL, NULL, G_TYPE_NONE, 0);
+}
+
+static void gms_rank_axis_init(GmsRankAxis *self)
+{
+    self->range = g_object_ref_sink(gtk_adjustment_new(0, 0, 0, 0, 0, 0));
+    g_signal_connect_object(self->range, "changed", G_CALLBACK(emit_changed), self,
+                            G_CONNECT_SWAPPED);
+    g_signal_connect_object(self->range, "value-changed", G_CALLBACK(emit_changed), self,
+                            G_CONNECT_SWAPPED);
+}

@@ -1,0 +1,124 @@
+#include "app/ranks/rank-numbers.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#include "base/text.h"
+
+#define PADDING 5
+#define MARK_HEIGHT 3
+
+typedef struct {
+    GmsPainter *painter;
+    const GmsChartFrame *frame;
+    GArray *taken; /* of GmsBox */
+} Band;
+
+static GmsShortText number_at(const GmsChartFrame *frame, guint32 slot)
+{
+    return gms_format_plain(gms_rank_axis_get_run(frame->axis, slot)->rank, 0);
+}
+
+static gboolean is_taken(const Band *band, double x, double width)
+{
+    for (guint i = 0; i < band->taken->len; i++) {
+        GmsBox other = g_array_index(band->taken, GmsBox, i);
+        if (x < other.x + other.width && other.x < x + width)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Draws a rank's number, on a pill if one is given, unless another number is in the way. */
+static void draw_number(Band *band, guint32 slot, const GdkRGBA *pill)
+{
+    const GmsChartFrame *frame = band->frame;
+    GmsShortText number = number_at(frame, slot);
+    GmsTextStyle style = GMS_TEXT_CENTRE | (pill ? GMS_TEXT_BOLD : 0);
+    GmsBox column = gms_chart_frame_column(frame, slot);
+    double centre = column.x + column.width / 2;
+
+    /* Trying the centre alone first saves measuring the text of most that do not fit. */
+    if (centre < frame->plot.x || centre > frame->plot.x + frame->plot.width ||
+        is_taken(band, centre, 0))
+        return;
+
+    double width = gms_painter_text_width(band->painter, number.text, style) + 2 * PADDING;
+    GmsBox box = {round(centre - width / 2), 4, width, frame->line + 2};
+    if (is_taken(band, box.x, box.width))
+        return;
+    g_array_append_val(band->taken, box);
+
+    GdkRGBA color = band->painter->dim;
+    if (pill) {
+        gms_painter_fill(band->painter, box, box.height / 2, *pill);
+        color =
+            gms_color_to_rgba(gms_text_color_on((GmsColor){pill->red, pill->green, pill->blue}), 1);
+    }
+    gms_painter_text(band->painter, box, number.text, style, color);
+}
+
+/* Marks each column that holds such a rank, and numbers it if wanted. */
+static void draw_marks(Band *band, gboolean (*is_marked)(GmsRankAxis *, guint32), GdkRGBA color,
+                       gboolean numbered)
+{
+    const GmsChartFrame *frame = band->frame;
+    const GmsColumns *columns = &frame->columns;
+
+    for (guint32 slot = columns->first; slot < columns->end; slot++) {
+        if (!is_marked(frame->axis, slot))
+            continue;
+        GmsBox column = gms_chart_frame_column(frame, slot);
+        double gap = column.width >= 12 ? 1 : 0;
+        double left = MAX(column.x + gap, frame->plot.x);
+        double right = MIN(column.x + column.width - gap, frame->plot.x + frame->plot.width);
+        if (!numbered || columns->slot_width < 2 * frame->line)
+            gms_painter_fill(band->painter,
+                             (GmsBox){left, column.y - MARK_HEIGHT - 2, right - left, MARK_HEIGHT},
+                             0, color);
+        if (numbered)
+            draw_number(band, slot, &color);
+        slot += columns->step - 1 - slot % columns->step;
+    }
+}
+
+/* The least of 1, 2, 5, 10, 20 and so on that reaches least. */
+static guint32 round_step(double least)
+{
+    guint32 step = 1;
+
+    for (guint i = 0; step < least; i++)
+        step = i % 3 == 1 ? step / 2 * 5 : step * 2;
+    return step;
+}
+
+void gms_draw_rank_numbers(GmsPainter *painter, const GmsChartFrame *frame)
+{
+    const GmsScope *scope = frame->axis->analysis->scope;
+    g_autoptr(GArray) taken = g_array_new(FALSE, FALSE, sizeof(GmsBox));
+    Band band = {painter, frame, taken};
+
+    gms_painter_text(painter, (GmsBox){frame->names.x, 4, frame->names.width, frame->line + 2},
+                     scope->profile->ranks_guessed ? _("Rank (guessed)") : _("Rank"), GMS_TEXT_LEFT,
+                     painter->dim);
+    draw_marks(&band, gms_rank_axis_is_chosen, painter->accent, scope->shown->count == 1);
+    draw_marks(&band, gms_rank_axis_is_outlier, gms_chart_outlier_color(painter), TRUE);
+
+    GmsShortText highest = gms_format_plain(scope->profile->runs[scope->shown->size - 1].rank, 0);
+    double room = gms_painter_text_width(painter, highest.text, 0) + 2 * PADDING + 1;
+    guint32 step =
+        frame->columns.slot_width >= room ? 1 : round_step(1.5 * room / frame->columns.slot_width);
+    for (guint32 slot = frame->columns.first / step * step; slot < frame->columns.end; slot += step)
+        draw_number(&band, slot, NULL);
+}
+
+char *gms_describe_rank(GmsRankAxis *axis, guint32 slot)
+{
+    const GmsRun *run = gms_rank_axis_get_run(axis, slot);
+    gboolean outlier = gms_rank_axis_is_outlier(axis, slot);
+
+    if (run->pid >= 0)
+        return g_strdup_printf(outlier ? _("Rank %u (PID %s), an outlier") : _("Rank %u (PID %s)"),
+                               run->rank, gms_format_plain(run->pid, 0).text);
+    return g_strdup_printf(outlier ? _("Rank %u, an outlier") : _("Rank %u"), run->rank);
+}

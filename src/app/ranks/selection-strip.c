@@ -1,0 +1,98 @@
+#include "app/ranks/selection-strip.h"
+
+#include <glib/gi18n.h>
+
+#include "app/ranks/rank-bars.h"
+#include "base/text.h"
+#include "model/ranks/spread.h"
+#include "model/ranks/times.h"
+
+struct _GmsSelectionStrip {
+    AdwBin parent_instance;
+
+    GmsRankBars *bars;
+    GtkLabel *minimum, *mean, *maximum, *deviation, *slowest, *imbalance, *saving, *formula;
+};
+
+G_DEFINE_FINAL_TYPE(GmsSelectionStrip, gms_selection_strip, ADW_TYPE_BIN)
+
+double *gms_selection_seconds(const GmsSpread *spread, const GmsSelection *selection)
+{
+    if (selection->kind == GMS_SELECTED_NOTHING)
+        return gms_ranks_seconds(spread->profile, spread->set);
+    if (selection->kind == GMS_SELECTED_LINE)
+        return gms_spread_line_seconds(spread, selection->place);
+    return gms_spread_function_seconds(spread, selection->function);
+}
+
+static char *name_selection(const GmsProfile *profile, const GmsSelection *selection)
+{
+    if (selection->kind == GMS_SELECTED_LINE && selection->place.file) {
+        g_autofree char *file = gms_text_file_name(selection->place.file);
+        return g_strdup_printf("%s:%u", file, selection->place.line);
+    }
+    if (selection->kind == GMS_SELECTED_LINE)
+        return g_strdup(_("Code without lines"));
+    if (selection->kind == GMS_SELECTED_NOTHING || selection->function == GMS_NONE)
+        return g_strdup(_("All functions"));
+    return g_strdup(gms_profile_function_short_name(profile, selection->function));
+}
+
+static void show_stats(GmsSelectionStrip *self, const GmsProfile *profile, GmsSpreadStats stats)
+{
+    g_autofree char *slowest =
+        stats.slowest != GMS_NONE ? g_strdup_printf(_("Rank %u"), profile->runs[stats.slowest].rank)
+                                  : g_strdup("—");
+
+    gtk_label_set_text(self->minimum, gms_format_seconds(stats.min).text);
+    gtk_label_set_text(self->mean, gms_format_seconds(stats.mean).text);
+    gtk_label_set_text(self->maximum, gms_format_seconds(stats.max).text);
+    gtk_label_set_text(self->deviation, gms_format_seconds(stats.deviation).text);
+    gtk_label_set_text(self->slowest, slowest);
+    gtk_label_set_text(self->imbalance, gms_format_percent(stats.imbalance).text);
+    gtk_label_set_text(self->saving, stats.uneven || stats.max <= 0
+                                         ? gms_format_seconds(stats.saving).text
+                                         : _("Within noise"));
+}
+
+void gms_selection_strip_update(GmsSelectionStrip *self, const GmsSelection *selection)
+{
+    const GmsSpread *spread = gms_rank_chart_get_axis(GMS_RANK_CHART(self->bars))->analysis->spread;
+    g_autofree char *name = name_selection(spread->profile, selection);
+    double *seconds = gms_selection_seconds(spread, selection);
+
+    show_stats(self, spread->profile, gms_spread_describe(spread, seconds));
+    gms_rank_bars_clear(self->bars);
+    gms_rank_bars_add(self->bars, name, GMS_NONE, 0, TRUE, seconds);
+}
+
+void gms_selection_strip_set_axis(GmsSelectionStrip *self, GmsRankAxis *axis)
+{
+    gms_rank_chart_set_axis(GMS_RANK_CHART(self->bars), axis, FALSE);
+}
+
+static void gms_selection_strip_class_init(GmsSelectionStripClass *class)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+
+    g_type_ensure(GMS_TYPE_RANK_BARS);
+    gtk_widget_class_set_template_from_resource(widget_class,
+                                                "/org/gmonscope/Gmonscope/ranks-strip.ui");
+    gtk_widget_class_bind_template_child(widget_class, GmsSelectionStrip, bars);
+    gtk_widget_class_bind_template_child(widget_class, GmsSelectionStrip, minimum);
+    gtk_widget_class_bind_template_child(widget_class, GmsSelectionStrip, mean);
+    gtk_widget_class_bind_template_child(widget_class, GmsSelectionStrip, maximum);
+    gtk_widget_class_bind_template_child(widget_class, GmsSelectionStrip, deviation);
+    gtk_widget_class_bind_template_child(widget_class, GmsSelectionStrip, slowest);
+    gtk_widget_class_bind_template_child(widget_class, GmsSelectionStrip, imbalance);
+    gtk_widget_class_bind_template_child(widget_class, GmsSelectionStrip, saving);
+    gtk_widget_class_bind_template_child(widget_class, GmsSelectionStrip, formula);
+}
+
+static void gms_selection_strip_init(GmsSelectionStrip *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+    gtk_label_set_text(self->formula, gms_spread_formula());
+    gtk_widget_set_tooltip_text(GTK_WIDGET(self->imbalance), gms_spread_formula());
+    gtk_widget_set_tooltip_text(GTK_WIDGET(self->saving), gms_spread_formula());
+}
