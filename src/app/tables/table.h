@@ -23,3 +23,5 @@ const char *gms_table_get_search(GmsTable *self);
 void gms_table_select_first(GmsTable *self);
 /* Gives button this table's menu and actions, in place of any other table's. */
 void gms_table_attach_menu(GmsTable *self, GtkMenuButton *button);
+/* Writes the rows and columns shown as CSV, in a thread, and tells the session how it went. */
+void gms_table_export(GmsTable *self, const char *path);

@@ -1,0 +1,100 @@
+#include <glib/gi18n.h>
+#include <math.h>
+
+#include "app/source/pages.h"
+#include "model/listing.h"
+#include "model/sources.h"
+
+#define MNEMONIC_WIDTH 7
+
+typedef struct {
+    GmsPage *page;
+    const char *const *maps;
+    guint32 function;
+    GHashTable *sources; /* file to its lines, of which there are none if it was not found */
+    const char *last_file;
+} Writer;
+
+static const char *source_line(Writer *writer, GmsPlace place)
+{
+    GPtrArray *lines = g_hash_table_lookup(writer->sources, place.file);
+
+    if (!lines) {
+        g_autoptr(GmsSource) source =
+            gms_source_load(writer->page->tally->profile, writer->maps, place.file, NULL);
+        g_autofree char **split = g_strsplit(source ? source->text : "", "\n", -1);
+
+        lines = g_ptr_array_new_with_free_func(g_free);
+        for (char **line = split; *line; line++)
+            g_ptr_array_add(lines, g_strstrip(*line));
+        g_hash_table_insert(writer->sources, (gpointer)place.file, lines);
+    }
+    return place.line > 0 && place.line <= lines->len ? lines->pdata[place.line - 1] : "";
+}
+
+static void add_note(Writer *writer, GmsNote note)
+{
+    note.row = writer->page->n_rows - 1;
+    note.function = writer->function;
+    g_array_append_val(writer->page->notes, note);
+}
+
+/* The file is named where it changes, and wherever there is no text to show. */
+static void add_source_row(Writer *writer, GmsPlace place)
+{
+    const char *line = source_line(writer, place);
+    g_autofree char *name = gms_text_file_name(place.file);
+    g_autofree char *text = place.file != writer->last_file || !*line
+                                ? g_strdup_printf("%s: %s", name, line)
+                                : g_strdup(line);
+    GmsNote note = gms_note_at(place);
+
+    writer->last_file = place.file;
+    gms_page_add_row(writer->page, text, strlen(text));
+    gms_page_add_span(writer->page, 0, g_utf8_strlen(text, -1), GMS_STYLE_SOURCE);
+    note.number = place.line;
+    add_note(writer, note);
+}
+
+static void add_instruction(Writer *writer, const GmsListingRow *row)
+{
+    g_autofree char *address = g_strdup_printf("  %" G_GINT64_MODIFIER "x  ", row->address);
+    g_autofree char *text =
+        g_strdup_printf("%s%-*s %s", address, MNEMONIC_WIDTH, row->mnemonic, row->operands);
+    GmsNote note = gms_note_at(row->place);
+
+    g_strchomp(text);
+    gms_page_add_row(writer->page, text, strlen(text));
+    gms_page_add_span(writer->page, 0, strlen(address), GMS_STYLE_DIM);
+    gms_page_add_span(writer->page, strlen(address), strlen(row->mnemonic), GMS_STYLE_STRONG);
+    note.self_samples = row->samples;
+    note.self_seconds = row->seconds;
+    if (row->callee != GMS_NONE)
+        gms_note_add_lead(&note, (GmsLead){.function = row->callee, .calls = NAN});
+    add_note(writer, note);
+}
+
+GmsPage *gms_assembly_page_new(GmsAnalysis *analysis, const char *const *maps, guint32 function)
+{
+    g_autoptr(GmsListing) listing = gms_listing_new(analysis->tally, function);
+    g_autoptr(GHashTable) sources =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    Writer writer = {gms_page_new(analysis, analysis->tally), maps, function, sources, NULL};
+    GmsProgram *program = gms_profile_module_of(analysis->scope->profile, function, NULL)->program;
+    GmsPlace last = {0};
+
+    writer.page->hottest_seconds = listing->hottest_seconds;
+    if (!listing->disassembled)
+        writer.page->problem = g_strdup_printf(
+            _("The installed Capstone cannot disassemble %s, so only the sampled addresses are "
+              "shown."),
+            gms_program_get_info(program)->arch_name);
+
+    for (const GmsListingRow *row = listing->rows; row < listing->rows + listing->n_rows; row++) {
+        if (row->place.file && (row->place.file != last.file || row->place.line != last.line))
+            add_source_row(&writer, row->place);
+        last = row->place;
+        add_instruction(&writer, row);
+    }
+    return writer.page;
+}

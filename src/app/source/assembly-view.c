@@ -1,0 +1,94 @@
+#include "app/source/assembly-view.h"
+
+#include <glib/gi18n.h>
+
+#include "app/source/pages.h"
+
+struct _GmsAssemblyView {
+    GmsCodePane parent_instance;
+
+    guint32 function;
+};
+
+G_DEFINE_FINAL_TYPE(GmsAssemblyView, gms_assembly_view, GMS_TYPE_CODE_PANE)
+
+static void choose_page(GmsCodePane *pane, const GmsSelection *selection)
+{
+    GmsAssemblyView *self = GMS_ASSEMBLY_VIEW(pane);
+
+    self->function = selection->kind == GMS_SELECTED_ARC ? selection->caller : selection->function;
+    if (self->function == GMS_NONE)
+        gms_code_pane_show_status(pane, _("Nothing Selected"),
+                                  _("Select a function to see its instructions."));
+    else
+        gms_code_pane_show(pane, (GmsPageKey){.function = self->function});
+}
+
+static GmsPage *make_page(GmsAnalysis *analysis, const char *const *maps, const GmsPageKey *key)
+{
+    return gms_assembly_page_new(analysis, maps, key->function);
+}
+
+static guint32 find_call(const GmsPage *page, const GmsSelection *arc)
+{
+    guint32 found = GMS_NONE;
+
+    for (guint i = 0; i < page->notes->len; i++) {
+        const GmsNote *note = gms_page_note(page, i);
+
+        if (note->leads && g_array_index(note->leads, GmsLead, 0).function == arc->function &&
+            (found == GMS_NONE || note->place.line == arc->place.line))
+            found = note->row;
+    }
+    return found;
+}
+
+static guint32 find_row(GmsCodePane *pane, const GmsPage *page, const GmsSelection *selection)
+{
+    guint32 row = selection->kind == GMS_SELECTED_ARC ? find_call(page, selection) : GMS_NONE;
+
+    if (row == GMS_NONE)
+        row = gms_page_find_place(page, selection->place);
+    return row != GMS_NONE ? row : gms_page_find_hottest(page);
+}
+
+static void page_shown(GmsCodePane *pane, const GmsPage *page)
+{
+    const GmsProfile *profile = page->tally->profile;
+    guint32 function = GMS_ASSEMBLY_VIEW(pane)->function;
+
+    if (page->n_rows == 0) {
+        gms_code_pane_show_status(pane, _("No Instructions"),
+                                  page->problem ? page->problem
+                                                : _("The executable has no code for this row."));
+        return;
+    }
+    gms_code_pane_set_title(pane, gms_profile_function_short_name(profile, function),
+                            gms_profile_function_name(profile, function));
+    if (page->problem)
+        gms_code_pane_add_notice(pane, "dialog-information-symbolic", page->problem, NULL, NULL);
+}
+
+static void gms_assembly_view_class_init(GmsAssemblyViewClass *class)
+{
+    GmsCodePaneClass *pane_class = GMS_CODE_PANE_CLASS(class);
+
+    pane_class->choose_page = choose_page;
+    pane_class->make_page = make_page;
+    pane_class->page_shown = page_shown;
+    pane_class->find_row = find_row;
+}
+
+static void gms_assembly_view_init(GmsAssemblyView *self)
+{
+}
+
+GtkWidget *gms_assembly_view_get_header(GmsAssemblyView *self)
+{
+    return gms_code_pane_get_header(GMS_CODE_PANE(self));
+}
+
+void gms_assembly_view_step(GmsAssemblyView *self, int direction)
+{
+    gms_code_pane_step(GMS_CODE_PANE(self), direction);
+}

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "app/source/code-view.h"
+#include "app/view.h"
+
+/* What the source and assembly views share: a code view or else a status, notices above it, a
+ * header for the window to place, and the links between its rows and the selection.
+ *
+ * Properties: "busy" (a page is on its way).
+ * Actions: code.previous-hot, code.next-hot, code.follow (a lead's index), code.open-in-editor. */
+#define GMS_TYPE_CODE_PANE (gms_code_pane_get_type())
+G_DECLARE_DERIVABLE_TYPE(GmsCodePane, gms_code_pane, GMS, CODE_PANE, GmsView)
+
+/* What to make a page of. */
+typedef struct {
+    const char *file;
+    gboolean before;
+    guint32 function;
+} GmsPageKey;
+
+struct _GmsCodePaneClass {
+    GmsViewClass parent_class;
+
+    /* Calls gms_code_pane_show() or gms_code_pane_show_status(). */
+    void (*choose_page)(GmsCodePane *self, const GmsSelection *selection);
+    /* In a thread. */
+    GmsPage *(*make_page)(GmsAnalysis *analysis, const char *const *maps, const GmsPageKey *key);
+    /* Sets the title and the notices. */
+    void (*page_shown)(GmsCodePane *self, const GmsPage *page);
+    /* The row that stands for the selection, or GMS_NONE. */
+    guint32 (*find_row)(GmsCodePane *self, const GmsPage *page, const GmsSelection *selection);
+};
+
+void gms_code_pane_show(GmsCodePane *self, GmsPageKey key);
+void gms_code_pane_show_status(GmsCodePane *self, const char *title, const char *description);
+/* Chooses the page anew. */
+void gms_code_pane_refresh(GmsCodePane *self);
+/* NULL while a status is shown, or while the next page is on its way. */
+const GmsPage *gms_code_pane_get_page(GmsCodePane *self);
+
+void gms_code_pane_set_title(GmsCodePane *self, const char *title, const char *tooltip);
+/* control may be NULL. All notices go with their page. */
+void gms_code_pane_add_notice(GmsCodePane *self, const char *icon, const char *text,
+                              const char *tooltip, GtkWidget *control);
+
+GtkWidget *gms_code_pane_get_header(GmsCodePane *self);
+void gms_code_pane_step(GmsCodePane *self, int direction);

@@ -1,0 +1,436 @@
+#include "app/source/code-view.h"
+
+#include <math.h>
+
+#include "app/source/heat-gutter.h"
+#include "app/tables/drawing.h"
+#include "app/view.h"
+
+#define BYTES_PER_TURN (128 * 1024)
+#define SPANS_PER_TURN 2000
+#define MOST_LEADS_IN_HINT 3
+
+struct _GmsCodeView {
+    GtkSourceView parent_instance;
+
+    GmsHeatGutter *gutter;
+    GmsPage *page;
+    guint32 row;
+    gboolean moving; /* the cursor is being set, and not by the user */
+    guint reveal_tick;
+
+    /* The page on its way in. */
+    GmsPage *next_page;
+    GtkSourceBuffer *next_buffer;
+    gsize bytes_filled;
+    guint spans_filled, fill_source;
+};
+
+G_DEFINE_FINAL_TYPE(GmsCodeView, gms_code_view, GTK_SOURCE_TYPE_VIEW)
+
+enum { PICKED, FOLLOW, PAGE_SHOWN, N_SIGNALS };
+static guint signals[N_SIGNALS];
+
+static const char *const style_names[GMS_N_STYLES] = {"dim", "strong", "source"};
+
+static GtkTextBuffer *buffer_of(GmsCodeView *self)
+{
+    return gtk_text_view_get_buffer(GTK_TEXT_VIEW(self));
+}
+
+static void redraw(GmsCodeView *self)
+{
+    gtk_widget_queue_draw(GTK_WIDGET(self));
+    gtk_widget_queue_draw(GTK_WIDGET(self->gutter));
+}
+
+static GdkRGBA tint_of(GmsCodeView *self, const GmsNote *note)
+{
+    gboolean dark = gms_style_is_dark();
+    double heat = gms_heat(note->self_seconds, self->page->hottest_seconds);
+
+    if (self->page->compared) {
+        GdkRGBA color = gms_change_mark(note->change.color);
+        color.alpha = note->change.significant ? 0.06 + 0.12 * fabs(note->change.color) : 0;
+        return color;
+    }
+    if (note->executions == 0)
+        return gms_ink(GTK_WIDGET(self), 0.05);
+    return gms_color_to_rgba(gms_heat_mark_color(heat, dark), heat > 0 ? 0.04 + 0.13 * heat : 0);
+}
+
+static void draw_current_row(GmsCodeView *self, GtkSnapshot *snapshot, const graphene_rect_t *area)
+{
+    GdkRGBA color = gms_ink(GTK_WIDGET(self), 1);
+    GskRoundedRect shape;
+
+    gtk_style_context_lookup_color(gtk_widget_get_style_context(GTK_WIDGET(self)), "accent_color",
+                                   &color);
+    color.alpha = 0.7F;
+    gtk_snapshot_append_border(snapshot, gsk_rounded_rect_init_from_rect(&shape, area, 0),
+                               (float[]){1, 0, 1, 0}, (GdkRGBA[]){color, color, color, color});
+}
+
+void gms_code_view_draw_rows(GmsCodeView *self, GtkSnapshot *snapshot, float width, GmsRowFunc draw,
+                             gpointer data)
+{
+    GtkTextView *view = GTK_TEXT_VIEW(self);
+    GdkRectangle visible;
+    GtkTextIter iter;
+
+    if (!self->page)
+        return;
+    gtk_text_view_get_visible_rect(view, &visible);
+    gtk_text_view_get_line_at_y(view, &iter, visible.y, NULL);
+    for (guint32 row = gtk_text_iter_get_line(&iter); row < self->page->n_rows; row++) {
+        const GmsNote *note = gms_page_find_note(self->page, row);
+        int y, height;
+
+        gtk_text_iter_set_line(&iter, row);
+        gtk_text_view_get_line_yrange(view, &iter, &y, &height);
+        if (y > visible.y + visible.height || height == 0)
+            break;
+
+        graphene_rect_t area = GRAPHENE_RECT_INIT(0, y - visible.y, width, height);
+        GdkRGBA tint = note ? tint_of(self, note) : (GdkRGBA){0};
+        if (tint.alpha > 0)
+            gtk_snapshot_append_color(snapshot, &tint, &area);
+        if (row == self->row)
+            draw_current_row(self, snapshot, &area);
+        draw(snapshot, row, note, &area, data);
+    }
+}
+
+static char *hint_of(const GmsPage *page, const GmsNote *note)
+{
+    GString *hint = g_string_new(NULL);
+
+    for (guint i = 0; i < MIN(note->leads->len, MOST_LEADS_IN_HINT); i++) {
+        const GmsLead *lead = &g_array_index(note->leads, GmsLead, i);
+        g_autofree char *name = gms_lead_name(page, lead);
+
+        if (lead->inlined)
+            continue;
+        g_string_append_printf(hint, "    → %s", name);
+        if (!isnan(lead->calls))
+            g_string_append_printf(hint, " × %s", gms_format_brief_count(lead->calls).text);
+    }
+    return g_string_free(hint, FALSE);
+}
+
+/* Names the callees after the end of the row's text. */
+static void draw_hint(GtkSnapshot *snapshot, guint32 row, const GmsNote *note,
+                      const graphene_rect_t *area, gpointer data)
+{
+    GmsCodeView *self = data;
+    GdkRectangle visible, end;
+    GtkTextIter iter;
+
+    if (!note || !note->leads)
+        return;
+    gtk_text_buffer_get_iter_at_line_offset(buffer_of(self), &iter, row, G_MAXINT);
+    gtk_text_view_get_iter_location(GTK_TEXT_VIEW(self), &iter, &end);
+    gtk_text_view_get_visible_rect(GTK_TEXT_VIEW(self), &visible);
+
+    g_autofree char *hint = hint_of(self->page, note);
+    g_autoptr(PangoLayout) layout = gms_small_layout_new(GTK_WIDGET(self->gutter), hint);
+    GdkRGBA color = gms_ink(GTK_WIDGET(self), gms_dim_opacity());
+    gms_draw_text(snapshot, layout,
+                  &GRAPHENE_RECT_INIT(end.x - visible.x, area->origin.y, 0, area->size.height), 0,
+                  &color);
+}
+
+static void gms_code_view_snapshot_layer(GtkTextView *view, GtkTextViewLayer layer,
+                                         GtkSnapshot *snapshot)
+{
+    GdkRectangle visible;
+
+    GTK_TEXT_VIEW_CLASS(gms_code_view_parent_class)->snapshot_layer(view, layer, snapshot);
+    if (layer != GTK_TEXT_VIEW_LAYER_BELOW_TEXT)
+        return;
+    gtk_text_view_get_visible_rect(view, &visible);
+    gtk_snapshot_save(snapshot);
+    gtk_snapshot_translate(snapshot, &GRAPHENE_POINT_INIT(visible.x, visible.y));
+    gms_code_view_draw_rows(GMS_CODE_VIEW(view), snapshot, visible.width, draw_hint, view);
+    gtk_snapshot_restore(snapshot);
+}
+
+static void set_current(GmsCodeView *self, guint32 row)
+{
+    const GmsNote *note = self->page ? gms_page_find_note(self->page, row) : NULL;
+    g_autofree char *times = note ? gms_note_explain(self->page, note) : g_strdup("");
+
+    self->row = row;
+    gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, times,
+                                   -1);
+    redraw(self);
+}
+
+static void on_cursor_moved(GmsCodeView *self)
+{
+    GtkTextBuffer *buffer = buffer_of(self);
+    GtkTextIter iter;
+
+    gtk_text_buffer_get_iter_at_mark(buffer, &iter, gtk_text_buffer_get_insert(buffer));
+    if (self->moving || (guint32)gtk_text_iter_get_line(&iter) == self->row)
+        return;
+    set_current(self, gtk_text_iter_get_line(&iter));
+    if (!gtk_text_buffer_get_has_selection(buffer))
+        g_signal_emit(self, signals[PICKED], 0);
+}
+
+/* A text view can scroll only once it has a size. */
+static gboolean reveal_row(GtkWidget *widget, GdkFrameClock *clock, gpointer data)
+{
+    GmsCodeView *self = GMS_CODE_VIEW(widget);
+    GtkTextView *view = GTK_TEXT_VIEW(widget);
+    GdkRectangle visible;
+    GtkTextIter iter;
+    int y, height;
+
+    if (!gtk_widget_get_mapped(widget) || gtk_widget_get_height(widget) == 0)
+        return G_SOURCE_CONTINUE;
+    self->reveal_tick = 0;
+    gtk_text_buffer_get_iter_at_line(buffer_of(self), &iter, self->row == GMS_NONE ? 0 : self->row);
+    gtk_text_view_get_line_yrange(view, &iter, &y, &height);
+    gtk_text_view_get_visible_rect(view, &visible);
+    if (height == 0 || y - height < visible.y || y + 2 * height > visible.y + visible.height ||
+        GPOINTER_TO_INT(data))
+        gtk_text_view_scroll_to_mark(view, gtk_text_buffer_get_insert(buffer_of(self)), 0, TRUE, 1,
+                                     0.45);
+    return G_SOURCE_REMOVE;
+}
+
+static void queue_reveal(GmsCodeView *self, gboolean centred)
+{
+    if (!self->reveal_tick)
+        self->reveal_tick = gtk_widget_add_tick_callback(GTK_WIDGET(self), reveal_row,
+                                                         GINT_TO_POINTER(centred), NULL);
+}
+
+static void place_cursor(GmsCodeView *self, guint32 row)
+{
+    GtkTextIter iter;
+
+    gtk_text_buffer_get_iter_at_line(buffer_of(self), &iter, row == GMS_NONE ? 0 : row);
+    self->moving = TRUE;
+    gtk_text_buffer_place_cursor(buffer_of(self), &iter);
+    self->moving = FALSE;
+    set_current(self, row);
+}
+
+void gms_code_view_set_row(GmsCodeView *self, guint32 row)
+{
+    if (row == self->row && row == GMS_NONE)
+        return;
+    place_cursor(self, row);
+    if (row != GMS_NONE)
+        queue_reveal(self, FALSE);
+}
+
+void gms_code_view_pick_row(GmsCodeView *self, guint32 row)
+{
+    GdkRectangle visible;
+    GtkTextIter first, last;
+
+    gtk_text_view_get_visible_rect(GTK_TEXT_VIEW(self), &visible);
+    gtk_text_view_get_line_at_y(GTK_TEXT_VIEW(self), &first, visible.y, NULL);
+    gtk_text_view_get_line_at_y(GTK_TEXT_VIEW(self), &last, visible.y + visible.height, NULL);
+    place_cursor(self, row);
+    /* A row under the pointer must stay there. */
+    if ((int)row <= gtk_text_iter_get_line(&first) || (int)row >= gtk_text_iter_get_line(&last))
+        queue_reveal(self, FALSE);
+    g_signal_emit(self, signals[PICKED], 0);
+}
+
+guint32 gms_code_view_get_row(GmsCodeView *self)
+{
+    return self->row;
+}
+
+guint32 gms_code_view_row_at(GmsCodeView *self, double y)
+{
+    GtkTextView *view = GTK_TEXT_VIEW(self);
+    GdkRectangle visible;
+    GtkTextIter iter;
+    int top, height;
+
+    gtk_text_view_get_visible_rect(view, &visible);
+    gtk_text_view_get_line_at_y(view, &iter, visible.y + y, NULL);
+    gtk_text_view_get_line_yrange(view, &iter, &top, &height);
+    return self->page && visible.y + y < top + height ? (guint32)gtk_text_iter_get_line(&iter)
+                                                      : GMS_NONE;
+}
+
+const GmsPage *gms_code_view_get_page(GmsCodeView *self)
+{
+    return self->page;
+}
+
+static void style_buffer(GtkSourceBuffer *buffer)
+{
+    gboolean dark = gms_style_is_dark();
+    GtkTextTagTable *tags = gtk_text_buffer_get_tag_table(GTK_TEXT_BUFFER(buffer));
+
+    gtk_source_buffer_set_style_scheme(buffer, gtk_source_style_scheme_manager_get_scheme(
+                                                   gtk_source_style_scheme_manager_get_default(),
+                                                   dark ? "Adwaita-dark" : "Adwaita"));
+    g_object_set(gtk_text_tag_table_lookup(tags, style_names[GMS_STYLE_DIM]), "foreground",
+                 dark ? "#9a9996" : "#77767b", NULL);
+    g_object_set(gtk_text_tag_table_lookup(tags, style_names[GMS_STYLE_STRONG]), "weight",
+                 PANGO_WEIGHT_BOLD, NULL);
+    g_object_set(gtk_text_tag_table_lookup(tags, style_names[GMS_STYLE_SOURCE]), "foreground",
+                 dark ? "#78aeed" : "#1a5fb4", NULL);
+}
+
+void gms_code_view_update_style(GmsCodeView *self)
+{
+    style_buffer(GTK_SOURCE_BUFFER(buffer_of(self)));
+    redraw(self);
+}
+
+static GtkSourceBuffer *new_buffer(void)
+{
+    GtkSourceBuffer *buffer = g_object_new(GTK_SOURCE_TYPE_BUFFER, "enable-undo", FALSE,
+                                           "highlight-matching-brackets", FALSE, NULL);
+
+    for (GmsStyle style = 0; style < GMS_N_STYLES; style++)
+        gtk_text_buffer_create_tag(GTK_TEXT_BUFFER(buffer), style_names[style], NULL);
+    return buffer;
+}
+
+static GtkSourceLanguage *guess_language(const GmsPage *page)
+{
+    GtkSourceLanguageManager *languages = gtk_source_language_manager_get_default();
+
+    if (!page->file || page->problem)
+        return NULL;
+
+    /* The standard C++ headers have no extension, and many others end in .h or .tcc. */
+    g_autofree char *name = gms_text_file_name(page->file);
+    GtkSourceLanguage *language =
+        *name && !g_str_has_suffix(name, ".h")
+            ? gtk_source_language_manager_guess_language(languages, name, NULL)
+            : NULL;
+    return language ? language : gtk_source_language_manager_get_language(languages, "cpp");
+}
+
+static void set_buffer(GmsCodeView *self, GtkSourceBuffer *buffer)
+{
+    style_buffer(buffer);
+    self->moving = TRUE;
+    gtk_text_view_set_buffer(GTK_TEXT_VIEW(self), GTK_TEXT_BUFFER(buffer));
+    self->moving = FALSE;
+    g_signal_connect_object(buffer, "notify::cursor-position", G_CALLBACK(on_cursor_moved), self,
+                            G_CONNECT_SWAPPED);
+}
+
+static void take_page(GmsCodeView *self)
+{
+    g_autoptr(GtkSourceBuffer) buffer = g_steal_pointer(&self->next_buffer);
+
+    g_clear_pointer(&self->page, gms_page_free);
+    self->page = g_steal_pointer(&self->next_page);
+    if (buffer) {
+        gtk_source_buffer_set_language(buffer, guess_language(self->page));
+        set_buffer(self, buffer);
+        place_cursor(self, GMS_NONE);
+        queue_reveal(self, TRUE);
+    }
+    gms_heat_gutter_update(self->gutter);
+    set_current(self, self->row);
+    g_signal_emit(self, signals[PAGE_SHOWN], 0);
+}
+
+static gboolean fill_buffer(gpointer data)
+{
+    GmsCodeView *self = data;
+    GtkTextBuffer *buffer = GTK_TEXT_BUFFER(self->next_buffer);
+    const GString *text = self->next_page->text;
+    const GArray *spans = self->next_page->spans;
+    const char *from = text->str + self->bytes_filled;
+    const char *to = strchrnul(from + MIN(BYTES_PER_TURN, text->len - self->bytes_filled), '\n');
+    GtkTextIter start, end;
+
+    gtk_text_buffer_get_end_iter(buffer, &end);
+    gtk_text_buffer_insert(buffer, &end, from, to - from);
+    self->bytes_filled += to - from;
+    if (self->bytes_filled < text->len)
+        return G_SOURCE_CONTINUE;
+
+    for (guint n = 0; n < SPANS_PER_TURN && self->spans_filled < spans->len; n++) {
+        const GmsSpan *span = &g_array_index(spans, GmsSpan, self->spans_filled++);
+
+        gtk_text_buffer_get_iter_at_line_offset(buffer, &start, span->row, span->start);
+        gtk_text_buffer_get_iter_at_line_offset(buffer, &end, span->row,
+                                                span->start + span->length);
+        gtk_text_buffer_apply_tag_by_name(buffer, style_names[span->style], &start, &end);
+    }
+    if (self->spans_filled < spans->len)
+        return G_SOURCE_CONTINUE;
+
+    self->fill_source = 0;
+    take_page(self);
+    return G_SOURCE_REMOVE;
+}
+
+void gms_code_view_cancel(GmsCodeView *self)
+{
+    g_clear_handle_id(&self->fill_source, g_source_remove);
+    g_clear_pointer(&self->next_page, gms_page_free);
+    g_clear_object(&self->next_buffer);
+}
+
+void gms_code_view_show_page(GmsCodeView *self, GmsPage *page)
+{
+    gms_code_view_cancel(self);
+    self->next_page = page;
+    /* Other times for the same text leave the view where it is. */
+    if (self->page && self->page->file == page->file &&
+        g_string_equal(self->page->text, page->text)) {
+        take_page(self);
+        return;
+    }
+    self->next_buffer = new_buffer();
+    self->bytes_filled = self->spans_filled = 0;
+    if (fill_buffer(self) == G_SOURCE_CONTINUE)
+        self->fill_source = g_idle_add_full(GDK_PRIORITY_REDRAW + 1, fill_buffer, self, NULL);
+}
+
+static void gms_code_view_constructed(GObject *object)
+{
+    g_autoptr(GtkSourceBuffer) buffer = new_buffer();
+
+    G_OBJECT_CLASS(gms_code_view_parent_class)->constructed(object);
+    set_buffer(GMS_CODE_VIEW(object), buffer);
+}
+
+static void gms_code_view_dispose(GObject *object)
+{
+    GmsCodeView *self = GMS_CODE_VIEW(object);
+
+    gms_code_view_cancel(self);
+    self->moving = TRUE;
+    g_clear_pointer(&self->page, gms_page_free);
+    G_OBJECT_CLASS(gms_code_view_parent_class)->dispose(object);
+}
+
+static void gms_code_view_class_init(GmsCodeViewClass *class)
+{
+    static const char *const names[N_SIGNALS] = {"picked", "follow", "page-shown"};
+
+    gtk_source_init();
+    G_OBJECT_CLASS(class)->constructed = gms_code_view_constructed;
+    G_OBJECT_CLASS(class)->dispose = gms_code_view_dispose;
+    GTK_TEXT_VIEW_CLASS(class)->snapshot_layer = gms_code_view_snapshot_layer;
+    for (guint i = 0; i < N_SIGNALS; i++)
+        signals[i] = g_signal_new(names[i], GMS_TYPE_CODE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                  NULL, G_TYPE_NONE, 0);
+}
+
+static void gms_code_view_init(GmsCodeView *self)
+{
+    self->row = GMS_NONE;
+    self->gutter = gms_heat_gutter_new(self);
+    gtk_text_view_set_gutter(GTK_TEXT_VIEW(self), GTK_TEXT_WINDOW_LEFT, GTK_WIDGET(self->gutter));
+}

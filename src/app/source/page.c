@@ -1,0 +1,211 @@
+#include "app/source/page.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#include "base/sort.h"
+#include "program/names.h"
+
+/* Pango takes seconds over the lines that generators write. */
+#define LONGEST_ROW 2000
+/* A row is hot if it has this much of the weight of the page's hottest. */
+#define HOT_FRACTION 0.03
+#define MOST_LEADS_EXPLAINED 6
+
+static void clear_note(gpointer data)
+{
+    GmsNote *note = data;
+
+    g_clear_pointer(&note->leads, g_array_unref);
+}
+
+GmsPage *gms_page_new(GmsAnalysis *analysis, const GmsTally *tally)
+{
+    GmsPage *page = g_new0(GmsPage, 1);
+
+    page->analysis = gms_analysis_ref(analysis);
+    page->tally = tally;
+    page->text = g_string_new(NULL);
+    page->notes = g_array_new(FALSE, FALSE, sizeof(GmsNote));
+    page->spans = g_array_new(FALSE, FALSE, sizeof(GmsSpan));
+    g_array_set_clear_func(page->notes, clear_note);
+    return page;
+}
+
+void gms_page_free(GmsPage *page)
+{
+    g_array_unref(page->spans);
+    g_array_unref(page->notes);
+    g_string_free(page->text, TRUE);
+    g_free(page->problem);
+    gms_analysis_unref(page->analysis);
+    g_free(page);
+}
+
+guint32 gms_page_add_row(GmsPage *page, const char *text, gsize length)
+{
+    const char *end =
+        length > LONGEST_ROW ? g_utf8_prev_char(text + LONGEST_ROW + 1) : text + length;
+
+    if (page->n_rows > 0)
+        g_string_append_c(page->text, '\n');
+    g_string_append_len(page->text, text, end - text);
+    if (length > LONGEST_ROW)
+        g_string_append(page->text, "…");
+    return page->n_rows++;
+}
+
+void gms_page_add_span(GmsPage *page, guint32 start, guint32 length, GmsStyle style)
+{
+    GmsSpan span = {page->n_rows - 1, start, length, style};
+
+    g_array_append_val(page->spans, span);
+}
+
+GmsNote gms_note_at(GmsPlace place)
+{
+    return (GmsNote){.place = place, .function = GMS_NONE, .executions = NAN};
+}
+
+void gms_note_add_lead(GmsNote *note, GmsLead lead)
+{
+    guint at = 0;
+
+    if (!note->leads)
+        note->leads = g_array_new(FALSE, FALSE, sizeof(GmsLead));
+    while (at < note->leads->len && g_array_index(note->leads, GmsLead, at).seconds >= lead.seconds)
+        at++;
+    g_array_insert_val(note->leads, at, lead);
+}
+
+static int compare_rows(const void *row, const void *note)
+{
+    return GMS_COMPARE(*(const guint32 *)row, ((const GmsNote *)note)->row);
+}
+
+const GmsNote *gms_page_find_note(const GmsPage *page, guint32 row)
+{
+    if (page->notes->len == 0)
+        return NULL;
+    return bsearch(&row, page->notes->data, page->notes->len, sizeof(GmsNote), compare_rows);
+}
+
+double gms_note_weight(const GmsNote *note)
+{
+    double now = note->self_seconds + note->inlined_seconds + note->called_seconds;
+
+    return note->change.significant ? MAX(now, note->change.before_seconds) : now;
+}
+
+static const GmsNote *find_heaviest(const GmsPage *page, const GmsPlace *place)
+{
+    const GmsNote *best = NULL;
+
+    for (guint i = 0; i < page->notes->len; i++) {
+        const GmsNote *note = gms_page_note(page, i);
+
+        if (place && (note->place.file != place->file || note->place.line != place->line))
+            continue;
+        if (!best || gms_note_weight(note) > gms_note_weight(best))
+            best = note;
+    }
+    return best;
+}
+
+guint32 gms_page_find_place(const GmsPage *page, GmsPlace place)
+{
+    if (!place.file)
+        return GMS_NONE;
+    if (place.file == page->file && place.line > 0 && place.line <= page->n_numbered)
+        return place.line - 1;
+
+    const GmsNote *note = find_heaviest(page, &place);
+    return note ? note->row : GMS_NONE;
+}
+
+guint32 gms_page_find_hottest(const GmsPage *page)
+{
+    const GmsNote *note = find_heaviest(page, NULL);
+
+    return note ? note->row : GMS_NONE;
+}
+
+guint32 gms_page_step(const GmsPage *page, guint32 row, int direction)
+{
+    const GmsNote *hottest = find_heaviest(page, NULL);
+    guint count = page->notes->len;
+    guint32 first = GMS_NONE;
+
+    for (guint i = 0; i < count; i++) {
+        const GmsNote *note = gms_page_note(page, direction < 0 ? count - 1 - i : i);
+
+        if (gms_note_weight(note) <= HOT_FRACTION * gms_note_weight(hottest))
+            continue;
+        if (row == GMS_NONE || (direction < 0 ? note->row < row : note->row > row))
+            return note->row;
+        if (first == GMS_NONE)
+            first = note->row;
+    }
+    return first;
+}
+
+char *gms_lead_name(const GmsPage *page, const GmsLead *lead)
+{
+    if (lead->inlined)
+        return gms_name_shorten(lead->inlined);
+    return g_strdup(gms_profile_function_short_name(page->tally->profile, lead->function));
+}
+
+static void G_GNUC_PRINTF(2, 3) add_line(GString *text, const char *format, ...)
+{
+    va_list arguments;
+
+    if (text->len > 0)
+        g_string_append_c(text, '\n');
+    va_start(arguments, format);
+    g_string_append_vprintf(text, format, arguments);
+    va_end(arguments);
+}
+
+static void explain_lead(GString *text, const GmsPage *page, const GmsLead *lead)
+{
+    g_autofree char *name = gms_lead_name(page, lead);
+    GmsShortText seconds = gms_format_seconds(lead->seconds);
+
+    if (lead->inlined)
+        add_line(text, _("Inlined here: %s, %s"), name, seconds.text);
+    else if (isnan(lead->calls))
+        add_line(text, _("Leads to %s"), name);
+    else if (lead->seconds > 0)
+        add_line(text, _("Calls to %s: %s, an estimated %s"), name,
+                 gms_format_count(lead->calls).text, seconds.text);
+    else
+        add_line(text, _("Calls to %s: %s"), name, gms_format_count(lead->calls).text);
+}
+
+char *gms_note_explain(const GmsPage *page, const GmsNote *note)
+{
+    GString *text = g_string_new(NULL);
+
+    if (note->self_seconds > 0)
+        add_line(text, _("Self time: %s, %s of all (samples: %s)"),
+                 gms_format_seconds(note->self_seconds).text,
+                 gms_format_percent(gms_tally_share(page->tally, note->self_seconds)).text,
+                 gms_format_count(note->self_samples).text);
+    if (note->compared)
+        add_line(text,
+                 note->change.significant ? _("From %s to %s, which is beyond the sampling noise.")
+                                          : _("From %s to %s, which is within the sampling noise."),
+                 gms_format_seconds(note->change.before_seconds).text,
+                 gms_format_seconds(note->change.after_seconds).text);
+    for (guint i = 0; note->leads && i < MIN(note->leads->len, MOST_LEADS_EXPLAINED); i++)
+        explain_lead(text, page, &g_array_index(note->leads, GmsLead, i));
+    if (note->executions == 0)
+        add_line(text, "%s", _("This line never ran."));
+    if (note->executions > 0)
+        add_line(text, _("Executions: %s"), gms_format_count(note->executions).text);
+    if (note->seconds_per_execution > 0)
+        add_line(text, _("Time per execution: %s"),
+                 gms_format_duration(note->seconds_per_execution).text);
+    return g_string_free(text, FALSE);
+}

@@ -1,0 +1,89 @@
+#pragma once
+
+#include "model/analysis.h"
+#include "model/ranks/diff.h"
+
+/* A text with times beside its rows: a source file, or a function's instructions. It is made in a
+ * thread, and then immutable. A number that is not known is NAN. */
+
+/* Where a row's time goes on: into a call, or into code that was inlined there. */
+typedef struct {
+    guint32 function;    /* the callee, or the function that holds the inlined code */
+    const char *inlined; /* NULL for a call */
+    GmsPlace place;      /* the inlined code's hottest line */
+    double calls, seconds;
+} GmsLead;
+
+typedef struct {
+    guint32 row;    /* in the text, from 0 */
+    guint32 number; /* for the margin, or 0 */
+    GmsPlace place;
+    guint32 function;
+    double self_samples, self_seconds, inlined_seconds, called_seconds;
+    double executions;
+    double seconds_per_execution; /* or 0 */
+    gboolean compared;
+    GmsChange change;
+    GArray *leads; /* of GmsLead, by time; or NULL */
+} GmsNote;
+
+typedef enum { GMS_STYLE_DIM, GMS_STYLE_STRONG, GMS_STYLE_SOURCE, GMS_N_STYLES } GmsStyle;
+
+typedef struct {
+    guint32 row, start, length; /* in characters */
+    GmsStyle style;
+} GmsSpan;
+
+typedef struct {
+    GmsAnalysis *analysis;
+    const GmsTally *tally; /* the analysis's, or its baseline's */
+    GString *text;
+    guint32 n_rows;
+    guint32 n_numbered; /* the first rows, which are the lines of file */
+    GArray *notes;      /* of GmsNote, by row */
+    GArray *spans;      /* of GmsSpan, by row */
+    double hottest_seconds;
+
+    const char *file; /* interned; NULL for instructions */
+    char *problem;    /* why there is no source text, or no instructions; else NULL */
+    gboolean newer_than_program;
+    gboolean sides_differ; /* the baseline was built from another text of file */
+    gboolean compared;     /* the notes have changes */
+} GmsPage;
+
+GmsPage *gms_page_new(GmsAnalysis *analysis, const GmsTally *tally);
+void gms_page_free(GmsPage *page);
+
+/* Appends a row, cut short if it is absurdly long, and returns its index. */
+guint32 gms_page_add_row(GmsPage *page, const char *text, gsize length);
+/* Styles a part of the last row. */
+void gms_page_add_span(GmsPage *page, guint32 start, guint32 length, GmsStyle style);
+/* A note with no time, for the page to take. */
+GmsNote gms_note_at(GmsPlace place);
+void gms_note_add_lead(GmsNote *note, GmsLead lead);
+
+static inline const GmsNote *gms_page_note(const GmsPage *page, guint index)
+{
+    return &g_array_index(page->notes, GmsNote, index);
+}
+
+static inline gboolean gms_page_is_baseline(const GmsPage *page)
+{
+    return page->tally != page->analysis->tally;
+}
+
+/* NULL if the row has none. */
+const GmsNote *gms_page_find_note(const GmsPage *page, guint32 row);
+/* The hottest row of place, or GMS_NONE. */
+guint32 gms_page_find_place(const GmsPage *page, GmsPlace place);
+guint32 gms_page_find_hottest(const GmsPage *page);
+/* The nearest hot row after or before row, going round at the ends; GMS_NONE if there is none. */
+guint32 gms_page_step(const GmsPage *page, guint32 row, int direction);
+
+/* All the time that a row stands for, measured and estimated. */
+double gms_note_weight(const GmsNote *note);
+/* A few lines of plain text for a tooltip or a screen reader; empty if nothing is known. */
+char *gms_note_explain(const GmsPage *page, const GmsNote *note);
+char *gms_lead_name(const GmsPage *page, const GmsLead *lead);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GmsPage, gms_page_free)

@@ -1,0 +1,230 @@
+#include <math.h>
+
+#include "app/source/edits.h"
+#include "app/source/inlining.h"
+#include "app/source/pages.h"
+#include "base/sort.h"
+#include "model/job/job.h"
+#include "model/sources.h"
+
+/* A page's notes while they are gathered, in any order. */
+typedef struct {
+    GmsPage *page;
+    GHashTable *index; /* line number to one more than its index in the notes */
+} Notes;
+
+static GmsNote *note_of(Notes *notes, guint32 line)
+{
+    GArray *all = notes->page->notes;
+    guint index = GPOINTER_TO_UINT(g_hash_table_lookup(notes->index, GUINT_TO_POINTER(line)));
+
+    if (index == 0) {
+        GmsNote note = gms_note_at((GmsPlace){notes->page->file, line});
+
+        note.number = line;
+        g_array_append_val(all, note);
+        index = all->len;
+        g_hash_table_insert(notes->index, GUINT_TO_POINTER(line), GUINT_TO_POINTER(index));
+    }
+    return &g_array_index(all, GmsNote, index - 1);
+}
+
+static void note_times(Notes *notes, const GmsLines *lines)
+{
+    const GmsFileLines *file = gms_lines_find_file(lines, notes->page->file);
+
+    notes->page->hottest_seconds = lines->hottest_seconds;
+    for (guint32 i = 0; file && i < file->n_lines; i++) {
+        const GmsLine *line = &file->lines[i];
+        GmsNote *note = note_of(notes, line->place.line);
+
+        note->function = line->function;
+        note->self_samples = line->self_samples;
+        note->self_seconds = line->self_seconds;
+        note->inlined_seconds = line->inlined_seconds;
+    }
+}
+
+static void note_calls(Notes *notes)
+{
+    guint32 count;
+    const GmsCall *calls =
+        gms_calls_in_file(notes->page->analysis->calls, notes->page->file, &count);
+
+    for (guint32 i = 0; calls && i < count; i++) {
+        GmsNote *note = note_of(notes, calls[i].place.line);
+
+        if (note->function == GMS_NONE)
+            note->function = calls[i].caller;
+        note->called_seconds += calls[i].seconds;
+        gms_note_add_lead(note, (GmsLead){.function = calls[i].callee,
+                                          .calls = calls[i].calls,
+                                          .seconds = calls[i].seconds});
+    }
+}
+
+static void note_inlining(Notes *notes)
+{
+    g_autoptr(GArray) calls = gms_list_inlined_calls(notes->page->tally, notes->page->file);
+
+    for (guint i = 0; i < calls->len; i++) {
+        const GmsInlinedCall *call = &g_array_index(calls, GmsInlinedCall, i);
+
+        gms_note_add_lead(note_of(notes, call->line),
+                          (GmsLead){call->function, call->name, call->hottest, NAN, call->seconds});
+    }
+}
+
+static void note_counts(Notes *notes)
+{
+    const GmsTally *tally = notes->page->tally;
+    guint32 count;
+    const GmsLineCount *counts =
+        gms_job_counts_in_file(tally->profile->job, notes->page->file, &count);
+
+    for (guint32 i = 0; counts && i < count; i++) {
+        GmsNote *note = note_of(notes, counts[i].line);
+
+        note->executions = counts[i].executions;
+        /* gcov adds up all ranks, so only the time of all ranks can be set against its counts. */
+        if (counts[i].executions > 0 && tally->ranks->count == tally->ranks->size)
+            note->seconds_per_execution =
+                (note->self_seconds + note->inlined_seconds) / tally->scale / note->executions;
+    }
+}
+
+/* A few gmon files count basic blocks themselves. */
+static void note_blocks(Notes *notes)
+{
+    const GmsCalls *calls = notes->page->analysis->calls;
+
+    for (guint32 i = 0; i < calls->n_blocks; i++) {
+        const GmsBlock *block = &calls->blocks[i];
+        GmsNote *note = block->place.file == notes->page->file && block->executions > 0
+                            ? note_of(notes, block->place.line)
+                            : NULL;
+
+        if (note && isnan(note->executions)) {
+            note->executions = block->executions;
+            note->seconds_per_execution =
+                (note->self_seconds + note->inlined_seconds) / block->executions;
+        }
+    }
+}
+
+static void note_changes(Notes *notes, const GmsLineDiff *diff)
+{
+    guint32 count;
+    const GmsLineChange *changes = gms_line_diff_in_file(diff, notes->page->file, &count);
+
+    notes->page->compared = TRUE;
+    for (guint32 i = 0; changes && i < count; i++) {
+        GmsNote *note = note_of(notes, changes[i].after.line);
+
+        note->compared = TRUE;
+        note->change = changes[i].with_inlined;
+    }
+}
+
+static int compare_numbers(gconstpointer a, gconstpointer b)
+{
+    return GMS_COMPARE(((const GmsNote *)a)->number, ((const GmsNote *)b)->number);
+}
+
+static void add_rows(GmsPage *page, const char *text)
+{
+    while (*text) {
+        gsize length = strcspn(text, "\n");
+
+        gms_page_add_row(page, text, length);
+        text += length + (text[length] == '\n');
+    }
+    page->n_numbered = page->n_rows;
+
+    g_array_sort(page->notes, compare_numbers);
+    if (page->notes->len > 0 && gms_page_note(page, 0)->number == 0)
+        g_array_remove_index(page->notes, 0);
+    for (guint i = 0; i < page->notes->len; i++) {
+        GmsNote *note = &g_array_index(page->notes, GmsNote, i);
+
+        if (note->number <= page->n_numbered) {
+            note->row = note->number - 1;
+            continue;
+        }
+        const char *name =
+            note->function == GMS_NONE
+                ? ""
+                : gms_profile_function_short_name(page->tally->profile, note->function);
+        note->row = gms_page_add_row(page, name, strlen(name));
+        gms_page_add_span(page, 0, g_utf8_strlen(name, -1), GMS_STYLE_DIM);
+    }
+}
+
+typedef struct {
+    const char *file;
+    GmsSource *source; /* NULL with an error */
+    GError *error;
+} Side;
+
+static void clear_side(Side *side)
+{
+    g_clear_pointer(&side->source, gms_source_free);
+    g_clear_error(&side->error);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Side, clear_side)
+
+static gboolean sides_differ(const GmsDiff *diff, const Side *before, const Side *after)
+{
+    g_autoptr(GHashTable) edited = gms_list_edited_files(diff);
+
+    if (g_hash_table_contains(edited, after->file))
+        return TRUE;
+    if (!before->source || !after->source)
+        return FALSE;
+    /* A file that was edited in place between the builds is one text, newer than only the first. */
+    return !g_str_equal(before->source->text, after->source->text) ||
+           (before->source->newer_than_program && !after->source->newer_than_program);
+}
+
+GmsPage *gms_source_page_new(GmsAnalysis *analysis, const char *const *maps, const char *file,
+                             gboolean before)
+{
+    g_auto(Side) earlier = {0};
+    g_auto(Side) later = {.file = file};
+    g_autoptr(GmsLineDiff) diff = NULL;
+    gboolean differ = FALSE;
+
+    later.source = gms_source_load(analysis->scope->profile, maps, file, &later.error);
+    if (analysis->diff) {
+        diff = gms_line_diff_new(analysis->diff, analysis->baseline_lines, analysis->lines);
+        earlier.file = gms_line_diff_before_file(diff, file);
+    }
+    if (earlier.file && !analysis->diff->same_build) {
+        earlier.source =
+            gms_source_load(analysis->scope->baseline, maps, earlier.file, &earlier.error);
+        differ = sides_differ(analysis->diff, &earlier, &later);
+    }
+
+    before = before && differ;
+    const Side *side = before ? &earlier : &later;
+    GmsPage *page = gms_page_new(analysis, before ? analysis->baseline_tally : analysis->tally);
+    page->file = side->file;
+    page->sides_differ = differ;
+    page->newer_than_program = side->source && side->source->newer_than_program;
+    page->problem = side->source ? NULL : g_strdup(side->error->message);
+
+    g_autoptr(GHashTable) index = g_hash_table_new(NULL, NULL);
+    Notes notes = {page, index};
+    note_times(&notes, before ? analysis->baseline_lines : analysis->lines);
+    note_counts(&notes);
+    if (!before) {
+        note_blocks(&notes);
+        note_calls(&notes);
+        note_inlining(&notes);
+    }
+    if (diff && !differ)
+        note_changes(&notes, diff);
+    add_rows(page, side->source ? side->source->text : "");
+    return page;
+}

@@ -1,0 +1,222 @@
+#include "app/source/source-view.h"
+
+#include <glib/gi18n.h>
+
+#include "app/source/editor.h"
+#include "app/source/pages.h"
+#include "model/sources.h"
+
+#define MOST_MAPS 100
+
+struct _GmsSourceView {
+    GmsCodePane parent_instance;
+
+    gboolean before; /* the side to show where the builds differ */
+    GtkFileChooserNative *chooser;
+};
+
+G_DEFINE_FINAL_TYPE(GmsSourceView, gms_source_view, GMS_TYPE_CODE_PANE)
+
+static void explain_absence(GmsCodePane *pane, const GmsSelection *selection)
+{
+    const GmsProfile *profile = gms_view_get_analysis(GMS_VIEW(pane))->scope->profile;
+    guint32 function =
+        selection->kind == GMS_SELECTED_ARC ? selection->caller : selection->function;
+    const GmsModule *module =
+        function == GMS_NONE ? profile->modules : gms_profile_module_of(profile, function, NULL);
+    const GmsProgramInfo *info = gms_program_get_info(module->program);
+    g_autofree char *description = NULL;
+
+    if (!info->has_lines) {
+        description = g_strdup_printf(
+            _("Compile %s with -g and profile it again to see the time of each line. If it has a "
+              "separate debug file, open that together with the profile."),
+            info->name);
+        gms_code_pane_show_status(pane, _("No Debug Information"), description);
+    } else if (function == GMS_NONE) {
+        gms_code_pane_show_status(pane, _("Nothing Selected"),
+                                  _("Select a function, a line or a call to see its source."));
+    } else {
+        description = g_strdup_printf(
+            _("%s has no line information. It comes from a library, from the linker, or from a "
+              "file that was compiled without -g."),
+            gms_profile_function_short_name(profile, function));
+        gms_code_pane_show_status(pane, _("No Source"), description);
+    }
+}
+
+static void choose_page(GmsCodePane *pane, const GmsSelection *selection)
+{
+    if (selection->kind == GMS_SELECTED_NOTHING || !selection->place.file)
+        explain_absence(pane, selection);
+    else
+        gms_code_pane_show(pane, (GmsPageKey){.file = selection->place.file,
+                                              .before = GMS_SOURCE_VIEW(pane)->before});
+}
+
+static GmsPage *make_page(GmsAnalysis *analysis, const char *const *maps, const GmsPageKey *key)
+{
+    return gms_source_page_new(analysis, maps, key->file, key->before);
+}
+
+static guint32 find_row(GmsCodePane *pane, const GmsPage *page, const GmsSelection *selection)
+{
+    if (!gms_page_is_baseline(page))
+        return gms_page_find_place(page, selection->place);
+
+    const GmsDiffRow *row = selection->function == GMS_NONE
+                                ? NULL
+                                : gms_diff_find_after(page->analysis->diff, selection->function);
+    const GmsLine *line = row && row->before != GMS_NONE
+                              ? gms_lines_hottest_in(page->analysis->baseline_lines, row->before)
+                              : NULL;
+    guint32 found = line ? gms_page_find_place(page, line->place) : GMS_NONE;
+    return found != GMS_NONE ? found : gms_page_find_hottest(page);
+}
+
+void gms_source_view_locate(GmsSourceView *self, const char *found)
+{
+    const GmsPage *page = gms_code_pane_get_page(GMS_CODE_PANE(self));
+
+    if (!page)
+        return;
+
+    g_autofree char *map = gms_source_learn_map(page->file, found);
+    if (!g_utf8_validate(map, -1, NULL)) {
+        gms_session_tell(gms_view_get_session(GMS_VIEW(self)),
+                         _("This folder cannot be remembered, since its name is not valid UTF-8."));
+        return;
+    }
+
+    g_auto(GStrv) known = g_settings_get_strv(gms_settings_get(), "source-maps");
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add(builder, map);
+    for (guint i = 0; known[i] && i + 1 < MOST_MAPS; i++)
+        if (!g_str_equal(known[i], map))
+            g_strv_builder_add(builder, known[i]);
+
+    g_auto(GStrv) maps = g_strv_builder_end(builder);
+    g_settings_set_strv(gms_settings_get(), "source-maps", (const char *const *)maps);
+}
+
+static void on_located(GmsSourceView *self, int response)
+{
+    g_autoptr(GtkFileChooserNative) chooser = g_steal_pointer(&self->chooser);
+    g_autoptr(GFile) file = response == GTK_RESPONSE_ACCEPT
+                                ? gtk_file_chooser_get_file(GTK_FILE_CHOOSER(chooser))
+                                : NULL;
+
+    if (file && g_file_peek_path(file))
+        gms_source_view_locate(self, g_file_peek_path(file));
+}
+
+static void on_locate_clicked(GmsSourceView *self)
+{
+    const GmsPage *page = gms_code_pane_get_page(GMS_CODE_PANE(self));
+
+    if (!page || self->chooser)
+        return;
+
+    g_autofree char *name = gms_text_file_name(page->file);
+    g_autofree char *title = g_strdup_printf(_("Locate %s"), name);
+    self->chooser =
+        gtk_file_chooser_native_new(title, GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(self))),
+                                    GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL);
+    gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(self->chooser), TRUE);
+    g_signal_connect_object(self->chooser, "response", G_CALLBACK(on_located), self,
+                            G_CONNECT_SWAPPED);
+    gtk_native_dialog_show(GTK_NATIVE_DIALOG(self->chooser));
+}
+
+static GtkWidget *new_locate_button(GmsSourceView *self)
+{
+    GtkWidget *button = gtk_button_new_with_label(_("Locate…"));
+
+    g_signal_connect_swapped(button, "clicked", G_CALLBACK(on_locate_clicked), self);
+    return button;
+}
+
+static void on_side_toggled(GmsSourceView *self, GtkToggleButton *before)
+{
+    self->before = gtk_toggle_button_get_active(before);
+    gms_code_pane_refresh(GMS_CODE_PANE(self));
+}
+
+static GtkWidget *new_side_switch(GmsSourceView *self)
+{
+    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 0);
+    GtkWidget *before = gtk_toggle_button_new_with_label(_("Before"));
+    GtkWidget *after = gtk_toggle_button_new_with_label(_("After"));
+
+    gtk_toggle_button_set_group(GTK_TOGGLE_BUTTON(after), GTK_TOGGLE_BUTTON(before));
+    gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(self->before ? before : after), TRUE);
+    g_signal_connect_object(before, "toggled", G_CALLBACK(on_side_toggled), self,
+                            G_CONNECT_SWAPPED);
+    gtk_widget_add_css_class(box, "linked");
+    gtk_box_append(GTK_BOX(box), before);
+    gtk_box_append(GTK_BOX(box), after);
+    return box;
+}
+
+static void page_shown(GmsCodePane *pane, const GmsPage *page)
+{
+    GmsSourceView *self = GMS_SOURCE_VIEW(pane);
+    g_autofree char *name = gms_text_file_name(page->file);
+    g_autofree char *path = gms_text_clean(page->file);
+
+    gms_code_pane_set_title(pane, name, path);
+    if (page->sides_differ)
+        gms_code_pane_add_notice(pane, "dialog-information-symbolic",
+                                 _("This file differs between the builds."), NULL,
+                                 new_side_switch(self));
+    if (page->problem) {
+        g_autofree char *text = g_strdup_printf(_("%s was not found or cannot be read."), name);
+        gms_code_pane_add_notice(pane, "dialog-question-symbolic", text, page->problem,
+                                 new_locate_button(self));
+    }
+    if (page->newer_than_program)
+        gms_code_pane_add_notice(
+            pane, "dialog-warning-symbolic",
+            _("This file is newer than the executable, so its lines may have moved."), NULL, NULL);
+}
+
+static void gms_source_view_request(GmsView *view, GmsRequest request)
+{
+    GmsSession *session = gms_view_get_session(view);
+
+    if (request == GMS_REQUEST_OPEN_IN_EDITOR && gms_view_get_analysis(view))
+        gms_editor_open(session, gms_view_get_analysis(view)->scope->profile,
+                        gms_session_get_selection(session)->place);
+}
+
+static void gms_source_view_dispose(GObject *object)
+{
+    g_clear_object(&GMS_SOURCE_VIEW(object)->chooser);
+    G_OBJECT_CLASS(gms_source_view_parent_class)->dispose(object);
+}
+
+static void gms_source_view_class_init(GmsSourceViewClass *class)
+{
+    GmsCodePaneClass *pane_class = GMS_CODE_PANE_CLASS(class);
+
+    G_OBJECT_CLASS(class)->dispose = gms_source_view_dispose;
+    GMS_VIEW_CLASS(class)->request = gms_source_view_request;
+    pane_class->choose_page = choose_page;
+    pane_class->make_page = make_page;
+    pane_class->page_shown = page_shown;
+    pane_class->find_row = find_row;
+}
+
+static void gms_source_view_init(GmsSourceView *self)
+{
+}
+
+GtkWidget *gms_source_view_get_header(GmsSourceView *self)
+{
+    return gms_code_pane_get_header(GMS_CODE_PANE(self));
+}
+
+void gms_source_view_step(GmsSourceView *self, int direction)
+{
+    gms_code_pane_step(GMS_CODE_PANE(self), direction);
+}

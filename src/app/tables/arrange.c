@@ -1,0 +1,147 @@
+#include <math.h>
+#include <stdlib.h>
+
+#include "app/tables/column.h"
+#include "base/sort.h"
+
+static gboolean label_holds(const GmsColumn *column, GmsLabel label, const char *word)
+{
+    if (!label.text)
+        return FALSE;
+    if (column->type == GMS_COLUMN_NAME)
+        return strcasestr(label.text, word) ||
+               (label.whole != label.text && strcasestr(label.whole, word));
+
+    /* Folders are not shown and most files share them, so they count only when asked for. */
+    const char *file = strchr(word, '/') ? label.whole : label.text;
+    if (!label.line || !strchr(word, ':'))
+        return strcasestr(file, word) != NULL;
+    g_autofree char *place = g_strdup_printf("%s:%u", file, label.line);
+    return strcasestr(place, word) != NULL;
+}
+
+static gboolean row_holds(const GmsRows *rows, const GmsRow *row, const GmsColumn *const *columns,
+                          GStrv words)
+{
+    for (; *words; words++) {
+        gboolean found = **words == '\0';
+
+        for (const GmsColumn *const *column = columns; *column && !found; column++)
+            found = (*column)->label && label_holds(*column, (*column)->label(rows, row), *words);
+        if (!found)
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* A row that matches brings its holder, so that it is never shown without. */
+static guint32 find_rows(const GmsRows *rows, const GmsColumn *const *columns, const char *search,
+                         GmsKeyed *found)
+{
+    g_auto(GStrv) words = g_strsplit(search, " ", -1);
+    guint32 count = 0, last_holder = GMS_NONE;
+
+    for (guint32 i = 0; i < rows->rows->len; i++) {
+        const GmsRow *row = gms_rows_at(rows, i);
+
+        if (!row_holds(rows, row, columns, words))
+            continue;
+        if (row->holder != GMS_NONE && row->holder != last_holder)
+            found[count++].id = row->holder;
+        last_holder = row->holder != GMS_NONE ? row->holder : i;
+        found[count++].id = i;
+    }
+    return count;
+}
+
+typedef struct {
+    const char *text;
+    guint32 first; /* where its rows start, once they are sorted by the text's address */
+} Text;
+
+static int compare_texts(const void *a, const void *b)
+{
+    const char *x = ((const Text *)a)->text, *y = ((const Text *)b)->text;
+    int order = g_ascii_strcasecmp(x, y);
+
+    return order ? order : strcmp(x, y);
+}
+
+/* Many rows share a text, so each distinct one is compared only with the other distinct ones. */
+static void key_by_label(const GmsRows *rows, const GmsColumn *column, gboolean reversed,
+                         GmsKeyed *items, guint32 count)
+{
+    g_autofree GmsKeyed *by_address = g_new(GmsKeyed, count);
+    g_autofree Text *texts = g_new(Text, count);
+    guint32 n_known = 0, n_texts = 0;
+
+    for (guint32 i = 0; i < count; i++) {
+        GmsLabel label = column->label(rows, gms_rows_at(rows, items[i].id));
+
+        items[i].key = label.text ? label.line : G_MAXUINT64;
+        if (label.text)
+            by_address[n_known++] = (GmsKeyed){GPOINTER_TO_SIZE(label.text), i};
+    }
+    if (n_known == 0)
+        return;
+    gms_sort_keyed(by_address, n_known);
+    for (guint32 i = 0; i < n_known; i++)
+        if (i == 0 || by_address[i].key != by_address[i - 1].key)
+            texts[n_texts++] = (Text){GSIZE_TO_POINTER(by_address[i].key), i};
+    qsort(texts, n_texts, sizeof(Text), compare_texts);
+
+    for (guint64 rank = 0; rank < n_texts; rank++) {
+        guint32 first = texts[rank].first;
+
+        for (guint32 i = first; i < n_known && by_address[i].key == by_address[first].key; i++) {
+            guint64 *key = &items[by_address[i].id].key;
+
+            *key |= rank << 32;
+            if (reversed)
+                *key = G_MAXINT64 - *key;
+        }
+    }
+}
+
+static void key_by_number(const GmsRows *rows, const GmsColumn *column, gboolean reversed,
+                          GmsKeyed *items, guint32 count)
+{
+    for (guint32 i = 0; i < count; i++) {
+        double number = column->number(rows, gms_rows_at(rows, items[i].id));
+        guint64 key = gms_sort_key_of_double(fabs(number));
+
+        items[i].key = isnan(number) ? G_MAXUINT64 : reversed ? key : ~key;
+    }
+}
+
+static void gather_under_holders(const GmsRows *rows, GmsKeyed *items, guint32 count)
+{
+    g_autofree guint32 *position = g_new0(guint32, rows->rows->len);
+
+    for (guint32 i = 0; i < count; i++)
+        position[items[i].id] = i;
+    for (guint32 i = 0; i < count; i++) {
+        guint32 holder = gms_rows_at(rows, items[i].id)->holder;
+
+        items[i].key = holder == GMS_NONE ? 2 * (guint64)i : 2 * (guint64)position[holder] + 1;
+    }
+    gms_sort_keyed(items, count);
+}
+
+GmsOrder *gms_rows_arrange(GmsRows *rows, const GmsColumn *const *columns, const char *search,
+                           const GmsColumn *sort, gboolean reversed)
+{
+    g_autofree GmsKeyed *items = g_new0(GmsKeyed, rows->rows->len);
+    guint32 count = find_rows(rows, columns, search, items);
+    GmsOrder *order = gms_order_new(rows, count);
+
+    if (sort && count > 0) {
+        (sort->label ? key_by_label : key_by_number)(rows, sort, reversed, items, count);
+        gms_sort_keyed(items, count);
+        if (rows->nested)
+            gather_under_holders(rows, items, count);
+    }
+    for (; order->count < count; order->count++)
+        order->indices[order->count] = items[order->count].id;
+    return order;
+}

@@ -1,0 +1,195 @@
+#include "app/tables/column.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#include "report/csv.h"
+
+#define UNKNOWN "—"
+#define LONGEST_NAME_IN_TOOLTIP 1200
+#define MOST_PIECES_IN_TOOLTIP 8
+
+static char *format_label(const GmsColumn *column, GmsLabel label, gboolean whole)
+{
+    if (!label.text)
+        return g_strdup(column->badged ? _("(no source line)") : "");
+
+    g_autofree char *text = gms_text_clean(whole ? label.whole : label.text);
+    return label.line ? g_strdup_printf("%s:%u", text, label.line) : g_steal_pointer(&text);
+}
+
+static char *format_number(GmsColumnType type, const GmsTally *tally, double number)
+{
+    if (isnan(number))
+        return g_strdup(UNKNOWN);
+    if (type >= GMS_COLUMN_SECONDS_CHANGE && number == 0)
+        /* Translators: in a table's column of changes. */
+        return g_strdup(C_("change", "none"));
+
+    switch (type) {
+    case GMS_COLUMN_HEAT:
+        return g_strdup(gms_format_percent(gms_tally_share(tally, number)).text);
+    case GMS_COLUMN_SECONDS:
+        return g_strdup(gms_format_seconds(number).text);
+    case GMS_COLUMN_DURATION:
+        return g_strdup(gms_format_duration(number).text);
+    case GMS_COLUMN_PERCENT:
+        return g_strdup(gms_format_percent(number).text);
+    case GMS_COLUMN_RANK:
+        return g_strdup_printf("%.0f", number);
+    case GMS_COLUMN_SECONDS_CHANGE:
+        return g_strdup(gms_format_seconds_change(number).text);
+    case GMS_COLUMN_PERCENT_CHANGE:
+        return g_strdup(gms_format_percent_change(number).text);
+    case GMS_COLUMN_COUNT_CHANGE:
+        return g_strconcat(number > 0 ? "+" : "−", gms_format_brief_count(fabs(number)).text, NULL);
+    default:
+        return g_strdup((number < 1e8 ? gms_format_count : gms_format_brief_count)(number).text);
+    }
+}
+
+char *gms_column_format(const GmsColumn *column, const GmsRows *rows, const GmsRow *row,
+                        gboolean whole)
+{
+    if (column->label)
+        return format_label(column, column->label(rows, row), whole);
+    return format_number(column->type, rows->analysis->tally, column->number(rows, row));
+}
+
+static char *to_markup(const char *name)
+{
+    if (g_utf8_strlen(name, -1) <= LONGEST_NAME_IN_TOOLTIP)
+        return g_markup_escape_text(name, -1);
+
+    g_autofree char *start = g_utf8_substring(name, 0, LONGEST_NAME_IN_TOOLTIP);
+    return g_markup_printf_escaped("%s…", start);
+}
+
+static void append_pieces(GString *markup, const GmsProfile *profile, guint32 function)
+{
+    g_auto(GStrv) symbols = gms_profile_function_symbols(profile, function);
+    guint count = g_strv_length(symbols);
+
+    if (count == 0 || (count == 1 && !strchr(symbols[0], '.')))
+        return;
+    g_autofree char *heading =
+        g_markup_escape_text(ngettext("Compiled as:", "Compiled as these pieces:", count), -1);
+    g_string_append_printf(markup, "\n\n<small>%s", heading);
+    for (guint i = 0; i < MIN(count, MOST_PIECES_IN_TOOLTIP); i++) {
+        g_autofree char *symbol = to_markup(symbols[i]);
+        g_string_append_printf(markup, "\n<tt>%s</tt>", symbol);
+    }
+    g_string_append(markup, count > MOST_PIECES_IN_TOOLTIP ? "\n…</small>" : "</small>");
+}
+
+static char *explain_number(const GmsColumn *column, const GmsRows *rows, const GmsRow *row)
+{
+    double number = column->number(rows, row);
+
+    if (isnan(number))
+        return column->tooltip ? g_strdup(_(column->tooltip)) : NULL;
+    if (column->type == GMS_COLUMN_COUNT || column->type == GMS_COLUMN_COUNT_CHANGE)
+        return fabs(number) >= 1e6 ? g_strdup(gms_format_count(number).text) : NULL;
+    if (column->type < GMS_COLUMN_SECONDS_CHANGE || !row->change)
+        return NULL;
+    return g_strdup_printf(row->change->significant
+                               ? _("From %s to %s, which is beyond the sampling noise.")
+                               : _("From %s to %s, which is within the sampling noise."),
+                           gms_format_seconds(row->change->before_seconds).text,
+                           gms_format_seconds(row->change->after_seconds).text);
+}
+
+char *gms_column_explain(const GmsColumn *column, const GmsRows *rows, const GmsRow *row)
+{
+    if (!column->label) {
+        g_autofree char *text = explain_number(column, rows, row);
+        return text ? g_markup_escape_text(text, -1) : NULL;
+    }
+
+    GmsLabel label = column->label(rows, row);
+    if (!label.text)
+        return NULL;
+
+    g_autofree char *whole = format_label(column, label, TRUE);
+    g_autofree char *name = to_markup(whole);
+    GString *markup = g_string_new(name);
+    if (label.function != GMS_NONE)
+        append_pieces(markup, gms_rows_profile(rows), label.function);
+    return g_string_free(markup, FALSE);
+}
+
+GmsShortText gms_row_badge(const GmsRows *rows, const GmsRow *row)
+{
+    gboolean new_arc = row->caller != GMS_NONE && row->before_calls == 0;
+    gboolean vanished_arc = row->caller != GMS_NONE && row->calls == 0;
+    /* A row about an arc names its other end. */
+    guint32 function = row->function == rows->subject ? row->caller : row->function;
+    GmsShortText badge = {""};
+
+    if (row->holder != GMS_NONE)
+        g_strlcpy(badge.text, _("inlined"), sizeof badge.text);
+    else if (vanished_arc || (row->diff && row->diff->state == GMS_DIFF_VANISHED))
+        g_strlcpy(badge.text, _("vanished"), sizeof badge.text);
+    else if (new_arc || (row->diff && row->diff->state == GMS_DIFF_NEW))
+        g_strlcpy(badge.text, _("new"), sizeof badge.text);
+    else if (function != GMS_NONE && rows->analysis->tally->functions[function].cycle != GMS_NONE)
+        g_snprintf(badge.text, sizeof badge.text, _("cycle %u"),
+                   rows->analysis->tally->functions[function].cycle + 1);
+    return badge;
+}
+
+static void write_cell(GmsCsv *csv, const GmsColumn *column, const GmsRows *rows, const GmsRow *row)
+{
+    if (column->label) {
+        GmsLabel label = column->label(rows, row);
+        g_autofree char *text = label.text ? format_label(column, label, TRUE) : NULL;
+        gms_csv_text(csv, text);
+        return;
+    }
+
+    double number = column->number(rows, row);
+    if (column->type == GMS_COLUMN_HEAT && !isnan(number))
+        number = 100 * gms_tally_share(rows->analysis->tally, number);
+    else if (column->type == GMS_COLUMN_PERCENT || column->type == GMS_COLUMN_PERCENT_CHANGE)
+        number *= 100;
+    gms_csv_number(csv, number);
+}
+
+void gms_order_write_csv(const GmsOrder *order, const GmsColumn *const *columns, FILE *stream)
+{
+    GmsCsv csv = {.stream = stream};
+
+    for (const GmsColumn *const *column = columns; *column; column++) {
+        g_autofree char *heading = g_strdelimit(g_strdup((*column)->id), "-", '_');
+        gms_csv_text(&csv, heading);
+    }
+    gms_csv_text(&csv, "note");
+    gms_csv_end_row(&csv);
+
+    for (guint32 i = 0; i < order->count; i++) {
+        const GmsRow *row = gms_rows_at(order->rows, order->indices[i]);
+
+        for (const GmsColumn *const *column = columns; *column; column++)
+            write_cell(&csv, *column, order->rows, row);
+        gms_csv_text(&csv, gms_row_badge(order->rows, row).text);
+        gms_csv_end_row(&csv);
+    }
+}
+
+char *gms_order_to_text(const GmsOrder *order, const GmsColumn *const *columns)
+{
+    GString *text = g_string_new(NULL);
+
+    for (guint c = 0; order->count > 1 && columns[c]; c++)
+        g_string_append_printf(text, "%s%c", _(columns[c]->title), columns[c + 1] ? '\t' : '\n');
+    for (guint32 i = 0; i < order->count; i++) {
+        const GmsRow *row = gms_rows_at(order->rows, order->indices[i]);
+
+        for (guint c = 0; columns[c]; c++) {
+            g_autofree char *cell = gms_column_format(columns[c], order->rows, row, TRUE);
+            g_string_append(text, cell);
+            g_string_append_c(text, columns[c + 1] ? '\t' : '\n');
+        }
+    }
+    return g_string_free(text, FALSE);
+}

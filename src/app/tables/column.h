@@ -1,0 +1,76 @@
+#pragma once
+
+#include <stdio.h>
+
+#include "app/tables/rows.h"
+
+typedef enum {
+    GMS_COLUMN_NAME,
+    GMS_COLUMN_PLACE,
+    GMS_COLUMN_HEAT, /* seconds, shown as a share of all beside a bar */
+    GMS_COLUMN_SECONDS,
+    GMS_COLUMN_DURATION,
+    GMS_COLUMN_PERCENT,
+    GMS_COLUMN_COUNT,
+    GMS_COLUMN_RANK,
+    /* In these, 0 is no change, and the largest in either direction sorts first. */
+    GMS_COLUMN_SECONDS_CHANGE, /* beside a bar */
+    GMS_COLUMN_PERCENT_CHANGE,
+    GMS_COLUMN_COUNT_CHANGE,
+} GmsColumnType;
+
+typedef enum {
+    GMS_NEEDS_NOTHING,
+    GMS_NEEDS_RANKS,
+    GMS_NEEDS_BASELINE,
+    GMS_NEEDS_COUNTS,
+    GMS_NEEDS_LIBRARIES,
+} GmsColumnNeeds;
+
+/* When a column is shown unasked. */
+typedef enum {
+    GMS_SHOWN_NEVER,
+    GMS_SHOWN_ALONE = 1 << 0,
+    GMS_SHOWN_COMPARING = 1 << 1,
+    GMS_SHOWN_ALWAYS = GMS_SHOWN_ALONE | GMS_SHOWN_COMPARING,
+} GmsColumnShown;
+
+/* A name or a place. The strings outlive the rows; those of a place are not yet safe to show. */
+typedef struct {
+    const char *text; /* NULL when unknown */
+    const char *whole;
+    guint32 line;     /* or 0 */
+    guint32 function; /* the profile's function of that name, or GMS_NONE */
+} GmsLabel;
+
+typedef struct {
+    const char *id;    /* in the settings, and with underscores in CSV */
+    const char *title; /* this and the tooltip are not yet translated */
+    const char *tooltip;
+    GmsColumnType type;
+    /* Any thread may call these. Names and places have a label, and all others a number. */
+    double (*number)(const GmsRows *rows, const GmsRow *row);
+    GmsLabel (*label)(const GmsRows *rows, const GmsRow *row);
+    GmsColumnNeeds needs;
+    GmsColumnShown shown;
+    guint spare;     /* where room is short, the highest goes first; 0 stays */
+    gboolean badged; /* it carries the row's badge, and cannot be hidden */
+    gboolean dim;
+} GmsColumn;
+
+/* The text of a cell. whole asks for the whole name or path. */
+char *gms_column_format(const GmsColumn *column, const GmsRows *rows, const GmsRow *row,
+                        gboolean whole);
+/* A cell's tooltip, as markup; NULL if there is nothing to add. */
+char *gms_column_explain(const GmsColumn *column, const GmsRows *rows, const GmsRow *row);
+/* "inlined", "new", "vanished", "cycle 1" or "". */
+GmsShortText gms_row_badge(const GmsRows *rows, const GmsRow *row);
+
+/* The rows in which one of columns, which ends in NULL, holds each word of search. sort may be NULL
+ * for hottest first. Numbers run from the largest and text from A, unless reversed. */
+GmsOrder *gms_rows_arrange(GmsRows *rows, const GmsColumn *const *columns, const char *search,
+                           const GmsColumn *sort, gboolean reversed);
+
+void gms_order_write_csv(const GmsOrder *order, const GmsColumn *const *columns, FILE *stream);
+/* For the clipboard: as shown but with whole names, between tabs, under titles if several. */
+char *gms_order_to_text(const GmsOrder *order, const GmsColumn *const *columns);

@@ -1,0 +1,222 @@
+#include "app/tables/common-columns.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+double gms_row_self(const GmsRows *rows, const GmsRow *row)
+{
+    return row->self;
+}
+
+double gms_row_total(const GmsRows *rows, const GmsRow *row)
+{
+    return row->total;
+}
+
+static GmsLabel function_label(const GmsProfile *profile, guint32 function)
+{
+    return (GmsLabel){.text = gms_profile_function_short_name(profile, function),
+                      .whole = gms_profile_function_name(profile, function),
+                      .function = function};
+}
+
+GmsLabel gms_row_function(const GmsRows *rows, const GmsRow *row)
+{
+    GmsLabel label = {.function = GMS_NONE};
+
+    if (row->name) {
+        label.text = row->name;
+        label.whole = row->whole_name;
+    } else if (row->function != GMS_NONE) {
+        label = function_label(gms_rows_profile(rows), row->function);
+    }
+    return label;
+}
+
+GmsLabel gms_row_caller(const GmsRows *rows, const GmsRow *row)
+{
+    return function_label(gms_rows_profile(rows), row->caller);
+}
+
+GmsLabel gms_row_place(const GmsRows *rows, const GmsRow *row)
+{
+    if (!row->place.file)
+        return (GmsLabel){.function = GMS_NONE};
+    return (GmsLabel){gms_path_tail(row->place.file), row->place.file, row->place.line, GMS_NONE};
+}
+
+static double change(const GmsRows *rows, const GmsRow *row)
+{
+    return !row->change ? NAN : row->change->significant ? row->change->seconds : 0;
+}
+
+static double change_fraction(const GmsRows *rows, const GmsRow *row)
+{
+    if (!row->change || (row->change->significant && row->change->before_seconds == 0))
+        return NAN;
+    return row->change->significant ? row->change->fraction : 0;
+}
+
+static double before(const GmsRows *rows, const GmsRow *row)
+{
+    return row->change ? row->change->before_seconds : NAN;
+}
+
+static double before_share(const GmsRows *rows, const GmsRow *row)
+{
+    return row->change ? row->change->before_share : NAN;
+}
+
+static double after_share(const GmsRows *rows, const GmsRow *row)
+{
+    return gms_tally_share(rows->analysis->tally, row->self);
+}
+
+static double calls_before(const GmsRows *rows, const GmsRow *row)
+{
+    return row->before_calls;
+}
+
+static double calls_change(const GmsRows *rows, const GmsRow *row)
+{
+    double difference = row->calls - row->before_calls;
+
+    /* Means of different numbers of ranks round differently. */
+    return fabs(difference) < 1e-12 * row->calls ? 0 : difference;
+}
+
+double gms_row_calls(const GmsRows *rows, const GmsRow *row)
+{
+    return row->calls;
+}
+
+const GmsColumn gms_column_self_share = {
+    .id = "self-percent",
+    /* xgettext:no-c-format */
+    .title = N_("Self %"),
+    .tooltip = N_("Self time as a share of all that was sampled inside this executable."),
+    .type = GMS_COLUMN_HEAT,
+    .number = gms_row_self,
+    .shown = GMS_SHOWN_ALONE,
+};
+const GmsColumn gms_column_self = {
+    .id = "self-seconds",
+    .title = N_("Self"),
+    .tooltip = N_("The time measured in this code itself, without what it calls."),
+    .type = GMS_COLUMN_SECONDS,
+    .number = gms_row_self,
+    .shown = GMS_SHOWN_ALONE,
+    .spare = 1,
+};
+const GmsColumn gms_column_change = {
+    .id = "change-seconds",
+    .title = N_("Change"),
+    .tooltip = N_("The change in self time from the baseline. A change within the sampling noise "
+                  "is shown as none. Lines of a file that was edited cannot be compared."),
+    .type = GMS_COLUMN_SECONDS_CHANGE,
+    .number = change,
+    .needs = GMS_NEEDS_BASELINE,
+    .shown = GMS_SHOWN_COMPARING,
+};
+const GmsColumn gms_column_change_percent = {
+    .id = "change-percent",
+    /* xgettext:no-c-format */
+    .title = N_("Change %"),
+    .tooltip = N_("The change as a share of the self time before."),
+    .type = GMS_COLUMN_PERCENT_CHANGE,
+    .number = change_fraction,
+    .needs = GMS_NEEDS_BASELINE,
+    .shown = GMS_SHOWN_COMPARING,
+    .spare = 5,
+};
+const GmsColumn gms_column_before = {
+    .id = "before-seconds",
+    .title = N_("Before"),
+    .tooltip = N_("Self time in the baseline."),
+    .type = GMS_COLUMN_SECONDS,
+    .number = before,
+    .needs = GMS_NEEDS_BASELINE,
+    .shown = GMS_SHOWN_COMPARING,
+    .spare = 1,
+};
+const GmsColumn gms_column_after = {
+    .id = "after-seconds",
+    .title = N_("After"),
+    .tooltip = N_("Self time in the run shown."),
+    .type = GMS_COLUMN_SECONDS,
+    .number = gms_row_self,
+    .needs = GMS_NEEDS_BASELINE,
+    .shown = GMS_SHOWN_COMPARING,
+    .spare = 1,
+};
+const GmsColumn gms_column_before_share = {
+    .id = "before-percent",
+    /* xgettext:no-c-format */
+    .title = N_("Before %"),
+    .tooltip = N_("Self time in the baseline, as a share of all that it sampled."),
+    .type = GMS_COLUMN_PERCENT,
+    .number = before_share,
+    .needs = GMS_NEEDS_BASELINE,
+    .shown = GMS_SHOWN_COMPARING,
+    .spare = 4,
+};
+const GmsColumn gms_column_after_share = {
+    .id = "after-percent",
+    /* xgettext:no-c-format */
+    .title = N_("After %"),
+    .tooltip = N_("Self time in the run shown, as a share of all that it sampled."),
+    .type = GMS_COLUMN_PERCENT,
+    .number = after_share,
+    .needs = GMS_NEEDS_BASELINE,
+    .shown = GMS_SHOWN_COMPARING,
+    .spare = 4,
+};
+const GmsColumn gms_column_calls_before = {
+    .id = "before-calls",
+    .title = N_("Calls Before"),
+    .tooltip = N_("Calls in the baseline."),
+    .type = GMS_COLUMN_COUNT,
+    .number = calls_before,
+    .needs = GMS_NEEDS_BASELINE,
+};
+const GmsColumn gms_column_calls_change = {
+    .id = "change-calls",
+    .title = N_("Δ Calls"),
+    .tooltip = N_("The change in the number of calls, where both sides know it."),
+    .type = GMS_COLUMN_COUNT_CHANGE,
+    .number = calls_change,
+    .needs = GMS_NEEDS_BASELINE,
+    .shown = GMS_SHOWN_COMPARING,
+    .spare = 2,
+};
+
+#define ARC_TOOLTIP                                                                                \
+    N_("An estimate: the callee’s total time is shared among its callers by their numbers of "   \
+       "calls. Calls inside a cycle have no time of their own.")
+
+const GmsColumn gms_column_arc_share = {
+    .id = "estimated-percent",
+    /* xgettext:no-c-format */
+    .title = N_("Share"),
+    .tooltip = ARC_TOOLTIP,
+    .type = GMS_COLUMN_HEAT,
+    .number = gms_row_total,
+    .shown = GMS_SHOWN_ALWAYS,
+};
+const GmsColumn gms_column_arc_seconds = {
+    .id = "estimated-seconds",
+    /* Translators: "est." is short for "estimated". */
+    .title = N_("Time (est.)"),
+    .tooltip = ARC_TOOLTIP,
+    .type = GMS_COLUMN_SECONDS,
+    .number = gms_row_total,
+    .shown = GMS_SHOWN_ALWAYS,
+    .spare = 3,
+};
+const GmsColumn gms_column_arc_calls = {
+    .id = "calls",
+    .title = N_("Calls"),
+    .type = GMS_COLUMN_COUNT,
+    .number = gms_row_calls,
+    .shown = GMS_SHOWN_ALWAYS,
+};

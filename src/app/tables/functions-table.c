@@ -1,0 +1,232 @@
+#include "app/tables/functions-table.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#include "app/tables/common-columns.h"
+#include "app/tables/table-kind.h"
+#include "model/ranks/spread.h"
+#include "program/names.h"
+
+struct _GmsFunctionsTable {
+    GmsTable parent_instance;
+};
+
+G_DEFINE_FINAL_TYPE(GmsFunctionsTable, gms_functions_table, GMS_TYPE_TABLE)
+
+static double known_calls(double calls)
+{
+    return calls > 0 ? calls : NAN;
+}
+
+static void add_inlined(GmsRows *rows, guint32 function)
+{
+    guint32 holder = rows->rows->len - 1, count;
+    const GmsInlined *inlined = gms_lines_inlined_in(rows->analysis->lines, function, &count);
+
+    for (guint32 i = 0; inlined && i < count; i++) {
+        g_autofree char *name = gms_name_shorten(inlined[i].name);
+        GmsRow *row = gms_rows_add(rows);
+
+        row->function = function;
+        row->holder = holder;
+        row->name = g_intern_string(name);
+        row->whole_name = inlined[i].name;
+        row->place = inlined[i].place;
+        row->self = inlined[i].self_seconds;
+        row->total = inlined[i].total_seconds;
+        rows->nested = TRUE;
+    }
+}
+
+static void add_function(GmsRows *rows, guint32 function, const GmsDiffRow *diff)
+{
+    GmsRow *row = gms_rows_add(rows);
+
+    if (function != GMS_NONE) {
+        const GmsFunctionTally *tally = &rows->analysis->tally->functions[function];
+
+        row->function = function;
+        row->place.file = gms_profile_function_place(gms_rows_profile(rows), function).file;
+        row->self = tally->self_seconds;
+        row->total = tally->total_seconds;
+        row->calls = known_calls(tally->calls);
+    } else if (diff) {
+        const GmsProfile *baseline = rows->analysis->scope->baseline;
+
+        row->name = gms_profile_function_short_name(baseline, diff->before);
+        row->whole_name = gms_profile_function_name(baseline, diff->before);
+        row->place.file = gms_profile_function_place(baseline, diff->before).file;
+        row->self = row->total = 0;
+    }
+
+    if (diff) {
+        row->diff = diff;
+        row->change = &diff->self;
+        row->before_calls = diff->state == GMS_DIFF_NEW ? 0 : known_calls(diff->before_calls);
+        if (diff->state == GMS_DIFF_VANISHED)
+            row->calls = 0;
+    }
+    if (rows->option && function != GMS_NONE)
+        add_inlined(rows, function);
+}
+
+static void list(GmsRows *rows)
+{
+    const GmsTally *tally = rows->analysis->tally;
+    const GmsDiff *diff = rows->analysis->diff;
+
+    rows->hottest = tally->hottest_seconds;
+    for (guint32 i = 0; diff && i < diff->n_rows; i++)
+        add_function(rows, diff->rows[i].after, &diff->rows[i]);
+    for (guint32 i = 0; !diff && i < tally->n_active; i++)
+        add_function(rows, tally->active[i], NULL);
+}
+
+static guint fit(const GmsRow *row, const GmsSelection *selection)
+{
+    return row->function == selection->function && row->function != GMS_NONE &&
+           row->holder == GMS_NONE;
+}
+
+static void select_row(GmsSession *session, const GmsRows *rows, const GmsRow *row)
+{
+    if (row->holder != GMS_NONE && row->place.file)
+        gms_session_select_line(session, row->place, row->function);
+    else
+        gms_session_select_function(session, row->function);
+}
+
+static gboolean is_whole_function(const GmsRow *row)
+{
+    return row->function != GMS_NONE && row->holder == GMS_NONE;
+}
+
+static double self_per_call(const GmsRows *rows, const GmsRow *row)
+{
+    return row->self / known_calls(row->calls);
+}
+
+static double total_per_call(const GmsRows *rows, const GmsRow *row)
+{
+    return row->total / known_calls(row->calls);
+}
+
+static double total_share(const GmsRows *rows, const GmsRow *row)
+{
+    return gms_tally_share(rows->analysis->tally, row->total);
+}
+
+static double recursive_calls(const GmsRows *rows, const GmsRow *row)
+{
+    return is_whole_function(row) ? rows->analysis->tally->functions[row->function].recursive_calls
+                                  : NAN;
+}
+
+static double total_before(const GmsRows *rows, const GmsRow *row)
+{
+    return row->diff ? row->diff->before_total_seconds : NAN;
+}
+
+static const GmsSpreadStats *spread_of(const GmsRows *rows, const GmsRow *row)
+{
+    static const GmsSpreadStats unknown = {
+        NAN, NAN, NAN, NAN, .imbalance = NAN, .saving = NAN, .slowest = GMS_NONE,
+    };
+    const GmsSpread *spread = rows->analysis->spread;
+
+    return spread && is_whole_function(row) ? gms_spread_get_function(spread, row->function)
+                                            : &unknown;
+}
+
+static double slowest_rank(const GmsRows *rows, const GmsRow *row)
+{
+    guint32 index = spread_of(rows, row)->slowest;
+
+    return index == GMS_NONE ? NAN : (double)gms_rows_profile(rows)->runs[index].rank;
+}
+
+/* A column without a tooltip of its own states the formula. */
+#define SPREAD_COLUMN(member, id_, title_, tooltip_, type_)                                        \
+    static double spread_##member(const GmsRows *rows, const GmsRow *row)                          \
+    {                                                                                              \
+        return spread_of(rows, row)->member;                                                       \
+    }                                                                                              \
+    static const GmsColumn member##_column = {id_,   title_,          tooltip_,                    \
+                                              type_, spread_##member, .needs = GMS_NEEDS_RANKS}
+
+SPREAD_COLUMN(min, "min-seconds", N_("Min"), N_("The least self time on any one rank."),
+              GMS_COLUMN_SECONDS);
+SPREAD_COLUMN(mean, "mean-seconds", N_("Mean"), N_("The mean self time of the ranks."),
+              GMS_COLUMN_SECONDS);
+SPREAD_COLUMN(max, "max-seconds", N_("Max"), N_("The most self time on any one rank."),
+              GMS_COLUMN_SECONDS);
+SPREAD_COLUMN(deviation, "deviation-seconds", N_("Deviation"),
+              N_("The standard deviation of the ranks’ self times."), GMS_COLUMN_SECONDS);
+SPREAD_COLUMN(imbalance, "imbalance-percent", N_("Imbalance"), NULL, GMS_COLUMN_PERCENT);
+SPREAD_COLUMN(saving, "saving-seconds", N_("Saving"), NULL, GMS_COLUMN_SECONDS);
+
+#define TOTAL_TOOLTIP                                                                              \
+    N_("Self time plus the time of everything that it calls. This is an estimate: a callee’s "   \
+       "time is shared among its callers by their numbers of calls.")
+
+static const GmsColumn *const columns[] = {
+    GMS_SELF_COLUMNS,
+    &(const GmsColumn){"before-total-seconds", N_("Total Before"), TOTAL_TOOLTIP,
+                       GMS_COLUMN_SECONDS, total_before, .needs = GMS_NEEDS_BASELINE},
+    /* Translators: "est." is short for "estimated". */
+    &(const GmsColumn){"total-seconds", N_("Total (est.)"), TOTAL_TOOLTIP, GMS_COLUMN_SECONDS,
+                       gms_row_total, .shown = GMS_SHOWN_ALONE, .spare = 2},
+    /* xgettext:no-c-format */
+    &(const GmsColumn){"total-percent", N_("Total %"), TOTAL_TOOLTIP, GMS_COLUMN_PERCENT,
+                       .number = total_share},
+    &gms_column_calls_before,
+    &(const GmsColumn){"calls", N_("Calls"),
+                       N_("Calls by other functions. They are unknown for a function with no "
+                          "recorded caller, and for inlined code."),
+                       GMS_COLUMN_COUNT, gms_row_calls, .shown = GMS_SHOWN_ALONE, .spare = 3},
+    &gms_column_calls_change,
+    &(const GmsColumn){"recursive-calls", N_("Recursive"), N_("Calls that it made to itself."),
+                       GMS_COLUMN_COUNT, .number = recursive_calls},
+    &(const GmsColumn){"self-seconds-per-call", N_("Self/Call"),
+                       N_("Self time divided by calls, where those are known."),
+                       GMS_COLUMN_DURATION, self_per_call, .shown = GMS_SHOWN_ALONE, .spare = 7},
+    &(const GmsColumn){"total-seconds-per-call", N_("Total/Call"),
+                       N_("The estimated total time divided by calls, where those are known."),
+                       GMS_COLUMN_DURATION, .number = total_per_call},
+    &min_column,
+    &mean_column,
+    &max_column,
+    &deviation_column,
+    &(const GmsColumn){"slowest-rank", N_("Slowest"), N_("The rank with the most self time."),
+                       GMS_COLUMN_RANK, slowest_rank, .needs = GMS_NEEDS_RANKS},
+    &imbalance_column,
+    &saving_column,
+    &(const GmsColumn){"function", N_("Function"), .type = GMS_COLUMN_NAME,
+                       .label = gms_row_function, .shown = GMS_SHOWN_ALWAYS, .badged = TRUE},
+    &(const GmsColumn){"file", N_("File"), .type = GMS_COLUMN_PLACE, .label = gms_row_place,
+                       .shown = GMS_SHOWN_ALWAYS, .spare = 6, .dim = TRUE},
+    NULL,
+};
+
+static void gms_functions_table_class_init(GmsFunctionsTableClass *class)
+{
+    static const GmsTableKind kind = {
+        .id = "functions",
+        .title = N_("Functions"),
+        .columns = columns,
+        .list = list,
+        .fit = fit,
+        .select = select_row,
+        .option_title = N_("Show _Inlined Functions"),
+        .option_key = "show-inlined",
+        .empty_title = N_("No Functions"),
+        .empty_hint = N_("This profile holds no samples and no calls."),
+    };
+
+    GMS_TABLE_CLASS(class)->kind = &kind;
+}
+
+static void gms_functions_table_init(GmsFunctionsTable *self)
+{
+}

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "model/analysis.h"
+#include "model/ranks/diff.h"
+
+/* What a table lists of one analysis. Made in a thread, and then immutable. */
+
+/* A number that is unknown, or that does not apply, is NAN. */
+typedef struct {
+    guint32 function; /* GMS_NONE if only the baseline's build has it */
+    guint32 caller;
+    guint32 holder; /* the row that this one stays under, which comes before it; or GMS_NONE */
+    guint32 module; /* of a file or library */
+    GmsPlace place; /* a line of 0 stands for the whole file */
+    const char *name, *whole_name; /* shown in place of the function's */
+    double self, total;
+    double calls, before_calls;
+    const GmsChange *change;
+    const GmsDiffRow *diff;
+} GmsRow;
+
+typedef struct {
+    GmsAnalysis *analysis;
+    guint32 subject; /* the function whose callers or callees these are */
+    gboolean option; /* the kind's one option */
+
+    GArray *rows;   /* of GmsRow, in the order that breaks ties */
+    double hottest; /* the seconds of a full bar */
+    gboolean nested;
+    GmsLineDiff *line_diff; /* these two own the changes that the rows point to */
+    GmsChange *changes;
+} GmsRows;
+
+GmsRows *gms_rows_new(GmsAnalysis *analysis, guint32 subject, gboolean option);
+GmsRows *gms_rows_ref(GmsRows *rows);
+void gms_rows_unref(GmsRows *rows);
+
+/* Appends a row in which nothing is known. It is valid until the next is added. */
+GmsRow *gms_rows_add(GmsRows *rows);
+/* Appends one of the profile's arcs, with its calls on both sides; NULL if neither took it. */
+GmsRow *gms_rows_add_arc(GmsRows *rows, guint32 arc);
+/* Puts the most called first, and scales the bars to the arc with the most time. */
+void gms_rows_sort_arcs(GmsRows *rows);
+
+static inline const GmsRow *gms_rows_at(const GmsRows *rows, guint32 index)
+{
+    return &g_array_index(rows->rows, GmsRow, index);
+}
+
+static inline const GmsProfile *gms_rows_profile(const GmsRows *rows)
+{
+    return rows->analysis->scope->profile;
+}
+
+/* Some rows, in the order shown. */
+typedef struct {
+    GmsRows *rows;
+    guint32 count;
+    guint32 indices[];
+} GmsOrder;
+
+/* With room for count indices, and none yet. */
+GmsOrder *gms_order_new(GmsRows *rows, guint32 room);
+void gms_order_free(GmsOrder *order);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GmsRows, gms_rows_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GmsOrder, gms_order_free)

@@ -1,0 +1,271 @@
+#include "app/tables/table-cell.h"
+
+#include <math.h>
+
+#include "app/tables/drawing.h"
+#include "app/view.h"
+
+#define BAR_WIDTH 44
+#define BAR_HEIGHT 8
+#define GAP 6
+#define INDENT 14
+
+struct _GmsTableCell {
+    GtkWidget parent_instance;
+
+    GmsTableModel *model;
+    const GmsColumn *column;
+    guint position;
+
+    GtkInscription *text;
+    PangoLayout *badge; /* or NULL */
+    int indent;
+};
+
+G_DEFINE_FINAL_TYPE(GmsTableCell, gms_table_cell, GTK_TYPE_WIDGET)
+
+static int room_for_bar(const GmsColumn *column)
+{
+    gboolean has_bar = column->type == GMS_COLUMN_HEAT || column->type == GMS_COLUMN_SECONDS_CHANGE;
+
+    return has_bar ? BAR_WIDTH + GAP : 0;
+}
+
+static const GmsRows *get_rows(GmsTableCell *self)
+{
+    return gms_table_model_get_order(self->model)->rows;
+}
+
+static int badge_width(GmsTableCell *self)
+{
+    return self->badge ? gms_layout_width(self->badge) + 2 * GAP : 0;
+}
+
+static void update_badge(GmsTableCell *self, const GmsRow *row)
+{
+    GmsShortText badge = gms_row_badge(get_rows(self), row);
+    int indent = row->holder != GMS_NONE ? INDENT : 0;
+
+    if (indent == self->indent &&
+        g_str_equal(badge.text, self->badge ? pango_layout_get_text(self->badge) : ""))
+        return;
+    self->indent = indent;
+    g_clear_object(&self->badge);
+    if (*badge.text)
+        self->badge = gms_small_layout_new(GTK_WIDGET(self), badge.text);
+    gtk_widget_queue_allocate(GTK_WIDGET(self));
+}
+
+static void update(GmsTableCell *self)
+{
+    const GmsRow *row = gms_table_model_get_row(self->model, self->position);
+    const GmsColumn *column = self->column;
+
+    if (!row)
+        return;
+
+    g_autofree char *text = gms_column_format(column, get_rows(self), row, FALSE);
+    gtk_inscription_set_text(self->text, text);
+    if (column->badged)
+        update_badge(self, row);
+    gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+static void draw_heat_bar(GmsTableCell *self, GtkSnapshot *snapshot, double seconds)
+{
+    double hottest = get_rows(self)->hottest;
+    float y = (gtk_widget_get_height(GTK_WIDGET(self)) - BAR_HEIGHT) / 2;
+    GdkRGBA track = gms_ink(GTK_WIDGET(self), 0.07);
+
+    gms_draw_pill(snapshot, &GRAPHENE_RECT_INIT(0, y, BAR_WIDTH, BAR_HEIGHT), &track);
+    if (seconds > 0) {
+        float width = MAX(3, roundf(BAR_WIDTH * MIN(seconds / hottest, 1)));
+        GdkRGBA color = gms_color_to_rgba(
+            gms_heat_mark_color(gms_heat(seconds, hottest), gms_style_is_dark()), 1);
+
+        gms_draw_pill(snapshot, &GRAPHENE_RECT_INIT(0, y, width, BAR_HEIGHT), &color);
+    }
+}
+
+/* Savings grow to the left of the middle, and losses to the right. */
+static void draw_change_bar(GmsTableCell *self, GtkSnapshot *snapshot, double change)
+{
+    const float middle = BAR_WIDTH / 2.0F;
+    float y = (gtk_widget_get_height(GTK_WIDGET(self)) - BAR_HEIGHT) / 2;
+    GdkRGBA track = gms_ink(GTK_WIDGET(self), 0.07);
+
+    gms_draw_pill(snapshot, &GRAPHENE_RECT_INIT(0, y, BAR_WIDTH, BAR_HEIGHT), &track);
+    if (change != 0) {
+        float width = MAX(3, roundf(middle * fabs(change)));
+        GdkRGBA color = gms_change_mark(change);
+
+        gms_draw_pill(
+            snapshot,
+            &GRAPHENE_RECT_INIT(change < 0 ? middle - width : middle, y, width, BAR_HEIGHT),
+            &color);
+    }
+}
+
+static void draw_badge(GmsTableCell *self, GtkSnapshot *snapshot)
+{
+    GtkWidget *widget = GTK_WIDGET(self);
+    int width = badge_width(self);
+    graphene_rect_t area = GRAPHENE_RECT_INIT(gtk_widget_get_width(widget) - width, 1, width,
+                                              gtk_widget_get_height(widget) - 2);
+    GdkRGBA fill = gms_ink(widget, 0.08), ink = gms_ink(widget, 0.75);
+
+    gms_draw_pill(snapshot, &area, &fill);
+    gms_draw_text(snapshot, self->badge, &area, 0.5F, &ink);
+}
+
+static void gms_table_cell_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
+{
+    GmsTableCell *self = GMS_TABLE_CELL(widget);
+    const GmsRow *row = gms_table_model_get_row(self->model, self->position);
+    const GmsColumn *column = self->column;
+
+    if (!row)
+        return;
+
+    double number = column->number ? column->number(get_rows(self), row) : 1;
+    if (column->type == GMS_COLUMN_HEAT && !isnan(number))
+        draw_heat_bar(self, snapshot, number);
+    else if (column->type == GMS_COLUMN_SECONDS_CHANGE && row->change)
+        draw_change_bar(self, snapshot, row->change->color);
+    if (self->badge)
+        draw_badge(self, snapshot);
+
+    gboolean dim = column->dim || isnan(number) || (number == 0 && column->type != GMS_COLUMN_RANK);
+    gtk_snapshot_push_opacity(snapshot, dim ? gms_dim_opacity() : 1);
+    gtk_widget_snapshot_child(widget, GTK_WIDGET(self->text), snapshot);
+    gtk_snapshot_pop(snapshot);
+}
+
+static void gms_table_cell_measure_size(GtkWidget *widget, GtkOrientation orientation, int for_size,
+                                        int *minimum, int *natural, int *minimum_baseline,
+                                        int *natural_baseline)
+{
+    gtk_widget_measure(GTK_WIDGET(GMS_TABLE_CELL(widget)->text), orientation, -1, minimum, natural,
+                       NULL, NULL);
+}
+
+static void gms_table_cell_size_allocate(GtkWidget *widget, int width, int height, int baseline)
+{
+    GmsTableCell *self = GMS_TABLE_CELL(widget);
+    int start = self->indent + room_for_bar(self->column);
+    int end = width - (self->badge ? badge_width(self) + GAP : 0);
+
+    gtk_widget_size_allocate(GTK_WIDGET(self->text),
+                             &(GtkAllocation){start, 0, MAX(end - start, 0), height}, -1);
+}
+
+static gboolean gms_table_cell_query_tooltip(GtkWidget *widget, int x, int y, gboolean keyboard,
+                                             GtkTooltip *tooltip)
+{
+    GmsTableCell *self = GMS_TABLE_CELL(widget);
+    const GmsRow *row = gms_table_model_get_row(self->model, self->position);
+    g_autofree char *markup = row ? gms_column_explain(self->column, get_rows(self), row) : NULL;
+
+    gtk_tooltip_set_markup(tooltip, markup);
+    return markup != NULL;
+}
+
+static void gms_table_cell_dispose(GObject *object)
+{
+    GmsTableCell *self = GMS_TABLE_CELL(object);
+
+    if (self->text)
+        gtk_widget_unparent(GTK_WIDGET(g_steal_pointer(&self->text)));
+    g_clear_object(&self->badge);
+    g_clear_object(&self->model);
+    G_OBJECT_CLASS(gms_table_cell_parent_class)->dispose(object);
+}
+
+static void gms_table_cell_class_init(GmsTableCellClass *class)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+
+    G_OBJECT_CLASS(class)->dispose = gms_table_cell_dispose;
+    widget_class->measure = gms_table_cell_measure_size;
+    widget_class->size_allocate = gms_table_cell_size_allocate;
+    widget_class->snapshot = gms_table_cell_snapshot;
+    widget_class->query_tooltip = gms_table_cell_query_tooltip;
+}
+
+static void gms_table_cell_init(GmsTableCell *self)
+{
+    self->position = GTK_INVALID_LIST_POSITION;
+    self->text = GTK_INSCRIPTION(gtk_inscription_new(NULL));
+    gtk_inscription_set_min_chars(self->text, 0);
+    gtk_widget_set_parent(GTK_WIDGET(self->text), GTK_WIDGET(self));
+    gtk_widget_set_has_tooltip(GTK_WIDGET(self), TRUE);
+}
+
+typedef struct {
+    GmsTableModel *model;
+    const GmsColumn *column;
+} Source;
+
+static void free_source(gpointer data, GClosure *closure)
+{
+    Source *source = data;
+
+    g_object_unref(source->model);
+    g_free(source);
+}
+
+static void set_up_item(GtkListItemFactory *factory, GtkListItem *item, Source *source)
+{
+    GmsTableCell *self = g_object_new(GMS_TYPE_TABLE_CELL, NULL);
+
+    self->model = g_object_ref(source->model);
+    self->column = source->column;
+    gtk_inscription_set_xalign(self->text, self->column->label ? 0 : 1);
+    gtk_inscription_set_text_overflow(self->text, GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_MIDDLE);
+    g_signal_connect_object(self->model, "reordered", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
+    gtk_list_item_set_child(item, GTK_WIDGET(self));
+}
+
+static void bind_item(GtkListItemFactory *factory, GtkListItem *item)
+{
+    GmsTableCell *self = GMS_TABLE_CELL(gtk_list_item_get_child(item));
+
+    self->position = gtk_list_item_get_position(item);
+    update(self);
+}
+
+GtkListItemFactory *gms_table_cell_factory_new(GmsTableModel *model, const GmsColumn *column)
+{
+    GtkListItemFactory *factory = gtk_signal_list_item_factory_new();
+    Source source = {g_object_ref(model), column};
+
+    g_signal_connect_data(factory, "setup", G_CALLBACK(set_up_item),
+                          g_memdup2(&source, sizeof source), free_source, G_CONNECT_DEFAULT);
+    g_signal_connect(factory, "bind", G_CALLBACK(bind_item), NULL);
+    return factory;
+}
+
+guint gms_table_cell_get_position(GmsTableCell *self)
+{
+    return self->position;
+}
+
+int gms_table_cell_measure(GtkWidget *widget, const GmsColumn *column)
+{
+    static const char *const samples[] = {
+        [GMS_COLUMN_NAME] = "000000000000000000",
+        [GMS_COLUMN_PLACE] = "0000000000000",
+        [GMS_COLUMN_HEAT] = "<0.0%",
+        [GMS_COLUMN_SECONDS] = "00,000 s",
+        [GMS_COLUMN_DURATION] = "0.00 ms",
+        [GMS_COLUMN_PERCENT] = "<0.0%",
+        [GMS_COLUMN_COUNT] = "00,000,000",
+        [GMS_COLUMN_RANK] = "00000",
+        [GMS_COLUMN_SECONDS_CHANGE] = "+000.00 s",
+        [GMS_COLUMN_PERCENT_CHANGE] = "+0000%",
+        [GMS_COLUMN_COUNT_CHANGE] = "+000,000",
+    };
+    g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(widget, samples[column->type]);
+
+    return gms_layout_width(layout) + 2 + room_for_bar(column);
+}

@@ -1,0 +1,600 @@
+#include <glib/gi18n.h>
+
+#include "app/tables/table-cell.h"
+#include "app/tables/table-columns.h"
+#include "app/tables/table-output.h"
+
+typedef struct {
+    GtkWidget *scroller, *empty;
+    GtkColumnView *view;
+    GtkLabel *empty_title, *empty_hint;
+    GtkPopover *context_menu;
+    GMenu *menu, *options;
+
+    GmsTableModel *model;
+    GmsTableColumns *columns;
+    GSimpleActionGroup *actions;
+    GAction *option;
+    GtkFileChooserNative *chooser;
+
+    char *search;
+    guint32 subject;
+    GmsRows *rows;        /* NULL while they are out of date */
+    GCancellable *update; /* NULL unless busy */
+    gboolean following;   /* the model's selection is being set, and not by the user */
+    gboolean wants_first;
+    guint reveal_tick, frames_to_wait;
+    gboolean reveal_takes_focus;
+} GmsTablePrivate;
+
+G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE(GmsTable, gms_table, GMS_TYPE_VIEW)
+
+enum { PROP_SEARCH = 1, PROP_BUSY, N_PROPS };
+static GParamSpec *properties[N_PROPS];
+
+static const GmsTableKind *kind_of(GmsTable *self)
+{
+    return GMS_TABLE_GET_CLASS(self)->kind;
+}
+
+static GmsSession *session_of(GmsTable *self)
+{
+    return gms_view_get_session(GMS_VIEW(self));
+}
+
+/* The rows shown, unless they are of a profile that has since been replaced. */
+static const GmsOrder *get_live_order(GmsTable *self)
+{
+    GmsTablePrivate *priv = gms_table_get_instance_private(self);
+    const GmsOrder *order = gms_table_model_get_order(priv->model);
+    const GmsAnalysis *analysis = gms_session_get_analysis(session_of(self));
+
+    return order && analysis && gms_rows_profile(order->rows) == analysis->scope->profile ? order
+                                                                                          : NULL;
+}
+
+static GtkWidget *get_list(GmsTablePrivate *priv)
+{
+    GtkWidget *list = gtk_widget_get_first_child(GTK_WIDGET(priv->view));
+
+    while (!GTK_IS_LIST_VIEW(list))
+        list = gtk_widget_get_next_sibling(list);
+    return list;
+}
+
+static guint position_of_row_widget(GtkWidget *row)
+{
+    GtkWidget *cell = row;
+
+    while (cell && !GMS_IS_TABLE_CELL(cell))
+        cell = gtk_widget_get_first_child(cell);
+    return cell ? gms_table_cell_get_position(GMS_TABLE_CELL(cell)) : GMS_NONE;
+}
+
+static GtkWidget *find_row_widget(GmsTablePrivate *priv, guint position)
+{
+    GtkWidget *row = position == GMS_NONE ? NULL : gtk_widget_get_first_child(get_list(priv));
+
+    while (row && position_of_row_widget(row) != position)
+        row = gtk_widget_get_next_sibling(row);
+    return row;
+}
+
+static gboolean reveal_now(GtkWidget *widget, GdkFrameClock *clock, gpointer data)
+{
+    GmsTablePrivate *priv = gms_table_get_instance_private(GMS_TABLE(widget));
+    guint32 position = gms_table_model_get_selected(priv->model);
+    GtkWidget *list = get_list(priv);
+
+    if (priv->frames_to_wait-- > 0)
+        return G_SOURCE_CONTINUE;
+    priv->reveal_tick = 0;
+    if (position != GMS_NONE) {
+        gtk_widget_activate_action(list, "list.scroll-to-item", "u", position);
+
+        GtkWidget *row = find_row_widget(priv, position);
+        if (row && (priv->reveal_takes_focus ||
+                    gtk_widget_get_state_flags(list) & GTK_STATE_FLAG_FOCUS_WITHIN))
+            gtk_widget_grab_focus(row);
+    }
+    priv->reveal_takes_focus = FALSE;
+    return G_SOURCE_REMOVE;
+}
+
+/* A list can scroll to a row only once it has been laid out with that row in it. */
+static void reveal_selected(GmsTable *self)
+{
+    GmsTablePrivate *priv = gms_table_get_instance_private(self);
+
+    priv->frames_to_wait = 1;
+    if (!priv->reveal_tick)
+        priv->reveal_tick = gtk_widget_add_tick_callback(GTK_WIDGET(self), reveal_now, NULL, NULL);
+}
+
+static void follow_selection(GmsTable *self)
+{
+    GmsTablePrivate *priv = gms_table_get_instance_private(self);
+    const GmsSelection *selection = gms_session_get_selection(session_of(self));
+    const GmsOrder *order = get_live_order(self);
+    guint32 selected = gms_table_model_get_selected(priv->model), best = GMS_NONE;
+    guint best_fit = 0;
+
+    for (guint32 i = 0; order && selection->kind != GMS_SELECTED_NOTHING && i < order->count; i++) {
+        guint fit = kind_of(self)->fit(gms_rows_at(order->rows, order->indices[i]), selection);
+
+        if (fit > best_fit || (fit > 0 && fit == best_fit && i == selected)) {
+            best = i;
+            best_fit = fit;
+        }
+    }
+
+    priv->following = TRUE;
+    if (best == GMS_NONE)
+        gtk_selection_model_unselect_all(GTK_SELECTION_MODEL(priv->model));
+    else if (best != selected)
+        gtk_widget_activate_action(get_list(priv), "list.select-item", "(ubb)", best, FALSE, FALSE);
+    priv->following = FALSE;
+    reveal_selected(self);
+}
+
+static void gms_table_selection_changed(GmsView *view, const GmsSelection *selection)
+{
+    GmsTablePrivate *priv = gms_table_get_instance_private(GMS_TABLE(view));
+
+    if (!priv->following && priv->rows)
+        follow_selection(GMS_TABLE(view));
+}
+
+static void on_rows_selected(GmsTable *self)
+{
+    GmsTablePrivate *priv = gms_table_get_instance_private(self);
+    const GmsOrder *order = get_live_order(self);
+    const GmsRow *row =
+        gms_table_model_get_row(priv->model, gms_table_model_get_selected(priv->model));
+
+    if (priv->following || !order || !row)
+        return;
+    priv->following = TRUE;
+    kind_of(self)->select(session_of(self), order->rows, row);
+    priv->following = FALSE;
+}
+
+static void on_row_activated(GmsTable *self, guint position)
+{
+    GmsTablePrivate *priv = gms_table_get_instance_private(self);
+    const GmsOrder *order = get_live_order(self);
+
+    if (!order)
+        return;
+    if (kind_of(self)->activate) {
+        kind_of(self)->activate(session_of(self), order->rows,
+                                gms_table_model_get_row(priv->model, position));
+    } else {
+        gtk_selection_model_select_item(GTK_SELECTION_MODEL(priv->model), position, TRUE);
+        on_rows_selected(self);
+        gms_session_request(session_of(self), GMS_REQUEST_SHOW_SOURCE);
+    }
+}
+
+static void show_order(GmsTable *self, GmsOrder *order)
+{
+    GmsTablePrivate *priv = gms_table_get_instance_private(self);
+    const GmsTableKind *kind = kind_of(self);
+    gboolean searched_in_vain = order->rows->rows->len > 0;
+
+    priv->following = TRUE;
+    gms_table_model_set_order(priv->model, order);
+    priv->following = FALSE;
+
+    gtk_widget_set_visible(priv->scroller, order->count > 0);
+    gtk_widget_set_visible(priv->empty, order->count == 0);
+    gtk_label_set_text(priv->empty_title,
+                       searched_in_vain ? _("No Matches") : _(kind->empty_title));
+    if (kind->empty_hint)
+        gtk_label_set_text(priv->empty_hint, searched_in_vain
+                                                 ? _("Search for part of a name or a file.")
+                                                 : _(kind->empty_hint));
+
+    g_autoptr(GtkBitset) kept = gtk_selection_model_get_selection(GTK_SELECTION_MODEL(priv->model));
+    if (gtk_bitset_is_empty(kept))
+        follow_selection(self);
+    else
+        reveal_selected(self);
+}
+
+typedef struct {
+    const GmsTableKind *kind;
+    GmsRows *rows;
+    gboolean listed;
+    char *search;
+    const GmsColumn *sort;
+    gboolean reversed;
+} Update;
+
+static void free_update(gpointer data)
+{
+    Update *update = data;
+
+    gms_rows_unref(update->rows);
+    g_free(update->search);
+    g_free(update);
+}
+
+static void run_update(GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+    Update *update = data;
+
+    if (g_task_return_error_if_cancelled(task))
+        return;
+    if (!update->listed)
+        update->kind->list(update->rows);
+    g_task_return_pointer(task,
+                          gms_rows_arrange(update->rows, update->kind->columns, update->search,
+                                           update->sort, update->reversed),
+                          (GDestroyNotify)gms_order_free);
+}
+
+static void on_updated(GObject *source, GAsyncResult *result, gpointer data)
+{
+    GmsOrder *order = g_task_propagate_pointer(G_TASK(result), NULL);
+
+    /* Cancelled, and then the table may be gone. */
+    if (!order)
+        return;
+
+    GmsTable *self = data;
+    GmsTablePrivate *priv = gms_table_get_instance_private(self);
+    g_clear_object(&priv->update);
+    if (!priv->rows)
+        priv->rows = gms_rows_ref(order->rows);
+    show_order(self, order);
+    if (priv->wants_first)
+        gms_table_select_first(self);
+    g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_BUSY]);
+}
+
+static void arrange_rows(gpointer table)
+{
+    GmsTable *self = table;
+    GmsTablePrivate *priv = gms_table_get_instance_private(self);
+    GmsAnalysis *analysis = gms_view_get_analysis(GMS_VIEW(self));
+
+    if (!analysis)
+        return;
+
+    g_autoptr(GVariant) state = g_action_get_state(priv->option);
+    Update *update = g_new0(Update, 1);
+    update->kind = kind_of(self);
+    update->listed = priv->rows != NULL;
+    update->rows = priv->rows ? gms_rows_ref(priv->rows)
+                              : gms_rows_new(analysis, priv->subject, g_variant_get_boolean(state));
+    update->search = g_strdup(priv->search);
+    update->sort = gms_table_columns_get_sort(priv->columns, &update->reversed);
+
+    g_cancellable_cancel(priv->update);
+    g_clear_object(&priv->update);
+    priv->update = g_cancellable_new();
+    g_autoptr(GTask) task = g_task_new(NULL, priv->update, on_updated, self);
+    g_task_set_task_data(task, update, free_update);
+    g_task_run_in_thread(task, run_update);
+    g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_BUSY]);
+}
+
+static void list_rows(GmsTable *self)
+{
+    GmsTablePrivate *priv = gms_table_get_instance_private(self);
+
+    g_clear_pointer(&priv->rows, gms_rows_unref);
+    arrange_rows(self);
+}
+
+static void gms_table_analysis_changed(GmsView *view, GmsAnalysis *analysis, gboolean fresh)
+{
+    GmsTablePrivate *priv = gms_table_get_instance_private(GMS_TABLE(view));
+
+    g_clear_pointer(&priv->rows, gms_rows_unref);
+    gms_table_columns_set_analysis(priv->columns, analysis, fresh);
+    arrange_rows(GMS_TABLE(view));
+}
+
+static void gms_table_style_changed(GmsView *view)
+{
+    GmsTablePrivate *priv = gms_table_get_instance_private(GMS_TABLE(view));
+
+    g_signal_emit_by_name(priv->model, "reordered");
+}
+
+static void copy_rows(GmsTable *self, gboolean only_selected)
+{
+    GmsTablePrivate *priv = gms_table_get_instance_private(self);
+
+    if (!get_live_order(self))
+        return;
+
+    g_autoptr(GmsOrder) order = gms_table_model_copy_order(priv->model, only_selected);
+    if (order->count > 0)
+        gms_table_output_copy(g_steal_pointer(&order), gms_table_columns_list(priv->columns),
+                              gtk_widget_get_clipboard(GTK_WIDGET(self)));
+}
+
+static void on_copy_row(GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+    copy_rows(self, TRUE);
+}
+
+static void on_copy_all(GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+    copy_rows(self, FALSE);
+}
+
+void gms_table_export(GmsTable *self, const char *path)
+{
+    GmsTablePrivate *priv = gms_table_get_instance_private(self);
+
+    if (get_live_order(self))
+        gms_table_output_export(gms_table_model_copy_order(priv->model, FALSE),
+                                gms_table_columns_list(priv->columns), path, session_of(self));
+}
+
+static void on_export_chosen(GmsTable *self, int response)
+{
+    GmsTablePrivate *priv = gms_table_get_instance_private(self);
+    g_autoptr(GtkFileChooserNative) chooser = g_steal_pointer(&priv->chooser);
+
+    if (response != GTK_RESPONSE_ACCEPT)
+        return;
+
+    g_autoptr(GFile) file = gtk_file_chooser_get_file(GTK_FILE_CHOOSER(chooser));
+    if (file && g_file_peek_path(file))
+        gms_table_export(self, g_file_peek_path(file));
+    else
+        gms_session_tell(session_of(self), _("Choose a folder on this computer."));
+}
+
+static void on_export(GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+    GmsTablePrivate *priv = gms_table_get_instance_private(self);
+    const GmsOrder *order = get_live_order(self);
+
+    if (!order || priv->chooser)
+        return;
+
+    g_autofree char *name =
+        g_strdup_printf("%s-%s.csv", gms_rows_profile(order->rows)->name, kind_of(self)->id);
+    priv->chooser =
+        gtk_file_chooser_native_new(_("Export Table"), GTK_WINDOW(gtk_widget_get_root(self)),
+                                    GTK_FILE_CHOOSER_ACTION_SAVE, _("_Export"), NULL);
+    gtk_file_chooser_set_current_name(GTK_FILE_CHOOSER(priv->chooser), name);
+    gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(priv->chooser), TRUE);
+    g_signal_connect_object(priv->chooser, "response", G_CALLBACK(on_export_chosen), self,
+                            G_CONNECT_SWAPPED);
+    gtk_native_dialog_show(GTK_NATIVE_DIALOG(priv->chooser));
+}
+
+static void show_context_menu(GmsTablePrivate *priv, double x, double y)
+{
+    gtk_popover_set_pointing_to(priv->context_menu, &(GdkRectangle){x, y, 1, 1});
+    gtk_popover_popup(priv->context_menu);
+}
+
+static void on_context_click(GmsTable *self, int presses, double x, double y)
+{
+    GmsTablePrivate *priv = gms_table_get_instance_private(self);
+    GtkWidget *row = gtk_widget_pick(GTK_WIDGET(self), x, y, GTK_PICK_DEFAULT);
+    GtkWidget *list = get_list(priv);
+
+    while (row && gtk_widget_get_parent(row) != list)
+        row = gtk_widget_get_parent(row);
+
+    guint position = position_of_row_widget(row);
+    if (position == GMS_NONE)
+        return;
+    if (!gtk_selection_model_is_selected(GTK_SELECTION_MODEL(priv->model), position))
+        gtk_selection_model_select_item(GTK_SELECTION_MODEL(priv->model), position, TRUE);
+    else
+        on_rows_selected(self);
+    show_context_menu(priv, x, y);
+}
+
+static gboolean on_context_key(GtkWidget *widget, GVariant *arguments, gpointer data)
+{
+    GmsTablePrivate *priv = gms_table_get_instance_private(GMS_TABLE(widget));
+    GtkWidget *row = find_row_widget(priv, gms_table_model_get_selected(priv->model));
+    graphene_rect_t area;
+
+    if (!row || !gtk_widget_compute_bounds(row, widget, &area))
+        graphene_rect_init(&area, 0, 0, gtk_widget_get_width(widget), 0);
+    show_context_menu(priv, area.size.width / 2, area.origin.y + area.size.height);
+    return TRUE;
+}
+
+static void add_actions(GmsTable *self)
+{
+    static const GActionEntry entries[] = {
+        {.name = "copy-row", .activate = on_copy_row},
+        {.name = "copy-all", .activate = on_copy_all},
+        {.name = "export", .activate = on_export},
+    };
+    GmsTablePrivate *priv = gms_table_get_instance_private(self);
+    const GmsTableKind *kind = kind_of(self);
+    GActionMap *actions = G_ACTION_MAP(priv->actions);
+
+    g_action_map_add_action_entries(actions, entries, G_N_ELEMENTS(entries), self);
+    if (kind->option_key)
+        priv->option = g_settings_create_action(gms_settings_get(), kind->option_key);
+    else
+        priv->option =
+            G_ACTION(g_simple_action_new_stateful("option", NULL, g_variant_new_boolean(FALSE)));
+    g_action_map_add_action(actions, priv->option);
+    g_signal_connect_object(priv->option, "notify::state", G_CALLBACK(list_rows), self,
+                            G_CONNECT_SWAPPED);
+    gtk_widget_insert_action_group(GTK_WIDGET(self), "table", G_ACTION_GROUP(actions));
+
+    g_menu_append_submenu(priv->options, _("C_olumns"), gms_table_columns_get_menu(priv->columns));
+    if (kind->option_title) {
+        g_autofree char *action = g_strconcat("table.", g_action_get_name(priv->option), NULL);
+        g_menu_append(priv->options, _(kind->option_title), action);
+    }
+}
+
+static void gms_table_constructed(GObject *object)
+{
+    GmsTable *self = GMS_TABLE(object);
+    GmsTablePrivate *priv = gms_table_get_instance_private(self);
+    const GmsTableKind *kind = kind_of(self);
+
+    priv->columns =
+        gms_table_columns_new(kind, priv->view, G_ACTION_MAP(priv->actions), arrange_rows, self);
+    add_actions(self);
+    gtk_accessible_update_property(GTK_ACCESSIBLE(priv->view), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                   _(kind->title), -1);
+    if (!kind->empty_hint) {
+        gtk_widget_add_css_class(GTK_WIDGET(self), "short");
+        gtk_widget_hide(GTK_WIDGET(priv->empty_hint));
+        gtk_widget_set_halign(priv->empty, GTK_ALIGN_START);
+        gtk_widget_set_valign(priv->empty, GTK_ALIGN_START);
+        gtk_scrolled_window_set_propagate_natural_height(GTK_SCROLLED_WINDOW(priv->scroller), TRUE);
+    }
+    G_OBJECT_CLASS(gms_table_parent_class)->constructed(object);
+}
+
+static void gms_table_get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+    GmsTablePrivate *priv = gms_table_get_instance_private(GMS_TABLE(object));
+
+    if (id == PROP_SEARCH)
+        g_value_set_string(value, priv->search);
+    else
+        g_value_set_boolean(value, priv->update != NULL);
+}
+
+static void gms_table_set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+    gms_table_set_search(GMS_TABLE(object), g_value_get_string(value));
+}
+
+static void gms_table_dispose(GObject *object)
+{
+    GmsTablePrivate *priv = gms_table_get_instance_private(GMS_TABLE(object));
+
+    g_cancellable_cancel(priv->update);
+    g_clear_object(&priv->update);
+    g_clear_object(&priv->chooser);
+    g_clear_pointer(&priv->columns, gms_table_columns_free);
+    g_clear_pointer(&priv->rows, gms_rows_unref);
+    if (priv->context_menu)
+        gtk_widget_unparent(GTK_WIDGET(g_steal_pointer(&priv->context_menu)));
+    G_OBJECT_CLASS(gms_table_parent_class)->dispose(object);
+}
+
+static void gms_table_finalize(GObject *object)
+{
+    GmsTablePrivate *priv = gms_table_get_instance_private(GMS_TABLE(object));
+
+    g_object_unref(priv->option);
+    g_object_unref(priv->actions);
+    g_object_unref(priv->model);
+    g_free(priv->search);
+    G_OBJECT_CLASS(gms_table_parent_class)->finalize(object);
+}
+
+static void gms_table_class_init(GmsTableClass *class)
+{
+    GObjectClass *object_class = G_OBJECT_CLASS(class);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    GmsViewClass *view_class = GMS_VIEW_CLASS(class);
+
+    object_class->constructed = gms_table_constructed;
+    object_class->get_property = gms_table_get_property;
+    object_class->set_property = gms_table_set_property;
+    object_class->dispose = gms_table_dispose;
+    object_class->finalize = gms_table_finalize;
+    view_class->analysis_changed = gms_table_analysis_changed;
+    view_class->selection_changed = gms_table_selection_changed;
+    view_class->style_changed = gms_table_style_changed;
+
+    properties[PROP_SEARCH] =
+        g_param_spec_string("search", NULL, NULL, "",
+                            G_PARAM_READWRITE | G_PARAM_EXPLICIT_NOTIFY | G_PARAM_STATIC_STRINGS);
+    properties[PROP_BUSY] =
+        g_param_spec_boolean("busy", NULL, NULL, FALSE, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
+    g_object_class_install_properties(object_class, N_PROPS, properties);
+
+    gtk_widget_class_set_template_from_resource(widget_class, "/org/gmonscope/Gmonscope/table.ui");
+    gtk_widget_class_bind_template_child_private(widget_class, GmsTable, scroller);
+    gtk_widget_class_bind_template_child_private(widget_class, GmsTable, view);
+    gtk_widget_class_bind_template_child_private(widget_class, GmsTable, empty);
+    gtk_widget_class_bind_template_child_private(widget_class, GmsTable, empty_title);
+    gtk_widget_class_bind_template_child_private(widget_class, GmsTable, empty_hint);
+    gtk_widget_class_bind_template_child_private(widget_class, GmsTable, context_menu);
+    gtk_widget_class_bind_template_child_private(widget_class, GmsTable, menu);
+    gtk_widget_class_bind_template_child_private(widget_class, GmsTable, options);
+    gtk_widget_class_bind_template_callback(widget_class, on_row_activated);
+    gtk_widget_class_bind_template_callback(widget_class, on_context_click);
+    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_c, GDK_CONTROL_MASK, "table.copy-row",
+                                        NULL);
+    gtk_widget_class_add_binding(widget_class, GDK_KEY_Menu, 0, on_context_key, NULL);
+    gtk_widget_class_add_binding(widget_class, GDK_KEY_F10, GDK_SHIFT_MASK, on_context_key, NULL);
+}
+
+static void gms_table_init(GmsTable *self)
+{
+    GmsTablePrivate *priv = gms_table_get_instance_private(self);
+
+    priv->search = g_strdup("");
+    priv->subject = GMS_NONE;
+    priv->actions = g_simple_action_group_new();
+    priv->model = g_object_new(GMS_TYPE_TABLE_MODEL, NULL);
+    gtk_widget_init_template(GTK_WIDGET(self));
+    gtk_widget_set_parent(GTK_WIDGET(priv->context_menu), GTK_WIDGET(self));
+    gtk_column_view_set_model(priv->view, GTK_SELECTION_MODEL(priv->model));
+    g_signal_connect_object(priv->model, "selection-changed", G_CALLBACK(on_rows_selected), self,
+                            G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+}
+
+void gms_table_set_search(GmsTable *self, const char *text)
+{
+    GmsTablePrivate *priv = gms_table_get_instance_private(self);
+
+    if (g_str_equal(priv->search, text ? text : ""))
+        return;
+    g_free(priv->search);
+    priv->search = g_strdup(text ? text : "");
+    arrange_rows(self);
+    g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_SEARCH]);
+}
+
+const char *gms_table_get_search(GmsTable *self)
+{
+    GmsTablePrivate *priv = gms_table_get_instance_private(self);
+
+    return priv->search;
+}
+
+void gms_table_set_subject(GmsTable *self, guint32 function)
+{
+    GmsTablePrivate *priv = gms_table_get_instance_private(self);
+
+    priv->subject = function;
+    list_rows(self);
+}
+
+void gms_table_select_first(GmsTable *self)
+{
+    GmsTablePrivate *priv = gms_table_get_instance_private(self);
+
+    priv->wants_first = priv->update != NULL;
+    if (priv->wants_first || !gms_table_model_get_row(priv->model, 0))
+        return;
+    gtk_selection_model_select_item(GTK_SELECTION_MODEL(priv->model), 0, TRUE);
+    priv->reveal_takes_focus = TRUE;
+    reveal_selected(self);
+}
+
+void gms_table_attach_menu(GmsTable *self, GtkMenuButton *button)
+{
+    GmsTablePrivate *priv = gms_table_get_instance_private(self);
+
+    gtk_widget_insert_action_group(GTK_WIDGET(button), "table", G_ACTION_GROUP(priv->actions));
+    gtk_menu_button_set_menu_model(button, G_MENU_MODEL(priv->menu));
+}
