@@ -1,0 +1,165 @@
+#include "graph/describe.h"
+
+#include <glib/gi18n.h>
+
+static GmsShortText percent(const GmsGraph *graph, double seconds)
+{
+    return gms_format_percent(gms_tally_share(graph->tally, seconds));
+}
+
+static guint32 slowest_rank(const GmsGraph *graph, const GmsNode *node)
+{
+    return graph->spread->profile->runs[node->spread->slowest].rank;
+}
+
+GmsNodeText gms_node_text(const GmsGraph *graph, const GmsNode *node)
+{
+    GmsNodeText text = {0};
+
+    if (graph->diff && node->change_seconds != 0)
+        text.figure = gms_format_seconds_change(node->change_seconds);
+    else if (!graph->diff && node->self_seconds > 0)
+        text.figure = percent(graph, node->self_seconds);
+
+    if (node->state != GMS_DIFF_KEPT)
+        g_strlcpy(text.tag.text,
+                  node->state == GMS_DIFF_NEW ? C_("function", "new") : C_("function", "vanished"),
+                  sizeof text.tag.text);
+    else if (node->kind != GMS_NODE_FUNCTION)
+        g_snprintf(text.tag.text, sizeof text.tag.text,
+                   ngettext("%u function", "%u functions", node->n_functions), node->n_functions);
+
+    if (graph->diff)
+        g_snprintf(text.times, sizeof text.times, _("%s → %s self · %s total"),
+                   gms_format_seconds(node->before_seconds).text,
+                   gms_format_seconds(node->self_seconds).text,
+                   gms_format_seconds(node->total_seconds).text);
+    else if (graph->tally->samples > 0)
+        g_snprintf(text.times, sizeof text.times, _("%s self · %s total"),
+                   gms_format_seconds(node->self_seconds).text,
+                   gms_format_seconds(node->total_seconds).text);
+    else
+        g_strlcpy(text.times, _("no samples"), sizeof text.times);
+
+    if (node->spread)
+        /* Translators: mean, deviation and maximum of a time, and the rank with the maximum. */
+        g_snprintf(text.spread, sizeof text.spread, _("%s ± %s · %s on rank %u"),
+                   gms_format_seconds(node->spread->mean).text,
+                   gms_format_seconds(node->spread->deviation).text,
+                   gms_format_seconds(node->spread->max).text, slowest_rank(graph, node));
+    return text;
+}
+
+GmsShortText gms_edge_text(const GmsEdge *edge)
+{
+    GmsShortText text = {""};
+
+    if (edge->kind == GMS_EDGE_DIRECT)
+        g_snprintf(text.text, sizeof text.text, "%s×", gms_format_brief_count(edge->calls).text);
+    return text;
+}
+
+static void G_GNUC_PRINTF(2, 3) add_line(GString *text, const char *format, ...)
+{
+    va_list arguments;
+
+    g_string_append_c(text, '\n');
+    va_start(arguments, format);
+    g_string_append_vprintf(text, format, arguments);
+    va_end(arguments);
+}
+
+static void add_comparison(GString *text, const GmsNode *node)
+{
+    add_line(text, _("Self time in the baseline: %s"),
+             gms_format_seconds(node->before_seconds).text);
+    if (node->change_seconds != 0)
+        add_line(text, _("Change: %s"), gms_format_seconds_change(node->change_seconds).text);
+    else
+        add_line(text, "%s", _("No change beyond the noise"));
+    if (node->state != GMS_DIFF_KEPT)
+        add_line(text, "%s",
+                 node->state == GMS_DIFF_NEW ? _("Not in the baseline")
+                                             : _("Only in the baseline"));
+}
+
+char *gms_node_describe(const GmsGraph *graph, const GmsNode *node)
+{
+    GString *text = g_string_new(node->name);
+
+    if (node->kind != GMS_NODE_FUNCTION)
+        add_line(text, ngettext("%u function", "%u functions", node->n_functions),
+                 node->n_functions);
+    add_line(text, _("Self time: %s (%s)"), gms_format_seconds(node->self_seconds).text,
+             percent(graph, node->self_seconds).text);
+    add_line(text, _("Estimated total time: %s (%s)"), gms_format_seconds(node->total_seconds).text,
+             percent(graph, node->total_seconds).text);
+    if (node->calls > 1e-9)
+        add_line(text, _("Calls: %s"), gms_format_count(node->calls).text);
+    else if (node->state != GMS_DIFF_VANISHED)
+        add_line(text, "%s", _("Calls: unknown"));
+    if (node->recursive_calls > 0)
+        add_line(text, node->n_functions > 1 ? _("Calls within: %s") : _("Recursive calls: %s"),
+                 gms_format_count(node->recursive_calls).text);
+    if (node->cycle != GMS_NONE && node->kind != GMS_NODE_CYCLE)
+        add_line(text, _("In cycle %u, which takes an estimated %s"), node->cycle + 1,
+                 gms_format_seconds(graph->tally->cycles[node->cycle].total_seconds).text);
+    if (graph->diff)
+        add_comparison(text, node);
+    if (node->spread)
+        add_line(text, _("Per rank: least %s, mean %s, most %s on rank %u"),
+                 gms_format_seconds(node->spread->min).text,
+                 gms_format_seconds(node->spread->mean).text,
+                 gms_format_seconds(node->spread->max).text, slowest_rank(graph, node));
+    if (node->n_hidden_neighbours > 0)
+        add_line(text,
+                 ngettext("%u hidden caller or callee", "%u hidden callers and callees",
+                          node->n_hidden_neighbours),
+                 node->n_hidden_neighbours);
+    return g_string_free(text, FALSE);
+}
+
+char *gms_edge_describe(const GmsGraph *graph, const GmsEdge *edge)
+{
+    GString *text = g_string_new(NULL);
+
+    g_string_printf(text, "%s → %s", graph->nodes[edge->from].name, graph->nodes[edge->to].name);
+    if (edge->kind == GMS_EDGE_INDIRECT)
+        add_line(text, "%s", _("Through hidden functions"));
+    else if (edge->kind == GMS_EDGE_UNCOUNTED)
+        add_line(text, "%s", _("On the highlighted path, with no recorded calls"));
+    else
+        add_line(text,
+                 edge->kind == GMS_EDGE_VANISHED ? _("Calls in the baseline: %s") : _("Calls: %s"),
+                 gms_format_count(edge->calls).text);
+    if (edge->in_cycle)
+        add_line(text, _("Inside cycle %u"), graph->nodes[edge->from].cycle + 1);
+    else if (edge->seconds > 0)
+        add_line(text, _("Estimated time: %s (%s)"), gms_format_seconds(edge->seconds).text,
+                 percent(graph, edge->seconds).text);
+    return g_string_free(text, FALSE);
+}
+
+const char *gms_graph_describe_scale(const GmsGraph *graph)
+{
+    return graph->diff ? _("Faster to slower") : _("Self time");
+}
+
+char *gms_graph_describe_limits(const GmsGraph *graph)
+{
+    GString *text = g_string_new(_("Totals are estimates"));
+
+    if (graph->n_hidden_functions > 0) {
+        g_string_append(text, " · ");
+        g_string_append_printf(
+            text, ngettext("%s function hidden", "%s functions hidden", graph->n_hidden_functions),
+            gms_format_count(graph->n_hidden_functions).text);
+    }
+    if (graph->n_hidden_edges > 0) {
+        g_string_append(text, " · ");
+        g_string_append_printf(
+            text, ngettext("%s minor arc hidden", "%s minor arcs hidden", graph->n_hidden_edges),
+            gms_format_count(graph->n_hidden_edges).text);
+    }
+    return g_string_free(text, FALSE);
+}

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "graph/graph.h"
+
+/* A graph in words: plain text that is safe to show. */
+
+/* The short texts on a node's box. Those that do not apply are empty. */
+typedef struct {
+    GmsShortText figure; /* the number that its colour stands for */
+    GmsShortText tag;    /* "new", "12 functions" */
+    char times[128];
+    char spread[160];
+} GmsNodeText;
+
+GmsNodeText gms_node_text(const GmsGraph *graph, const GmsNode *node);
+/* Empty where the count is unknown. */
+GmsShortText gms_edge_text(const GmsEdge *edge);
+
+/* Several lines, of which the first holds the whole names. */
+char *gms_node_describe(const GmsGraph *graph, const GmsNode *node);
+char *gms_edge_describe(const GmsGraph *graph, const GmsEdge *edge);
+
+/* What the colours stand for. */
+const char *gms_graph_describe_scale(const GmsGraph *graph);
+/* That totals are estimates, and how much is hidden. */
+char *gms_graph_describe_limits(const GmsGraph *graph);

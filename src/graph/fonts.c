@@ -1,0 +1,82 @@
+#include "graph/fonts.h"
+
+#include <string.h>
+
+double gms_font_size(GmsFont font)
+{
+    static const double sizes[GMS_N_FONTS] = {13.5, 11.5, 10, 21};
+
+    return sizes[font];
+}
+
+gboolean gms_font_is_bold(GmsFont font)
+{
+    return font != GMS_FONT_DETAIL;
+}
+
+GmsFonts *gms_fonts_new(void)
+{
+    GmsFonts *fonts = pango_font_map_create_context(pango_cairo_font_map_get_default());
+    cairo_font_options_t *options = cairo_font_options_create();
+
+    cairo_font_options_set_hint_metrics(options, CAIRO_HINT_METRICS_OFF);
+    cairo_font_options_set_hint_style(options, CAIRO_HINT_STYLE_NONE);
+    cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);
+    pango_cairo_context_set_font_options(fonts, options);
+    cairo_font_options_destroy(options);
+    pango_context_set_round_glyph_positions(fonts, FALSE);
+    return fonts;
+}
+
+PangoLayout *gms_fonts_shape(GmsFonts *fonts, GmsFont font, const char *text)
+{
+    PangoLayout *layout = pango_layout_new(fonts);
+    PangoFontDescription *description = pango_font_description_new();
+
+    pango_font_description_set_family_static(description, GMS_FONT_FAMILIES);
+    pango_font_description_set_absolute_size(description, gms_font_size(font) * PANGO_SCALE);
+    pango_font_description_set_weight(description, gms_font_is_bold(font) ? PANGO_WEIGHT_BOLD
+                                                                          : PANGO_WEIGHT_NORMAL);
+    pango_layout_set_font_description(layout, description);
+    pango_font_description_free(description);
+    pango_layout_set_auto_dir(layout, FALSE);
+    pango_layout_set_single_paragraph_mode(layout, TRUE);
+    pango_layout_set_text(layout, text, -1);
+    return layout;
+}
+
+double gms_fonts_measure(GmsFonts *fonts, GmsFont font, const char *text)
+{
+    g_autoptr(PangoLayout) layout = gms_fonts_shape(fonts, font, text);
+    int width;
+
+    pango_layout_get_size(layout, &width, NULL);
+    return pango_units_to_double(width);
+}
+
+static char *cut(const char *name, glong length, glong kept)
+{
+    gboolean scoped = strstr(name, "::") != NULL;
+    g_autofree char *part =
+        scoped ? g_utf8_substring(name, length - kept, length) : g_utf8_substring(name, 0, kept);
+
+    return scoped ? g_strconcat("…", part, NULL) : g_strconcat(part, "…", NULL);
+}
+
+char *gms_fonts_fit(GmsFonts *fonts, GmsFont font, const char *name, double width)
+{
+    const glong longest = 120;
+    glong length = g_utf8_strlen(name, -1), fits = 0, too_many = MIN(length, longest);
+
+    if (length <= longest && gms_fonts_measure(fonts, font, name) <= width)
+        return g_strdup(name);
+    while (fits + 1 < too_many) {
+        glong kept = (fits + too_many) / 2;
+        g_autofree char *text = cut(name, length, kept);
+        if (gms_fonts_measure(fonts, font, text) <= width)
+            fits = kept;
+        else
+            too_many = kept;
+    }
+    return cut(name, length, fits);
+}

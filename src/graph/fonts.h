@@ -1,0 +1,23 @@
+#pragma once
+
+#include <pango/pangocairo.h>
+
+/* Text whose width grows exactly with the zoom, so that what fits a box at one size fits at all. */
+
+#define GMS_FONT_FAMILIES "Adwaita Sans, Cantarell, sans-serif"
+
+typedef enum { GMS_FONT_NAME, GMS_FONT_DETAIL, GMS_FONT_TAG, GMS_FONT_FAR, GMS_N_FONTS } GmsFont;
+
+double gms_font_size(GmsFont font);
+gboolean gms_font_is_bold(GmsFont font);
+
+/* For use in the thread that made it. */
+typedef PangoContext GmsFonts;
+
+GmsFonts *gms_fonts_new(void);
+PangoLayout *gms_fonts_shape(GmsFonts *fonts, GmsFont font, const char *text);
+double gms_fonts_measure(GmsFonts *fonts, GmsFont font, const char *text);
+/* A name cut to width. A scoped one loses its start, and any other its end. */
+char *gms_fonts_fit(GmsFonts *fonts, GmsFont font, const char *name, double width);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GmsFonts, g_object_unref)

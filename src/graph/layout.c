@@ -1,0 +1,248 @@
+#include "graph/layout.h"
+
+#include <math.h>
+
+#include "graph/layers.h"
+
+#define NARROWEST_CARD 96
+#define WIDEST_NAME 176
+#define LOOP_RADIUS 16
+#define LABEL_HEIGHT 14
+
+double gms_edge_strength(const GmsGraph *graph, const GmsEdge *edge)
+{
+    return sqrt(MIN(gms_tally_share(graph->tally, edge->weight), 1));
+}
+
+static double measure(GmsFonts *fonts, GmsFont font, const char *text, double padding)
+{
+    return *text ? gms_fonts_measure(fonts, font, text) + padding : 0;
+}
+
+static void size_card(GmsCard *card, const GmsGraph *graph, const GmsNode *node, GmsFonts *fonts)
+{
+    card->text = gms_node_text(graph, node);
+    card->figure_width = measure(fonts, GMS_FONT_NAME, card->text.figure.text, 0);
+    card->tag_width = measure(fonts, GMS_FONT_TAG, card->text.tag.text, 12);
+
+    double beside_name = card->figure_width > 0 ? card->figure_width + 10 : 0;
+    g_autofree char *name = gms_fonts_fit(fonts, GMS_FONT_NAME, node->label, WIDEST_NAME);
+    double width = fmax(measure(fonts, GMS_FONT_NAME, name, beside_name + 0.5),
+                        measure(fonts, GMS_FONT_DETAIL, card->text.times,
+                                card->tag_width > 0 ? card->tag_width + 8 : 0));
+    width = fmax(width, measure(fonts, GMS_FONT_DETAIL, card->text.spread, 0));
+    card->box.width = ceil(MAX(width + 2 * GMS_CARD_PADDING, NARROWEST_CARD));
+    card->box.height = GMS_CARD_HEIGHT + (node->spread ? GMS_CARD_LINE : 0);
+    if (graph->filter->sized_boxes) {
+        double share = gms_tally_share(graph->tally, node->total_seconds);
+        /* All start from one width, so that only time tells them apart. */
+        card->box.width = round((graph->diff || graph->spread ? 230 : 160) + 260 * share);
+        card->box.width = MAX(card->box.width, card->tag_width > 0 ? width + 20 : 0);
+        card->box.height += round(160 * gms_tally_share(graph->tally, node->self_seconds));
+    }
+
+    double room = card->box.width - 2 * GMS_CARD_PADDING;
+    card->name = gms_fonts_fit(fonts, GMS_FONT_NAME, node->label, room - beside_name);
+    card->far_name = gms_fonts_fit(fonts, GMS_FONT_FAR, node->label, room + GMS_CARD_PADDING);
+    card->far_width = measure(fonts, GMS_FONT_FAR, card->far_name, 0);
+    if (node->kind == GMS_NODE_FUNCTION && node->recursive_calls > 0) {
+        card->loop = gms_edge_text(&(GmsEdge){.calls = node->recursive_calls});
+        card->loop_width = measure(fonts, GMS_FONT_TAG, card->loop.text, LOOP_RADIUS + 6);
+    }
+}
+
+static GmsRect card_bounds(const GmsCard *card)
+{
+    GmsRect bounds = card->box;
+
+    bounds.width += card->loop_width;
+    return bounds;
+}
+
+static void place_fence(GmsLayout *layout, guint32 cluster, GmsFonts *fonts)
+{
+    const GmsGraph *graph = layout->graph;
+    GmsRect box = {0};
+
+    for (guint32 i = 0; i < graph->n_nodes; i++) {
+        if (graph->nodes[i].cluster == cluster) {
+            GmsRect card = card_bounds(&layout->cards[i]);
+            box = box.width > 0 ? gms_rect_union(box, card) : card;
+        }
+    }
+    layout->fences[cluster].name =
+        gms_fonts_fit(fonts, GMS_FONT_DETAIL, graph->clusters[cluster].label, box.width);
+    box = gms_rect_grow(box, GMS_FENCE_MARGIN);
+    box.y -= GMS_FENCE_TITLE - 4;
+    box.height += GMS_FENCE_TITLE - 4;
+    layout->fences[cluster].box = box;
+}
+
+static gboolean is_free(const GArray *taken, GmsRect rect)
+{
+    for (guint i = 0; i < taken->len; i++)
+        if (gms_rect_overlaps(g_array_index(taken, GmsRect, i), rect))
+            return FALSE;
+    return TRUE;
+}
+
+/* A label sits on its arrow, as near the callee as there is room: arrows part on their way down. */
+static gboolean place_label(GmsArrow *arrow, double width, GArray *taken)
+{
+    static const double tries[] = {0.5, 0.6, 0.4, 0.7, 0.3, 0.8, 0.2, 0.9, 0.1};
+
+    for (guint end = arrow->n_points - 1; end >= 3; end -= 3) {
+        for (guint i = 0; i < G_N_ELEMENTS(tries); i++) {
+            GmsPoint point = gms_curve_point(&arrow->points[end - 3], tries[i]);
+            arrow->label = gms_rect_around(point, width, LABEL_HEIGHT);
+            if (is_free(taken, gms_rect_grow(arrow->label, 1))) {
+                g_array_append_val(taken, arrow->label);
+                return TRUE;
+            }
+        }
+    }
+    return FALSE;
+}
+
+static void place_labels(GmsLayout *layout, GmsFonts *fonts)
+{
+    const GmsGraph *graph = layout->graph;
+    g_autoptr(GArray) taken = g_array_new(FALSE, FALSE, sizeof(GmsRect));
+
+    for (guint32 i = 0; i < graph->n_nodes; i++) {
+        GmsRect card = card_bounds(&layout->cards[i]);
+        g_array_append_val(taken, card);
+    }
+    for (guint32 i = 0; i < graph->n_edges; i++) {
+        GmsRect head = gms_rect_of_points(layout->arrows[i].head, 3);
+        g_array_append_val(taken, head);
+    }
+    for (guint32 i = 0; i < graph->n_clusters; i++) {
+        GmsRect title = layout->fences[i].box;
+        if (!layout->fences[i].name)
+            continue;
+        title.width = measure(fonts, GMS_FONT_DETAIL, layout->fences[i].name, GMS_FENCE_MARGIN);
+        title.height = GMS_FENCE_TITLE + 4;
+        g_array_append_val(taken, title);
+    }
+    for (guint32 i = 0; i < graph->n_edges; i++) {
+        GmsShortText text = gms_edge_text(&graph->edges[i]);
+        double width = measure(fonts, GMS_FONT_TAG, text.text, 8);
+        if (width > 0 && place_label(&layout->arrows[i], width, taken))
+            layout->arrows[i].text = text;
+    }
+}
+
+static void find_bounds(GmsLayout *layout)
+{
+    const GmsGraph *graph = layout->graph;
+    GmsRect bounds = layout->cards[0].box;
+
+    for (guint32 i = 0; i < graph->n_nodes; i++)
+        bounds = gms_rect_union(bounds, card_bounds(&layout->cards[i]));
+    for (guint32 i = 0; i < graph->n_edges; i++) {
+        const GmsArrow *arrow = &layout->arrows[i];
+        bounds = gms_rect_union(bounds, gms_rect_of_points(arrow->points, arrow->n_points));
+        if (*arrow->text.text)
+            bounds = gms_rect_union(bounds, arrow->label);
+    }
+    for (guint32 i = 0; i < graph->n_clusters; i++)
+        if (layout->fences[i].name)
+            bounds = gms_rect_union(bounds, layout->fences[i].box);
+    layout->bounds = gms_rect_grow(bounds, 8);
+}
+
+GmsLayout *gms_layout_new(GmsGraph *graph, double time_limit, GCancellable *cancellable,
+                          GError **error)
+{
+    g_autoptr(GmsLayout) layout = g_atomic_rc_box_new0(GmsLayout);
+    g_autoptr(GmsFonts) fonts = gms_fonts_new();
+
+    layout->graph = graph;
+    layout->cards = g_new0(GmsCard, graph->n_nodes);
+    layout->arrows = g_new0(GmsArrow, graph->n_edges);
+    layout->fences = g_new0(GmsFence, graph->n_clusters);
+    if (graph->n_nodes == 0)
+        return g_steal_pointer(&layout);
+
+    for (guint32 i = 0; i < graph->n_nodes; i++)
+        size_card(&layout->cards[i], graph, &graph->nodes[i], fonts);
+    for (guint32 i = 0; i < graph->n_edges; i++)
+        layout->arrows[i].width = fmax(1.2 + 5.8 * gms_edge_strength(graph, &graph->edges[i]),
+                                       graph->edges[i].lit ? 3 : 0);
+
+    g_autoptr(GmsLayers) layers = gms_layers_new(layout);
+    if (g_cancellable_set_error_if_cancelled(cancellable, error) ||
+        !gms_layers_place(layers, time_limit, cancellable, error))
+        return NULL;
+    gms_layers_route(layers);
+    for (guint32 i = 0; i < graph->n_clusters; i++)
+        if (!graph->clusters[i].collapsed)
+            place_fence(layout, i, fonts);
+    place_labels(layout, fonts);
+    find_bounds(layout);
+    return g_steal_pointer(&layout);
+}
+
+GmsLayout *gms_layout_ref(GmsLayout *layout)
+{
+    return g_atomic_rc_box_acquire(layout);
+}
+
+static void clear_layout(gpointer data)
+{
+    GmsLayout *layout = data;
+
+    for (guint32 i = 0; i < layout->graph->n_nodes; i++) {
+        g_free(layout->cards[i].name);
+        g_free(layout->cards[i].far_name);
+    }
+    for (guint32 i = 0; i < layout->graph->n_edges; i++)
+        g_free(layout->arrows[i].points);
+    for (guint32 i = 0; i < layout->graph->n_clusters; i++)
+        g_free(layout->fences[i].name);
+    g_free(layout->cards);
+    g_free(layout->arrows);
+    g_free(layout->fences);
+    gms_graph_free(layout->graph);
+}
+
+void gms_layout_unref(GmsLayout *layout)
+{
+    g_atomic_rc_box_release_full(layout, clear_layout);
+}
+
+guint32 gms_layout_node_at(const GmsLayout *layout, GmsPoint point)
+{
+    for (guint32 i = 0; i < layout->graph->n_nodes; i++)
+        if (gms_rect_holds(card_bounds(&layout->cards[i]), point))
+            return i;
+    return GMS_NONE;
+}
+
+guint32 gms_layout_edge_at(const GmsLayout *layout, GmsPoint point, double reach)
+{
+    guint32 nearest = GMS_NONE;
+
+    for (guint32 i = 0; i < layout->graph->n_edges; i++) {
+        const GmsArrow *arrow = &layout->arrows[i];
+        if (*arrow->text.text && gms_rect_holds(arrow->label, point))
+            return i;
+        double distance =
+            gms_curve_distance(arrow->points, arrow->n_points, point, reach + arrow->width) -
+            arrow->width / 2;
+        if (distance < reach) {
+            reach = distance;
+            nearest = i;
+        }
+    }
+    return nearest;
+}
+
+guint32 gms_layout_cluster_at(const GmsLayout *layout, GmsPoint point)
+{
+    for (guint32 i = 0; i < layout->graph->n_clusters; i++)
+        if (gms_rect_holds(layout->fences[i].box, point))
+            return i;
+    return GMS_NONE;
+}
