@@ -1,3 +1,5 @@
+fuzz_targets += {'gmon': files('fuzz-gmon.c')}
+
 subdir('archive')
 subdir('cli')
 subdir('job')

@@ -1,3 +1,16 @@
+unit_tests += {
+  'model': files(
+    'helpers.c',
+    'test-corpus.c',
+    'test-layouts.c',
+    'test-loading.c',
+    'test-model.c',
+    'test-numbers.c',
+    'test-runs.c',
+    'test-sources.c',
+  ),
+}
+
 subdir('archive')
 subdir('job')
 subdir('ranks')

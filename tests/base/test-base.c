@@ -1,0 +1,140 @@
+#include "base/error.h"
+#include "base/file.h"
+#include "base/key-table.h"
+#include "base/output.h"
+#include "base/parallel.h"
+#include "base/sort.h"
+#include "base/text.h"
+#include "support/support.h"
+
+static void test_sort(void)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+
+    for (guint round = 0; round < 64; round++) {
+        guint count = g_rand_int_range(random, 0, 500);
+        g_autofree GmsKeyed *items = g_new(GmsKeyed, count + 1);
+        guint64 sum = 0;
+
+        for (guint i = 0; i < count; i++) {
+            items[i] = (GmsKeyed){(guint64)(g_rand_int(random) >> round % 32) << round, i};
+            sum += items[i].key;
+        }
+        gms_sort_keyed(items, count);
+        for (guint i = 0; i < count; i++) {
+            sum -= items[i].key;
+            g_assert_true(i == 0 || items[i - 1].key < items[i].key ||
+                          (items[i - 1].key == items[i].key && items[i - 1].id < items[i].id));
+        }
+        g_assert_cmpuint(sum, ==, 0);
+    }
+
+    const double rising[] = {-1e300, -2, -1e-9, 0, 1e-9, 2, 1e300};
+    for (guint i = 1; i < G_N_ELEMENTS(rising); i++)
+        g_assert_cmpuint(gms_sort_key_of_double(rising[i - 1]), <,
+                         gms_sort_key_of_double(rising[i]));
+}
+
+static void test_key_table(void)
+{
+    g_auto(GmsKeyTable) table = {0};
+
+    for (guint pass = 0; pass < 2; pass++)
+        for (guint i = 0; i < 3000; i++)
+            g_assert_cmpuint(gms_key_table_add(&table, i / 100, i / 10 % 10, i % 10), ==, i);
+}
+
+static void count_visit(guint item, guint worker, gpointer visits)
+{
+    g_assert_cmpuint(worker, <, gms_parallel_workers());
+    ((guint *)visits)[item]++;
+}
+
+static void test_parallel(void)
+{
+    guint visits[1000] = {0};
+
+    gms_parallel_for(G_N_ELEMENTS(visits), count_visit, visits);
+    for (guint i = 0; i < G_N_ELEMENTS(visits); i++)
+        g_assert_cmpuint(visits[i], ==, 1);
+}
+
+static void test_text(void)
+{
+    g_autofree char *clean = gms_text_clean("a\x1b[2J\xff\n<é>");
+
+    g_assert_cmpstr(clean, ==, "a\uFFFD[2J\uFFFD\uFFFD<é>");
+    g_assert_cmpstr(gms_path_tail("C:\\src\\main.c"), ==, "main.c");
+    g_assert_cmpint(gms_text_compare_natural("gmon.out.9", "gmon.out.10"), <, 0);
+    g_assert_cmpint(gms_text_compare_natural("r010/a", "r9/a"), >, 0);
+    g_assert_cmpint(gms_text_compare_natural("r01", "r1"), !=, 0);
+}
+
+static void test_numbers(void)
+{
+    g_assert_cmpstr(gms_format_seconds(4.44).text, ==, "4.44 s");
+    g_assert_cmpstr(gms_format_seconds(0.00125).text, ==, "1.25 ms");
+    g_assert_cmpstr(gms_format_duration(0.0000925).text, ==, "92.5 µs");
+    g_assert_cmpstr(gms_format_percent(444.0 / 877).text, ==, "50.6%");
+    g_assert_cmpstr(gms_format_percent(0.0001).text, ==, "<0.1%");
+    g_assert_cmpstr(gms_format_count(6048000).text, ==, "6,048,000");
+    g_assert_cmpstr(gms_format_brief_count(6048000).text, ==, "6.05 M");
+    g_assert_cmpstr(gms_format_plain(0.1 + 0.2, 6).text, ==, "0.3");
+    g_assert_cmpstr(gms_format_plain(-1e-9, 6).text, ==, "0");
+}
+
+static void test_output(void)
+{
+    g_autofree char *folder = gms_test_make_folder();
+    g_autofree char *path = gms_test_write(folder, "out", "old", -1);
+    GmsOutput *abandoned = gms_output_open(path, NULL);
+    g_autoptr(GError) error = NULL;
+
+    fputs("half", gms_output_get_stream(abandoned));
+    gms_output_free(abandoned);
+    g_autofree char *kept = gms_test_run(folder, "cat out; ls -A");
+    g_assert_cmpstr(kept, ==, "oldout\n");
+
+    g_assert_true(gms_output_write_all(path, "new", 3, NULL));
+    g_autofree char *replaced = gms_test_run(folder, "cat out; ls -A");
+    g_assert_cmpstr(replaced, ==, "newout\n");
+
+    g_assert_false(gms_output_write_all("/dev/full", "x", 1, &error));
+    g_assert_true(g_str_has_prefix(error->message, "/dev/full: "));
+}
+
+static void test_file_refusals(void)
+{
+    const struct {
+        const char *name;
+        int code;
+    } cases[] = {{"missing", GMS_ERROR_IO},
+                 {"empty", GMS_ERROR_INVALID},
+                 {"pipe", GMS_ERROR_INVALID},
+                 {".", GMS_ERROR_INVALID},
+                 {"large", GMS_ERROR_LIMIT}};
+    g_autofree char *folder = gms_test_make_folder();
+
+    g_free(gms_test_run(folder, "touch empty && mkfifo pipe && echo 12345 >large"));
+    for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *path = g_build_filename(folder, cases[i].name, NULL);
+        g_autoptr(GError) error = NULL;
+
+        g_assert_null(gms_file_read(path, 4, &error));
+        g_assert_error(error, GMS_ERROR, cases[i].code);
+        g_assert_true(g_str_has_prefix(error->message, path));
+    }
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/base/sort", test_sort);
+    g_test_add_func("/base/key-table", test_key_table);
+    g_test_add_func("/base/parallel", test_parallel);
+    g_test_add_func("/base/text", test_text);
+    g_test_add_func("/base/numbers", test_numbers);
+    g_test_add_func("/base/output", test_output);
+    g_test_add_func("/base/file-refusals", test_file_refusals);
+    return g_test_run();
+}

@@ -1,0 +1,3 @@
+#pragma once
+
+void spin(int milliseconds);
