@@ -22,7 +22,7 @@ void gms_view_catch_up(GmsView *self)
         return;
     if (analysis != priv->analysis) {
         /* The view may look at what it showed until it has changed over. */
-        g_autoptr(GmsAnalysis) old = priv->analysis;
+        G_GNUC_UNUSED g_autoptr(GmsAnalysis) old = priv->analysis;
         gboolean fresh = priv->generation != gms_session_get_generation(priv->session);
 
         priv->analysis = gms_analysis_ref(analysis);

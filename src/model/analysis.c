@@ -40,14 +40,17 @@ void gms_scope_free(GmsScope *scope)
 
 void gms_scope_set_baseline(GmsScope *scope, GmsProfile *baseline, const GmsRankSet *ranks)
 {
-    g_autoptr(GmsProfile) old = g_steal_pointer(&scope->baseline);
-    g_autoptr(GmsRankSet) old_ranks = g_steal_pointer(&scope->baseline_ranks);
+    GmsRankSet *copy = NULL;
 
-    if (!baseline)
-        return;
-    scope->baseline = gms_profile_ref(baseline);
-    scope->baseline_ranks =
-        ranks ? gms_rank_set_copy(ranks) : gms_rank_set_new(baseline->n_ranks, TRUE);
+    /* The arguments may be the scope's own, so they are taken before the old ones go. */
+    if (baseline) {
+        gms_profile_ref(baseline);
+        copy = ranks ? gms_rank_set_copy(ranks) : gms_rank_set_new(baseline->n_ranks, TRUE);
+    }
+    g_clear_pointer(&scope->baseline, gms_profile_unref);
+    g_free(scope->baseline_ranks);
+    scope->baseline = baseline;
+    scope->baseline_ranks = copy;
 }
 
 /* The ranks of profile that have the numbers in set. Those that are new to it get if_new. */

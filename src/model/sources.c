@@ -145,8 +145,7 @@ GmsSource *gms_source_load(const GmsProfile *profile, const char *const *extra_m
     g_autofree char *text = decode(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
     GmsSource *source = g_new0(GmsSource, 1);
     source->text = tidy(text);
-    source->newer_than_program =
-        !g_hash_table_contains(profile->inputs->sources, file) && is_newer(profile, path);
+    source->newer_than_program = is_newer(profile, path);
     source->path = g_steal_pointer(&path);
     return source;
 }

@@ -157,7 +157,7 @@ void add_corpus_tests(void)
 
         if (g_file_test(expected, G_FILE_TEST_EXISTS))
             g_test_add_data_func_full(case_path, g_strdup(name), test_case, g_free);
-        if (g_file_test(routes, G_FILE_TEST_EXISTS) && !g_str_has_suffix(name, "nodebug"))
+        if (g_file_test(routes, G_FILE_TEST_IS_REGULAR) && !g_str_has_suffix(name, "nodebug"))
             g_test_add_data_func_full(routes_path, g_strdup(name), test_routes, g_free);
     }
     g_test_add_func("/corpus/inlined", test_inlined);
