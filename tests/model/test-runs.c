@@ -25,6 +25,15 @@ static void assert_relay_calls(const GmsTally *tally)
     }
 }
 
+/* The loop is on line 21, but its last instruction may share a bin with the return on line 23. */
+static void assert_spinning(const GmsLines *lines)
+{
+    GmsPlace place = lines->lines[lines->hot[0]].place;
+
+    g_assert_true(g_str_has_suffix(place.file, "/spin.c"));
+    g_assert_true(place.line == 21 || place.line == 23);
+}
+
 static void test_fresh(void)
 {
     g_autofree char *folder =
@@ -36,8 +45,7 @@ static void test_fresh(void)
     assert_relay_calls(tally);
     g_assert_cmpuint(tally->active[0], ==, gms_test_function(tally->profile, "spin"));
     g_assert_cmpfloat(tally_of(tally, "spin")->calls, ==, 3);
-    g_assert_true(g_str_has_suffix(lines->lines[lines->hot[0]].place.file, "/spin.c"));
-    g_assert_cmpuint(lines->lines[lines->hot[0]].place.line, ==, 21);
+    assert_spinning(lines);
     g_assert_cmpstr(ids, ==, "few-samples ");
 }
 
@@ -111,7 +119,7 @@ static void test_library(void)
                   &tally->profile->modules[1]);
     g_assert_cmpstr(gms_profile_function_name(tally->profile, tally->active[0]), ==, "spin");
     g_assert_cmpfloat(tally->functions[tally->active[0]].calls, ==, 3);
-    g_assert_cmpuint(lines->lines[lines->hot[0]].place.line, ==, 21);
+    assert_spinning(lines);
 
     g_autoptr(GmsOptions) options = gms_options_new();
     options->module_dirs = g_new0(char *, 2);
