@@ -1,0 +1,1 @@
+unit_tests += {'job-formats': files('test-job-formats.c', 'test-mangled.c')}
