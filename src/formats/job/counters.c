@@ -30,7 +30,7 @@ GmsCounterFile *gms_counter_file_parse(const char *name, const guint8 *data, gsi
     g_autoptr(GmsReader) reader = gms_reader_new(name, data, size);
     g_autoptr(GmsCounterFile) file = g_new0(GmsCounterFile, 1);
 
-    file->readings = g_array_new(FALSE, FALSE, sizeof(GmsReading));
+    file->readings = g_array_new(FALSE, FALSE, sizeof(GmsCounterReading));
     file->strings = g_string_chunk_new(256);
     if (!read_any_layout(reader, file, error))
         return NULL;

@@ -8,21 +8,21 @@ typedef enum {
     GMS_READING_EXACT,
     GMS_READING_ROUNDED, /* a job's lowest or highest value, to seven digits */
     GMS_READING_MEAN,    /* over the ranks of a job, and so of no rank */
-} GmsReadingKind;
+} GmsCounterReadingKind;
 
 /* One counter in one region of one rank. */
 typedef struct {
     const char *region; /* "" for the whole process */
     const char *name;
     const char *unit; /* "" for a plain count */
-    GmsReadingKind kind;
+    GmsCounterReadingKind kind;
     guint32 rank;   /* GMS_NONE if the file does not say */
     double value;   /* NAN if it was not counted */
     double seconds; /* in the region, or NAN */
-} GmsReading;
+} GmsCounterReading;
 
 typedef struct {
-    GArray *readings;      /* of GmsReading; never empty */
+    GArray *readings;      /* of GmsCounterReading; never empty */
     GStringChunk *strings; /* what they point into */
     char *warning;         /* about a region that the writer gave up on, or NULL */
 } GmsCounterFile;

@@ -13,11 +13,11 @@ typedef struct {
     GmsReader *reader;
     GmsCounterFile *file;
     Section section;
-    GmsReading region; /* what the readings of the current region have in common */
+    GmsCounterReading region; /* what the readings of the current region have in common */
     GPtrArray *names;  /* of its counters, which the table of ranks only numbers */
 } Parser;
 
-static const GmsReading blank_reading = {.unit = "", .rank = GMS_NONE, .seconds = NAN};
+static const GmsCounterReading blank_reading = {.unit = "", .rank = GMS_NONE, .seconds = NAN};
 
 /* Returns what follows the count in "LABEL, call count = N,". */
 static const char *scan_region(const char *line, const char **label_end)
@@ -49,10 +49,10 @@ static const char *keep_event_name(GmsCounterFile *file, const char *label)
                : gms_counter_file_keep(file, label, NULL);
 }
 
-static void add(Parser *parser, GmsReadingKind kind, const char *name, guint32 rank, double value,
+static void add(Parser *parser, GmsCounterReadingKind kind, const char *name, guint32 rank, double value,
                 double seconds)
 {
-    GmsReading reading = {parser->region.region, name, "", kind, rank, value, seconds};
+    GmsCounterReading reading = {parser->region.region, name, "", kind, rank, value, seconds};
 
     g_array_append_val(parser->file->readings, reading);
 }
@@ -172,9 +172,9 @@ gboolean gms_libhpm_starts_at(const char *line)
 }
 
 /* Sections may share a label, as those of threads do. Later ones then carry their number. */
-static GmsReading start_section(GmsCounterFile *file, const char *line, GHashTable *labels)
+static GmsCounterReading start_section(GmsCounterFile *file, const char *line, GHashTable *labels)
 {
-    GmsReading section = blank_reading;
+    GmsCounterReading section = blank_reading;
     guint32 number = 0;
     const char *label = scan_section(line, &number);
     const char *end = gms_scan_find(label, "- process :");
@@ -189,7 +189,7 @@ static GmsReading start_section(GmsCounterFile *file, const char *line, GHashTab
 }
 
 /* "PM_CYC (Processor cycles) : 12", or a figure of libhpm's own: "Utilization rate : 99.5 %". */
-static gboolean read_libhpm_row(GmsCounterFile *file, const char *line, GmsReading reading)
+static gboolean read_libhpm_row(GmsCounterFile *file, const char *line, GmsCounterReading reading)
 {
     const char *colon = strrchr(line, ':'), *word_end = line + strcspn(line, " \t(:");
     gboolean is_event = memchr(line, '_', word_end - line) != NULL;
@@ -210,7 +210,7 @@ static gboolean read_libhpm_row(GmsCounterFile *file, const char *line, GmsReadi
 gboolean gms_libhpm_read(GmsReader *reader, GmsCounterFile *file, GError **error)
 {
     g_autoptr(GHashTable) labels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    GmsReading section = start_section(file, reader->line->str, labels);
+    GmsCounterReading section = start_section(file, reader->line->str, labels);
 
     for (const char *line, *rest; (line = gms_reader_next(reader));) {
         if (gms_libhpm_starts_at(line)) {

@@ -201,13 +201,13 @@ static void add_row(Totals *totals, const Row *row)
     totals->last_time = row->time;
 
     if (g_hash_table_lookup_extended(totals->indices, name, NULL, &index)) {
-        double *total = &g_array_index(readings, GmsReading, GPOINTER_TO_UINT(index)).value;
+        double *total = &g_array_index(readings, GmsCounterReading, GPOINTER_TO_UINT(index)).value;
         if (!isnan(row->value))
             *total = (isnan(*total) ? 0 : *total) + row->value;
         return;
     }
     const char *unit = gms_counter_file_keep(totals->file, row->unit, NULL);
-    GmsReading reading = {"", name, unit, GMS_READING_EXACT, GMS_NONE, row->value, NAN};
+    GmsCounterReading reading = {"", name, unit, GMS_READING_EXACT, GMS_NONE, row->value, NAN};
     g_hash_table_insert(totals->indices, (gpointer)name, GUINT_TO_POINTER(readings->len));
     g_array_append_val(readings, reading);
 }
@@ -215,7 +215,7 @@ static void add_row(Totals *totals, const Row *row)
 static double find_seconds(const GArray *readings, const char *event)
 {
     for (guint i = 0; i < readings->len; i++) {
-        const GmsReading *reading = &g_array_index(readings, GmsReading, i);
+        const GmsCounterReading *reading = &g_array_index(readings, GmsCounterReading, i);
 
         if (gms_scan(reading->name, event) && gms_scan(reading->unit, "ms"))
             return reading->value / 1e3;
@@ -236,7 +236,7 @@ static void set_seconds(const Totals *totals)
     while (isnan(choices[choice]) && choice + 1 < G_N_ELEMENTS(choices))
         choice++;
     for (guint i = 0; i < readings->len; i++)
-        g_array_index(readings, GmsReading, i).seconds = choices[choice];
+        g_array_index(readings, GmsCounterReading, i).seconds = choices[choice];
 }
 
 /* Tells a row that was cut or damaged from a comment, a further metric or the job's own output. */

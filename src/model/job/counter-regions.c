@@ -27,6 +27,7 @@ typedef struct {
     guint32 n_ranks;
     GPtrArray *regions;
     GHashTable *index; /* by label in lower case */
+    GHashTable *folders;
     guint64 n_values;
 } Table;
 
@@ -82,7 +83,7 @@ static Region *ensure_region(Table *table, const char *label)
     return region;
 }
 
-static Column *ensure_column(Table *table, Region *region, const GmsReading *reading)
+static Column *ensure_column(Table *table, Region *region, const GmsCounterReading *reading)
 {
     Column *column = look_up(region->index, reading->name);
 
@@ -99,17 +100,36 @@ static Column *ensure_column(Table *table, Region *region, const GmsReading *rea
     return column;
 }
 
-/* For a file that does not name its rank: "perf.3", or "perf.PID" beside "PREFIX.PID". */
-static guint32 find_rank_by_name(GmsJobLoader *loader, const GmsInput *input, gboolean only_file)
+/* Each folder with exactly one profile, to that profile's index; the others to GMS_NONE. */
+static GHashTable *index_folders(const GmsProfile *profile)
 {
-    const GmsProfile *profile = loader->profile;
+    GHashTable *folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+    for (guint32 i = 0; i < profile->n_ranks; i++) {
+        char *folder = g_path_get_dirname(profile->runs[i].input->path);
+        guint32 index = g_hash_table_contains(folders, folder) ? GMS_NONE : i;
+
+        g_hash_table_insert(folders, folder, GUINT_TO_POINTER(index));
+    }
+    return folders;
+}
+
+/* For a file that does not name its rank: "perf.3", "perf.PID" beside "PREFIX.PID", or "perf.csv"
+ * in a folder with one profile. */
+static guint32 find_rank_by_name(const Table *table, const GmsInput *input, gboolean only_file)
+{
+    GmsJobLoader *loader = table->loader;
     guint32 number = gms_job_number_in_name(input);
+    g_autofree char *folder = g_path_get_dirname(input->path);
     gpointer index;
 
     if (g_hash_table_lookup_extended(loader->ranks_by_pid, GUINT_TO_POINTER(number), NULL, &index))
         return GPOINTER_TO_UINT(index);
-    if (profile->n_ranks == 1 && only_file && (profile->ranks_guessed || number == GMS_NONE))
+    if (only_file && table->n_ranks == 1 &&
+        (number == GMS_NONE || gms_job_has_nameless_run(loader)))
         return 0;
+    if (number == GMS_NONE && g_hash_table_lookup_extended(table->folders, folder, NULL, &index))
+        return GPOINTER_TO_UINT(index);
     return gms_job_find_rank(loader, number);
 }
 
@@ -119,12 +139,12 @@ static guint32 rank_of(const GmsJobFile *file)
     const GArray *readings = ((const GmsCounterFile *)file->parsed)->readings;
 
     for (guint i = 0; i < readings->len; i++)
-        if (g_array_index(readings, GmsReading, i).rank != GMS_NONE)
-            return g_array_index(readings, GmsReading, i).rank;
+        if (g_array_index(readings, GmsCounterReading, i).rank != GMS_NONE)
+            return g_array_index(readings, GmsCounterReading, i).rank;
     return gms_job_number_in_name(file->input);
 }
 
-static guint32 find_slot(Table *table, const GmsReading *reading, guint32 own_rank)
+static guint32 find_slot(Table *table, const GmsCounterReading *reading, guint32 own_rank)
 {
     if (reading->kind == GMS_READING_MEAN)
         return table->n_ranks > 0 ? table->n_ranks : GMS_NONE;
@@ -132,7 +152,7 @@ static guint32 find_slot(Table *table, const GmsReading *reading, guint32 own_ra
 }
 
 /* HPM's job and process summaries repeat each other's values. Other values are another run's. */
-static gboolean contradicts(Table *table, const GmsReading *reading, guint32 slot)
+static gboolean contradicts(Table *table, const GmsCounterReading *reading, guint32 slot)
 {
     const Region *region = look_up(table->index, reading->region);
     const Column *column = region ? look_up(region->index, reading->name) : NULL;
@@ -141,7 +161,7 @@ static gboolean contradicts(Table *table, const GmsReading *reading, guint32 slo
            islessgreater(column->values[slot], reading->value);
 }
 
-static void put(Table *table, const GmsReading *reading, guint32 slot)
+static void put(Table *table, const GmsCounterReading *reading, guint32 slot)
 {
     Region *region = ensure_region(table, reading->region);
     Column *column = ensure_column(table, region, reading);
@@ -158,10 +178,10 @@ static void attach(Table *table, const GmsJobFile *file, gboolean only_file)
 {
     GmsJobLoader *loader = table->loader;
     const GmsCounterFile *counters = file->parsed;
-    const GmsReading *readings = (const GmsReading *)(gpointer)counters->readings->data;
+    const GmsCounterReading *readings = (const GmsCounterReading *)(gpointer)counters->readings->data;
     guint count = counters->readings->len;
     guint32 own_rank = readings->rank == GMS_NONE && readings->kind != GMS_READING_MEAN
-                           ? find_rank_by_name(loader, file->input, only_file)
+                           ? find_rank_by_name(table, file->input, only_file)
                            : GMS_NONE;
     g_autofree guint32 *slots = g_new(guint32, count);
 
@@ -247,8 +267,12 @@ void gms_job_load_counters(GmsJobLoader *loader)
                            (GDestroyNotify)gms_counter_file_free);
     g_autoptr(GPtrArray) regions = g_ptr_array_new_with_free_func(free_region);
     g_autoptr(GHashTable) index = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Table table = {loader, job->n_ranks, regions, index, 0};
 
+    if (files->len == 0)
+        return;
+
+    g_autoptr(GHashTable) folders = index_folders(loader->profile);
+    Table table = {loader, job->n_ranks, regions, index, folders, 0};
     gms_job_keep_one_job(loader, files, NULL);
     for (guint i = 0; i < files->len; i++)
         attach(&table, &g_array_index(files, GmsJobFile, i), files->len == 1);

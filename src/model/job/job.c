@@ -52,9 +52,12 @@ static gboolean load_all(GmsJobLoader *loader, GError **error)
     gms_job_sum_up_problems(loader);
     if (loader->guessed)
         gms_notices_add(loader->notices, "job-ranks-guessed", GMS_NOTICE_WARNING,
-                        _("Name the profiles gmon.out.RANK to be sure."),
-                        _("MPI times and counters went to the profiles in the order of their "
-                          "names, which may not be that of the ranks."));
+                        _("Name the profiles gmon.out.RANK to be sure."), "%s",
+                        profile->n_ranks > 1
+                            ? _("MPI times and counters went to the profiles in the order of their "
+                                "names, which may not be that of the ranks.")
+                            : _("The profile’s name holds no rank, so the MPI times and counters "
+                                "beside it may be another rank’s."));
     return TRUE;
 }
 

@@ -53,6 +53,8 @@ void gms_job_sum_up_problems(GmsJobLoader *loader);
 
 /* The number that an archive recorded for input, or else the one in its name; else GMS_NONE. */
 guint32 gms_job_number_in_name(const GmsInput *input);
+/* Whether there is one run, which could be any rank's: all write to gmon.out unless told not to. */
+gboolean gms_job_has_nameless_run(const GmsJobLoader *loader);
 /* The index in the runs of a rank number, or GMS_NONE. */
 guint32 gms_job_find_rank(GmsJobLoader *loader, guint32 rank);
 

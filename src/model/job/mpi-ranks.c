@@ -111,11 +111,11 @@ static void attach_table(GmsJobLoader *loader, const GArray *table)
 
 static void attach(GmsJobLoader *loader, const GArray *files)
 {
-    const GmsProfile *profile = loader->profile;
+    if (files->len == 1 && gms_job_has_nameless_run(loader)) {
+        const GmsJobFile *only = &g_array_index(files, GmsJobFile, 0);
 
-    /* One nameless profile and one summary belong together, whichever rank that is. */
-    if (files->len == 1 && profile->n_ranks == 1 && profile->ranks_guessed) {
-        attach_own(loader, &g_array_index(files, GmsJobFile, 0), 0);
+        loader->guessed |= count_ranks(only->parsed) > 1;
+        attach_own(loader, only, 0);
         return;
     }
     for (guint i = 0; i < files->len; i++) {

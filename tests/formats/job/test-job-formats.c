@@ -102,10 +102,10 @@ static void test_counter_values(void)
     for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *text = read_sample(cases[i].sample);
         g_autoptr(GmsCounterFile) file = gms_counter_file_parse("in", BYTES(text), NULL);
-        GmsReading last = {0};
+        GmsCounterReading last = {0};
 
         for (guint j = 0; j < file->readings->len; j++) {
-            GmsReading reading = g_array_index(file->readings, GmsReading, j);
+            GmsCounterReading reading = g_array_index(file->readings, GmsCounterReading, j);
             if (g_str_equal(reading.region, cases[i].region) && reading.rank == cases[i].rank &&
                 g_str_equal(reading.name, cases[i].name))
                 last = reading;

@@ -70,7 +70,7 @@ static void describe_counters(GString *text, const guint8 *data, gsize size, GEr
     g_autoptr(GmsCounterFile) file = gms_counter_file_parse("in", data, size, error);
 
     for (guint i = 0; file && i < file->readings->len; i++) {
-        GmsReading reading = g_array_index(file->readings, GmsReading, i);
+        GmsCounterReading reading = g_array_index(file->readings, GmsCounterReading, i);
         g_string_append_printf(text, "%s|%s|%s %u %.17g %g\n", reading.region, reading.name,
                                reading.unit, reading.rank, reading.value, reading.seconds);
     }

@@ -10,7 +10,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     g_assert_true((file == NULL) != (error == NULL));
     for (guint i = 0; file && i < file->readings->len; i++) {
-        const GmsReading *reading = &g_array_index(file->readings, GmsReading, i);
+        const GmsCounterReading *reading = &g_array_index(file->readings, GmsCounterReading, i);
 
         g_assert_true(reading->region && reading->name && reading->unit);
         g_assert_false(isinf(reading->value) || reading->value < 0);
