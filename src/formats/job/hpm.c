@@ -14,7 +14,7 @@ typedef struct {
     GmsCounterFile *file;
     Section section;
     GmsCounterReading region; /* what the readings of the current region have in common */
-    GPtrArray *names;  /* of its counters, which the table of ranks only numbers */
+    GPtrArray *names;         /* of its counters, which the table of ranks only numbers */
 } Parser;
 
 static const GmsCounterReading blank_reading = {.unit = "", .rank = GMS_NONE, .seconds = NAN};
@@ -49,8 +49,8 @@ static const char *keep_event_name(GmsCounterFile *file, const char *label)
                : gms_counter_file_keep(file, label, NULL);
 }
 
-static void add(Parser *parser, GmsCounterReadingKind kind, const char *name, guint32 rank, double value,
-                double seconds)
+static void add(Parser *parser, GmsCounterReadingKind kind, const char *name, guint32 rank,
+                double value, double seconds)
 {
     GmsCounterReading reading = {parser->region.region, name, "", kind, rank, value, seconds};
 

@@ -178,7 +178,8 @@ static void attach(Table *table, const GmsJobFile *file, gboolean only_file)
 {
     GmsJobLoader *loader = table->loader;
     const GmsCounterFile *counters = file->parsed;
-    const GmsCounterReading *readings = (const GmsCounterReading *)(gpointer)counters->readings->data;
+    const GmsCounterReading *readings =
+        (const GmsCounterReading *)(gpointer)counters->readings->data;
     guint count = counters->readings->len;
     guint32 own_rank = readings->rank == GMS_NONE && readings->kind != GMS_READING_MEAN
                            ? find_rank_by_name(table, file->input, only_file)

@@ -16,7 +16,8 @@ static GmsProfile *load_crash(gboolean with_profile)
 
 static void choose(GtkWidget *view, const char *list, guint position)
 {
-    gtk_selection_model_select_item(gtk_list_view_get_model(gms_gui_find_id(view, list)), position, TRUE);
+    gtk_selection_model_select_item(gtk_list_view_get_model(gms_gui_find_id(view, list)), position,
+                                    TRUE);
     gms_gui_settle(view);
 }
 
@@ -26,7 +27,8 @@ static void assert_innermost_lit(GmsSession *session, const char *name)
     const guint32 *path = gms_session_get_highlight(session, &count);
 
     g_assert_cmpuint(count, >=, 2);
-    g_assert_cmpuint(path[count - 1], ==, gms_test_function(gms_session_get_scope(session)->profile, name));
+    g_assert_cmpuint(path[count - 1], ==,
+                     gms_test_function(gms_session_get_scope(session)->profile, name));
 }
 
 static void test_cores_alone(void)
@@ -51,7 +53,8 @@ static void test_cores_alone(void)
     g_auto(GValue) copied = G_VALUE_INIT;
     gdk_content_provider_get_value(gdk_clipboard_get_content(gtk_widget_get_clipboard(view)),
                                    g_value_init(&copied, G_TYPE_STRING), NULL);
-    g_assert_true(g_str_has_prefix(g_value_get_string(&copied), "Ranks 0-516, 518-1023: SIGTERM\n"));
+    g_assert_true(
+        g_str_has_prefix(g_value_get_string(&copied), "Ranks 0-516, 518-1023: SIGTERM\n"));
     gms_gui_close(view);
 }
 
@@ -63,7 +66,8 @@ static void test_with_profile(void)
     guint count;
 
     assert_innermost_lit(session, "solve");
-    gms_session_select_function(session, gms_test_function(gms_session_get_scope(session)->profile, "main"));
+    gms_session_select_function(session,
+                                gms_test_function(gms_session_get_scope(session)->profile, "main"));
     g_assert_true(gtk_selection_model_is_selected(frames, 2));
 
     gms_gui_set_dark(TRUE);

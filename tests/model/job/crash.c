@@ -46,7 +46,8 @@ char *make_crashed_job(guint n_ranks, guint failing_rank)
     char *folder = gms_test_make_folder();
 
     g_free(gms_test_write(folder, "crash.c", source, -1));
-    g_autofree char *failing = gms_test_run(folder, "cc -g -pg -no-pie crash.c -o crash && ./crash fail");
+    g_autofree char *failing =
+        gms_test_run(folder, "cc -g -pg -no-pie crash.c -o crash && ./crash fail");
     g_autofree char *waiting = gms_test_run(folder, "./crash");
 
     for (guint rank = 0; rank < n_ranks; rank++) {

@@ -62,10 +62,12 @@ static void test_traced(void)
     g_autoptr(GArray) routines = gms_job_sum_routines(profile->job, two, &n_listed);
     const GmsMpiRoutine *longest = &g_array_index(routines, GmsMpiRoutine, 0);
 
-    g_assert_true(profile->job->has_mpi && !profile->job->has_counters && !profile->job->has_counts);
+    g_assert_true(profile->job->has_mpi && !profile->job->has_counters &&
+                  !profile->job->has_counts);
     g_assert_cmpuint(profile->notices->len, ==, 0);
     g_assert_cmpfloat(slow->mpi_seconds, ==, 2.955);
-    g_assert_cmpfloat_with_epsilon(slow->unseen_seconds, 6.046 - 2.955 - profile->runs[5].seconds, 1e-9);
+    g_assert_cmpfloat_with_epsilon(slow->unseen_seconds, 6.046 - 2.955 - profile->runs[5].seconds,
+                                   1e-9);
     g_assert_cmpuint(n_listed, ==, 2);
     g_assert_cmpstr(longest->name, ==, "MPI_Sendrecv");
     g_assert_cmpfloat(longest->calls, ==, 24000);
@@ -114,7 +116,8 @@ static void test_process_ids(void)
     add_sample(folder, "counters/perf", "perf.74202");
     g_autoptr(GmsProfile) profile = load_from(folder, ".", NULL, NULL);
     g_assert_cmpfloat(profile->job->mpi[1].mpi_seconds, ==, 3.25);
-    g_assert_cmpfloat(profile->job->regions[0].metrics[2 * GMS_N_METRICS + GMS_METRIC_IPC], ==, 1.5);
+    g_assert_cmpfloat(profile->job->regions[0].metrics[2 * GMS_N_METRICS + GMS_METRIC_IPC], ==,
+                      1.5);
     assert_notice(profile, "job-ranks-guessed", "order");
 
     g_free(gms_test_run(folder, "rm prof.74200"));
@@ -145,7 +148,8 @@ static void test_perf(void)
 
     add_sample(folder, "counters/perf", "rank1/perf.csv");
     add_sample(folder, "counters/perf", "perf.csv");
-    g_autoptr(GmsProfile) profile = load_from(folder, "program gmon.out.0 gmon.out.1 rank1/perf.csv", NULL, NULL);
+    g_autoptr(GmsProfile) profile =
+        load_from(folder, "program gmon.out.0 gmon.out.1 rank1/perf.csv", NULL, NULL);
     const GmsCounterRegion *region = &profile->job->regions[0];
     const double *values = region->values + region->n_counters;
     const double *metrics = region->metrics + GMS_N_METRICS;
@@ -175,7 +179,8 @@ static void test_hpm(void)
     add_sample(folder, "counters/hpm-process", "hpm_process_summary.77.2");
     add_sample(folder, "counters/libhpm", "perfhpm0001.5120");
     g_autoptr(GmsProfile) profile = load_from(folder, ".", NULL, NULL);
-    const GmsCounterRegion *all = profile->job->regions, *loop = all + 1, *solve = all + 2, *halo = all + 3;
+    const GmsCounterRegion *all = profile->job->regions, *loop = all + 1, *solve = all + 2,
+                           *halo = all + 3;
 
     g_assert_cmpuint(profile->job->n_regions, ==, 4);
     g_assert_cmpstr(all->label, ==, "mpiAll");
@@ -184,7 +189,8 @@ static void test_hpm(void)
     g_assert_cmpfloat(all->metrics[GMS_N_METRICS + GMS_METRIC_FLOPS], ==, 0);
     g_assert_cmpfloat(loop->metrics[GMS_N_METRICS + GMS_METRIC_IPC], ==, 0.8);
     g_assert_cmpfloat(loop->metrics[GMS_N_METRICS + GMS_METRIC_TLB_MISS_RATE], ==, 0.002);
-    g_assert_cmpfloat(solve->metrics[2 * GMS_N_METRICS + GMS_METRIC_FLOPS], ==, (1000 + 4 * 250) / 2.5);
+    g_assert_cmpfloat(solve->metrics[2 * GMS_N_METRICS + GMS_METRIC_FLOPS], ==,
+                      (1000 + 4 * 250) / 2.5);
     g_assert_cmpfloat(solve->metrics[2 * GMS_N_METRICS + GMS_METRIC_L1_MISS_RATE], ==, 0.05);
     g_assert_cmpfloat(halo->mean_metrics[GMS_METRIC_IPC], ==, 0.5);
     g_assert_true(isnan(halo->metrics[GMS_N_METRICS + GMS_METRIC_IPC]));

@@ -10,7 +10,8 @@ static char *make_covered_job(void)
 {
     char *folder = gms_test_make_folder();
 
-    g_free(gms_test_write(folder, "twice.h", "static int twice(int n) {\n  return 2 * n;\n}\n", -1));
+    g_free(
+        gms_test_write(folder, "twice.h", "static int twice(int n) {\n  return 2 * n;\n}\n", -1));
     g_free(gms_test_write(folder, "a/util.c",
                           "#include \"../twice.h\"\n"
                           "int first(void) {\n"
@@ -84,7 +85,8 @@ static void test_data_for_each_rank(void)
     g_free(gms_test_run(folder, "mkdir one two saved && cp *.gcda one && mv *.gcda two"));
     assert_counts(folder, "program gmon.out main.gcno util.gcno one two", 2);
 
-    g_autoptr(GmsProfile) profile = load_from(folder, "program gmon.out main.gcno util.gcno one two", NULL, NULL);
+    g_autoptr(GmsProfile) profile =
+        load_from(folder, "program gmon.out main.gcno util.gcno one two", NULL, NULL);
     g_autofree char *saved = g_build_filename(folder, "saved", NULL);
     for (guint i = 0; i < profile->job->gcov_outputs->len; i++) {
         const GmsGcovOutput *output = profile->job->gcov_outputs->pdata[i];
@@ -114,7 +116,8 @@ static void test_failures(void)
     assert_refused(folder, "false", "gave no reason");
     g_free(gms_test_run(folder, "head -c 70 main.gcda > cut && mv cut main.gcda"));
     assert_refused(folder, NULL, "main.gcda");
-    g_free(gms_test_run(folder, "cp main.gcda old && gcc --coverage -O1 -c main.c && mv old main.gcda"));
+    g_free(gms_test_run(folder,
+                        "cp main.gcda old && gcc --coverage -O1 -c main.c && mv old main.gcda"));
     assert_refused(folder, NULL, "another compilation");
     g_free(gms_test_run(folder, "rm main.gcno"));
     assert_refused(folder, NULL, "was not given");
@@ -142,7 +145,8 @@ static void test_cancel(void)
     g_autoptr(GCancellable) cancellable = g_cancellable_new();
     g_autoptr(GError) error = NULL;
 
-    options->gcov_tool = gms_test_write(folder, "stuck", "#!/bin/sh\n: > \"$0.runs\"\nexec sleep 999\n", -1);
+    options->gcov_tool =
+        gms_test_write(folder, "stuck", "#!/bin/sh\n: > \"$0.runs\"\nexec sleep 999\n", -1);
     g_free(gms_test_run(folder, "chmod +x stuck"));
     g_autofree char *sign = g_strconcat(options->gcov_tool, ".runs", NULL);
     Watch watch = {cancellable, sign};

@@ -7,7 +7,8 @@
 #include "support/profiles.h"
 #include "support/support.h"
 
-static void assert_frame(const GmsStackFrame *frame, const char *name, guint32 line, gboolean inlined)
+static void assert_frame(const GmsStackFrame *frame, const char *name, guint32 line,
+                         gboolean inlined)
 {
     g_assert_cmpstr(frame->short_name, ==, name);
     g_assert_cmpstr(gms_path_tail(frame->place.file), ==, "crash.c");
@@ -45,8 +46,10 @@ static void test_odd_rank(void)
     g_assert_cmpstr(first, ==, "0-1233, …");
 
     g_autoptr(GArray) functions = gms_stack_list_functions(odd);
-    g_assert_cmpuint(g_array_index(functions, guint32, functions->len - 1), ==, gms_test_function(profile, "solve"));
-    g_assert_cmpuint(g_array_index(functions, guint32, functions->len - 2), ==, gms_test_function(profile, "main"));
+    g_assert_cmpuint(g_array_index(functions, guint32, functions->len - 1), ==,
+                     gms_test_function(profile, "solve"));
+    g_assert_cmpuint(g_array_index(functions, guint32, functions->len - 2), ==,
+                     gms_test_function(profile, "main"));
 }
 
 static void test_threads_and_bad_files(void)
@@ -96,8 +99,9 @@ static void test_what_is_odd(void)
         guint32 n_odd = 0;
 
         for (guint j = 0; j < G_N_ELEMENTS(all) && cases[i].n_ranks[j] > 0; j++) {
-            all[stacks.n_stacks++] = (GmsStack){
-                .n_ranks = cases[i].n_ranks[j], .signal = cases[i].signals[j], .first_thread = TRUE};
+            all[stacks.n_stacks++] = (GmsStack){.n_ranks = cases[i].n_ranks[j],
+                                                .signal = cases[i].signals[j],
+                                                .first_thread = TRUE};
             stacks.n_ranks += cases[i].n_ranks[j];
         }
         gms_stacks_order(&stacks);
