@@ -190,6 +190,15 @@ static GBytes *ask_tool(const Runner *runner, const Unit *unit, const char *name
     return json;
 }
 
+static gboolean check_whole(const Unit *unit, const char *name, GError **error)
+{
+    g_autoptr(GBytes) bytes = gms_file_read(unit->data, GMS_MAX_TEXT_BYTES, error);
+
+    if (bytes && !gms_gcov_data_is_whole(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)))
+        return gms_fail(error, GMS_ERROR_INVALID, name, _("the counts are damaged or cut short"));
+    return bytes != NULL;
+}
+
 static void read_unit(guint item, guint worker, gpointer data)
 {
     const Runner *runner = data;
@@ -204,7 +213,7 @@ static void read_unit(guint item, guint worker, gpointer data)
         gms_fail(&file->error, GMS_ERROR_IO, file->input->name,
                  _("the program %s was not found; name the compiler’s own gcov with --gcov"),
                  runner->tool_name);
-    else
+    else if (check_whole(unit, file->input->name, &file->error))
         unit->json = ask_tool(runner, unit, file->input->name, &file->error);
     if (unit->json)
         file->parsed = gms_gcov_parse(file->input->name, g_bytes_get_data(unit->json, NULL),

@@ -66,8 +66,10 @@ static void test_traced(void)
                   !profile->job->has_counts);
     g_assert_cmpuint(profile->notices->len, ==, 0);
     g_assert_cmpfloat(slow->mpi_seconds, ==, 2.955);
-    g_assert_cmpfloat_with_epsilon(slow->unseen_seconds, 6.046 - 2.955 - profile->runs[5].seconds,
-                                   1e-9);
+    g_assert_cmpfloat_with_epsilon(profile->job->mpi[0].unseen_seconds,
+                                   6.044 - 4.817 - profile->runs[0].seconds, 1e-9);
+    /* Its 310 samples and its MPI time come to a little more than its elapsed time. */
+    g_assert_cmpfloat(slow->unseen_seconds, ==, 0);
     g_assert_cmpuint(n_listed, ==, 2);
     g_assert_cmpstr(longest->name, ==, "MPI_Sendrecv");
     g_assert_cmpfloat(longest->calls, ==, 24000);

@@ -115,7 +115,7 @@ static void test_failures(void)
     assert_refused(folder, "no-such-gcov; true", "was not found");
     assert_refused(folder, "false", "gave no reason");
     g_free(gms_test_run(folder, "head -c 70 main.gcda > cut && mv cut main.gcda"));
-    assert_refused(folder, NULL, "main.gcda");
+    assert_refused(folder, NULL, "cut short");
     g_free(gms_test_run(folder,
                         "cp main.gcda old && gcc --coverage -O1 -c main.c && mv old main.gcda"));
     assert_refused(folder, NULL, "another compilation");
