@@ -1,0 +1,1 @@
+executable('bench-graph', 'bench-graph.c', dependencies: gui_support_dep)

@@ -1,0 +1,311 @@
+#include "app/flame/flame-view.h"
+
+#include <glib/gi18n.h>
+
+#include "app/flame/frames.h"
+#include "app/graph/marks.h"
+
+struct _GmsFlameView {
+    GmsView parent_instance;
+
+    GmsFlameFrames flame; /* has no frames until the first are ready */
+    GCancellable *cancellable;
+    GtkWidget *menu;
+
+    GtkWidget *area, *scrollbar;
+    GtkLabel *note;
+    GtkAdjustment *scroll;
+    GMenuModel *frame_menu;
+};
+
+G_DEFINE_FINAL_TYPE(GmsFlameView, gms_flame_view, GMS_TYPE_VIEW)
+
+/* NULL while there is nothing to show. */
+static GmsFlameFrames *get_flame(GmsFlameView *self)
+{
+    g_autoptr(PangoLayout) sample = gtk_widget_create_pango_layout(self->area, "Ag");
+    int height;
+
+    pango_layout_get_pixel_size(sample, NULL, &height);
+    self->flame.row_height = height + 9;
+    self->flame.width = MAX(gtk_widget_get_width(self->area), 100);
+    self->flame.scrolled = (int)gtk_adjustment_get_value(self->scroll);
+    return self->flame.frames ? &self->flame : NULL;
+}
+
+static void update_range(GmsFlameView *self)
+{
+    const GmsFlameFrames *flame = get_flame(self);
+    double page = gtk_widget_get_height(self->area);
+    double height = flame ? gms_flame_count_rows(flame) * flame->row_height + 8 : 0;
+
+    gtk_adjustment_configure(self->scroll, gtk_adjustment_get_value(self->scroll), 0,
+                             MAX(height, page), self->flame.row_height, page, page);
+    /* Its room stays, so that the frames keep their width. */
+    gtk_widget_set_opacity(self->scrollbar, height > page);
+    gtk_widget_queue_draw(self->area);
+}
+
+static void zoom_to(GmsFlameView *self, guint32 index)
+{
+    GtkWidget *widget = GTK_WIDGET(self);
+
+    self->flame.zoomed = index;
+    gtk_widget_action_set_enabled(widget, "flame.zoom-out", index != 0);
+    gtk_widget_action_set_enabled(widget, "flame.zoom-fit", index != 0);
+    gtk_widget_action_set_enabled(widget, "flame.zoom-in",
+                                  self->flame.frames && self->flame.current != GMS_NONE &&
+                                      self->flame.current != index);
+    update_range(self);
+}
+
+static void make_current(GmsFlameView *self, guint32 index)
+{
+    GmsFlameFrames *flame = get_flame(self);
+    g_autofree char *text = index == GMS_NONE ? NULL : gms_flame_frame_describe(flame, index);
+    g_autofree char *label =
+        text ? g_strdup_printf(_("Flame graph, selected: %s"), text) : g_strdup(_("Flame graph"));
+
+    gtk_accessible_update_property(GTK_ACCESSIBLE(self->area), GTK_ACCESSIBLE_PROPERTY_LABEL, label,
+                                   -1);
+    flame->current = index;
+    if (index != GMS_NONE && gms_flame_frame_rect(flame, index).width == 0) {
+        /* It lies outside the zoomed frame, or is too narrow: show the most that has it in sight. */
+        guint32 widest = index;
+        for (flame->zoomed = index;
+             flame->zoomed != GMS_NONE && gms_flame_frame_rect(flame, index).width > 0;
+             flame->zoomed = gms_flame_frame(flame, widest)->parent)
+            widest = flame->zoomed;
+        flame->zoomed = widest;
+    }
+    zoom_to(self, flame->zoomed);
+    if (index != GMS_NONE) {
+        double top = gms_flame_frame(flame, index)->depth * flame->row_height;
+        gtk_adjustment_clamp_page(self->scroll, top - flame->row_height, top + 2 * flame->row_height);
+    }
+}
+
+static gboolean is_up_to_date(GmsFlameView *self)
+{
+    return self->flame.frames && self->flame.analysis == gms_view_get_analysis(GMS_VIEW(self));
+}
+
+static void choose(GmsFlameView *self, guint32 index)
+{
+    if (index == GMS_NONE || !is_up_to_date(self))
+        return;
+    make_current(self, index);
+    if (index > 0)
+        gms_session_select_function(gms_view_get_session(GMS_VIEW(self)),
+                                    gms_flame_frame(&self->flame, index)->function);
+}
+
+static void selection_changed(GmsView *view, const GmsSelection *selection)
+{
+    GmsFlameView *self = GMS_FLAME_VIEW(view);
+    const GmsFlameFrames *flame = get_flame(self);
+
+    if (!is_up_to_date(self))
+        return;
+    gboolean agrees = flame->current != GMS_NONE && selection->kind != GMS_SELECTED_ARC &&
+                      gms_flame_frame(flame, flame->current)->function == selection->function;
+    make_current(self, agrees ? flame->current : gms_flame_find(flame, selection));
+}
+
+static void clear_flame(GmsFlameView *self)
+{
+    g_clear_pointer(&self->flame.frames, g_array_unref);
+    g_clear_pointer(&self->flame.analysis, gms_analysis_unref);
+    self->flame = (GmsFlameFrames){.current = GMS_NONE};
+}
+
+static void unfold_in_thread(GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+    const GmsAnalysis *analysis = data;
+
+    g_task_return_pointer(task, gms_flame_new(analysis->tally), (GDestroyNotify)g_array_unref);
+}
+
+static void on_unfolded(GObject *source, GAsyncResult *result, gpointer data)
+{
+    GmsFlameView *self = data;
+    GmsFlameFrames next = {.frames = g_task_propagate_pointer(G_TASK(result), NULL),
+                           .current = GMS_NONE};
+
+    if (!next.frames)
+        return;
+    next.analysis = gms_analysis_ref(g_task_get_task_data(G_TASK(result)));
+    if (self->flame.frames)
+        next.zoomed = gms_flame_find_like(&next, &self->flame, self->flame.zoomed);
+    if (self->flame.current != GMS_NONE)
+        next.current = gms_flame_find_like(&next, &self->flame, self->flame.current);
+    clear_flame(self);
+    self->flame = next;
+    gtk_label_set_text(self->note, next.analysis->tally->seconds > 0
+                                       ? _("Estimated from call counts. Width is total time.")
+                                       : _("No time was sampled."));
+    selection_changed(data, gms_session_get_selection(gms_view_get_session(data)));
+}
+
+static void analysis_changed(GmsView *view, GmsAnalysis *analysis, gboolean fresh)
+{
+    GmsFlameView *self = GMS_FLAME_VIEW(view);
+
+    if (fresh) {
+        clear_flame(self);
+        zoom_to(self, 0);
+    }
+    g_cancellable_cancel(self->cancellable);
+    g_clear_object(&self->cancellable);
+    self->cancellable = g_cancellable_new();
+
+    g_autoptr(GTask) task = g_task_new(NULL, self->cancellable, on_unfolded, self);
+    g_task_set_task_data(task, gms_analysis_ref(analysis), (GDestroyNotify)gms_analysis_unref);
+    g_task_run_in_thread(task, unfold_in_thread);
+}
+
+static void style_changed(GmsView *view)
+{
+    gtk_widget_queue_draw(GMS_FLAME_VIEW(view)->area);
+}
+
+static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
+{
+    const GmsFlameFrames *flame = get_flame(data);
+
+    if (flame)
+        gms_flame_draw(flame, GTK_WIDGET(area), cr);
+}
+
+static void on_zoom(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+    GmsFlameView *self = GMS_FLAME_VIEW(widget);
+    const GmsFlameFrames *flame = &self->flame;
+    guint32 index = 0;
+
+    if (g_str_equal(action, "flame.zoom-in")) {
+        index = flame->current;
+    } else if (g_str_equal(action, "flame.zoom-out")) {
+        /* To a caller of the same width would look like no step at all. */
+        double seconds = gms_flame_frame(flame, flame->zoomed)->seconds;
+        for (index = flame->zoomed;
+             index != 0 && gms_flame_frame(flame, index)->seconds < 1.05 * seconds;)
+            index = gms_flame_frame(flame, index)->parent;
+    }
+    zoom_to(self, index);
+}
+
+static void open_menu(GmsFlameView *self, GmsPoint point)
+{
+    graphene_point_t at = GRAPHENE_POINT_INIT(point.x, point.y);
+
+    if (gtk_widget_compute_point(self->area, GTK_WIDGET(self), &at, &at))
+        gms_pop_up_menu(GTK_WIDGET(self), &self->menu, self->frame_menu, (GmsPoint){at.x, at.y});
+}
+
+static void on_pressed(GmsFlameView *self, int count, double x, double y, GtkGestureSingle *gesture)
+{
+    const GmsFlameFrames *flame = get_flame(self);
+    guint32 index = flame ? gms_flame_frame_at(flame, (GmsPoint){x, y}) : GMS_NONE;
+
+    gtk_widget_grab_focus(self->area);
+    choose(self, index);
+    if (index != GMS_NONE && gtk_gesture_single_get_current_button(gesture) == GDK_BUTTON_SECONDARY)
+        open_menu(self, (GmsPoint){x, y});
+    else if (index != GMS_NONE && count == 2)
+        zoom_to(self, index);
+}
+
+static gboolean on_key(GmsFlameView *self, guint key, guint code, GdkModifierType state)
+{
+    const GmsFlameFrames *flame = get_flame(self);
+    int dx = (key == GDK_KEY_Right) - (key == GDK_KEY_Left);
+    int dy = (key == GDK_KEY_Down) - (key == GDK_KEY_Up);
+
+    if (!flame || state & (GDK_CONTROL_MASK | GDK_ALT_MASK))
+        return FALSE;
+
+    guint32 from = flame->current == GMS_NONE ? 0 : flame->current;
+    if (dx || dy)
+        choose(self, gms_flame_step(flame, from, dx, dy));
+    else if (key == GDK_KEY_Return || key == GDK_KEY_KP_Enter)
+        zoom_to(self, from);
+    else if (key == GDK_KEY_Escape && flame->zoomed != 0)
+        gtk_widget_activate_action(self->area, "flame.zoom-out", NULL);
+    else if (key == GDK_KEY_Menu || (key == GDK_KEY_F10 && state & GDK_SHIFT_MASK))
+        open_menu(self, gms_rect_centre(gms_flame_frame_rect(flame, from)));
+    else
+        return FALSE;
+    return TRUE;
+}
+
+static gboolean on_scroll(GmsFlameView *self, double dx, double dy, GtkEventControllerScroll *scroll)
+{
+    gboolean wheel = gtk_event_controller_scroll_get_unit(scroll) == GDK_SCROLL_UNIT_WHEEL;
+
+    gtk_adjustment_set_value(self->scroll, gtk_adjustment_get_value(self->scroll) +
+                                               dy * (wheel ? 2 * self->flame.row_height : 1));
+    return TRUE;
+}
+
+static gboolean on_query_tooltip(GmsFlameView *self, int x, int y, gboolean by_keyboard,
+                                 GtkTooltip *tooltip)
+{
+    const GmsFlameFrames *flame = get_flame(self);
+    guint32 index = self->flame.current;
+
+    if (flame && !by_keyboard)
+        index = gms_flame_frame_at(flame, (GmsPoint){x, y});
+    if (index == GMS_NONE)
+        return FALSE;
+
+    g_autofree char *text = gms_flame_frame_describe(flame, index);
+    gms_tooltip_set_description(tooltip, text);
+    return TRUE;
+}
+
+static void dispose(GObject *object)
+{
+    GmsFlameView *self = GMS_FLAME_VIEW(object);
+
+    g_cancellable_cancel(self->cancellable);
+    g_clear_object(&self->cancellable);
+    g_clear_pointer(&self->menu, gtk_widget_unparent);
+    clear_flame(self);
+    G_OBJECT_CLASS(gms_flame_view_parent_class)->dispose(object);
+}
+
+static void gms_flame_view_class_init(GmsFlameViewClass *class)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+
+    G_OBJECT_CLASS(class)->dispose = dispose;
+    GMS_VIEW_CLASS(class)->analysis_changed = analysis_changed;
+    GMS_VIEW_CLASS(class)->selection_changed = selection_changed;
+    GMS_VIEW_CLASS(class)->style_changed = style_changed;
+
+    gtk_widget_class_install_action(widget_class, "flame.zoom-in", NULL, on_zoom);
+    gtk_widget_class_install_action(widget_class, "flame.zoom-out", NULL, on_zoom);
+    gtk_widget_class_install_action(widget_class, "flame.zoom-fit", NULL, on_zoom);
+    gtk_widget_class_set_template_from_resource(widget_class,
+                                                "/org/gmonscope/Gmonscope/flame-view.ui");
+    gtk_widget_class_bind_template_child(widget_class, GmsFlameView, area);
+    gtk_widget_class_bind_template_child(widget_class, GmsFlameView, scrollbar);
+    gtk_widget_class_bind_template_child(widget_class, GmsFlameView, note);
+    gtk_widget_class_bind_template_child(widget_class, GmsFlameView, scroll);
+    gtk_widget_class_bind_template_child(widget_class, GmsFlameView, frame_menu);
+    gtk_widget_class_bind_template_callback(widget_class, gtk_widget_queue_draw);
+    gtk_widget_class_bind_template_callback(widget_class, on_key);
+    gtk_widget_class_bind_template_callback(widget_class, on_pressed);
+    gtk_widget_class_bind_template_callback(widget_class, on_query_tooltip);
+    gtk_widget_class_bind_template_callback(widget_class, on_scroll);
+    gtk_widget_class_bind_template_callback(widget_class, update_range);
+}
+
+static void gms_flame_view_init(GmsFlameView *self)
+{
+    clear_flame(self);
+    gtk_widget_init_template(GTK_WIDGET(self));
+    gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(self->area), draw, self, NULL);
+    zoom_to(self, 0);
+}

@@ -1,0 +1,109 @@
+#include "app/graph/marks.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "app/view.h"
+#include "graph/painter.h"
+
+#define LONGEST_TOOLTIP_NAME 1200
+
+GmsColor gms_accent_color(void)
+{
+    return gms_color_from_hex(gms_style_is_dark() ? 0x78aeed : 0x2a76db);
+}
+
+static void ring_node(cairo_t *cr, const GmsLayout *layout, guint32 node, double zoom, double alpha)
+{
+    double width = 2.2 / MIN(zoom, 1), distance = 1.5 + width / 2;
+
+    gms_cairo_rounded_rect(cr, gms_rect_grow(layout->cards[node].box, distance),
+                           GMS_CARD_RADIUS + distance);
+    gms_cairo_set_color(cr, gms_accent_color(), alpha);
+    cairo_set_line_width(cr, width);
+    cairo_stroke(cr);
+}
+
+static void trace_edge(cairo_t *cr, const GmsLayout *layout, guint32 edge, double zoom, double alpha)
+{
+    const GmsArrow *arrow = &layout->arrows[edge];
+    GmsRect area = gms_rect_grow(gms_cairo_get_clip(cr), arrow->width);
+    double dashes[] = {GMS_DASH(arrow->width), GMS_DASH_GAP(arrow->width)};
+    gboolean dashed = gms_edge_is_dashed(&layout->graph->edges[edge]) && zoom > 0.5;
+
+    cairo_save(cr);
+    if (*arrow->text.text && zoom > 0.5) {
+        cairo_rectangle(cr, area.x, area.y, area.width, area.height);
+        cairo_rectangle(cr, arrow->label.x, arrow->label.y, arrow->label.width, arrow->label.height);
+        cairo_set_fill_rule(cr, CAIRO_FILL_RULE_EVEN_ODD);
+        cairo_clip(cr);
+    }
+    gms_cairo_set_color(cr, gms_accent_color(), alpha);
+    gms_cairo_curve(cr, arrow->points, arrow->n_points, dashed ? layout->bounds : area);
+    cairo_set_line_width(cr, fmax(arrow->width + 0.6, 1.5 / zoom));
+    cairo_set_dash(cr, dashes, dashed ? G_N_ELEMENTS(dashes) : 0, 0);
+    cairo_stroke(cr);
+    for (guint i = 0; i < G_N_ELEMENTS(arrow->head); i++)
+        cairo_line_to(cr, arrow->head[i].x, arrow->head[i].y);
+    cairo_fill(cr);
+    cairo_restore(cr);
+}
+
+void gms_marks_draw_targets(cairo_t *cr, const GmsScene *scene, GmsCamera camera,
+                            GmsTarget selected, GmsTarget hovered)
+{
+    const GmsLayout *layout = scene->layout;
+
+    cairo_save(cr);
+    cairo_scale(cr, camera.zoom, camera.zoom);
+    cairo_translate(cr, -camera.origin.x, -camera.origin.y);
+    for (guint32 i = 0; i < layout->graph->n_edges; i++) {
+        const GmsEdge *edge = &layout->graph->edges[i];
+        if (i == selected.edge)
+            trace_edge(cr, layout, i, camera.zoom, 1);
+        else if (i == hovered.edge || edge->from == hovered.node || edge->to == hovered.node)
+            trace_edge(cr, layout, i, camera.zoom, 0.7);
+    }
+    if (hovered.node != GMS_NONE)
+        ring_node(cr, layout, hovered.node, camera.zoom, 0.4);
+    if (selected.node != GMS_NONE)
+        ring_node(cr, layout, selected.node, camera.zoom, 1);
+    if (selected.edge != GMS_NONE) {
+        ring_node(cr, layout, layout->graph->edges[selected.edge].from, camera.zoom, 0.45);
+        ring_node(cr, layout, layout->graph->edges[selected.edge].to, camera.zoom, 0.45);
+    }
+    cairo_restore(cr);
+}
+
+void gms_marks_draw_band(cairo_t *cr, GmsRect band)
+{
+    cairo_rectangle(cr, round(band.x) + 0.5, round(band.y) + 0.5, round(band.width),
+                    round(band.height));
+    gms_cairo_set_color(cr, gms_accent_color(), 0.12);
+    cairo_fill_preserve(cr);
+    gms_cairo_set_color(cr, gms_accent_color(), 0.9);
+    cairo_set_line_width(cr, 1);
+    cairo_stroke(cr);
+}
+
+void gms_tooltip_set_description(GtkTooltip *tooltip, const char *description)
+{
+    const char *rest = description + strcspn(description, "\n");
+    glong length = g_utf8_pointer_to_offset(description, rest);
+    g_autofree char *name = g_utf8_substring(description, 0, MIN(length, LONGEST_TOOLTIP_NAME));
+    g_autofree char *markup = g_markup_printf_escaped(
+        "<b>%s%s</b>%s", name, length > LONGEST_TOOLTIP_NAME ? "…" : "", rest);
+
+    gtk_tooltip_set_markup(tooltip, markup);
+}
+
+void gms_pop_up_menu(GtkWidget *parent, GtkWidget **popover, GMenuModel *menu, GmsPoint point)
+{
+    g_clear_pointer(popover, gtk_widget_unparent);
+    *popover = gtk_popover_menu_new_from_model(menu);
+    gtk_widget_set_parent(*popover, parent);
+    gtk_widget_set_halign(*popover, GTK_ALIGN_START);
+    gtk_popover_set_has_arrow(GTK_POPOVER(*popover), FALSE);
+    gtk_popover_set_pointing_to(GTK_POPOVER(*popover), &(GdkRectangle){point.x, point.y, 1, 1});
+    gtk_popover_popup(GTK_POPOVER(*popover));
+}
