@@ -1,14 +1,8 @@
 #include "graph/flow.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "graph/heap.h"
-
-guint32 *gms_ids_new(gsize count)
-{
-    return memset(g_new(guint32, count + 1), 0xff, (count + 1) * sizeof(guint32));
-}
 
 static const GmsCycle *cycle_of(const GmsTally *tally, guint32 function)
 {

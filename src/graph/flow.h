@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/ranks/match.h"
 #include "model/tally.h"
 
 /* How time flows through a tally's call graph. A "unit" is a cycle, or a function that is in none.
@@ -42,6 +43,3 @@ typedef struct {
 
 /* The likeliest ways from entry to every member of its cycle, as a tree of GmsRouteStep. */
 GArray *gms_flow_route(const GmsTally *tally, guint32 entry);
-
-/* count ids, all GMS_NONE. */
-guint32 *gms_ids_new(gsize count);
