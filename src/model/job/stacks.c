@@ -7,6 +7,7 @@
 #include "base/sort.h"
 #include "formats/job/core-file.h"
 #include "model/job/loader.h"
+#include "model/notice.h"
 #include "program/names.h"
 
 typedef struct {
@@ -69,13 +70,17 @@ static void add_threads(Decoder *decoder, GHashTable *owners, const GmsJobFile *
         gms_job_warn(decoder->loader, core->warning);
 }
 
+/* ARM marks Thumb code in an address's lowest bit. */
+static guint64 strip_mode(const GmsProgram *program, guint64 address)
+{
+    return gms_program_get_info(program)->arch == GMS_ARCH_ARM ? address & ~(guint64)1 : address;
+}
+
 /* A return address belongs to whatever follows the call, so the byte before is looked up. */
 static guint64 find_lookup(const Decoder *decoder, const Thread *thread, guint32 depth)
 {
-    guint64 address = thread->addresses[depth];
+    guint64 address = strip_mode(decoder->program, thread->addresses[depth]);
 
-    if (gms_program_get_info(decoder->program)->arch == GMS_ARCH_ARM)
-        address &= ~(guint64)1;
     return depth == 0 && thread->parsed->has_fault ? address : address - 1;
 }
 
@@ -214,6 +219,31 @@ static GmsStacks *merge(const Decoder *decoder, guint32 n_ranks)
     return stacks;
 }
 
+/* A rebuilt program has code at the same addresses, but seldom a call just before each. */
+static gboolean follow_calls(GmsProgram *program, const GmsStacks *stacks)
+{
+    enum { MOST_CHECKED = 1000 };
+    guint good = 0, bad = 0;
+
+    for (guint32 i = 0; i < stacks->n_stacks; i++) {
+        const GmsStackFrame *frames = stacks->stacks[i].frames;
+
+        for (guint32 j = 1; j < stacks->stacks[i].n_frames && good + bad < MOST_CHECKED; j++) {
+            guint64 address = strip_mode(program, frames[j].address), found;
+
+            if (frames[j].function == GMS_NONE || frames[j - 1].function == GMS_NONE ||
+                frames[j - 1].inlined)
+                continue;
+            if (gms_program_find_return(program, address, address + 1, frames[j - 1].function,
+                                        &found))
+                good++;
+            else
+                bad++;
+        }
+    }
+    return bad <= good || gms_program_get_info(program)->arch == GMS_ARCH_OTHER;
+}
+
 static void reject_all(const Decoder *decoder, const GArray *files)
 {
     const GmsProgramInfo *info = gms_program_get_info(decoder->program);
@@ -260,6 +290,12 @@ void gms_job_load_stacks(GmsJobLoader *loader)
     decoder.decoded = decoded;
     loader->job->stacks = merge(&decoder, g_hash_table_size(owners));
     loader->job->has_stacks = TRUE;
+    if (!follow_calls(decoder.program, loader->job->stacks))
+        gms_notices_add(loader->notices, "stacks-mismatch", GMS_NOTICE_WARNING,
+                        _("Use the executable that wrote the core files."),
+                        _("Most return addresses in the stacks follow no call in %s. It may have "
+                          "been rebuilt, and then the names and lines are wrong."),
+                        profile->name);
 }
 
 void gms_stacks_free(GmsStacks *stacks)

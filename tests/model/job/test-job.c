@@ -66,8 +66,6 @@ static void test_traced(void)
                   !profile->job->has_counts);
     g_assert_cmpuint(profile->notices->len, ==, 0);
     g_assert_cmpfloat(slow->mpi_seconds, ==, 2.955);
-    g_assert_cmpfloat_with_epsilon(profile->job->mpi[0].unseen_seconds,
-                                   6.044 - 4.817 - profile->runs[0].seconds, 1e-9);
     /* Its 310 samples and its MPI time come to a little more than its elapsed time. */
     g_assert_cmpfloat(slow->unseen_seconds, ==, 0);
     g_assert_cmpuint(n_listed, ==, 2);

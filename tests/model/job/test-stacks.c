@@ -24,6 +24,7 @@ static void test_odd_rank(void)
     const GmsStack *odd = &stacks->stacks[0], *rest = &stacks->stacks[1];
 
     g_assert_cmpuint(profile->n_ranks, ==, 0);
+    g_assert_cmpuint(profile->notices->len, ==, 0);
     g_assert_cmpuint(stacks->n_ranks, ==, 2000);
     g_assert_cmpuint(stacks->n_stacks, ==, 2);
     g_assert_true(odd->odd && !rest->odd);
@@ -72,6 +73,11 @@ static void test_threads_and_bad_files(void)
     g_assert_null(load_from(folder, "crash cores/core.9", NULL, &error));
     g_assert_nonnull(strstr(error->message, "core.9:6: "));
     g_clear_error(&error);
+
+    g_free(gms_test_run(folder, "sed -i 's/cells = n;/cells = n; cells = n;/' crash.c && "
+                                "cc -g -pg -no-pie crash.c -o crash"));
+    g_autoptr(GmsProfile) rebuilt = load_from(folder, "crash cores", NULL, NULL);
+    assert_notice(rebuilt, "stacks-mismatch", "rebuilt");
 
     g_free(gms_test_copy("fuzz/seeds/core-file/blue-gene-l", folder, "other/core.0"));
     g_assert_null(load_from(folder, "crash other", NULL, &error));
