@@ -1,0 +1,35 @@
+#include "cli/commands.h"
+#include "model/ranks/advice.h"
+#include "model/trust.h"
+#include "report/findings.h"
+
+gboolean gms_run_advise(GmsInvocation *invocation, GError **error)
+{
+    const GmsPage *page = &invocation->page;
+
+    if (!gms_invocation_parse(invocation, NULL,
+                              GMS_TAKES_PAGE | GMS_TAKES_CSV | GMS_TAKES_TOP | GMS_TAKES_MEAN,
+                              error))
+        return FALSE;
+
+    g_autoptr(GmsTally) tally = gms_invocation_tally(invocation, error);
+    if (!tally)
+        return FALSE;
+
+    g_autoptr(GmsLines) lines = gms_lines_new(tally, page->progress);
+    g_autoptr(GmsSpread) spread =
+        tally->ranks->count > 1 ? gms_spread_new(tally->profile, tally->ranks) : NULL;
+    g_autoptr(GPtrArray) notices = gms_trust_check(tally);
+    g_autoptr(GPtrArray) findings = gms_advice_new(tally, lines, spread, notices);
+    if (page->cutoff.top > 0 && findings->len > page->cutoff.top)
+        g_ptr_array_set_size(findings, page->cutoff.top);
+
+    if (!gms_invocation_begin_output(invocation, error))
+        return FALSE;
+    if (page->format == GMS_FORMAT_TEXT)
+        gms_findings_print(tally, findings, page);
+    else
+        gms_findings_write(tally, findings, notices, page);
+    /* The notices are among the findings, unless those were cut short. */
+    return gms_invocation_end_output(invocation, page->cutoff.top > 0 ? notices : NULL, error);
+}

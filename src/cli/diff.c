@@ -1,0 +1,155 @@
+#include <glib/gi18n.h>
+
+#include "base/error.h"
+#include "cli/commands.h"
+#include "cli/values.h"
+#include "model/trust.h"
+#include "report/comparison.h"
+
+typedef struct {
+    GmsProfile *profile;
+    GmsRankSet *ranks;
+} Side;
+
+static void clear_side(Side *side)
+{
+    g_clear_pointer(&side->profile, gms_profile_unref);
+    g_free(side->ranks);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Side, clear_side)
+
+static gboolean load_side(GmsInvocation *invocation, const char *const *files, const char *ranks,
+                          Side *side, GError **error)
+{
+    side->profile = gms_invocation_load(invocation, files, GMS_KIND_UNKNOWN, error);
+    side->ranks = side->profile ? gms_invocation_choose_ranks(side->profile, ranks, error) : NULL;
+    return side->ranks != NULL;
+}
+
+static gboolean load_two_runs(GmsInvocation *invocation, const char *baseline_ranks, Side *before,
+                              Side *after, GError **error)
+{
+    const char *const *files = gms_invocation_get_files(invocation);
+    const char *ranks = invocation->options->ranks;
+
+    if (!files[1] || files[2])
+        return gms_fail(error, GMS_ERROR_USAGE, "diff",
+                        _("name two runs, each a folder, an archive or a gmon file"));
+    if (!load_side(invocation, (const char *[]){files[0], NULL},
+                   baseline_ranks ? baseline_ranks : ranks, before, error))
+        return FALSE;
+    if (!g_str_equal(files[0], files[1]))
+        return load_side(invocation, files + 1, ranks, after, error);
+    after->profile = gms_profile_ref(before->profile);
+    after->ranks = gms_rank_set_parse(after->profile, ranks, error);
+    return after->ranks != NULL;
+}
+
+static gboolean load_one_run(GmsInvocation *invocation, const char *baseline_ranks, Side *before,
+                             Side *after, GError **error)
+{
+    if (!invocation->options->ranks)
+        return gms_fail(error, GMS_ERROR_USAGE, "--against-others",
+                        _("say with --ranks which ranks to compare with the others"));
+    if (!load_side(invocation, gms_invocation_get_files(invocation), invocation->options->ranks,
+                   after, error))
+        return FALSE;
+
+    before->profile = gms_profile_ref(after->profile);
+    before->ranks = gms_rank_set_parse(before->profile, baseline_ranks, error);
+    if (!before->ranks)
+        return FALSE;
+    for (guint32 index = 0; index < after->ranks->size; index++)
+        if (after->ranks->has[index])
+            gms_rank_set_put(before->ranks, index, FALSE);
+    return before->ranks->count > 0 ||
+           gms_fail(error, GMS_ERROR_INVALID, "--against-others", _("no other rank is left"));
+}
+
+/* Those of the earlier side say so, unless both sides have them. */
+static GPtrArray *check_both(const GmsDiff *diff)
+{
+    GPtrArray *notices = gms_trust_check(diff->after);
+    g_autoptr(GPtrArray) earlier = gms_trust_check(diff->before);
+
+    for (guint i = 0; i < earlier->len; i++) {
+        const GmsNotice *notice = earlier->pdata[i];
+        const GmsNotice *later = gms_notices_find(notices, notice->id);
+
+        if (!later || !g_str_equal(later->cause, notice->cause))
+            gms_notices_add(notices, notice->id, notice->level, notice->cure, _("Before: %s"),
+                            notice->cause);
+    }
+    return notices;
+}
+
+/* The total must have grown that much, and it or one of its parts must be beyond the noise. */
+static gboolean is_slower(const GmsDiff *diff, double limit)
+{
+    gboolean real = diff->whole.significant;
+
+    for (guint32 i = 0; i < diff->n_significant; i++)
+        real = real || diff->rows[i].self.seconds > limit * diff->whole.before_seconds;
+    return real && diff->whole.seconds > limit * diff->whole.before_seconds;
+}
+
+gboolean gms_run_diff(GmsInvocation *invocation, GError **error)
+{
+    const GmsPage *page = &invocation->page;
+    g_autofree char *fail_above = NULL, *baseline_ranks = NULL;
+    gboolean against_others = FALSE;
+    double limit = 0;
+    const GOptionEntry entries[] = {
+        GMS_TEXT("fail-above", &fail_above,
+                 N_("Exit with 3 if the time grew by more than this, and beyond the noise"),
+                 N_("PERCENT")),
+        GMS_FLAG("against-others", &against_others,
+                 N_("Compare the ranks of --ranks with the others of one run")),
+        GMS_TEXT("baseline-ranks", &baseline_ranks,
+                 N_("Use these ranks of BEFORE, not those of --ranks"), N_("LIST")),
+        GMS_TEXTS("executable", &invocation->options->known_executables,
+                  N_("Try this executable for a run that has none with it"), N_("FILE")),
+        G_OPTION_ENTRY_NULL,
+    };
+
+    if (!gms_invocation_parse(invocation, entries,
+                              GMS_TAKES_PAGE | GMS_TAKES_CSV | GMS_TAKES_TOP | GMS_TAKES_CUTOFF |
+                                  GMS_TAKES_MEAN,
+                              error) ||
+        !gms_value_percent("--fail-above", fail_above, &limit, error))
+        return FALSE;
+
+    g_auto(Side) before = {0};
+    g_auto(Side) after = {0};
+    if (!(against_others ? load_one_run : load_two_runs)(invocation, baseline_ranks, &before,
+                                                         &after, error))
+        return FALSE;
+
+    GmsCombine combine =
+        gms_diff_fair_combine(before.ranks->count, after.ranks->count,
+                              invocation->mean ? GMS_COMBINE_MEAN : GMS_COMBINE_SUM);
+    g_autoptr(GmsTally) before_tally = gms_tally_new(before.profile, before.ranks, combine);
+    g_autoptr(GmsTally) after_tally = gms_tally_new(after.profile, after.ranks, combine);
+    g_autoptr(GmsDiff) diff = gms_diff_new(before_tally, after_tally);
+    g_autoptr(GPtrArray) notices = check_both(diff);
+
+    if (!gms_invocation_begin_output(invocation, error))
+        return FALSE;
+    if (page->format == GMS_FORMAT_TEXT)
+        gms_comparison_print(diff, page);
+    else
+        gms_comparison_write(diff, notices, page);
+    if (!gms_invocation_end_output(invocation, notices, error))
+        return FALSE;
+
+    if (fail_above && is_slower(diff, limit)) {
+        g_autofree char *text = g_strdup_printf(
+            _("The sampled time grew from %s to %s, past the limit of %s."),
+            gms_format_seconds(diff->whole.before_seconds).text,
+            gms_format_seconds(diff->whole.after_seconds).text, gms_format_percent(limit).text);
+        gms_terminal_message(&invocation->messages, GMS_STYLE_ERROR, GMS_CLI_NAME ":", text);
+        invocation->status = GMS_EXIT_SLOWER;
+    }
+    return TRUE;
+}

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "base/output.h"
+#include "report/page.h"
+
+/* One run of one command: its options, its files and its output. */
+
+#define GMS_CLI_NAME "gmonscope-cli"
+
+enum { GMS_EXIT_DONE, GMS_EXIT_UNUSABLE, GMS_EXIT_USAGE, GMS_EXIT_SLOWER };
+
+/* The options that several commands share. */
+typedef enum {
+    GMS_TAKES_PAGE = 1 << 0,    /* --format text or json, --output, --color, --width, … */
+    GMS_TAKES_CSV = 1 << 1,     /* --format csv as well */
+    GMS_TAKES_TOP = 1 << 2,     /* --top */
+    GMS_TAKES_CUTOFF = 1 << 3,  /* --cutoff */
+    GMS_TAKES_MEAN = 1 << 4,    /* --mean */
+    GMS_TAKES_TARGET = 1 << 5,  /* --output, which is required */
+    GMS_TAKES_FOREIGN = 1 << 6, /* unknown options stay among the words, which may be none */
+} GmsTakes;
+
+typedef struct {
+    GStrv words; /* the command's name and its arguments; after parsing, only those left over */
+    GOptionContext *context;
+    GmsOptions *options;
+    GmsPage page;
+    GmsTerminal messages;
+    gboolean mean, quiet;
+    char *output_path;
+    int status;
+
+    /* Private. */
+    GmsOutput *output;
+    GmsColorMode color;
+    guint width;
+} GmsInvocation;
+
+/* Takes words. */
+GmsInvocation *gms_invocation_new(GStrv words, const char *parameters, const char *summary);
+void gms_invocation_free(GmsInvocation *invocation);
+
+/* entries are the command's own. FALSE without an error means that --help or --version was served.
+ */
+gboolean gms_invocation_parse(GmsInvocation *invocation, const GOptionEntry *entries,
+                              GmsTakes takes, GError **error);
+const char *const *gms_invocation_get_files(const GmsInvocation *invocation);
+
+/* Refuses a profile that the output would overwrite a file of, unless that is of the kind that the
+ * command writes. */
+GmsProfile *gms_invocation_load(GmsInvocation *invocation, const char *const *files,
+                                GmsKind written, GError **error);
+/* The ranks that text names, or all if it is NULL. Fails if the profile has no gmon file. */
+GmsRankSet *gms_invocation_choose_ranks(const GmsProfile *profile, const char *text,
+                                        GError **error);
+/* Loads the files, and tallies them as --ranks and --mean say. */
+GmsTally *gms_invocation_tally(GmsInvocation *invocation, GError **error);
+GmsTally *gms_invocation_tally_of(GmsInvocation *invocation, const char *const *files,
+                                  GError **error);
+
+/* Opens the page's stream, once the slow work is done. */
+gboolean gms_invocation_begin_output(GmsInvocation *invocation, GError **error);
+/* Commits it. notices, of GmsNotice, go to standard error unless JSON holds them. */
+gboolean gms_invocation_end_output(GmsInvocation *invocation, const GPtrArray *notices,
+                                   GError **error);
+void gms_invocation_tell(GmsInvocation *invocation, const GPtrArray *notices);
+
+void gms_print_version(void);
+gboolean gms_flush_standard_output(GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GmsInvocation, gms_invocation_free)

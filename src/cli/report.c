@@ -1,0 +1,82 @@
+#include <glib/gi18n.h>
+
+#include "cli/commands.h"
+#include "cli/values.h"
+#include "model/trust.h"
+#include "report/summary.h"
+
+/* In the order of GmsSummarySection. */
+#define SECTIONS "functions, lines, files, calls, paths, inlined"
+#define NEED_LINES (GMS_SUMMARY_LINES | GMS_SUMMARY_FILES | GMS_SUMMARY_INLINED)
+
+static guint usual_sections(GmsFormat format, gboolean inlined, gboolean named)
+{
+    guint sections =
+        GMS_SUMMARY_FUNCTIONS | GMS_SUMMARY_LINES | GMS_SUMMARY_CALLS | GMS_SUMMARY_PATHS;
+
+    if (format == GMS_FORMAT_JSON)
+        return sections | GMS_SUMMARY_FILES;
+    if (named)
+        return GMS_SUMMARY_CALLS;
+    if (format == GMS_FORMAT_CSV)
+        return inlined ? GMS_SUMMARY_INLINED : GMS_SUMMARY_FUNCTIONS;
+    return sections;
+}
+
+gboolean gms_run_report(GmsInvocation *invocation, GError **error)
+{
+    const GmsPage *page = &invocation->page;
+    g_autofree char *section = NULL, *sort = NULL;
+    g_auto(GStrv) names = NULL;
+    gboolean inlined = FALSE;
+    GmsSummary summary = {0};
+    guint order = GMS_SORT_SELF;
+    const GOptionEntry entries[] = {
+        GMS_TEXT("section", &section,
+                 N_("Print only these of: functions, lines, files, calls, paths, inlined"),
+                 N_("LIST")),
+        GMS_TEXT("sort", &sort, N_("Order the functions by this"), "self|total|calls"),
+        GMS_TEXTS("function", &names, N_("Print the callers and callees of this function"),
+                  N_("NAME")),
+        GMS_FLAG("inlined", &inlined, N_("List inlined functions under the one that holds them")),
+        GMS_FLAG("symbols", &summary.symbols, N_("List the symbols that make up each function")),
+        G_OPTION_ENTRY_NULL,
+    };
+
+    if (!gms_invocation_parse(invocation, entries,
+                              GMS_TAKES_PAGE | GMS_TAKES_CSV | GMS_TAKES_TOP | GMS_TAKES_CUTOFF |
+                                  GMS_TAKES_MEAN,
+                              error))
+        return FALSE;
+    summary.sections = usual_sections(page->format, inlined, names != NULL);
+    if (!gms_value_sections(section, SECTIONS, page->format, &summary.sections, error) ||
+        !gms_value_choice("--sort", sort, "self, total, calls", &order, error))
+        return FALSE;
+    if (inlined && page->format != GMS_FORMAT_CSV)
+        summary.sections |= GMS_SUMMARY_INLINED;
+
+    g_autoptr(GmsTally) tally = gms_invocation_tally(invocation, error);
+    g_autoptr(GArray) named = g_array_new(FALSE, FALSE, sizeof(guint32));
+    if (!tally || !gms_value_functions("--function", names, tally, named, error))
+        return FALSE;
+
+    gboolean compares = tally->ranks->count > 1 && page->format != GMS_FORMAT_CSV;
+    g_autoptr(GmsSpread) spread = compares ? gms_spread_new(tally->profile, tally->ranks) : NULL;
+    g_autoptr(GmsLines) lines =
+        summary.sections & NEED_LINES ? gms_lines_new(tally, page->progress) : NULL;
+    g_autoptr(GPtrArray) notices = gms_trust_check(tally);
+    summary.tally = tally;
+    summary.lines = lines;
+    summary.spread = spread;
+    summary.notices = notices;
+    summary.sort = order;
+    summary.named = names ? named : NULL;
+
+    if (!gms_invocation_begin_output(invocation, error))
+        return FALSE;
+    if (page->format == GMS_FORMAT_TEXT)
+        gms_summary_print(&summary, page);
+    else
+        gms_summary_write(&summary, page);
+    return gms_invocation_end_output(invocation, notices, error);
+}

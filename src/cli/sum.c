@@ -1,0 +1,18 @@
+#include "model/sum.h"
+
+#include "cli/commands.h"
+
+gboolean gms_run_sum(GmsInvocation *invocation, GError **error)
+{
+    if (!gms_invocation_parse(invocation, NULL, GMS_TAKES_TARGET, error))
+        return FALSE;
+
+    g_autoptr(GmsProfile) profile =
+        gms_invocation_load(invocation, gms_invocation_get_files(invocation), GMS_KIND_GMON, error);
+    g_autoptr(GmsRankSet) ranks =
+        profile ? gms_invocation_choose_ranks(profile, invocation->options->ranks, error) : NULL;
+    if (!ranks || !gms_sum_save(profile, ranks, invocation->output_path, error))
+        return FALSE;
+    gms_invocation_tell(invocation, profile->notices);
+    return TRUE;
+}

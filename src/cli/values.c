@@ -1,0 +1,84 @@
+#include "cli/values.h"
+
+#include <glib/gi18n.h>
+
+#include "base/error.h"
+#include "graph/filter.h"
+
+gboolean gms_value_count(const char *option, const char *text, guint least, guint most,
+                         guint *count, GError **error)
+{
+    guint64 value = *count;
+
+    if (text && !g_ascii_string_to_unsigned(text, 10, least, most, &value, NULL))
+        return gms_fail(error, GMS_ERROR_USAGE, option,
+                        _("“%s” is not a whole number from %u to %u"), text, least, most);
+    *count = value;
+    return TRUE;
+}
+
+gboolean gms_value_percent(const char *option, const char *text, double *fraction, GError **error)
+{
+    return !text || gms_percent_parse(text, fraction) ||
+           gms_fail(error, GMS_ERROR_USAGE, option, _("“%s” is not a percentage, such as 5 or 0.5"),
+                    text);
+}
+
+gboolean gms_value_choice(const char *option, const char *text, const char *choices, guint *choice,
+                          GError **error)
+{
+    if (!text)
+        return TRUE;
+
+    g_auto(GStrv) names = g_strsplit(choices, ", ", -1);
+    for (guint i = 0; names[i]; i++) {
+        if (g_ascii_strcasecmp(text, names[i]) == 0) {
+            *choice = i;
+            return TRUE;
+        }
+    }
+    return gms_fail(error, GMS_ERROR_USAGE, option, _("“%s” is not one of: %s"), text, choices);
+}
+
+gboolean gms_value_sections(const char *text, const char *choices, GmsFormat format,
+                            guint *sections, GError **error)
+{
+    if (!text)
+        return TRUE;
+
+    g_auto(GStrv) names = g_strsplit(*text ? text : ",", ",", -1);
+    if (format == GMS_FORMAT_CSV && g_strv_length(names) > 1 && *text)
+        return gms_fail(error, GMS_ERROR_USAGE, "--section", _("CSV holds only one section"));
+    *sections = 0;
+    for (char **name = names; *name; name++) {
+        guint choice = 0;
+        if (!gms_value_choice("--section", g_strstrip(*name), choices, &choice, error))
+            return FALSE;
+        *sections |= 1u << choice;
+    }
+    return TRUE;
+}
+
+gboolean gms_value_function(const char *option, const char *text, const GmsTally *tally,
+                            guint32 *function, GError **error)
+{
+    if (!text)
+        return TRUE;
+    *function = *text ? gms_graph_find_function(tally, text) : GMS_NONE;
+    return *function != GMS_NONE ||
+           gms_fail(error, GMS_ERROR_INVALID, option,
+                    _("no function with samples or calls in %s matches “%s”"), tally->profile->name,
+                    text);
+}
+
+gboolean gms_value_functions(const char *option, GStrv texts, const GmsTally *tally,
+                             GArray *functions, GError **error)
+{
+    for (; texts && *texts; texts++) {
+        guint32 function = GMS_NONE;
+        if (!gms_value_function(option, *texts, tally, &function, error))
+            return FALSE;
+        gms_function_set_put(functions, function, TRUE);
+    }
+    return TRUE;
+}

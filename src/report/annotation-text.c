@@ -1,0 +1,161 @@
+#include <glib/gi18n.h>
+#include <math.h>
+
+#include "base/text.h"
+#include "report/annotation.h"
+
+#define GAP_MARK "⋮"
+
+static void add_seconds_if_any(GmsTable *table, double seconds)
+{
+    gms_table_add(table, GMS_STYLE_PLAIN, seconds > 0 ? gms_format_seconds(seconds).text : NULL);
+}
+
+/* Two cells: share and bar. */
+static void add_heat(GmsTable *table, const GmsTally *tally, double seconds, double hottest)
+{
+    gms_table_add(table, GMS_STYLE_PLAIN,
+                  seconds > 0 ? gms_format_percent(gms_tally_share(tally, seconds)).text : NULL);
+    gms_table_add_bar(table, seconds, hottest);
+}
+
+/* Two cells: how often the line ran, and the time of each execution. */
+static void add_executions(GmsTable *table, const GmsAnnotation *annotation, GmsPlace place,
+                           double seconds)
+{
+    double executions = gms_annotation_count(annotation, place, &seconds);
+
+    if (isnan(executions))
+        gms_table_skip(table, 1);
+    else if (executions == 0)
+        gms_table_add(table, GMS_STYLE_WARNING, _("never"));
+    else
+        gms_table_add_count(table, executions);
+    gms_table_add(table, GMS_STYLE_PLAIN, seconds > 0 ? gms_format_duration(seconds).text : NULL);
+}
+
+static void print_source(const GmsAnnotation *annotation, const GArray *chosen, const GmsPage *page)
+{
+    static const GmsColumn columns[] = {
+        {N_("Share"), GMS_COLUMN_NUMBER, 0},      {NULL, GMS_COLUMN_WORD, 4},
+        {N_("Self"), GMS_COLUMN_NUMBER, 1},       {N_("Inlined"), GMS_COLUMN_NUMBER, 1},
+        {N_("Executions"), GMS_COLUMN_NUMBER, 2}, {N_("Each"), GMS_COLUMN_NUMBER, 3},
+        {N_("Line"), GMS_COLUMN_NUMBER, 0},       {N_("Source"), GMS_COLUMN_CODE, 0},
+    };
+    const guint before_line = G_N_ELEMENTS(columns) - 2;
+    const GmsAnnotatedLine *lines = (const GmsAnnotatedLine *)chosen->data;
+    g_autoptr(GmsTable) table = gms_table_new(&page->terminal, columns, G_N_ELEMENTS(columns));
+    double hottest = 0;
+
+    for (guint i = 0; i < chosen->len; i++)
+        hottest = MAX(hottest, lines[i].self_seconds + lines[i].inlined_seconds);
+    for (guint i = 0; i < chosen->len; i++) {
+        GmsPlace place = lines[i].place;
+        double seconds = lines[i].self_seconds + lines[i].inlined_seconds;
+        g_autofree char *text = gms_source_cache_get(annotation->sources, place);
+        gboolean new_file = i == 0 || place.file != lines[i - 1].place.file;
+
+        if (place.file && new_file) {
+            g_autofree char *name = gms_text_file_name(place.file);
+            gms_table_skip(table, before_line + 1);
+            gms_table_add_printf(table, GMS_STYLE_BOLD, "%s:", name);
+        } else if (text && place.line != lines[i - 1].place.line + 1) {
+            gms_table_skip(table, before_line);
+            gms_table_add(table, GMS_STYLE_DIM, GAP_MARK);
+            gms_table_skip(table, 1);
+        }
+        add_heat(table, annotation->tally, seconds, hottest);
+        add_seconds_if_any(table, lines[i].self_seconds);
+        add_seconds_if_any(table, lines[i].inlined_seconds);
+        add_executions(table, annotation, place, seconds);
+        gms_table_add(table, GMS_STYLE_DIM,
+                      place.file ? gms_format_plain(place.line, 0).text : NULL);
+        gms_table_add(table, seconds > 0 && place.file ? GMS_STYLE_PLAIN : GMS_STYLE_DIM,
+                      place.file ? text : _("no line"));
+    }
+    gms_table_print(table);
+}
+
+static void add_place_row(GmsTable *table, GmsSourceCache *sources, GmsPlace place)
+{
+    g_autofree char *where = gms_place_to_text(place);
+    g_autofree char *text = gms_source_cache_get(sources, place);
+    g_autofree char *both = g_strjoin("  ", where, text ? g_strchug(text) : NULL, NULL);
+
+    gms_table_skip(table, 4);
+    gms_table_add(table, GMS_STYLE_DIM, g_strchomp(both));
+}
+
+static void add_instruction_row(GmsTable *table, const GmsTally *tally, const GmsListing *listing,
+                                const GmsListingRow *row, const GmsPage *page)
+{
+    g_autofree char *text = g_strdup_printf(
+        "  %-8s %s%s%s", row->mnemonic, row->operands, row->callee == GMS_NONE ? "" : "  → ",
+        row->callee == GMS_NONE ? "" : gms_page_name(page, tally->profile, row->callee));
+
+    add_heat(table, tally, row->seconds, listing->hottest_seconds);
+    gms_table_add(table, GMS_STYLE_PLAIN,
+                  row->samples > 0 ? gms_format_count(row->samples).text : NULL);
+    gms_table_add_printf(table, GMS_STYLE_DIM, "%" G_GINT64_MODIFIER "x", row->address);
+    gms_table_add(table, GMS_STYLE_PLAIN, g_strchomp(text));
+}
+
+static void print_assembly(const GmsAnnotation *annotation, guint32 function, const GmsPage *page)
+{
+    static const GmsColumn columns[] = {
+        {N_("Share"), GMS_COLUMN_NUMBER, 0},     {NULL, GMS_COLUMN_WORD, 2},
+        {N_("Samples"), GMS_COLUMN_NUMBER, 1},   {N_("Address"), GMS_COLUMN_NUMBER, 0},
+        {N_("Instruction"), GMS_COLUMN_CODE, 0},
+    };
+    const GmsTally *tally = annotation->tally;
+    g_autoptr(GmsTable) table = gms_table_new(&page->terminal, columns, G_N_ELEMENTS(columns));
+    g_autoptr(GmsListing) listing = gms_listing_new(tally, function);
+    g_autofree gboolean *shown = gms_annotation_choose_instructions(annotation, listing);
+    const GmsListingRow *last = NULL;
+
+    for (guint32 i = 0; i < listing->n_rows; i++) {
+        const GmsListingRow *row = &listing->rows[i];
+
+        if (!shown[i])
+            continue;
+        if (last && last + 1 != row) {
+            gms_table_skip(table, 3);
+            gms_table_add(table, GMS_STYLE_DIM, GAP_MARK);
+            gms_table_skip(table, 1);
+        }
+        if (row->place.file &&
+            (!last || last->place.file != row->place.file || last->place.line != row->place.line))
+            add_place_row(table, annotation->sources, row->place);
+        add_instruction_row(table, tally, listing, row, page);
+        last = row;
+    }
+    gms_terminal_end_line(&page->terminal);
+    gms_table_print(table);
+    if (!listing->disassembled)
+        gms_terminal_paragraph(&page->terminal, 2, GMS_STYLE_DIM, "%s",
+                               _("This code cannot be disassembled here, so only the sampled "
+                                 "addresses are listed."));
+}
+
+void gms_annotation_print(const GmsAnnotation *annotation, GPtrArray *notices, const GmsPage *page)
+{
+    const GmsTally *tally = annotation->tally;
+    g_autoptr(GPtrArray) lines = gms_annotation_choose_lines(annotation);
+
+    gms_page_print_title(page, tally);
+    for (guint i = 0; i < lines->len; i++) {
+        guint32 function = g_array_index(annotation->functions, guint32, i);
+        double seconds = tally->functions[function].self_seconds;
+        g_autofree char *remark =
+            g_strdup_printf(_("%s self time, %s of all"), gms_format_seconds(seconds).text,
+                            gms_format_percent(gms_tally_share(tally, seconds)).text);
+
+        gms_terminal_heading(&page->terminal, gms_page_name(page, tally->profile, function),
+                             remark);
+        print_source(annotation, lines->pdata[i], page);
+        if (annotation->assembly)
+            print_assembly(annotation, function, page);
+    }
+    gms_page_explain_no_lines(page, tally->profile);
+    gms_source_cache_add_notices(annotation->sources, notices);
+}

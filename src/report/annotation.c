@@ -1,0 +1,235 @@
+#include "report/annotation.h"
+
+#include "base/sort.h"
+#include "model/job/job.h"
+
+static gboolean same_place(GmsPlace a, GmsPlace b)
+{
+    return a.file == b.file && (!a.file || a.line == b.line);
+}
+
+static void add_spot(GArray *times, const GmsFrames *frames, guint32 spot, double samples,
+                     double seconds)
+{
+    const GmsFrame *first = &frames->frames[frames->first[spot]];
+    const GmsFrame *end = &frames->frames[frames->first[spot + 1]];
+    GmsAnnotatedLine own = {first->place, samples, seconds, 0};
+
+    g_array_append_val(times, own);
+    for (const GmsFrame *frame = first + 1; frame < end; frame++) {
+        GmsAnnotatedLine outer = {frame->place, 0, 0, seconds};
+        const GmsFrame *inner = first;
+
+        /* A line that is inlined into itself has the time only once. */
+        while (!same_place(inner->place, frame->place))
+            inner++;
+        if (inner == frame && frame->place.file)
+            g_array_append_val(times, outer);
+    }
+}
+
+/* For each function, one GmsAnnotatedLine per frame of each of its spots with samples. */
+static GPtrArray *collect_times(const GmsAnnotation *annotation)
+{
+    const GmsTally *tally = annotation->tally;
+    const GmsProfile *profile = tally->profile;
+    g_autofree GArray **of_function = g_new0(GArray *, profile->n_functions);
+    GPtrArray *all = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+
+    for (guint i = 0; i < annotation->functions->len; i++) {
+        g_ptr_array_add(all, g_array_new(FALSE, FALSE, sizeof(GmsAnnotatedLine)));
+        of_function[g_array_index(annotation->functions, guint32, i)] = all->pdata[i];
+    }
+    for (guint32 b = 0; b < profile->n_bins; b++) {
+        const GmsBin *bin = &profile->bins[b];
+
+        for (guint32 spot = bin->first_spot; spot < bin->first_spot + bin->n_spots; spot++) {
+            GArray *times = of_function[profile->spots[spot].function];
+            double samples = tally->bin_samples[b] * profile->spots[spot].weight;
+
+            if (times && samples > 0)
+                add_spot(times, annotation->frames, spot, samples,
+                         samples / bin->rate * tally->scale);
+        }
+    }
+    return all;
+}
+
+static int compare_lines(gconstpointer a, gconstpointer b, gpointer own_file)
+{
+    GmsPlace x = ((const GmsAnnotatedLine *)a)->place, y = ((const GmsAnnotatedLine *)b)->place;
+
+    if (x.file == y.file)
+        return GMS_COMPARE(x.line, y.line);
+    if (!x.file || !y.file)
+        return x.file ? -1 : 1;
+    if (x.file == own_file || y.file == own_file)
+        return x.file == own_file ? -1 : 1;
+    return strcmp(x.file, y.file);
+}
+
+static void merge_equal_lines(GArray *times)
+{
+    GmsAnnotatedLine *lines = (GmsAnnotatedLine *)times->data;
+    guint kept = 0;
+
+    for (guint i = 0; i < times->len; i++) {
+        if (kept == 0 || !same_place(lines[kept - 1].place, lines[i].place)) {
+            lines[kept++] = lines[i];
+            continue;
+        }
+        lines[kept - 1].self_samples += lines[i].self_samples;
+        lines[kept - 1].self_seconds += lines[i].self_seconds;
+        lines[kept - 1].inlined_seconds += lines[i].inlined_seconds;
+    }
+    g_array_set_size(times, kept);
+}
+
+/* Adds the lines around those of times, without going over any twice. */
+static void add_context(const GmsAnnotation *annotation, GArray *times)
+{
+    guint context = annotation->source_context, count = times->len;
+    GmsPlace done = {0};
+
+    for (guint i = 0; i < count; i++) {
+        GmsPlace place = g_array_index(times, GmsAnnotatedLine, i).place;
+        guint32 length = gms_source_cache_count_lines(annotation->sources, place.file);
+        guint32 last = MIN((guint64)place.line + context, length);
+
+        if (done.file != place.file)
+            done = (GmsPlace){place.file, 0};
+        done.line = MAX(done.line, place.line - MIN(place.line, context + 1));
+        while (done.line < last) {
+            done.line++;
+            g_array_append_vals(times, &(GmsAnnotatedLine){.place = done}, 1);
+        }
+    }
+}
+
+GPtrArray *gms_annotation_choose_lines(const GmsAnnotation *annotation)
+{
+    const GmsProfile *profile = annotation->tally->profile;
+    const guint32 *functions = (const guint32 *)annotation->functions->data;
+    GPtrArray *all = collect_times(annotation);
+
+    gms_profile_prepare_places(profile, functions, all->len, NULL);
+    for (guint i = 0; i < all->len; i++) {
+        GArray *times = all->pdata[i];
+        GmsAnnotatedLine start = {.place = gms_profile_function_place(profile, functions[i])};
+
+        if (times->len == 0 && start.place.file)
+            g_array_append_val(times, start);
+        g_array_sort_with_data(times, compare_lines, (gpointer)start.place.file);
+        add_context(annotation, times);
+        g_array_sort_with_data(times, compare_lines, (gpointer)start.place.file);
+        merge_equal_lines(times);
+    }
+    return all;
+}
+
+gboolean *gms_annotation_choose_instructions(const GmsAnnotation *annotation,
+                                             const GmsListing *listing)
+{
+    gboolean *shown = g_new0(gboolean, listing->n_rows);
+    guint context = annotation->instruction_context;
+    guint32 next = 0;
+
+    for (guint32 i = 0; i < listing->n_rows; i++) {
+        if (listing->rows[i].samples == 0 && (i > 0 || listing->hottest_seconds > 0))
+            continue;
+        for (next = MAX(next, i - MIN(i, context)); next <= i + context && next < listing->n_rows;)
+            shown[next++] = TRUE;
+    }
+    return shown;
+}
+
+double gms_annotation_count(const GmsAnnotation *annotation, GmsPlace place, double *seconds)
+{
+    const GmsTally *tally = annotation->tally;
+    const GmsLineCount *count = gms_job_find_count(tally->profile->job, place);
+    double executions = count                ? (double)count->executions
+                        : annotation->blocks ? gms_calls_executions(annotation->blocks, place)
+                                             : 0;
+    /* gcov's counts are of all ranks together, so the time must be too. */
+    gboolean comparable = !count || tally->ranks->count == tally->profile->n_ranks;
+
+    if (seconds)
+        *seconds =
+            executions > 0 && comparable ? *seconds / (count ? tally->scale : 1) / executions : 0;
+    return count || executions > 0 ? executions : NAN;
+}
+
+GmsCalls *gms_annotation_find_blocks(const GmsTally *tally)
+{
+    for (guint32 i = 0; i < tally->profile->n_sites; i++)
+        if (tally->profile->sites[i].kind == GMS_CALL_BLOCK)
+            return gms_calls_new(tally, NULL);
+    return NULL;
+}
+
+static void write_lines(const GmsAnnotation *annotation, const GArray *lines, GmsRecords *records)
+{
+    gms_records_begin_list(records, "lines",
+                           "file line self_samples self_seconds inlined_seconds executions text");
+    for (guint i = 0; i < lines->len; i++) {
+        const GmsAnnotatedLine *line = &g_array_index(lines, GmsAnnotatedLine, i);
+        g_autofree char *text = gms_source_cache_get(annotation->sources, line->place);
+
+        gms_records_place(records, line->place);
+        gms_records_number(records, line->self_samples);
+        gms_records_number(records, line->self_seconds);
+        gms_records_number(records, line->inlined_seconds);
+        gms_records_number(records, gms_annotation_count(annotation, line->place, NULL));
+        gms_records_text(records, text);
+    }
+    gms_records_end_list(records);
+}
+
+static void write_instructions(const GmsAnnotation *annotation, guint32 function,
+                               GmsRecords *records)
+{
+    g_autoptr(GmsListing) listing = gms_listing_new(annotation->tally, function);
+    g_autofree gboolean *shown = gms_annotation_choose_instructions(annotation, listing);
+
+    gms_records_begin_list(records, "instructions",
+                           "address mnemonic operands self_samples self_seconds file line");
+    for (guint32 i = 0; i < listing->n_rows; i++) {
+        const GmsListingRow *row = &listing->rows[i];
+
+        if (!shown[i])
+            continue;
+        gms_records_address(records, row->address);
+        gms_records_text(records, listing->disassembled ? row->mnemonic : NULL);
+        gms_records_text(records, listing->disassembled ? row->operands : NULL);
+        gms_records_number(records, row->samples);
+        gms_records_number(records, row->seconds);
+        gms_records_place(records, row->place);
+    }
+    gms_records_end_list(records);
+}
+
+void gms_annotation_write(const GmsAnnotation *annotation, GPtrArray *notices, const GmsPage *page)
+{
+    const GmsTally *tally = annotation->tally;
+    g_autoptr(GPtrArray) lines = gms_annotation_choose_lines(annotation);
+    GmsRecords records = gms_records_begin(page->terminal.stream, GMS_FORMAT_JSON);
+    GmsJson *json = &records.json;
+
+    gms_page_write_title(json, tally);
+    gms_json_begin_array(json, "functions");
+    for (guint i = 0; i < lines->len; i++) {
+        guint32 function = g_array_index(annotation->functions, guint32, i);
+
+        gms_json_begin_object(json, NULL);
+        gms_json_text(json, "name", gms_profile_function_name(tally->profile, function));
+        gms_json_number(json, "self_samples", tally->functions[function].self_samples);
+        gms_json_number(json, "self_seconds", tally->functions[function].self_seconds);
+        write_lines(annotation, lines->pdata[i], &records);
+        if (annotation->assembly)
+            write_instructions(annotation, function, &records);
+        gms_json_end_object(json);
+    }
+    gms_json_end_array(json);
+    gms_source_cache_add_notices(annotation->sources, notices);
+    gms_records_end(&records, notices);
+}

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "model/calls.h"
+#include "model/listing.h"
+#include "report/page.h"
+#include "report/source-cache.h"
+
+/* What `gmonscope-cli annotate` prints. A line has only the time of the function that it is shown
+ * under, though others may have inlined it or be made from the same template. */
+typedef struct {
+    const GmsTally *tally;
+    const GmsFrames *frames; /* of the profile's spots */
+    const GmsCalls *blocks;  /* or NULL */
+    const GArray *functions; /* of guint32 */
+    GmsSourceCache *sources;
+    guint source_context, instruction_context;
+    gboolean assembly;
+} GmsAnnotation;
+
+/* Both add the notices about the sources to notices. */
+void gms_annotation_print(const GmsAnnotation *annotation, GPtrArray *notices, const GmsPage *page);
+void gms_annotation_write(const GmsAnnotation *annotation, GPtrArray *notices, const GmsPage *page);
+
+typedef struct {
+    GmsPlace place;
+    double self_samples, self_seconds;
+    double inlined_seconds; /* in code that was inlined at this line */
+} GmsAnnotatedLine;
+
+/* For each of the functions a GArray of GmsAnnotatedLine: the lines with time and those around
+ * them, by file and number, the function's own file first. */
+GPtrArray *gms_annotation_choose_lines(const GmsAnnotation *annotation);
+/* For each row of listing, whether it is near enough to a sample to be shown. */
+gboolean *gms_annotation_choose_instructions(const GmsAnnotation *annotation,
+                                             const GmsListing *listing);
+/* How often a line ran, from gcov or else from basic-block counts; NAN if that is unknown.
+ * *seconds, if given, is turned from the line's time into that of one execution, or into 0. */
+double gms_annotation_count(const GmsAnnotation *annotation, GmsPlace place, double *seconds);
+
+/* The tally's calls if its files count basic blocks, or else NULL at little cost. */
+GmsCalls *gms_annotation_find_blocks(const GmsTally *tally);

@@ -1,0 +1,174 @@
+#include "model/job/job.h"
+#include "report/balance.h"
+
+static void write_mpi_times(GmsRecords *records, const GmsMpiRank *mpi)
+{
+    gms_records_number(records, mpi ? mpi->elapsed_seconds : NAN);
+    gms_records_number(records, mpi ? mpi->mpi_seconds : NAN);
+    gms_records_number(records, mpi ? mpi->unseen_seconds : NAN);
+    gms_records_number(records, mpi ? mpi->peak_bytes : NAN);
+}
+
+static void write_ranks(GmsRecords *records, const GmsProfile *profile, const GPtrArray *ranks)
+{
+    gms_records_begin_list(records, "ranks",
+                           "rank file seconds outlier samples pid group function elapsed_seconds "
+                           "mpi_seconds unseen_seconds peak_bytes");
+    for (guint i = 0; i < ranks->len; i++) {
+        const GmsSpreadRank *rank = ranks->pdata[i];
+        const GmsRun *run = &profile->runs[rank->index];
+
+        gms_records_number(records, run->rank);
+        gms_records_text(records, run->file);
+        gms_records_number(records, rank->seconds);
+        gms_records_boolean(records, rank->outlier);
+        gms_records_number(records, run->samples);
+        gms_records_number(records, run->pid < 0 ? NAN : (double)run->pid);
+        gms_records_number(records, rank->group + 1);
+        gms_records_function(records, profile, rank->blame);
+        write_mpi_times(records, gms_job_get_mpi(profile->job, rank->index));
+    }
+    gms_records_end_list(records);
+}
+
+static void write_groups(GmsRecords *records, const GmsSpread *spread)
+{
+    gms_records_begin_list(records, "groups", "group ranks rank_count mean_seconds function");
+    for (guint32 i = 0; i < spread->n_groups; i++) {
+        const GmsRankGroup *group = &spread->groups[i];
+        g_autofree char *ranks = gms_rank_set_to_text(spread->profile, group->ranks, 0);
+
+        gms_records_number(records, i + 1);
+        gms_records_text(records, ranks);
+        gms_records_number(records, group->ranks->count);
+        gms_records_number(records, group->mean_seconds);
+        gms_records_function(records, spread->profile, group->function);
+    }
+    gms_records_end_list(records);
+}
+
+static void write_functions(GmsRecords *records, const GmsBalance *balance, GmsCutter cutter)
+{
+    const GmsSpread *spread = balance->spread;
+
+    gms_records_begin_list(records, "functions",
+                           "name min_seconds mean_seconds max_seconds max_rank deviation_seconds "
+                           "imbalance_percent saving_seconds uneven");
+    for (guint32 i = 0; i < spread->n_functions; i++) {
+        guint32 function = spread->functions[i];
+        const GmsSpreadStats *stats = gms_spread_get_function(spread, function);
+
+        if (!gms_cutter_take(&cutter, stats->mean / spread->whole.mean))
+            break;
+        gms_records_function(records, spread->profile, function);
+        gms_records_number(records, stats->min);
+        gms_records_number(records, stats->mean);
+        gms_records_number(records, stats->max);
+        gms_records_rank(records, spread->profile, stats->slowest);
+        gms_records_number(records, stats->deviation);
+        gms_records_number(records, 100 * stats->imbalance);
+        gms_records_number(records, stats->saving);
+        gms_records_boolean(records, stats->uneven);
+    }
+    gms_records_end_list(records);
+}
+
+static void write_routines(GmsRecords *records, const GmsSpread *spread, guint top)
+{
+    g_autoptr(GArray) routines = gms_job_sum_routines(spread->profile->job, spread->set, NULL);
+
+    gms_records_begin_list(records, "mpi", "name calls bytes seconds");
+    for (guint i = 0; i < routines->len && (top == 0 || i < top); i++) {
+        const GmsMpiRoutine *routine = &g_array_index(routines, GmsMpiRoutine, i);
+
+        gms_records_text(records, routine->name);
+        gms_records_number(records, routine->calls);
+        gms_records_number(records, routine->bytes);
+        gms_records_number(records, routine->seconds);
+    }
+    gms_records_end_list(records);
+}
+
+/* After the ranks comes GMS_NONE, for the mean of the job. */
+static guint32 index_or_mean(const GPtrArray *ranks, guint i)
+{
+    return i < ranks->len ? ((const GmsSpreadRank *)ranks->pdata[i])->index : GMS_NONE;
+}
+
+static void write_metrics(GmsRecords *records, const GmsProfile *profile, const GPtrArray *ranks)
+{
+    g_autoptr(GString) fields = g_string_new("rank region seconds");
+
+    for (GmsMetric metric = 0; metric < GMS_N_METRICS; metric++)
+        g_string_append_printf(fields, " %s", gms_metric_id(metric));
+    gms_records_begin_list(records, "metrics", fields->str);
+    for (guint32 r = 0; r < profile->job->n_regions; r++) {
+        const GmsCounterRegion *region = &profile->job->regions[r];
+
+        for (guint i = 0; i <= ranks->len; i++) {
+            gsize index = index_or_mean(ranks, i);
+            gboolean mean = index == GMS_NONE;
+            const double *metrics =
+                mean ? region->mean_metrics : &region->metrics[index * GMS_N_METRICS];
+
+            gms_records_rank(records, profile, index);
+            gms_records_text(records, region->label);
+            gms_records_number(records, mean ? region->mean_seconds : region->seconds[index]);
+            for (GmsMetric metric = 0; metric < GMS_N_METRICS; metric++)
+                gms_records_number(records, metrics[metric]);
+        }
+    }
+    gms_records_end_list(records);
+}
+
+static void write_counters(GmsRecords *records, const GmsProfile *profile, const GPtrArray *ranks)
+{
+    gms_records_begin_list(records, "counters", "rank region name value unit");
+    for (guint32 r = 0; r < profile->job->n_regions; r++) {
+        const GmsCounterRegion *region = &profile->job->regions[r];
+
+        for (guint i = 0; i <= ranks->len; i++) {
+            gsize index = index_or_mean(ranks, i);
+            const double *values =
+                index == GMS_NONE ? region->means : &region->values[index * region->n_counters];
+
+            for (guint32 counter = 0; counter < region->n_counters; counter++) {
+                gms_records_rank(records, profile, index);
+                gms_records_text(records, region->label);
+                gms_records_text(records, region->names[counter]);
+                gms_records_number(records, values[counter]);
+                gms_records_text(records, region->units[counter]);
+            }
+        }
+    }
+    gms_records_end_list(records);
+}
+
+void gms_balance_write(const GmsBalance *balance, const GmsPage *page)
+{
+    const GmsSpread *spread = balance->spread;
+    GmsRecords records = gms_records_begin(page->terminal.stream, page->format);
+    g_autoptr(GPtrArray) ranks = gms_balance_choose_ranks(balance, page);
+
+    if (records.is_json) {
+        gms_page_write_title(&records.json, balance->tally);
+        gms_json_number(&records.json, "median_seconds", spread->median_seconds);
+        gms_json_number(&records.json, "imbalance_percent", 100 * spread->whole.imbalance);
+        gms_json_number(&records.json, "saving_seconds", spread->whole.saving);
+        gms_json_boolean(&records.json, "ranks_guessed", spread->profile->ranks_guessed);
+        gms_json_text(&records.json, "headline", spread->headline);
+    }
+    if (balance->sections & GMS_BALANCE_RANKS)
+        write_ranks(&records, spread->profile, ranks);
+    if (balance->sections & GMS_BALANCE_GROUPS)
+        write_groups(&records, spread);
+    if (balance->sections & GMS_BALANCE_FUNCTIONS)
+        write_functions(&records, balance, gms_page_cutter(page, 0));
+    if (balance->sections & GMS_BALANCE_MPI)
+        write_routines(&records, spread, page->cutoff.top);
+    if (balance->sections & GMS_BALANCE_METRICS)
+        write_metrics(&records, spread->profile, ranks);
+    if (balance->sections & GMS_BALANCE_COUNTERS)
+        write_counters(&records, spread->profile, ranks);
+    gms_records_end(&records, balance->notices);
+}

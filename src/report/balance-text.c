@@ -1,0 +1,267 @@
+#include <glib/gi18n.h>
+
+#include "base/text.h"
+#include "model/job/job.h"
+#include "model/ranks/diff.h"
+#include "report/balance.h"
+
+#define USUAL_ROWS 10
+#define MOST_RANK_ITEMS 12
+
+static void add_size(GmsTable *table, double bytes)
+{
+    g_autofree char *size =
+        bytes > 0 && bytes < 1e19 ? g_format_size_full(bytes, G_FORMAT_SIZE_IEC_UNITS) : NULL;
+
+    gms_table_add(table, GMS_STYLE_PLAIN, size);
+}
+
+/* Four cells. */
+static void add_mpi_times(GmsTable *table, const GmsMpiRank *mpi)
+{
+    if (!mpi) {
+        gms_table_skip(table, 4);
+        return;
+    }
+    gms_table_add_seconds(table, mpi->mpi_seconds);
+    gms_table_add_seconds(table, mpi->unseen_seconds);
+    gms_table_add_seconds(table, mpi->elapsed_seconds);
+    add_size(table, mpi->peak_bytes);
+}
+
+static void add_difference(GmsTable *table, GmsStyle style, const GmsPage *page,
+                           const GmsProfile *profile, guint32 function, double seconds)
+{
+    if (function == GMS_NONE)
+        gms_table_skip(table, 1);
+    else
+        gms_table_add_printf(table, style, _("%s in %s"), gms_format_seconds_change(seconds).text,
+                             gms_page_name(page, profile, function));
+}
+
+static void print_ranks(const GmsSpread *spread, const GPtrArray *ranks, const GmsPage *page)
+{
+    static const GmsColumn columns[] = {
+        {N_("Rank"), GMS_COLUMN_NUMBER, 0},    {N_("PID"), GMS_COLUMN_NUMBER, 1},
+        {N_("Sampled"), GMS_COLUMN_NUMBER, 0}, {NULL, GMS_COLUMN_WORD, 4},
+        {N_("MPI"), GMS_COLUMN_NUMBER, 0},     {N_("Unseen"), GMS_COLUMN_NUMBER, 3},
+        {N_("Elapsed"), GMS_COLUMN_NUMBER, 2}, {N_("Memory"), GMS_COLUMN_NUMBER, 5},
+        {N_("File"), GMS_COLUMN_NAME, 6},      {N_("Outlier"), GMS_COLUMN_NAME, 0},
+    };
+    const GmsProfile *profile = spread->profile;
+    g_autoptr(GmsTable) table = gms_table_new(&page->terminal, columns, G_N_ELEMENTS(columns));
+    g_autofree char *remark = g_strdup_printf(_("Least %s, median %s, most %s."),
+                                              gms_format_seconds(spread->whole.min).text,
+                                              gms_format_seconds(spread->median_seconds).text,
+                                              gms_format_seconds(spread->whole.max).text);
+
+    for (guint i = 0; i < ranks->len; i++) {
+        const GmsSpreadRank *rank = ranks->pdata[i];
+        const GmsRun *run = &profile->runs[rank->index];
+
+        gms_table_add_printf(table, rank->outlier ? GMS_STYLE_WARNING : GMS_STYLE_PLAIN, "%u",
+                             run->rank);
+        gms_table_add(table, GMS_STYLE_PLAIN,
+                      run->pid < 0 ? NULL : gms_format_plain(run->pid, 0).text);
+        gms_table_add_seconds(table, rank->seconds);
+        gms_table_add_bar(table, rank->seconds, spread->whole.max);
+        add_mpi_times(table, gms_job_get_mpi(profile->job, rank->index));
+        gms_table_add(table, GMS_STYLE_DIM, run->file);
+        if (rank->outlier && rank->blame == GMS_NONE)
+            gms_table_add(table, GMS_STYLE_WARNING,
+                          gms_format_seconds_change(rank->seconds - spread->median_seconds).text);
+        else
+            add_difference(table, GMS_STYLE_WARNING, page, profile, rank->blame,
+                           rank->blame_seconds);
+    }
+    gms_terminal_heading(&page->terminal, _("Ranks"), remark);
+    gms_table_print(table);
+    gms_page_print_rest(page, ranks->len, spread->n_ranks);
+}
+
+static void print_groups(const GmsSpread *spread, const GmsPage *page)
+{
+    static const GmsColumn columns[] = {
+        {N_("Count"), GMS_COLUMN_NUMBER, 1},
+        {N_("Mean"), GMS_COLUMN_NUMBER, 0},
+        {N_("Ranks"), GMS_COLUMN_CODE, 0},
+        {N_("Against the first group"), GMS_COLUMN_NAME, 2},
+    };
+    g_autoptr(GmsTable) table = gms_table_new(&page->terminal, columns, G_N_ELEMENTS(columns));
+    GmsCutter cutter = {.cutoff.top = gms_page_cutter(page, USUAL_ROWS).cutoff.top};
+
+    for (guint32 i = 0; i < spread->n_groups && gms_cutter_take(&cutter, 0); i++) {
+        const GmsRankGroup *group = &spread->groups[i];
+        g_autofree char *ranks =
+            gms_rank_set_to_text(spread->profile, group->ranks, MOST_RANK_ITEMS);
+
+        gms_table_add_count(table, group->ranks->count);
+        gms_table_add_seconds(table, group->mean_seconds);
+        gms_table_add(table, GMS_STYLE_PLAIN, ranks);
+        add_difference(table, GMS_STYLE_PLAIN, page, spread->profile, group->function,
+                       group->function_seconds);
+    }
+    gms_terminal_heading(&page->terminal, _("Ranks that behave alike"), NULL);
+    gms_table_print(table);
+    gms_page_print_rest(page, cutter.taken, spread->n_groups);
+}
+
+static void print_functions(const GmsSpread *spread, const GmsPage *page)
+{
+    static const GmsColumn columns[] = {
+        {N_("Min"), GMS_COLUMN_NUMBER, 3},     {N_("Mean"), GMS_COLUMN_NUMBER, 0},
+        {N_("Max"), GMS_COLUMN_NUMBER, 0},     {N_("Deviation"), GMS_COLUMN_NUMBER, 5},
+        {N_("Slowest"), GMS_COLUMN_NUMBER, 1}, {N_("Imbalance"), GMS_COLUMN_NUMBER, 2},
+        {N_("Saving"), GMS_COLUMN_NUMBER, 4},  {N_("Function"), GMS_COLUMN_NAME, 0},
+    };
+    g_autoptr(GmsTable) table = gms_table_new(&page->terminal, columns, G_N_ELEMENTS(columns));
+    GmsCutter cutter = gms_page_cutter(page, USUAL_ROWS);
+
+    for (guint32 i = 0; i < spread->n_functions; i++) {
+        const GmsSpreadStats *stats = gms_spread_get_function(spread, spread->functions[i]);
+
+        if (!gms_cutter_take(&cutter, stats->mean / spread->whole.mean))
+            break;
+        gms_table_add_seconds(table, stats->min);
+        gms_table_add_seconds(table, stats->mean);
+        gms_table_add_seconds(table, stats->max);
+        gms_table_add_seconds(table, stats->deviation);
+        if (stats->uneven) {
+            gms_table_add_printf(table, GMS_STYLE_PLAIN, "%u",
+                                 spread->profile->runs[stats->slowest].rank);
+            gms_table_add_percent(table, stats->imbalance);
+            gms_table_add_seconds(table, stats->saving);
+        } else {
+            gms_table_skip(table, 1);
+            gms_table_add(table, GMS_STYLE_DIM, _("noise"));
+            gms_table_skip(table, 1);
+        }
+        gms_table_add(table, GMS_STYLE_PLAIN,
+                      gms_page_name(page, spread->profile, spread->functions[i]));
+    }
+    gms_terminal_heading(&page->terminal, _("Self time per rank"), NULL);
+    gms_table_print(table);
+    gms_page_print_rest(page, cutter.taken, spread->n_functions);
+    gms_terminal_paragraph(&page->terminal, 2, GMS_STYLE_DIM, "%s", gms_spread_formula());
+}
+
+static void print_routines(const GmsSpread *spread, const GmsPage *page)
+{
+    static const GmsColumn columns[] = {
+        {N_("Time"), GMS_COLUMN_NUMBER, 0},  {NULL, GMS_COLUMN_WORD, 3},
+        {N_("Calls"), GMS_COLUMN_NUMBER, 1}, {N_("Bytes"), GMS_COLUMN_NUMBER, 2},
+        {N_("Routine"), GMS_COLUMN_NAME, 0},
+    };
+    g_autoptr(GmsTable) table = gms_table_new(&page->terminal, columns, G_N_ELEMENTS(columns));
+    GmsCutter cutter = {.cutoff.top = gms_page_cutter(page, USUAL_ROWS).cutoff.top};
+    guint32 listed = 0;
+    g_autoptr(GArray) routines = gms_job_sum_routines(spread->profile->job, spread->set, &listed);
+    g_autofree char *remark =
+        g_strdup_printf(ngettext("Sum of %u rank.", "Sum of %u ranks.", listed), listed);
+
+    for (guint i = 0; i < routines->len && gms_cutter_take(&cutter, 0); i++) {
+        const GmsMpiRoutine *routine = &g_array_index(routines, GmsMpiRoutine, i);
+
+        gms_table_add_seconds(table, routine->seconds);
+        gms_table_add_bar(table, routine->seconds,
+                          g_array_index(routines, GmsMpiRoutine, 0).seconds);
+        gms_table_add_count(table, routine->calls);
+        add_size(table, routine->bytes);
+        gms_table_add(table, GMS_STYLE_PLAIN, routine->name);
+    }
+    gms_terminal_heading(&page->terminal, _("MPI routines"), remark);
+    gms_table_print(table);
+    gms_page_print_rest(page, cutter.taken, routines->len);
+}
+
+static void add_metrics(GmsTable *table, const GmsCounterRegion *region, double seconds,
+                        const double *metrics)
+{
+    gms_table_add_seconds(table, seconds);
+    for (GmsMetric metric = 0; metric < GMS_N_METRICS; metric++) {
+        g_autofree char *text = gms_metric_format(metric, metrics[metric]);
+        gms_table_add(table, GMS_STYLE_PLAIN, region->has_metric[metric] ? text : NULL);
+    }
+}
+
+static void print_metrics(const GmsProfile *profile, const GmsCounterRegion *region,
+                          const GPtrArray *ranks, const GmsPage *page)
+{
+    GmsColumn columns[2 + GMS_N_METRICS] = {{N_("Rank"), GMS_COLUMN_NUMBER, 0},
+                                            {N_("Time"), GMS_COLUMN_NUMBER, 0}};
+
+    for (GmsMetric metric = 0; metric < GMS_N_METRICS; metric++)
+        columns[2 + metric] = (GmsColumn){gms_metric_title(metric), GMS_COLUMN_NUMBER, metric};
+
+    g_autoptr(GmsTable) table = gms_table_new(&page->terminal, columns, G_N_ELEMENTS(columns));
+    for (guint i = 0; i < ranks->len; i++) {
+        gsize index = ((const GmsSpreadRank *)ranks->pdata[i])->index;
+
+        gms_table_add_printf(table, GMS_STYLE_PLAIN, "%u", profile->runs[index].rank);
+        add_metrics(table, region, region->seconds[index], &region->metrics[index * GMS_N_METRICS]);
+    }
+    gms_table_add(table, GMS_STYLE_BOLD, _("Job mean"));
+    add_metrics(table, region, region->mean_seconds, region->mean_metrics);
+    gms_terminal_heading(&page->terminal, _("Rates from hardware counters"),
+                         *region->label ? region->label : NULL);
+    gms_table_print(table);
+}
+
+static void print_counters(const GmsSpread *spread, const GmsCounterRegion *region,
+                           const GmsPage *page)
+{
+    static const GmsColumn columns[] = {
+        {N_("Min"), GMS_COLUMN_NUMBER, 1},   {N_("Job mean"), GMS_COLUMN_NUMBER, 0},
+        {N_("Max"), GMS_COLUMN_NUMBER, 0},   {NULL, GMS_COLUMN_WORD, 0},
+        {N_("Counter"), GMS_COLUMN_NAME, 0},
+    };
+    g_autoptr(GmsTable) table = gms_table_new(&page->terminal, columns, G_N_ELEMENTS(columns));
+
+    for (guint32 counter = 0; counter < region->n_counters; counter++) {
+        double least = NAN, most = NAN;
+
+        for (guint32 i = 0; i < spread->n_ranks; i++) {
+            double value =
+                region->values[(gsize)spread->ranks[i].index * region->n_counters + counter];
+            least = fmin(least, value);
+            most = fmax(most, value);
+        }
+        gms_table_add_count(table, least);
+        gms_table_add_count(table, region->means[counter]);
+        gms_table_add_count(table, most);
+        gms_table_add(table, GMS_STYLE_DIM, region->units[counter]);
+        gms_table_add(table, GMS_STYLE_PLAIN, region->names[counter]);
+    }
+    gms_terminal_heading(&page->terminal, _("Hardware counters per rank"),
+                         *region->label ? region->label : NULL);
+    gms_table_print(table);
+}
+
+void gms_balance_print(const GmsBalance *balance, const GmsPage *page)
+{
+    const GmsSpread *spread = balance->spread;
+    const GmsJob *job = spread->profile->job;
+    g_autoptr(GPtrArray) ranks = gms_balance_choose_ranks(balance, page);
+
+    gms_page_print_title(page, balance->tally);
+    if (spread->headline)
+        gms_terminal_paragraph(&page->terminal, 0, GMS_STYLE_WARNING, "%s", spread->headline);
+    else if (spread->n_ranks > 1)
+        gms_terminal_paragraph(&page->terminal, 0, GMS_STYLE_PLAIN, "%s",
+                               _("No rank stands out from the noise."));
+
+    if (balance->sections & GMS_BALANCE_RANKS)
+        print_ranks(spread, ranks, page);
+    if (balance->sections & GMS_BALANCE_GROUPS && spread->n_groups > 1)
+        print_groups(spread, page);
+    if (balance->sections & GMS_BALANCE_FUNCTIONS && spread->n_functions > 0)
+        print_functions(spread, page);
+    if (balance->sections & GMS_BALANCE_MPI && job->has_mpi)
+        print_routines(spread, page);
+    for (guint32 i = 0; i < job->n_regions; i++) {
+        if (balance->sections & GMS_BALANCE_METRICS)
+            print_metrics(spread->profile, &job->regions[i], ranks, page);
+        if (balance->sections & GMS_BALANCE_COUNTERS)
+            print_counters(spread, &job->regions[i], page);
+    }
+}

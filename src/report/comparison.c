@@ -1,0 +1,177 @@
+#include "report/comparison.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define USUAL_ROWS 20
+/* Paler colours of the scale would not read as text. */
+#define LEAST_COLOR 0.85
+
+static gboolean take_row(GmsCutter *cutter, const GmsDiffRow *row)
+{
+    return gms_cutter_take_total(cutter, MAX(row->self.before_share, row->self.after_share),
+                                 (row->self.before_share + row->self.after_share) / 2);
+}
+
+/* Two cells. */
+static void add_change(GmsTable *table, const GmsChange *change)
+{
+    GmsShortText seconds = gms_format_seconds_change(change->seconds);
+    GmsShortText percent = gms_format_percent_change(change->fraction);
+
+    if (change->significant) {
+        GmsColor color = gms_change_color(copysign(LEAST_COLOR, change->seconds), FALSE);
+        gms_table_add_in(table, color, seconds.text);
+        gms_table_add_in(table, color, change->before_seconds > 0 ? percent.text : NULL);
+    } else {
+        gms_table_add(table, GMS_STYLE_DIM, seconds.text);
+        gms_table_add(table, GMS_STYLE_DIM, change->seconds != 0 ? _("noise") : NULL);
+    }
+}
+
+static GmsShortText format_calls(double calls)
+{
+    return calls > 0 ? gms_format_brief_count(calls) : (GmsShortText){"–"};
+}
+
+static void add_row(GmsTable *table, const GmsDiff *diff, const GmsDiffRow *row,
+                    const GmsPage *page)
+{
+    guint32 function = GMS_NONE;
+    const GmsProfile *profile = gms_diff_row_function(diff, row, &function);
+
+    gms_table_add_seconds(table, row->self.before_seconds);
+    gms_table_add_seconds(table, row->self.after_seconds);
+    add_change(table, &row->self);
+    gms_table_add_printf(table, GMS_STYLE_PLAIN, "%s → %s",
+                         gms_format_percent(row->self.before_share).text,
+                         gms_format_percent(row->self.after_share).text);
+    if (row->calls_changed)
+        gms_table_add_printf(table, GMS_STYLE_PLAIN, "%s → %s",
+                             format_calls(row->before_calls).text,
+                             format_calls(row->after_calls).text);
+    else
+        gms_table_skip(table, 1);
+    gms_table_add_printf(table, row->self.significant ? GMS_STYLE_BOLD : GMS_STYLE_PLAIN,
+                         row->state == GMS_DIFF_NEW        ? _("%s (new)")
+                         : row->state == GMS_DIFF_VANISHED ? _("%s (vanished)")
+                                                           : "%s",
+                         gms_page_name(page, profile, function));
+}
+
+void gms_comparison_print(const GmsDiff *diff, const GmsPage *page)
+{
+    static const GmsColumn columns[] = {
+        {N_("Before"), GMS_COLUMN_NUMBER, 0}, {N_("After"), GMS_COLUMN_NUMBER, 0},
+        {N_("Change"), GMS_COLUMN_NUMBER, 0}, {NULL, GMS_COLUMN_NUMBER, 0},
+        {N_("Share"), GMS_COLUMN_NUMBER, 2},  {N_("Calls"), GMS_COLUMN_NUMBER, 1},
+        {N_("Function"), GMS_COLUMN_NAME, 0},
+    };
+    const GmsTerminal *terminal = &page->terminal;
+    g_autoptr(GmsTable) table = gms_table_new(terminal, columns, G_N_ELEMENTS(columns));
+    GmsCutter cutter = gms_page_cutter(page, USUAL_ROWS);
+
+    gms_terminal_write(terminal, GMS_STYLE_DIM, _("Before:"));
+    gms_terminal_end_line(terminal);
+    gms_page_print_title(page, diff->before);
+    gms_terminal_write(terminal, GMS_STYLE_DIM, _("After:"));
+    gms_terminal_end_line(terminal);
+    gms_page_print_title(page, diff->after);
+    gms_terminal_end_line(terminal);
+    gms_terminal_paragraph(terminal, 0, GMS_STYLE_BOLD, "%s", diff->headline);
+
+    for (guint32 i = 0; i < diff->n_rows; i++)
+        if (take_row(&cutter, &diff->rows[i]))
+            add_row(table, diff, &diff->rows[i], page);
+    gms_terminal_heading(terminal, _("Self time"), NULL);
+    gms_table_print(table);
+    gms_page_print_rest(page, cutter.taken, diff->n_rows);
+    gms_terminal_end_line(terminal);
+    gms_terminal_paragraph(terminal, 0, GMS_STYLE_DIM, "%s", diff->method);
+}
+
+static double percent_of(const GmsChange *change)
+{
+    return change->before_seconds > 0 ? 100 * change->fraction : NAN;
+}
+
+static void write_side(GmsJson *json, const char *key, const GmsTally *tally)
+{
+    gms_json_begin_object(json, key);
+    gms_page_write_title(json, tally);
+    gms_json_end_object(json);
+}
+
+static void write_whole(GmsJson *json, const GmsDiff *diff)
+{
+    write_side(json, "before", diff->before);
+    write_side(json, "after", diff->after);
+    gms_json_number(json, "before_seconds", diff->whole.before_seconds);
+    gms_json_number(json, "after_seconds", diff->whole.after_seconds);
+    gms_json_number(json, "change_percent", percent_of(&diff->whole));
+    gms_json_boolean(json, "significant", diff->whole.significant);
+    gms_json_text(json, "headline", diff->headline);
+    gms_json_text(json, "method", diff->method);
+}
+
+static void prepare_places(const GmsDiff *diff, const GPtrArray *rows, const GmsProfile *profile)
+{
+    g_autoptr(GArray) functions = g_array_new(FALSE, FALSE, sizeof(guint32));
+
+    for (guint i = 0; i < rows->len; i++) {
+        guint32 function = GMS_NONE;
+        if (gms_diff_row_function(diff, rows->pdata[i], &function) == profile)
+            g_array_append_val(functions, function);
+    }
+    gms_profile_prepare_places(profile, (guint32 *)functions->data, functions->len, NULL);
+}
+
+static void write_row(GmsRecords *records, const GmsDiff *diff, const GmsDiffRow *row)
+{
+    static const char *const states[] = {
+        [GMS_DIFF_KEPT] = "kept",
+        [GMS_DIFF_NEW] = "new",
+        [GMS_DIFF_VANISHED] = "vanished",
+    };
+    guint32 function = GMS_NONE;
+    const GmsProfile *profile = gms_diff_row_function(diff, row, &function);
+
+    gms_records_function(records, profile, function);
+    gms_records_number(records, row->self.before_seconds);
+    gms_records_number(records, row->self.after_seconds);
+    gms_records_boolean(records, row->self.significant);
+    gms_records_number(records, row->self.seconds);
+    gms_records_number(records, percent_of(&row->self));
+    gms_records_number(records, 100 * row->self.before_share);
+    gms_records_number(records, 100 * row->self.after_share);
+    gms_records_number(records, row->before_total_seconds);
+    gms_records_number(records, row->after_total_seconds);
+    gms_records_calls(records, row->before_calls);
+    gms_records_calls(records, row->after_calls);
+    gms_records_text(records, states[row->state]);
+    gms_records_place(records, gms_profile_function_place(profile, function));
+}
+
+void gms_comparison_write(const GmsDiff *diff, const GPtrArray *notices, const GmsPage *page)
+{
+    GmsRecords records = gms_records_begin(page->terminal.stream, page->format);
+    GmsCutter cutter = gms_page_cutter(page, 0);
+    g_autoptr(GPtrArray) rows = g_ptr_array_new();
+
+    for (guint32 i = 0; i < diff->n_rows; i++)
+        if (take_row(&cutter, &diff->rows[i]))
+            g_ptr_array_add(rows, &diff->rows[i]);
+    prepare_places(diff, rows, diff->before->profile);
+    prepare_places(diff, rows, diff->after->profile);
+
+    if (records.is_json)
+        write_whole(&records.json, diff);
+    gms_records_begin_list(&records, "functions",
+                           "name before_seconds after_seconds significant change_seconds "
+                           "change_percent before_percent after_percent before_total_seconds "
+                           "after_total_seconds before_calls after_calls state file line");
+    for (guint i = 0; i < rows->len; i++)
+        write_row(&records, diff, rows->pdata[i]);
+    gms_records_end_list(&records);
+    gms_records_end(&records, notices);
+}

@@ -1,0 +1,56 @@
+#include "report/gprof.h"
+
+#include "base/text.h"
+#include "report/gprof/parts.h"
+#include "report/gprof/symspec.h"
+
+static GPtrArray *new_symspecs(void)
+{
+    return g_ptr_array_new_with_free_func((GDestroyNotify)gms_symspec_free);
+}
+
+GmsGprofSettings *gms_gprof_settings_new(void)
+{
+    GmsGprofSettings *settings = g_new0(GmsGprofSettings, 1);
+
+    settings->flat = settings->graph = TRUE;
+    for (GmsGprofChoice choice = 0; choice < GMS_GPROF_N_CHOICES; choice++)
+        settings->specs[choice] = (GmsGprofSpecs){new_symspecs(), new_symspecs()};
+    settings->cut_from = new_symspecs();
+    settings->cut_to = new_symspecs();
+    settings->notices = gms_notices_new();
+    return settings;
+}
+
+void gms_gprof_settings_free(GmsGprofSettings *settings)
+{
+    for (GmsGprofChoice choice = 0; choice < GMS_GPROF_N_CHOICES; choice++) {
+        g_ptr_array_unref(settings->specs[choice].only);
+        g_ptr_array_unref(settings->specs[choice].except);
+    }
+    g_ptr_array_unref(settings->cut_from);
+    g_ptr_array_unref(settings->cut_to);
+    g_ptr_array_unref(settings->notices);
+    g_free(settings);
+}
+
+void gms_gprof_write(const GmsTally *tally, const GmsGprofSettings *settings, FILE *stream)
+{
+    g_autoptr(GmsGprofSettings) usual = settings ? NULL : gms_gprof_settings_new();
+    g_autoptr(GmsGprofGraph) graph = gms_gprof_graph_new(tally, settings ? settings : usual);
+    g_auto(GmsPlainNumbers) plain = gms_plain_numbers_begin();
+    g_auto(GmsPrinter) printer = gms_printer_begin(stream);
+
+    settings = graph->settings;
+    if (settings->flat)
+        gms_gprof_print_flat(graph, &printer);
+    if (settings->graph) {
+        gms_printer_text(&printer, settings->flat ? "\f\n" : "");
+        gms_gprof_print_call_graph(graph, &printer);
+        gms_gprof_print_index(graph, &printer);
+    }
+    if (settings->source) {
+        gms_printer_text(&printer, settings->flat || settings->graph ? "\f\n" : "");
+        gms_gprof_print_source(graph, &printer);
+    }
+}

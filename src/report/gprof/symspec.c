@@ -1,0 +1,69 @@
+#include "report/gprof/symspec.h"
+
+#include <string.h>
+
+/* The first colon that is not half of C++'s "::". */
+static const char *find_separator(const char *text)
+{
+    for (const char *at = text; (at = strchr(at, ':')); at += 2)
+        if (at[1] != ':')
+            return at;
+    return NULL;
+}
+
+GmsSymspec *gms_symspec_new(const char *text)
+{
+    GmsSymspec *spec = g_new0(GmsSymspec, 1);
+    const char *separator = find_separator(text);
+    const char *rest = separator ? separator + 1 : text;
+    guint64 line = 0;
+
+    spec->text = g_strdup(text);
+    spec->either = !separator && strchr(text, '.');
+    if (spec->either)
+        spec->file = g_strdup(text);
+    else if (separator && separator != text)
+        spec->file = g_strndup(text, separator - text);
+
+    if (g_ascii_string_to_unsigned(rest, 10, 1, G_MAXUINT32, &line, NULL))
+        spec->line = line;
+    else if (*rest)
+        spec->function = g_strdup(rest);
+    return spec;
+}
+
+void gms_symspec_free(GmsSymspec *spec)
+{
+    g_free(spec->text);
+    g_free(spec->file);
+    g_free(spec->function);
+    g_free(spec);
+}
+
+static gboolean is_in_file(const char *path, const char *file)
+{
+    if (!path || !g_str_has_suffix(path, file))
+        return FALSE;
+
+    gsize start = strlen(path) - strlen(file);
+    return start == 0 || path[start - 1] == '/' || path[start - 1] == '\\';
+}
+
+static gboolean has_name(const GmsProfile *profile, guint32 function, const char *name)
+{
+    g_auto(GStrv) symbols = gms_profile_function_symbols(profile, function);
+
+    return g_strv_contains((const char *const *)symbols, name) ||
+           g_str_equal(gms_profile_function_name(profile, function), name) ||
+           g_str_equal(gms_profile_function_short_name(profile, function), name);
+}
+
+gboolean gms_symspec_matches(const GmsSymspec *spec, const GmsProfile *profile, guint32 function,
+                             GmsPlace place)
+{
+    if (spec->either)
+        return is_in_file(place.file, spec->file) || has_name(profile, function, spec->function);
+    return (!spec->file || is_in_file(place.file, spec->file)) &&
+           (!spec->line || place.line == spec->line) &&
+           (!spec->function || has_name(profile, function, spec->function));
+}

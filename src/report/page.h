@@ -1,0 +1,29 @@
+#pragma once
+
+#include "model/tally.h"
+#include "report/cutoff.h"
+#include "report/records.h"
+#include "report/table.h"
+
+/* Where a report goes, in what form, and how much of it. */
+typedef struct {
+    GmsTerminal terminal; /* its stream takes every format */
+    GmsFormat format;
+    GmsCutoff cutoff;
+    gboolean has_cutoff; /* the user gave one, even if it is "all" */
+    gboolean full_names;
+    const GmsProgress *progress;
+} GmsPage;
+
+/* For one list. Unless the user said otherwise, text has usual_rows and the others are whole. */
+GmsCutter gms_page_cutter(const GmsPage *page, guint usual_rows);
+const char *gms_page_name(const GmsPage *page, const GmsProfile *profile, guint32 function);
+
+/* "heat · 8 ranks · 8.77 s sampled inside this executable · 877 samples" */
+void gms_page_print_title(const GmsPage *page, const GmsTally *tally);
+/* The same as fields of a JSON object. */
+void gms_page_write_title(GmsJson *json, const GmsTally *tally);
+/* "12 more are not shown", unless all count rows of a list were taken. */
+void gms_page_print_rest(const GmsPage *page, guint taken, guint count);
+/* Says what to do if the executable has no lines. */
+void gms_page_explain_no_lines(const GmsPage *page, const GmsProfile *profile);

@@ -1,0 +1,300 @@
+#include <glib/gi18n.h>
+
+#include "base/text.h"
+#include "graph/paths.h"
+#include "program/names.h"
+#include "report/source-cache.h"
+#include "report/summary.h"
+
+#define USUAL_FUNCTIONS 15
+#define USUAL_LINES 10
+#define USUAL_INLINED 8
+#define USUAL_NEIGHBOURS 5
+#define USUAL_PATHS 5
+#define FUNCTIONS_WITH_CALLS 3
+
+/* Three cells: share, bar and seconds. */
+static void add_time(GmsTable *table, const GmsTally *tally, double seconds, double hottest)
+{
+    gms_table_add_percent(table, gms_tally_share(tally, seconds));
+    gms_table_add_bar(table, seconds, hottest);
+    gms_table_add_seconds(table, seconds);
+}
+
+static void add_function_name(GmsTable *table, const GmsSummary *summary, const GmsPage *page,
+                              guint32 function)
+{
+    const char *name = gms_page_name(page, summary->tally->profile, function);
+    guint32 cycle = summary->tally->functions[function].cycle;
+
+    if (cycle == GMS_NONE)
+        gms_table_add(table, GMS_STYLE_PLAIN, name);
+    else
+        gms_table_add_printf(table, GMS_STYLE_PLAIN, _("%s (cycle %u)"), name, cycle + 1);
+}
+
+static void add_inlined_rows(GmsTable *table, const GmsSummary *summary, const GmsPage *page,
+                             guint32 holder)
+{
+    const GmsTally *tally = summary->tally;
+    GmsCutter cutter = gms_page_cutter(page, USUAL_INLINED);
+    guint32 count = 0;
+    const GmsInlined *inlined = gms_lines_inlined_in(summary->lines, holder, &count);
+
+    for (guint32 i = 0; i < count; i++) {
+        if (!gms_cutter_take_total(&cutter, gms_tally_share(tally, inlined[i].total_seconds), 0))
+            continue;
+
+        g_autofree char *name =
+            page->full_names ? g_strdup(inlined[i].name) : gms_name_shorten(inlined[i].name);
+        gms_table_add(table, GMS_STYLE_DIM,
+                      gms_format_percent(gms_tally_share(tally, inlined[i].self_seconds)).text);
+        gms_table_skip(table, 1);
+        gms_table_add(table, GMS_STYLE_DIM, gms_format_seconds(inlined[i].self_seconds).text);
+        gms_table_add(table, GMS_STYLE_DIM, gms_format_seconds(inlined[i].total_seconds).text);
+        gms_table_add(table, GMS_STYLE_DIM, _("inlined"));
+        gms_table_skip(table, 1);
+        gms_table_add_printf(table, GMS_STYLE_PLAIN, "  ↳ %s", name);
+        gms_table_add_place(table, GMS_STYLE_DIM, inlined[i].place);
+    }
+}
+
+static void add_symbol_rows(GmsTable *table, const GmsProfile *profile, guint32 function)
+{
+    g_auto(GStrv) symbols = gms_profile_function_symbols(profile, function);
+
+    for (char **symbol = symbols; *symbol; symbol++) {
+        gms_table_skip(table, 6);
+        gms_table_add_printf(table, GMS_STYLE_DIM, "  = %s", *symbol);
+        gms_table_skip(table, 1);
+    }
+}
+
+static void print_functions(const GmsSummary *summary, const GmsPage *page)
+{
+    static const GmsColumn columns[] = {
+        {N_("Share"), GMS_COLUMN_NUMBER, 0},  {NULL, GMS_COLUMN_WORD, 3},
+        {N_("Self"), GMS_COLUMN_NUMBER, 0},   {N_("Total"), GMS_COLUMN_NUMBER, 1},
+        {N_("Calls"), GMS_COLUMN_NUMBER, 2},  {N_("Self/call"), GMS_COLUMN_NUMBER, 5},
+        {N_("Function"), GMS_COLUMN_NAME, 0}, {N_("Where"), GMS_COLUMN_NAME, 4},
+    };
+    const GmsTally *tally = summary->tally;
+    g_autoptr(GmsTable) table = gms_table_new(&page->terminal, columns, G_N_ELEMENTS(columns));
+    g_autoptr(GArray) chosen =
+        gms_summary_choose_functions(summary, gms_page_cutter(page, USUAL_FUNCTIONS));
+
+    gms_profile_prepare_places(tally->profile, (guint32 *)chosen->data, chosen->len, NULL);
+    for (guint i = 0; i < chosen->len; i++) {
+        guint32 id = g_array_index(chosen, guint32, i);
+        const GmsFunctionTally *function = &tally->functions[id];
+
+        add_time(table, tally, function->self_seconds, tally->hottest_seconds);
+        gms_table_add_seconds(table, function->total_seconds);
+        gms_table_add_calls(table, function->calls);
+        if (function->calls > 0 && function->self_seconds > 0)
+            gms_table_add(table, GMS_STYLE_PLAIN,
+                          gms_format_duration(function->self_seconds / function->calls).text);
+        else
+            gms_table_skip(table, 1);
+        add_function_name(table, summary, page, id);
+        gms_table_add_place(table, GMS_STYLE_DIM, gms_profile_function_place(tally->profile, id));
+        if (summary->symbols)
+            add_symbol_rows(table, tally->profile, id);
+        if (summary->sections & GMS_SUMMARY_INLINED)
+            add_inlined_rows(table, summary, page, id);
+    }
+    gms_terminal_heading(&page->terminal, _("Functions"),
+                         _("Self time is measured; total time is estimated from call counts."));
+    gms_table_print(table);
+    gms_page_print_rest(page, chosen->len, tally->n_active);
+}
+
+static void print_lines(const GmsSummary *summary, const GmsPage *page)
+{
+    static const GmsColumn columns[] = {
+        {N_("Share"), GMS_COLUMN_NUMBER, 0},  {NULL, GMS_COLUMN_WORD, 2},
+        {N_("Self"), GMS_COLUMN_NUMBER, 0},   {N_("Line"), GMS_COLUMN_NAME, 0},
+        {N_("Function"), GMS_COLUMN_NAME, 1}, {N_("Source"), GMS_COLUMN_CODE, 3},
+    };
+    const GmsTally *tally = summary->tally;
+    const GmsLines *lines = summary->lines;
+    g_autoptr(GmsTable) table = gms_table_new(&page->terminal, columns, G_N_ELEMENTS(columns));
+    g_autoptr(GmsSourceCache) sources = gms_source_cache_new(tally->profile);
+    GmsCutter cutter = gms_page_cutter(page, USUAL_LINES);
+
+    for (guint32 i = 0; i < lines->n_hot; i++) {
+        const GmsLine *line = &lines->lines[lines->hot[i]];
+
+        if (!gms_cutter_take(&cutter, gms_tally_share(tally, line->self_seconds)))
+            break;
+        add_time(table, tally, line->self_seconds, lines->lines[lines->hot[0]].self_seconds);
+        if (!line->place.file) {
+            gms_table_add(table, GMS_STYLE_DIM, _("no line"));
+            gms_table_skip(table, 2);
+            continue;
+        }
+
+        g_autofree char *text = gms_source_cache_get(sources, line->place);
+        gms_table_add_place(table, GMS_STYLE_PLAIN, line->place);
+        gms_table_add(table, GMS_STYLE_PLAIN, gms_page_name(page, tally->profile, line->function));
+        gms_table_add(table, GMS_STYLE_DIM, text ? g_strchug(text) : NULL);
+    }
+    gms_terminal_heading(&page->terminal, _("Lines"), NULL);
+    gms_table_print(table);
+    gms_page_print_rest(page, cutter.taken, lines->n_hot);
+    gms_page_explain_no_lines(page, tally->profile);
+}
+
+static void print_files(const GmsSummary *summary, const GmsPage *page)
+{
+    static const GmsColumn columns[] = {
+        {N_("Share"), GMS_COLUMN_NUMBER, 0}, {NULL, GMS_COLUMN_WORD, 2},
+        {N_("Self"), GMS_COLUMN_NUMBER, 0},  {N_("File"), GMS_COLUMN_NAME, 0},
+        {N_("Module"), GMS_COLUMN_NAME, 1},
+    };
+    const GmsTally *tally = summary->tally;
+    const GmsLines *lines = summary->lines;
+    g_autoptr(GmsTable) table = gms_table_new(&page->terminal, columns, G_N_ELEMENTS(columns));
+    GmsCutter cutter = gms_page_cutter(page, USUAL_LINES);
+
+    for (guint32 i = 0; i < lines->n_files; i++) {
+        const GmsFileLines *file = &lines->files[i];
+        GmsProgram *program = tally->profile->modules[file->module].program;
+
+        if (!gms_cutter_take(&cutter, gms_tally_share(tally, file->self_seconds)))
+            break;
+        add_time(table, tally, file->self_seconds, lines->files[0].self_seconds);
+        gms_table_add(table, file->file ? GMS_STYLE_PLAIN : GMS_STYLE_DIM,
+                      file->file ? file->file : _("no line"));
+        gms_table_add(table, GMS_STYLE_DIM,
+                      tally->profile->n_modules > 1 ? gms_program_get_info(program)->name : NULL);
+    }
+    gms_terminal_heading(&page->terminal, _("Files"), NULL);
+    gms_table_print(table);
+    gms_page_print_rest(page, cutter.taken, lines->n_files);
+}
+
+static void add_neighbours(GmsTable *table, const GmsSummary *summary, const GmsPage *page,
+                           guint32 function, gboolean callers)
+{
+    const GmsTally *tally = summary->tally;
+    g_autoptr(GArray) arcs =
+        callers ? gms_tally_list_callers(tally, function) : gms_tally_list_callees(tally, function);
+    guint top = gms_page_cutter(page, summary->named ? 0 : USUAL_NEIGHBOURS).cutoff.top;
+    guint shown = top > 0 ? MIN(top, arcs->len) : arcs->len;
+
+    for (guint i = 0; i < shown; i++) {
+        guint32 id = g_array_index(arcs, guint32, i);
+        const GmsArc *arc = &tally->profile->arcs[id];
+
+        gms_table_add_percent(table, gms_tally_share(tally, tally->arcs[id].seconds));
+        gms_table_add_seconds(table, tally->arcs[id].seconds);
+        gms_table_add_count(table, tally->arcs[id].calls);
+        gms_table_add_printf(
+            table, GMS_STYLE_PLAIN, callers ? _("  from %s") : _("  to %s"),
+            gms_page_name(page, tally->profile, callers ? arc->caller : arc->callee));
+    }
+    if (shown < arcs->len) {
+        guint rest = arcs->len - shown;
+        gms_table_skip(table, 3);
+        gms_table_add_printf(table, GMS_STYLE_DIM,
+                             callers ? ngettext("  from %u more", "  from %u more", rest)
+                                     : ngettext("  to %u more", "  to %u more", rest),
+                             rest);
+    }
+}
+
+/* Among other sections, calls and paths stay short however long those are. */
+static void keep_short(GmsCutter *cutter, guint most)
+{
+    if (cutter->cutoff.top == 0 || cutter->cutoff.top > most)
+        cutter->cutoff.top = most;
+}
+
+static void print_calls(const GmsSummary *summary, const GmsPage *page)
+{
+    static const GmsColumn columns[] = {
+        {N_("Share"), GMS_COLUMN_NUMBER, 0},
+        {N_("Total"), GMS_COLUMN_NUMBER, 1},
+        {N_("Calls"), GMS_COLUMN_NUMBER, 0},
+        {N_("Function"), GMS_COLUMN_NAME, 0},
+    };
+    const GmsTally *tally = summary->tally;
+    g_autoptr(GmsTable) table = gms_table_new(&page->terminal, columns, G_N_ELEMENTS(columns));
+    GmsCutter cutter = gms_page_cutter(page, FUNCTIONS_WITH_CALLS);
+
+    if (summary->sections != GMS_SUMMARY_CALLS)
+        keep_short(&cutter, FUNCTIONS_WITH_CALLS);
+
+    g_autoptr(GArray) hottest = gms_summary_choose_functions(summary, cutter);
+    const GArray *chosen = summary->named ? summary->named : hottest;
+    for (guint i = 0; i < chosen->len; i++) {
+        guint32 id = g_array_index(chosen, guint32, i);
+        const GmsFunctionTally *function = &tally->functions[id];
+
+        gms_table_add(table, GMS_STYLE_BOLD,
+                      gms_format_percent(gms_tally_share(tally, function->total_seconds)).text);
+        gms_table_add(table, GMS_STYLE_BOLD, gms_format_seconds(function->total_seconds).text);
+        gms_table_add_calls(table, function->calls);
+        gms_table_add(table, GMS_STYLE_BOLD, gms_page_name(page, tally->profile, id));
+        add_neighbours(table, summary, page, id, TRUE);
+        if (function->recursive_calls > 0) {
+            gms_table_skip(table, 2);
+            gms_table_add_count(table, function->recursive_calls);
+            gms_table_add(table, GMS_STYLE_PLAIN, _("  from itself"));
+        }
+        add_neighbours(table, summary, page, id, FALSE);
+    }
+    gms_terminal_heading(&page->terminal, _("Callers and callees"),
+                         _("Times are estimated from call counts."));
+    gms_table_print(table);
+}
+
+static void print_paths(const GmsSummary *summary, const GmsPage *page)
+{
+    static const GmsColumn columns[] = {
+        {N_("Share"), GMS_COLUMN_NUMBER, 0},
+        {NULL, GMS_COLUMN_WORD, 1},
+        {N_("Self"), GMS_COLUMN_NUMBER, 0},
+        {N_("Path"), GMS_COLUMN_NAME, 0},
+    };
+    g_autoptr(GmsTable) table = gms_table_new(&page->terminal, columns, G_N_ELEMENTS(columns));
+    GmsCutter cutter = gms_page_cutter(page, USUAL_PATHS);
+
+    if (summary->sections != GMS_SUMMARY_PATHS)
+        keep_short(&cutter, USUAL_PATHS);
+
+    g_autoptr(GPtrArray) paths = gms_summary_choose_paths(summary, cutter);
+    for (guint i = 0; i < paths->len; i++) {
+        const GmsPath *path = paths->pdata[i], *hottest = paths->pdata[0];
+        g_autofree char *text = gms_path_to_text(summary->tally->profile, path);
+
+        add_time(table, summary->tally, path->seconds, hottest->seconds);
+        gms_table_add(table, GMS_STYLE_PLAIN, text);
+    }
+    gms_terminal_heading(&page->terminal, _("Hot paths"),
+                         _("Times are estimated from call counts."));
+    gms_table_print(table);
+}
+
+void gms_summary_print(const GmsSummary *summary, const GmsPage *page)
+{
+    const GmsTally *tally = summary->tally;
+    guint sections = summary->sections;
+
+    gms_page_print_title(page, tally);
+    if (summary->spread && summary->spread->headline)
+        gms_terminal_paragraph(&page->terminal, 0, GMS_STYLE_WARNING, "%s",
+                               summary->spread->headline);
+
+    if (sections & (GMS_SUMMARY_FUNCTIONS | GMS_SUMMARY_INLINED) && tally->n_active > 0)
+        print_functions(summary, page);
+    if (sections & GMS_SUMMARY_LINES && tally->samples > 0)
+        print_lines(summary, page);
+    if (sections & GMS_SUMMARY_FILES && tally->samples > 0)
+        print_files(summary, page);
+    if (sections & GMS_SUMMARY_CALLS && tally->profile->n_sites > 0)
+        print_calls(summary, page);
+    if (sections & GMS_SUMMARY_PATHS && tally->profile->n_arcs > 0 && tally->samples > 0)
+        print_paths(summary, page);
+}

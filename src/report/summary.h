@@ -1,0 +1,37 @@
+#pragma once
+
+#include "model/lines.h"
+#include "model/ranks/spread.h"
+#include "report/page.h"
+
+/* What `gmonscope-cli report` prints. Names and places are found only for the rows shown. */
+
+typedef enum {
+    GMS_SUMMARY_FUNCTIONS = 1 << 0,
+    GMS_SUMMARY_LINES = 1 << 1,
+    GMS_SUMMARY_FILES = 1 << 2,
+    GMS_SUMMARY_CALLS = 1 << 3,
+    GMS_SUMMARY_PATHS = 1 << 4,
+    GMS_SUMMARY_INLINED = 1 << 5,
+} GmsSummarySection;
+
+typedef enum { GMS_SORT_SELF, GMS_SORT_TOTAL, GMS_SORT_CALLS } GmsSummarySort;
+
+typedef struct {
+    const GmsTally *tally;
+    const GmsLines *lines;   /* may be NULL without the sections of lines, files and inlined */
+    const GmsSpread *spread; /* or NULL */
+    const GPtrArray *notices;
+    guint sections; /* just one for CSV */
+    GmsSummarySort sort;
+    const GArray *named; /* of guint32: the functions whose calls to list; NULL for the hottest */
+    gboolean symbols;    /* text lists the pieces of each function */
+} GmsSummary;
+
+void gms_summary_print(const GmsSummary *summary, const GmsPage *page);
+void gms_summary_write(const GmsSummary *summary, const GmsPage *page);
+
+/* The functions that the cutter takes, as guint32 ids in the summary's order. */
+GArray *gms_summary_choose_functions(const GmsSummary *summary, GmsCutter cutter);
+/* The hot paths that the cutter takes, as GmsPath. They are too many to list whole. */
+GPtrArray *gms_summary_choose_paths(const GmsSummary *summary, GmsCutter cutter);
