@@ -88,7 +88,7 @@ static void test_opens_whole_elsewhere(void)
     g_autoptr(GmsProfile) original = gms_test_load("mpi-traced", NULL);
     save_paths("run", "a.gmonscope");
     assert_output(
-        "rm -r run; unzip -tqq a.gmonscope; unzip -Z1 a.gmonscope | grep -v '[0-9]$'",
+        "rm -r run; unzip -tqq a.gmonscope; unzip -Z1 a.gmonscope | grep -v '[.][0-9]$'",
         "gmonscope.json\nprogram/heat\nsource/diffuse.f90\nsource/main.c\nsource/react.c\n");
 
     g_autoptr(GmsProfile) profile = load("a.gmonscope", NULL);
