@@ -154,6 +154,15 @@ static void add_stub(GmsSymbols *symbols, guint64 address, const char *target)
                                          .flags = GMS_SYMBOL_LOCAL | GMS_SYMBOL_STUB});
 }
 
+/* On ARM, callers in Thumb code may enter through a "bx pc" just before the entry proper. */
+static guint measure_thumb_entry(const GmsObject *object, const GmsSection *section, guint64 at)
+{
+    return object->info.arch == GMS_ARCH_ARM && at >= 4 &&
+                   gms_read_u16(section->data + at - 4, object->code_is_big_endian) == 0x4778
+               ? 4
+               : 0;
+}
+
 static void read_entries(Stubs *stubs, const GmsSection *section)
 {
     GmsArch arch = stubs->object->info.arch;
@@ -170,7 +179,8 @@ static void read_entries(Stubs *stubs, const GmsSection *section)
         guint64 slot = find_slot(stubs->object, code, section->address + at);
         const char *name = g_hash_table_lookup(stubs->names, &slot);
         if (slot && slot != previous && name)
-            add_stub(stubs->symbols, section->address + at, name);
+            add_stub(stubs->symbols,
+                     section->address + at - measure_thumb_entry(stubs->object, section, at), name);
         previous = slot;
     }
 }

@@ -1,5 +1,6 @@
 core_sources += files(
   'branch.c',
+  'call-sites.c',
   'clones.c',
   'cxx.c',
   'debug-file.c',
@@ -7,6 +8,7 @@ core_sources += files(
   'dwarf/entry.c',
   'dwarf/file.c',
   'dwarf/lines.c',
+  'dwarf/package.c',
   'dwarf/scopes.c',
   'dwarf/spans.c',
   'dwarf/split.c',
@@ -23,7 +25,6 @@ core_sources += files(
   'paths.c',
   'pe.c',
   'program.c',
-  'returns.c',
   'shorten.c',
   'stabs.c',
   'suffix.c',

@@ -140,8 +140,12 @@ typedef enum { GMS_UNKNOWN, GMS_NO, GMS_YES } GmsAnswer;
 /* From the compiler's recorded switches. */
 GmsAnswer gms_program_function_is_optimised(GmsProgram *program, guint32 function);
 
+/* Whether it calls mcount on entry, as functions built with -pg do. */
+GmsAnswer gms_program_function_is_instrumented(GmsProgram *program, guint32 function);
+
 /* Finds the call instruction whose return address lies in [low, high): a direct call to callee if
- * there is one, or else any call that could have led there. Fast enough for every arc. */
+ * there is one, or else any call that could have led there. With GMS_NONE for callee, any call
+ * at all. Fast enough for every arc. */
 gboolean gms_program_find_return(GmsProgram *program, guint64 low, guint64 high, guint32 callee,
                                  guint64 *return_address);
 

@@ -90,7 +90,8 @@ static void scan_operator(Scanner *scanner)
 
     copy_to(scanner, skip_operator_sign(word_end));
     if (scanner->at > word_end) {
-        scanner->at += g_str_has_prefix(scanner->at, " <");
+        if (g_str_has_prefix(scanner->at, " <"))
+            copy_to(scanner, scanner->at + 1);
         return;
     }
     /* new, delete, a literal's suffix or the type of a conversion. */

@@ -87,6 +87,11 @@ static guint8 *inflate_section(const Section *section)
     return bytes;
 }
 
+const char *gms_dwarf_file_get_path(const GmsDwarfFile *file)
+{
+    return file->object->info.path;
+}
+
 gboolean gms_dwarf_file_has(const GmsDwarfFile *file, GmsDwarfSection section)
 {
     return file->sections[section].size > 0;
@@ -138,6 +143,9 @@ typedef Dwarf_Half SectionNumber;
 
 static int load_section(void *data, SectionNumber number, Dwarf_Small **bytes, int *error)
 {
+    /* It asks for section 0 in place of one that is absent. */
+    if (number == 0)
+        return DW_DLV_NO_ENTRY;
     GmsCursor section = gms_dwarf_file_read(data, number - 1);
 
     *bytes = (Dwarf_Small *)section.at;
@@ -245,11 +253,11 @@ void gms_dwarf_file_return(GmsDwarfFile *file, Dwarf_Debug instance)
     pthread_mutex_unlock(&file->lock);
 }
 
-GmsDwarfFile *gms_dwarf_file_new(const GmsObject *object, gboolean is_split)
+static GmsDwarfFile *new_without_sections(const GmsObject *object, gboolean is_split)
 {
     static const char *const names[GMS_DWARF_SECTIONS] = {
-        "info",     "abbrev",   "str",    "line_str", "str_offsets", "addr",
-        "cu_index", "tu_index", "ranges", "rnglists", "line",
+        "info", "abbrev", "str",      "line_str", "str_offsets",
+        "addr", "ranges", "rnglists", "line",     "cu_index",
     };
     GmsDwarfFile *file = g_new0(GmsDwarfFile, 1);
 
@@ -259,12 +267,30 @@ GmsDwarfFile *gms_dwarf_file_new(const GmsObject *object, gboolean is_split)
     pthread_mutex_init(&file->lock, NULL);
     for (guint i = 0; i < GMS_DWARF_SECTIONS; i++) {
         Section *section = &file->sections[i];
-        gboolean is_index = i == GMS_DWARF_CU_INDEX || i == GMS_DWARF_TU_INDEX;
         g_snprintf(section->name, sizeof section->name, ".debug_%s%s", names[i],
-                   is_split && !is_index ? ".dwo" : "");
+                   is_split && i != GMS_DWARF_CU_INDEX ? ".dwo" : "");
         pthread_mutex_init(&section->lock, NULL);
-        if (is_split || !is_index)
-            find_section(object, section);
+    }
+    return file;
+}
+
+GmsDwarfFile *gms_dwarf_file_new(const GmsObject *object, gboolean is_split)
+{
+    GmsDwarfFile *file = new_without_sections(object, is_split);
+
+    for (guint i = 0; i < GMS_DWARF_SECTIONS; i++)
+        find_section(object, &file->sections[i]);
+    return file;
+}
+
+GmsDwarfFile *gms_dwarf_file_new_part(GmsDwarfFile *package,
+                                      const GmsCursor parts[GMS_DWARF_SECTIONS])
+{
+    GmsDwarfFile *file = new_without_sections(package->object, TRUE);
+
+    for (guint i = 0; i < GMS_DWARF_SECTIONS; i++) {
+        file->sections[i].packed = parts[i];
+        file->sections[i].size = parts[i].at ? gms_cursor_left(&parts[i]) : 0;
     }
     return file;
 }

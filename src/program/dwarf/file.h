@@ -22,17 +22,20 @@ typedef enum {
     GMS_DWARF_LINE_STR,
     GMS_DWARF_STR_OFFSETS,
     GMS_DWARF_ADDR,
-    GMS_DWARF_CU_INDEX,
-    GMS_DWARF_TU_INDEX,
     GMS_DWARF_RANGES,
     GMS_DWARF_RNGLISTS,
     GMS_DWARF_LINE,
+    GMS_DWARF_CU_INDEX,
     GMS_DWARF_SECTIONS,
 } GmsDwarfSection;
 
 /* is_split is for a .dwo or .dwp file. object must outlive the result. */
 GmsDwarfFile *gms_dwarf_file_new(const GmsObject *object, gboolean is_split);
+/* A split unit's own parts of the sections of a package, which must outlive the result. */
+GmsDwarfFile *gms_dwarf_file_new_part(GmsDwarfFile *package,
+                                      const GmsCursor parts[GMS_DWARF_SECTIONS]);
 void gms_dwarf_file_free(GmsDwarfFile *file);
+const char *gms_dwarf_file_get_path(const GmsDwarfFile *file);
 gboolean gms_dwarf_file_has(const GmsDwarfFile *file, GmsDwarfSection section);
 /* Over nothing if the section is absent or damaged. */
 GmsCursor gms_dwarf_file_read(GmsDwarfFile *file, GmsDwarfSection section);

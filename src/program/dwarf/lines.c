@@ -19,7 +19,9 @@ typedef struct {
 typedef struct {
     guint64 address;
     const guint8 *next;
-    guint32 file, line;
+    guint32 line;
+    guint32 file : 31;
+    guint32 is_statement : 1;
 } Row;
 
 typedef struct {
@@ -33,6 +35,7 @@ struct _GmsLineTable {
 
     GmsCursor program;
     guint instruction_size, first_special;
+    gboolean starts_as_statement;
     const guint8 *operand_counts;
     struct {
         guint16 address;
@@ -155,7 +158,8 @@ static gboolean read_header(GmsLineTable *table, GmsDwarfFile *file, guint64 off
     gms_cursor_take(program, version >= 5 ? 2 : 0); /* sizes of an address and a segment */
     *bytes = gms_cursor_split(program, gms_cursor_uint(program, header.offset_size));
     table->instruction_size = gms_cursor_uint(bytes, 1);
-    gms_cursor_take(bytes, version >= 4 ? 2 : 1); /* operations per instruction, is_stmt */
+    gms_cursor_take(bytes, version >= 4 ? 1 : 0); /* operations per instruction */
+    table->starts_as_statement = gms_cursor_uint(bytes, 1) != 0;
     int line_base = (int)gms_sign_extend(gms_cursor_uint(bytes, 1), 8);
     guint line_range = gms_cursor_uint(bytes, 1);
     table->first_special = gms_cursor_uint(bytes, 1);
@@ -202,6 +206,9 @@ static inline Event run_standard(const GmsLineTable *table, guint opcode, GmsCur
     case DW_LNS_set_file:
         row->file = gms_cursor_uleb(program);
         break;
+    case DW_LNS_negate_stmt:
+        row->is_statement = !row->is_statement;
+        break;
     case DW_LNS_const_add_pc:
         row->address += table->steps[255].address;
         break;
@@ -240,15 +247,15 @@ static inline Event advance(const GmsLineTable *table, Row *row)
 static const guint8 *read_sequence(GmsLineTable *table, const guint8 *start)
 {
     Sequence sequence = {table->bookmarks->len, 0};
-    Row row = {.next = start, .file = 1, .line = 1};
+    Row row = {.next = start, .file = 1, .line = 1, .is_statement = table->starts_as_statement};
     guint64 highest = 0;
     guint since_bookmark = 0;
 
     while (advance(table, &row) == ROW) {
         if (sequence.count == 0 ||
             (++since_bookmark >= ROWS_PER_BOOKMARK && row.address > highest)) {
-            g_array_append_vals(table->bookmarks, &(Row){row.address, row.next, row.file, row.line},
-                                1);
+            Row bookmark = row; /* a copy, so that row can stay in registers */
+            g_array_append_val(table->bookmarks, bookmark);
             sequence.count++;
             since_bookmark = 0;
         }
@@ -330,8 +337,8 @@ GmsPlace gms_line_table_find(GmsLineTable *table, guint64 address, gboolean want
         return (GmsPlace){NULL, 0};
     Row found = find_bookmark(table, &g_array_index(table->sequences, Sequence, span->id), address);
     Row next = found;
-    while (!(wants_first && found.address == address) && advance(table, &next) == ROW &&
-           next.address <= address)
+    while (!(wants_first && found.address == address && found.is_statement) &&
+           advance(table, &next) == ROW && next.address <= address)
         found = next;
     return gms_line_table_place(table, found.file, found.line);
 }

@@ -12,6 +12,6 @@ void gms_line_table_free(GmsLineTable *table);
 /* The GmsSpans of the code that it describes. */
 const GArray *gms_line_table_get_spans(const GmsLineTable *table);
 /* Several rows may have one address: the last is that of its instruction, and at a function's entry
- * the first is that of its opening. */
+ * the first statement is its opening. */
 GmsPlace gms_line_table_find(GmsLineTable *table, guint64 address, gboolean wants_first);
 GmsPlace gms_line_table_place(GmsLineTable *table, guint64 file, guint32 line);

@@ -3,13 +3,11 @@
 #include <pthread.h>
 
 #include "base/text.h"
+#include "program/dwarf/package.h"
 #include "program/paths.h"
 
-/* The column of range lists in the index of a DWARF 5 package. */
-#define COLUMN_OF_RANGE_LISTS 8
-
 typedef struct {
-    GmsObject *object;
+    GmsObject *object; /* NULL for a part of a package */
     GmsDwarfFile *file;
 } Opened;
 
@@ -21,7 +19,7 @@ struct _GmsSplitFiles {
 
     pthread_mutex_t lock;
     GPtrArray *packages; /* Opened; NULL until first needed */
-    GPtrArray *loose;    /* Opened */
+    GPtrArray *units;    /* Opened */
 };
 
 static void free_opened(gpointer data)
@@ -74,26 +72,16 @@ static const GPtrArray *get_packages(GmsSplitFiles *files)
     return files->packages;
 }
 
-static GmsSplitUnit find_packed(const Opened *package, Dwarf_Sig8 id)
+static Opened *open_packed(const Opened *package, const Dwarf_Sig8 *id)
 {
-    Dwarf_Debug instance = gms_dwarf_file_borrow(package->file);
-    Dwarf_Debug_Fission_Per_CU parts = {0};
-    GmsSplitUnit unit = {0};
-    Dwarf_Die entry;
+    Opened part = {NULL, gms_package_find(package->file, id)};
 
-    if (instance && dwarf_die_from_hash_signature(instance, &id, "cu", &entry, NULL) == DW_DLV_OK) {
-        dwarf_get_debugfission_for_die(entry, &parts, NULL);
-        unit = (GmsSplitUnit){package->file, package->object->info.path, gms_entry_offset(entry),
-                              parts.pcu_offset[COLUMN_OF_RANGE_LISTS]};
-        gms_entry_free(entry);
-    }
-    gms_dwarf_file_return(package->file, instance);
-    return unit;
+    return part.file ? g_memdup2(&part, sizeof part) : NULL;
 }
 
-static GmsSplitUnit find_loose(GmsSplitFiles *files, const char *path, const Dwarf_Sig8 *id)
+/* Keeps opened if it holds the unit, and else frees it. It may be NULL. */
+static GmsSplitUnit find_in(GmsSplitFiles *files, Opened *opened, const Dwarf_Sig8 *id)
 {
-    Opened *opened = open_file(files, path, FALSE);
     GmsSplitUnit unit = {0};
     GmsUnitHeader header;
 
@@ -102,13 +90,12 @@ static GmsSplitUnit find_loose(GmsSplitFiles *files, const char *path, const Dwa
     Dwarf_Debug instance = gms_dwarf_file_borrow(opened->file);
     for (Dwarf_Die entry; (entry = gms_entry_next_unit(instance, &header)); gms_entry_free(entry))
         if (memcmp(&header.id, id, sizeof *id) == 0)
-            unit =
-                (GmsSplitUnit){opened->file, opened->object->info.path, gms_entry_offset(entry), 0};
+            unit = (GmsSplitUnit){opened->file, gms_entry_offset(entry)};
     gms_dwarf_file_return(opened->file, instance);
 
     pthread_mutex_lock(&files->lock);
     if (unit.file)
-        g_ptr_array_add(files->loose, opened);
+        g_ptr_array_add(files->units, opened);
     else
         free_opened(opened);
     pthread_mutex_unlock(&files->lock);
@@ -124,7 +111,7 @@ GmsSplitUnit gms_split_files_find(GmsSplitFiles *files, const GmsSkeleton *skele
     GmsSplitUnit unit = {0};
 
     for (guint i = 0; i < packages->len && !unit.file; i++)
-        unit = find_packed(packages->pdata[i], skeleton->id);
+        unit = find_in(files, open_packed(packages->pdata[i], &skeleton->id), &skeleton->id);
 
     for (char **path = files->given; *path; path++)
         if (g_str_has_suffix(*path, tail))
@@ -135,7 +122,7 @@ GmsSplitUnit gms_split_files_find(GmsSplitFiles *files, const GmsSkeleton *skele
         g_ptr_array_add(paths, g_build_filename(*root, tail, NULL));
     }
     for (guint i = 0; i < paths->len && !unit.file; i++)
-        unit = find_loose(files, paths->pdata[i], &skeleton->id);
+        unit = find_in(files, open_file(files, paths->pdata[i], FALSE), &skeleton->id);
     return unit;
 }
 
@@ -159,15 +146,15 @@ GmsSplitFiles *gms_split_files_new(const GmsObject *program, const GmsProgramOpt
     files->folders = copy_paths(options->debug_dirs, folder);
     files->given = copy_paths(options->debug_files, NULL);
     files->copy = options->copy;
-    files->loose = g_ptr_array_new_with_free_func(free_opened);
+    files->units = g_ptr_array_new_with_free_func(free_opened);
     pthread_mutex_init(&files->lock, NULL);
     return files;
 }
 
 void gms_split_files_free(GmsSplitFiles *files)
 {
+    g_ptr_array_unref(files->units);
     g_clear_pointer(&files->packages, g_ptr_array_unref);
-    g_ptr_array_unref(files->loose);
     g_strfreev(files->folders);
     g_strfreev(files->given);
     pthread_mutex_destroy(&files->lock);

@@ -13,9 +13,7 @@ typedef struct {
 
 typedef struct {
     GmsDwarfFile *file; /* NULL if none was found; the GmsSplitFiles own it */
-    const char *path;
-    guint64 offset;        /* of the unit's entry */
-    guint64 ranges_offset; /* of its part of the file's range lists */
+    guint64 offset;     /* of the unit's entry */
 } GmsSplitUnit;
 
 GmsSplitFiles *gms_split_files_new(const GmsObject *program, const GmsProgramOptions *options);

@@ -22,7 +22,6 @@ struct _GmsUnit {
 
     pthread_mutex_t lock; /* for the rest, which is read or replaced when first needed */
     GmsDwarfFile *file;   /* with its entries */
-    const char *split_path;
     guint64 offset;
     GmsAddressing addressing;
     GmsUnitFacts facts;
@@ -184,13 +183,10 @@ static void join_split(GmsUnit *unit)
     if (!split.file)
         return;
     unit->file = split.file;
-    unit->split_path = split.path;
     unit->offset = split.offset;
     unit->has_inlined_calls = GMS_YES;
     if (addressing->version >= 5)
-        set_ranges(addressing,
-                   gms_cursor_from(gms_dwarf_file_read(split.file, GMS_DWARF_RNGLISTS),
-                                   split.ranges_offset),
+        set_ranges(addressing, gms_dwarf_file_read(split.file, GMS_DWARF_RNGLISTS),
                    addressing->offset_size == 8 ? 20 : 12); /* the size of their header */
     else
         set_ranges(addressing, gms_cursor_from(addressing->ranges, unit->split_ranges_offset), 0);
@@ -344,8 +340,9 @@ void gms_units_list_files(GmsUnits *units, GStrvBuilder *paths)
         GmsUnit *unit = units->all->pdata[i];
         pthread_mutex_lock(&unit->lock);
         join_split(unit);
-        if (unit->split_path && g_hash_table_add(listed, (gpointer)unit->split_path))
-            g_strv_builder_add(paths, unit->split_path);
+        const char *path = gms_dwarf_file_get_path(unit->file);
+        if (unit->file != units->file && g_hash_table_add(listed, (gpointer)path))
+            g_strv_builder_add(paths, path);
         pthread_mutex_unlock(&unit->lock);
     }
 }

@@ -1,0 +1,22 @@
+/* OpenMP bodies, in a function that is not their neighbour. */
+volatile int sink;
+
+__attribute__((noinline, section(".text.apart"))) void relax(int count)
+{
+#pragma omp parallel for
+    for (int i = 0; i < count; i++)
+        sink = i;
+#pragma omp parallel
+    {
+#pragma omp task
+        sink = count;
+    }
+}
+
+int main(int argc, char **argv)
+{
+#pragma omp parallel
+    sink = argv[0][0];
+    relax(argc);
+    return 0;
+}
