@@ -10,13 +10,19 @@ static const char *const overhead_names[] = {
     "mcount",          "mcount_internal", "mcount_private", "gnu_mcount_nc",
     "internal_mcount", "fentry__",        "profil_counter", NULL,
 };
+/* Not CreateThread, which MinGW's profiler itself calls. */
 static const char *const thread_names[] = {
-    "pthread_create",         "thrd_create",
-    "beginthreadex",          "beginthread",
-    "CreateThread",           "kmpc_fork_call",
-    "GOMP_parallel",          "GOMP_parallel_start",
-    "GOMP_parallel_sections", "GOMP_parallel_reductions",
-    "xlsmpParSelf",           NULL,
+    "pthread_create",
+    "thrd_create",
+    "beginthreadex",
+    "beginthread",
+    "kmpc_fork_call",
+    "GOMP_parallel",
+    "GOMP_parallel_start",
+    "GOMP_parallel_sections",
+    "GOMP_parallel_reductions",
+    "xlsmpParSelf",
+    NULL,
 };
 static const char *const fortran_names[] = {"gfortran_set_args", "for_set_reentrancy", "MAIN__",
                                             "QQmain", NULL};

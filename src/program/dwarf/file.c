@@ -148,9 +148,12 @@ static int load_section(void *data, SectionNumber number, Dwarf_Small **bytes, i
         return DW_DLV_NO_ENTRY;
     GmsCursor section = gms_dwarf_file_read(data, number - 1);
 
+    if (gms_cursor_left(&section) == 0) {
+        *error = DW_DLE_ZLIB_DATA_ERROR;
+        return DW_DLV_ERROR;
+    }
     *bytes = (Dwarf_Small *)section.at;
-    *error = DW_DLE_ZLIB_DATA_ERROR;
-    return gms_cursor_left(&section) > 0 ? DW_DLV_OK : DW_DLV_ERROR;
+    return DW_DLV_OK;
 }
 
 #ifdef DW_LIBDWARF_VERSION_MAJOR
