@@ -14,7 +14,7 @@
 enum { OPTION_DEMANGLE = 256, OPTION_NO_DEMANGLE };
 
 /* The leading colon tells a missing value from an unknown option. */
-static const char short_options[] = ":abe:E:f:F:k:lp::P::q::Q::svzA::I:L";
+static const char short_options[] = ":abe:E:f:F:hk:lp::P::q::Q::svzA::I:L";
 
 static const struct option long_options[] = {
     {"annotated-source", optional_argument, NULL, 'A'},
@@ -56,7 +56,7 @@ static const char *describe_options(void)
         "  -I, --directory-path=DIRS         Look for sources in DIR:DIR…\n"
         "  -L, --print-path                  Print whole paths of source files\n"
         "      --demangle, --no-demangle     Print C++ names, or their symbols\n"
-        "  -v                                Show the version\n"
+        "  -h, -v                            Show this help, or the version\n"
         "\n"
         "SPEC is FUNCTION, FILE, LINE, FILE:FUNCTION or FILE:LINE, and follows -p, -P, -q,\n"
         "-Q and -A without a space. The files are a.out and gmon.out unless others are named.");
@@ -65,7 +65,7 @@ static const char *describe_options(void)
 typedef struct {
     GmsGprofSettings *settings;
     GmsOptions *options;
-    gboolean no_flat, no_graph, sum, version;
+    gboolean no_flat, no_graph, sum, help, version;
 } Request;
 
 static void add_spec(GPtrArray *specs, const char *text)
@@ -151,6 +151,7 @@ static gboolean take_option(Request *request, int option, const char *value, GEr
         settings->full_paths |= option == 'L';
         settings->unused |= option == 'z';
         request->sum |= option == 's';
+        request->help |= option == 'h';
         request->version |= option == 'v';
     }
     return TRUE;
@@ -221,10 +222,12 @@ gboolean gms_run_gprof(GmsInvocation *invocation, GError **error)
     if (!gms_invocation_parse(invocation, NULL, GMS_TAKES_FOREIGN, error) ||
         !parse(&request, invocation->words, error))
         return FALSE;
-    if (request.version) {
+    if (request.help)
+        gms_invocation_print_help(invocation);
+    else if (request.version)
         gms_print_version();
+    if (request.help || request.version)
         return TRUE;
-    }
 
     g_autoptr(GmsTally) tally =
         load(invocation, (const char *const *)invocation->words + optind, error);

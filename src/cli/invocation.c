@@ -82,7 +82,9 @@ static void add_shared_options(GmsInvocation *invocation, GmsTakes takes, Given 
         {0, GMS_FLAG("quiet", &invocation->quiet, N_("Print no notices and no progress"))},
     };
     const GOptionEntry last[] = {
-        {"help", 'h', 0, G_OPTION_ARG_NONE, &given->help, N_("Show this help"), NULL},
+        /* GLib would find -h inside another parser's -qplan_north. */
+        {"help", takes & GMS_TAKES_FOREIGN ? '\0' : 'h', 0, G_OPTION_ARG_NONE, &given->help,
+         N_("Show this help"), NULL},
         GMS_FLAG("version", &given->version, N_("Show the version")),
         G_OPTION_ENTRY_NULL,
     };
@@ -150,9 +152,7 @@ gboolean gms_invocation_parse(GmsInvocation *invocation, const GOptionEntry *ent
         return FALSE;
 
     if (given.help) {
-        GmsTerminal terminal = gms_terminal_for(stdout, GMS_COLOR_NEVER, 0);
-        g_autofree char *help = g_option_context_get_help(invocation->context, TRUE, NULL);
-        gms_terminal_write_lines(&terminal, help);
+        gms_invocation_print_help(invocation);
         return FALSE;
     }
     if (given.version) {
@@ -185,12 +185,16 @@ static gboolean is_file(const char *path, const struct stat *file)
            status.st_ino == file->st_ino;
 }
 
-static gboolean overwrites_input(const char *path, const GmsInputs *inputs, GmsKind written)
+static gboolean overwrites_input(const char *path, const GmsProfile *profile, GmsKind written)
 {
+    const GmsInputs *inputs = profile->inputs;
     struct stat target;
 
     if (!path || stat(path, &target) != 0 || !S_ISREG(target.st_mode))
         return FALSE;
+    for (guint32 i = 0; i < profile->n_modules; i++)
+        if (is_file(gms_program_get_info(profile->modules[i].program)->path, &target))
+            return TRUE;
     for (GmsKind kind = 0; kind < GMS_N_KINDS; kind++)
         for (guint i = 0; inputs->files[kind] && i < inputs->files[kind]->len; i++)
             if (is_file(((const GmsInput *)inputs->files[kind]->pdata[i])->path, &target))
@@ -208,7 +212,7 @@ GmsProfile *gms_invocation_load(GmsInvocation *invocation, const char *const *fi
     g_autoptr(GmsProfile) profile =
         gms_profile_load(files, invocation->options, invocation->page.progress, error);
 
-    if (profile && overwrites_input(invocation->output_path, profile->inputs, written)) {
+    if (profile && overwrites_input(invocation->output_path, profile, written)) {
         gms_fail(error, GMS_ERROR_INVALID, invocation->output_path,
                  _("this is one of the files that are read, so it is not overwritten"));
         return NULL;
@@ -279,6 +283,14 @@ void gms_invocation_tell(GmsInvocation *invocation, const GPtrArray *notices)
         gms_terminal_message(&invocation->messages, warning ? GMS_STYLE_WARNING : GMS_STYLE_BOLD,
                              warning ? _("Warning:") : _("Note:"), text);
     }
+}
+
+void gms_invocation_print_help(const GmsInvocation *invocation)
+{
+    GmsTerminal terminal = gms_terminal_for(stdout, GMS_COLOR_NEVER, 0);
+    g_autofree char *help = g_option_context_get_help(invocation->context, TRUE, NULL);
+
+    gms_terminal_write_lines(&terminal, help);
 }
 
 void gms_print_version(void)

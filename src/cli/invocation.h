@@ -65,6 +65,7 @@ gboolean gms_invocation_end_output(GmsInvocation *invocation, const GPtrArray *n
                                    GError **error);
 void gms_invocation_tell(GmsInvocation *invocation, const GPtrArray *notices);
 
+void gms_invocation_print_help(const GmsInvocation *invocation);
 void gms_print_version(void);
 gboolean gms_flush_standard_output(GError **error);
 

@@ -34,7 +34,8 @@ static void add_executions(GmsTable *table, const GmsAnnotation *annotation, Gms
     gms_table_add(table, GMS_STYLE_PLAIN, seconds > 0 ? gms_format_duration(seconds).text : NULL);
 }
 
-static void print_source(const GmsAnnotation *annotation, const GArray *chosen, const GmsPage *page)
+static void print_source(const GmsAnnotation *annotation, const GArray *chosen, double hottest,
+                         const GmsPage *page)
 {
     static const GmsColumn columns[] = {
         {N_("Share"), GMS_COLUMN_NUMBER, 0},      {NULL, GMS_COLUMN_WORD, 4},
@@ -45,10 +46,7 @@ static void print_source(const GmsAnnotation *annotation, const GArray *chosen, 
     const guint before_line = G_N_ELEMENTS(columns) - 2;
     const GmsAnnotatedLine *lines = (const GmsAnnotatedLine *)chosen->data;
     g_autoptr(GmsTable) table = gms_table_new(&page->terminal, columns, G_N_ELEMENTS(columns));
-    double hottest = 0;
 
-    for (guint i = 0; i < chosen->len; i++)
-        hottest = MAX(hottest, lines[i].self_seconds + lines[i].inlined_seconds);
     for (guint i = 0; i < chosen->len; i++) {
         GmsPlace place = lines[i].place;
         double seconds = lines[i].self_seconds + lines[i].inlined_seconds;
@@ -137,10 +135,25 @@ static void print_assembly(const GmsAnnotation *annotation, guint32 function, co
                                  "addresses are listed."));
 }
 
+static double find_hottest(const GPtrArray *of_functions)
+{
+    double hottest = 0;
+
+    for (guint f = 0; f < of_functions->len; f++) {
+        const GArray *lines = of_functions->pdata[f];
+        for (guint i = 0; i < lines->len; i++) {
+            const GmsAnnotatedLine *line = &g_array_index(lines, GmsAnnotatedLine, i);
+            hottest = MAX(hottest, line->self_seconds + line->inlined_seconds);
+        }
+    }
+    return hottest;
+}
+
 void gms_annotation_print(const GmsAnnotation *annotation, GPtrArray *notices, const GmsPage *page)
 {
     const GmsTally *tally = annotation->tally;
     g_autoptr(GPtrArray) lines = gms_annotation_choose_lines(annotation);
+    double hottest = find_hottest(lines);
 
     gms_page_print_title(page, tally);
     for (guint i = 0; i < lines->len; i++) {
@@ -152,7 +165,7 @@ void gms_annotation_print(const GmsAnnotation *annotation, GPtrArray *notices, c
 
         gms_terminal_heading(&page->terminal, gms_page_name(page, tally->profile, function),
                              remark);
-        print_source(annotation, lines->pdata[i], page);
+        print_source(annotation, lines->pdata[i], hottest, page);
         if (annotation->assembly)
             print_assembly(annotation, function, page);
     }

@@ -13,6 +13,12 @@ static gboolean take_row(GmsCutter *cutter, const GmsDiffRow *row)
                                  (row->self.before_share + row->self.after_share) / 2);
 }
 
+static gboolean says_something(const GmsDiffRow *row)
+{
+    return row->self.before_seconds > 0 || row->self.after_seconds > 0 || row->calls_changed ||
+           row->state != GMS_DIFF_KEPT;
+}
+
 /* Two cells. */
 static void add_change(GmsTable *table, const GmsChange *change)
 {
@@ -71,17 +77,14 @@ void gms_comparison_print(const GmsDiff *diff, const GmsPage *page)
     g_autoptr(GmsTable) table = gms_table_new(terminal, columns, G_N_ELEMENTS(columns));
     GmsCutter cutter = gms_page_cutter(page, USUAL_ROWS);
 
-    gms_terminal_write(terminal, GMS_STYLE_DIM, _("Before:"));
-    gms_terminal_end_line(terminal);
-    gms_page_print_title(page, diff->before);
-    gms_terminal_write(terminal, GMS_STYLE_DIM, _("After:"));
-    gms_terminal_end_line(terminal);
-    gms_page_print_title(page, diff->after);
+    gms_page_print_labelled_title(page, _("Before:"), diff->before);
+    gms_page_print_labelled_title(page, _("After:"), diff->after);
     gms_terminal_end_line(terminal);
     gms_terminal_paragraph(terminal, 0, GMS_STYLE_BOLD, "%s", diff->headline);
 
     for (guint32 i = 0; i < diff->n_rows; i++)
-        if (take_row(&cutter, &diff->rows[i]))
+        if ((page->has_cutoff || says_something(&diff->rows[i])) &&
+            take_row(&cutter, &diff->rows[i]))
             add_row(table, diff, &diff->rows[i], page);
     gms_terminal_heading(terminal, _("Self time"), NULL);
     gms_table_print(table);

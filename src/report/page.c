@@ -44,16 +44,23 @@ static char *describe_ranks(const GmsTally *tally)
                            list);
 }
 
-void gms_page_print_title(const GmsPage *page, const GmsTally *tally)
+void gms_page_print_labelled_title(const GmsPage *page, const char *label, const GmsTally *tally)
 {
     g_autofree char *ranks = describe_ranks(tally);
     g_autofree char *time = g_strdup_printf(_("%s sampled inside this executable"),
                                             gms_format_seconds(tally->seconds).text);
     g_autofree char *samples = g_strdup_printf(ngettext("%s sample", "%s samples", tally->samples),
                                                gms_format_count(tally->samples).text);
-    g_autofree char *facts = g_strjoin(" · ", time, samples, ranks, NULL);
+    g_autofree char *facts =
+        g_strjoin(" · ", label ? tally->profile->name : "", time, samples, ranks, NULL);
 
-    gms_terminal_message(&page->terminal, GMS_STYLE_BOLD, tally->profile->name, facts);
+    gms_terminal_message(&page->terminal, GMS_STYLE_BOLD, label ? label : tally->profile->name,
+                         facts);
+}
+
+void gms_page_print_title(const GmsPage *page, const GmsTally *tally)
+{
+    gms_page_print_labelled_title(page, NULL, tally);
 }
 
 void gms_page_write_title(GmsJson *json, const GmsTally *tally)

@@ -19,8 +19,9 @@ typedef struct {
 GmsCutter gms_page_cutter(const GmsPage *page, guint usual_rows);
 const char *gms_page_name(const GmsPage *page, const GmsProfile *profile, guint32 function);
 
-/* "heat · 8 ranks · 8.77 s sampled inside this executable · 877 samples" */
+/* "heat · 8.77 s sampled inside this executable · 877 samples · sum of 8 ranks" */
 void gms_page_print_title(const GmsPage *page, const GmsTally *tally);
+void gms_page_print_labelled_title(const GmsPage *page, const char *label, const GmsTally *tally);
 /* The same as fields of a JSON object. */
 void gms_page_write_title(GmsJson *json, const GmsTally *tally);
 /* "12 more are not shown", unless all count rows of a list were taken. */

@@ -73,8 +73,8 @@ static void print_heading(const GmsStack *stack, const GmsPage *page)
         g_strdup_printf(ngettext("Rank %s", "Ranks %s", stack->n_ranks), ranks);
     g_autofree char *count = g_strdup_printf(ngettext("%s rank", "%s ranks", stack->n_ranks),
                                              gms_format_count(stack->n_ranks).text);
-    const char *facts[5] = {count};
-    guint n_facts = 1;
+    const char *facts[6] = {"", count};
+    guint n_facts = 2;
 
     if (stack->signal_name)
         facts[n_facts++] = stack->signal_name;
@@ -121,7 +121,7 @@ void gms_stacks_print(const GmsProfile *profile, const GArray *stacks, const Gms
     g_autoptr(GmsSourceCache) sources = gms_source_cache_new(profile);
     GmsCutter cutter = gms_page_cutter(page, USUAL_STACKS);
     g_autofree char *facts =
-        g_strdup_printf(ngettext("core file of %s rank", "core files of %s ranks", n_ranks),
+        g_strdup_printf(ngettext("· core file of %s rank", "· core files of %s ranks", n_ranks),
                         gms_format_count(n_ranks).text);
 
     gms_terminal_message(&page->terminal, GMS_STYLE_BOLD, profile->name, facts);

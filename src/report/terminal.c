@@ -270,7 +270,8 @@ void gms_terminal_message(const GmsTerminal *terminal, GmsStyle style, const cha
                           const char *text)
 {
     g_autofree char *prepared = gms_terminal_prepare(terminal, label);
-    guint width = isatty(fileno(terminal->stream)) ? paragraph_width(terminal) : G_MAXINT;
+    gboolean logged = terminal->stream == stderr && !isatty(STDERR_FILENO);
+    guint width = logged || terminal->width == 0 ? G_MAXINT : paragraph_width(terminal);
 
     gms_terminal_write(terminal, style, prepared);
     gms_terminal_pad(terminal, 1);

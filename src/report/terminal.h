@@ -46,6 +46,6 @@ void gms_terminal_heading(const GmsTerminal *terminal, const char *title, const 
 /* Wrapped, with every line indented. */
 void gms_terminal_paragraph(const GmsTerminal *terminal, guint indent, GmsStyle style,
                             const char *format, ...) G_GNUC_PRINTF(4, 5);
-/* "label text", wrapped only on a real terminal, so that logs keep a message on one line. */
+/* "label text", wrapped unless it goes to a log, where a message should be one line. */
 void gms_terminal_message(const GmsTerminal *terminal, GmsStyle style, const char *label,
                           const char *text);
