@@ -1,0 +1,20 @@
+test(
+  'cli',
+  executable(
+    'test-cli',
+    'run.c',
+    'test-commands.c',
+    'test-corpus.c',
+    'test-gprof.c',
+    'test-manuals.c',
+    'test-parsers.c',
+    'test-report.c',
+    'test-shell.c',
+    dependencies: support_dep,
+  ),
+  depends: gmonscope_cli,
+  env: test_env,
+  protocol: 'tap',
+  suite: 'unit',
+  timeout: 300,
+)

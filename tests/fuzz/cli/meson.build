@@ -1,0 +1,1 @@
+fuzz_targets += {'command-line': files('fuzz-command-line.c')}

@@ -1,0 +1,206 @@
+#include <math.h>
+#include <stdlib.h>
+
+#include "cli/run.h"
+#include "report/gprof.h"
+
+static char *replace(char *text, const char *pattern, const char *replacement)
+{
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE, 0, NULL);
+    g_autofree char *old = text;
+
+    return g_regex_replace(regex, old, -1, 0, replacement, 0, NULL);
+}
+
+/* The same text but for the digits of decimal numbers, which may differ a little: GNU gprof rounds
+ * the width of a bin, so that its percentages add up to more than 100. */
+static gboolean lines_agree(const char *ours, const char *theirs)
+{
+    while (*ours && *theirs) {
+        char *our_end = NULL, *their_end = NULL;
+        double a = g_ascii_strtod(ours, &our_end), b = g_ascii_strtod(theirs, &their_end);
+        gsize length = our_end - ours;
+
+        if (length > 0 && memchr(ours, '.', length)) {
+            if (their_end - theirs != our_end - ours || fabs(a - b) > 0.011 + 0.035 * b)
+                return FALSE;
+        } else if (length = MAX(length, 1), strncmp(ours, theirs, length) != 0) {
+            return FALSE;
+        }
+        ours += length;
+        theirs += length;
+    }
+    return *ours == *theirs;
+}
+
+static void compare_with_gnu(const char *folder, const char *arguments, gboolean with_numbers)
+{
+    char *reports[] = {run_text("cd %s && $CLI gprof -b %s", folder, arguments),
+                       run_text("cd %s && gprof -b %s", folder, arguments)};
+
+    for (gsize i = 0; i < G_N_ELEMENTS(reports); i++) {
+        /* gprof halves the width of a bin. It also numbers the functions that never ran. */
+        reports[i] = replace(reports[i], "covers \\d+ byte", "covers byte");
+        if (!with_numbers)
+            reports[i] = replace(reports[i], "^\\[\\d+\\] +|[[(]\\d+[])]|^Index by(.*\n)*", "");
+    }
+
+    g_auto(GStrv) ours = g_strsplit(reports[0], "\n", -1);
+    g_auto(GStrv) theirs = g_strsplit(reports[1], "\n", -1);
+    for (guint i = 0; ours[i] || theirs[i]; i++)
+        if (!ours[i] || !theirs[i] || !lines_agree(ours[i], theirs[i]))
+            g_error("line %u differs:\n%s\nGNU gprof:\n%s", i + 1, reports[0], reports[1]);
+    g_free(reports[0]);
+    g_free(reports[1]);
+}
+
+static void test_against_gnu(void)
+{
+    static const char *const exact[] = {
+        "",
+        "-p",
+        "-q",
+        "-P",
+        "-Q",
+        "-p -q",
+        "-P -Q",
+        "--flat-profile --graph",
+        "-L",
+        "--no-demangle",
+        "-pmix",
+        "-pscore.c",
+        "-pscore.c:mix -pwalk_even",
+        "-Pmain.c:mix",
+        "--no-flat-profile=walk_even",
+        "-qwalk_odd",
+        "-qplan_north",
+        "-Qscore_route",
+        "-e plan_north",
+        "-f plan_south",
+        "-q -k plan_north/score_route",
+        "-E plan_north",
+    };
+
+    for (gsize i = 0; i < G_N_ELEMENTS(exact); i++) {
+        g_autofree char *arguments = g_strconcat(exact[i], " routes", NULL);
+        compare_with_gnu("x86_64-pie", arguments, TRUE);
+    }
+    compare_with_gnu("x86_64-pie", "-q -F plan_north routes", FALSE);
+    compare_with_gnu("x86_64-pie", "-ap routes gmon.out", TRUE);
+    compare_with_gnu("x86_64-pie", "-Ascore.c -I $CORPUS/src/routes routes | sed /Executable/q",
+                     TRUE);
+    compare_with_gnu("x86_64-nopie", "routes", TRUE);
+    compare_with_gnu("x86_64-nodebug", "routes", TRUE);
+    compare_with_gnu("mpi-before", "heat gmon.out.*", TRUE);
+}
+
+/* Arcs in both directions, so that there are cycles, and no two times are equal. */
+static void test_random_graphs(void)
+{
+    const char *const names[] = {"main", "a", "b", "c", "d", "e", "f",
+                                 "g",    "h", "i", "j", "k", NULL};
+    const guint count = G_N_ELEMENTS(names) - 1;
+
+    for (guint seed = 1; seed <= 5; seed++) {
+        g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+        g_autoptr(GmsTestJob) job = gms_test_job_new(names);
+
+        for (guint i = 1; i < count; i++) {
+            gms_test_job_sample(job, 0, i, g_rand_int_range(random, 100, 9000));
+            gms_test_job_call(job, 0, g_rand_int_range(random, 0, i), i,
+                              g_rand_int_range(random, 1, 900));
+            gms_test_job_call(job, 0, i, g_rand_int_range(random, MAX(i, 3) - 2, count),
+                              g_rand_int_range(random, 1, 900));
+        }
+
+        /* Cycles are numbered, and their members listed, in another order. */
+        g_autofree char *folder = gms_test_job_write(job);
+        compare_with_gnu(folder, "-p program gmon.out.0", TRUE);
+        compare_with_gnu(folder, "-q program gmon.out.0 | grep '^\\[' | sed 's/cycle [0-9]*//'",
+                         TRUE);
+    }
+}
+
+static void test_where_gnu_is_wrong(void)
+{
+    g_autofree char *clones = run_text("$CLI gprof -bp clones-O2");
+    g_autofree char *mangled = run_text("$CLI gprof -b --no-demangle -p templates-O2");
+    g_autofree char *windows = run_text("$CLI gprof -bp mingw64");
+
+    assert_matches(clones, " 1\\.16 +150 .* relax$");
+    assert_lacks(clones, "frame_dummy");
+    assert_matches(mangled, "  _Z\\S+$");
+    assert_matches(windows, " 21 .* walk_even$");
+}
+
+static void test_lines_and_unused(void)
+{
+    g_autofree char *lines = run_text("$CLI gprof -b -l x86_64-pie");
+    g_autofree char *one_line = run_text("$CLI gprof -bLl -pscore.c:8 x86_64-pie");
+    g_autofree char *unused = run_text("$CLI gprof -bz x86_64-pie");
+
+    assert_matches(lines, "^ 72\\.12      0\\.75     0\\.75 {29}mix \\(score\\.c:8 @ 13..\\)$");
+    assert_matches(lines, " 200 .* score_route \\(score\\.c:1[23] @ 13bd\\)$");
+    assert_matches(lines, " 150/200 +plan_north \\(main\\.c:20 @ \\w+\\) \\[\\d+\\]$");
+    assert_matches(one_line,
+                   "name +\n100\\.00 .* mix \\(/build/src/routes/score\\.c:8 @ \\w+\\)\n\\z");
+    assert_matches(unused, "^  0\\.00      1\\.04     0\\.00 {29}never_called$");
+    assert_matches(unused, "^\\[\\d+\\] +0\\.0 .* never_called \\[\\d+\\]$");
+}
+
+static void test_defaults_and_sum(void)
+{
+    use_new_folder();
+
+    g_autoptr(Run) run =
+        run_shell("cp x86_64-pie/routes $TMP/a.out && cp x86_64-pie/gmon.out $TMP && "
+                  "cd $TMP && $CLI gprof");
+    g_autofree char *silent = run_text("cd $TMP && $CLI gprof -s --ranks 1-7 $CORPUS/mpi-before");
+    g_autofree char *sum = run_text("gprof -bp mpi-before/heat $TMP/gmon.sum");
+
+    assert_matches(run->out, "\\AFlat profile:(.*\n)*.*an estimate(.*\n)*\f\n\t\t     Call graph");
+    assert_matches(run->out, "^\f\nIndex by function name$");
+    g_assert_cmpstr(silent, ==, "");
+    assert_matches(sum, " 42000 .* react$");
+    run_failing("cd $TMP && rm gmon.out && $CLI gprof a.out", 1, "gmon\\.out: ");
+    run_failing("cd $TMP && rm a.out && $CLI gprof", 1, "a\\.out: ");
+}
+
+static void test_refusals(void)
+{
+    g_autoptr(Run) unmatched = run_shell("$CLI gprof -b -pnothing x86_64-pie");
+
+    assert_matches(unmatched->err, "matches “nothing”");
+    run_failing("$CLI gprof -c x86_64-pie", 2, ": -c: ");
+    run_failing("$CLI gprof --brief -bTz x86_64-pie", 2, ": -T: ");
+    run_failing("$CLI gprof --static-call-graph x86_64-pie", 2, ": --static-call-graph: ");
+    run_failing("$CLI gprof --demangle=java x86_64-pie", 2, "java");
+    run_failing("$CLI gprof -k main x86_64-pie", 2, "FROM/TO");
+    run_failing("$CLI gprof x86_64-pie -e", 2, "-e: .*needs a value");
+}
+
+static void test_same_from_the_window(void)
+{
+    g_autoptr(GmsProfile) profile = gms_test_load("x86_64-pie", NULL);
+    g_autoptr(GmsTally) tally = gms_tally_new(profile, NULL, GMS_COMBINE_SUM);
+    g_autofree char *printed = run_text("$CLI gprof x86_64-pie");
+    char *written = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&written, &size);
+
+    gms_gprof_write(tally, NULL, stream);
+    fclose(stream);
+    g_assert_cmpstr(written, ==, printed);
+    free(written);
+}
+
+void add_gprof_tests(void)
+{
+    g_test_add_func("/cli/gprof/against-gnu", test_against_gnu);
+    g_test_add_func("/cli/gprof/random-graphs", test_random_graphs);
+    g_test_add_func("/cli/gprof/where-gnu-is-wrong", test_where_gnu_is_wrong);
+    g_test_add_func("/cli/gprof/lines-and-unused", test_lines_and_unused);
+    g_test_add_func("/cli/gprof/defaults-and-sum", test_defaults_and_sum);
+    g_test_add_func("/cli/gprof/refusals", test_refusals);
+    g_test_add_func("/cli/gprof/same-from-the-window", test_same_from_the_window);
+}
