@@ -1,0 +1,6 @@
+completions = get_option('datadir') / 'bash-completion' / 'completions'
+install_data('gmonscope-cli', install_dir: completions)
+if get_option('gui')
+  # Bash loads the file that is named after the program, and this one serves both.
+  install_data('gmonscope-cli', rename: 'gmonscope', install_dir: completions)
+endif
