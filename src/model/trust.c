@@ -87,7 +87,7 @@ static void check_instrumentation(const GmsTally *tally, GPtrArray *notices)
         /* The loader counts the calls into a library, which needs no -pg. */
         if (tally->functions[f].calls > 0 || gms_program_get_info(module->program)->is_library ||
             gms_program_function_kind(module->program, local) != GMS_FUNCTION_CODE ||
-            f == gms_profile_main_function(profile))
+            gms_program_function_is_instrumented(module->program, local) != GMS_NO)
             continue;
         hottest = hottest == GMS_NONE ? f : hottest;
         samples += tally->functions[f].self_samples;

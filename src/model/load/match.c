@@ -53,10 +53,13 @@ static gboolean could_be_callee(GmsProgram *program, guint64 address)
     guint32 count = 0, index = gms_program_piece_from(program, address);
     const GmsPiece *pieces = gms_program_get_pieces(program, &count);
     gboolean inside = index < count && pieces[index].start <= address;
+    guint64 found = 0;
 
     /* gprof -s and LD_PROFILE record entries. */
     if (inside && address == pieces[index].start)
         return TRUE;
+    if (info->arch == GMS_ARCH_X86 || info->arch == GMS_ARCH_X86_64)
+        return gms_program_find_return(program, address, address + 1, GMS_NONE, &found);
     return !info->has_symbols || (inside && address - pieces[index].start <= LONGEST_PROLOGUE);
 }
 
