@@ -39,6 +39,14 @@ static void show_subject(GmsRelativesView *self, const GmsProfile *profile, guin
     gtk_label_set_markup(self->title, title);
 }
 
+static void gms_relatives_view_analysis_changed(GmsView *view, GmsAnalysis *analysis, gboolean fresh)
+{
+    GmsRelativesView *self = GMS_RELATIVES_VIEW(view);
+
+    g_object_set(self->callers, "session", gms_view_get_session(view), NULL);
+    g_object_set(self->callees, "session", gms_view_get_session(view), NULL);
+}
+
 static void gms_relatives_view_selection_changed(GmsView *view, const GmsSelection *selection)
 {
     GmsRelativesView *self = GMS_RELATIVES_VIEW(view);
@@ -68,40 +76,23 @@ static void on_search_stopped(GmsRelativesView *self)
     gtk_toggle_button_set_active(self->search_button, FALSE);
 }
 
-static GmsTable *add_table(GmsRelativesView *self, GType type)
-{
-    GmsTable *table = g_object_new(type, "session", gms_view_get_session(GMS_VIEW(self)), NULL);
-
-    g_object_bind_property(self, "session", table, "session", G_BINDING_DEFAULT);
-    g_object_bind_property(self->search, "text", table, "search", G_BINDING_DEFAULT);
-    gtk_box_append(GTK_BOX(self->tables), GTK_WIDGET(table));
-    return table;
-}
-
-static void gms_relatives_view_constructed(GObject *object)
-{
-    GmsRelativesView *self = GMS_RELATIVES_VIEW(object);
-
-    self->callers = add_table(self, GMS_TYPE_CALLERS_TABLE);
-    gtk_box_append(GTK_BOX(self->tables), gtk_separator_new(GTK_ORIENTATION_HORIZONTAL));
-    self->callees = add_table(self, GMS_TYPE_CALLEES_TABLE);
-    gtk_widget_set_vexpand(GTK_WIDGET(self->callers), FALSE);
-    G_OBJECT_CLASS(gms_relatives_view_parent_class)->constructed(object);
-}
-
 static void gms_relatives_view_class_init(GmsRelativesViewClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
 
-    G_OBJECT_CLASS(class)->constructed = gms_relatives_view_constructed;
+    GMS_VIEW_CLASS(class)->analysis_changed = gms_relatives_view_analysis_changed;
     GMS_VIEW_CLASS(class)->selection_changed = gms_relatives_view_selection_changed;
 
+    g_type_ensure(GMS_TYPE_CALLERS_TABLE);
+    g_type_ensure(GMS_TYPE_CALLEES_TABLE);
     gtk_widget_class_set_template_from_resource(widget_class,
                                                 "/org/gmonscope/Gmonscope/relatives-view.ui");
     gtk_widget_class_bind_template_child(widget_class, GmsRelativesView, title);
     gtk_widget_class_bind_template_child(widget_class, GmsRelativesView, search);
     gtk_widget_class_bind_template_child(widget_class, GmsRelativesView, search_button);
     gtk_widget_class_bind_template_child(widget_class, GmsRelativesView, tables);
+    gtk_widget_class_bind_template_child(widget_class, GmsRelativesView, callers);
+    gtk_widget_class_bind_template_child(widget_class, GmsRelativesView, callees);
     gtk_widget_class_bind_template_child(widget_class, GmsRelativesView, nothing);
     gtk_widget_class_bind_template_callback(widget_class, on_search_toggled);
     gtk_widget_class_bind_template_callback(widget_class, on_search_stopped);

@@ -5,7 +5,7 @@
 #include "app/tables/drawing.h"
 #include "app/view.h"
 
-#define BAR_WIDTH 44
+#define BAR_WIDTH 36
 #define BAR_HEIGHT 8
 #define GAP 6
 #define INDENT 14
@@ -256,10 +256,10 @@ int gms_table_cell_measure(GtkWidget *widget, const GmsColumn *column)
         [GMS_COLUMN_NAME] = "000000000000000000",
         [GMS_COLUMN_PLACE] = "0000000000000",
         [GMS_COLUMN_HEAT] = "<0.0%",
-        [GMS_COLUMN_SECONDS] = "00,000 s",
+        [GMS_COLUMN_SECONDS] = "000.00 s",
         [GMS_COLUMN_DURATION] = "0.00 ms",
         [GMS_COLUMN_PERCENT] = "<0.0%",
-        [GMS_COLUMN_COUNT] = "00,000,000",
+        [GMS_COLUMN_COUNT] = "0,000,000",
         [GMS_COLUMN_RANK] = "00000",
         [GMS_COLUMN_SECONDS_CHANGE] = "+000.00 s",
         [GMS_COLUMN_PERCENT_CHANGE] = "+0000%",

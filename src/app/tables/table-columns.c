@@ -122,7 +122,22 @@ static void on_sorter_changed(GtkSorter *sorter, GtkSorterChange change, GmsTabl
         self->sorted(self->data);
 }
 
-static void show_column(Slot *slot, guint position)
+/* Columns have no API for the look of their titles. */
+static void dress_last_title(GtkColumnView *view, const GmsColumn *column)
+{
+    GtkWidget *title = gtk_widget_get_last_child(gtk_widget_get_first_child(GTK_WIDGET(view)));
+
+    gtk_widget_add_css_class(title, column->label ? "text" : "number");
+    if (column->tooltip)
+        gtk_widget_set_tooltip_text(title, _(column->tooltip));
+    else if (column->needs == GMS_NEEDS_RANKS)
+        gtk_widget_set_tooltip_text(title, gms_spread_formula());
+    /* This puts the title over its figures, and the arrow before it. */
+    if (!column->label)
+        gtk_widget_set_direction(gtk_widget_get_first_child(title), GTK_TEXT_DIR_RTL);
+}
+
+static void append_column(Slot *slot)
 {
     GmsTableColumns *self = slot->owner;
     const GmsColumn *column = slot->column;
@@ -138,43 +153,14 @@ static void show_column(Slot *slot, guint position)
     gtk_column_view_column_set_resizable(slot->shown, TRUE);
     gtk_column_view_column_set_sorter(slot->shown, sorter);
     gtk_column_view_column_set_header_menu(slot->shown, G_MENU_MODEL(self->menu));
-    gtk_column_view_insert_column(self->view, position, slot->shown);
+    gtk_column_view_append_column(self->view, slot->shown);
+    dress_last_title(self->view, column);
 }
 
 static void hide_column(Slot *slot)
 {
-    GmsTableColumns *self = slot->owner;
-
-    if (self->sort == slot->column)
-        gtk_column_view_sort_by_column(self->view, NULL, GTK_SORT_ASCENDING);
-    gtk_column_view_remove_column(self->view, slot->shown);
+    gtk_column_view_remove_column(slot->owner->view, slot->shown);
     g_clear_object(&slot->shown);
-}
-
-static char *explain(const GmsColumn *column)
-{
-    if (column->needs == GMS_NEEDS_RANKS && !column->tooltip)
-        return g_strdup(gms_spread_formula());
-    return column->tooltip ? g_strdup(_(column->tooltip)) : NULL;
-}
-
-/* Columns have no API for the look of their titles. The header holds one for each, in the order in
- * which they were made. */
-static void dress_new_title(const Slot *slot)
-{
-    GtkWidget *header = gtk_widget_get_first_child(GTK_WIDGET(slot->owner->view));
-    g_autofree char *tooltip = explain(slot->column);
-
-    for (GtkWidget *title = gtk_widget_get_first_child(header); title;
-         title = gtk_widget_get_next_sibling(title)) {
-        if (gtk_widget_has_css_class(title, "text") || gtk_widget_has_css_class(title, "number"))
-            continue;
-        gtk_widget_add_css_class(title, slot->column->label ? "text" : "number");
-        gtk_widget_set_tooltip_text(title, tooltip);
-        /* This puts the title over its figures, and the arrow before it. */
-        if (!slot->column->label)
-            gtk_widget_set_direction(gtk_widget_get_first_child(title), GTK_TEXT_DIR_RTL);
-    }
 }
 
 static void choose(GmsTableColumns *self, gboolean *wanted)
@@ -210,23 +196,31 @@ static void choose(GmsTableColumns *self, gboolean *wanted)
 static void fit(GmsTableColumns *self)
 {
     g_autofree gboolean *wanted = g_new0(gboolean, self->n_slots);
-    guint position = 0;
+    GtkSorter *sorter = gtk_column_view_get_sorter(self->view);
+    GtkColumnViewColumn *sort = NULL;
+    gboolean appending = FALSE;
 
     remember_widths(self);
     choose(self, wanted);
-    for (guint i = 0; i < self->n_slots; i++)
-        if (self->slots[i].shown && !wanted[i])
-            hide_column(&self->slots[i]);
+    g_signal_handlers_block_by_func(sorter, on_sorter_changed, self);
+    /* An inserted column's cells would come last for a screen reader, so columns are only ever
+     * appended, and those after a new one are made again. */
     for (guint i = 0; i < self->n_slots; i++) {
         Slot *slot = &self->slots[i];
 
-        if (wanted[i] && !slot->shown) {
-            show_column(slot, position);
-            dress_new_title(slot);
-        }
-        position += wanted[i];
+        appending |= wanted[i] && !slot->shown;
+        if (slot->shown && (appending || !wanted[i]))
+            hide_column(slot);
+        if (wanted[i] && !slot->shown)
+            append_column(slot);
+        if (slot->column == self->sort)
+            sort = slot->shown;
         g_simple_action_set_state(slot->action, g_variant_new_boolean(wanted[i]));
     }
+    gtk_column_view_sort_by_column(self->view, sort,
+                                   self->reversed ? GTK_SORT_DESCENDING : GTK_SORT_ASCENDING);
+    g_signal_handlers_unblock_by_func(sorter, on_sorter_changed, self);
+    on_sorter_changed(sorter, GTK_SORTER_CHANGE_DIFFERENT, self);
 }
 
 static void fit_to_new_width(gpointer data)

@@ -1,0 +1,1 @@
+gui_tests += {'source': files('test-source.c')}

@@ -1,0 +1,1 @@
+gui_tests += {'tables': files('reading.c', 'test-tables.c', 'test-table-engine.c')}

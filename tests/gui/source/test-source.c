@@ -1,0 +1,423 @@
+#include "app/source/assembly-view.h"
+#include "app/source/code-menus.h"
+#include "app/source/editor.h"
+#include "app/source/heat-gutter.h"
+#include "app/source/source-view.h"
+#include "gui/harness.h"
+
+/* Samples are those of the corpus's expected.json files, and calls follow from its sources. */
+
+#define assert_gutter(view, line, column, expected)                                                \
+    g_assert_cmpstr(gutter_text(view, line, GMS_GUTTER_##column).text, ==, expected)
+
+static GmsCodeView *code_of(gpointer view)
+{
+    return gms_gui_find_type(view, GMS_TYPE_CODE_VIEW);
+}
+
+static gboolean is_busy(gpointer view)
+{
+    gboolean busy;
+
+    g_object_get(view, "busy", &busy, NULL);
+    return busy || gms_session_is_busy(gms_view_get_session(view));
+}
+
+static void wait_for_page(gpointer view)
+{
+    gms_gui_wait_until(!is_busy(view));
+    gms_gui_settle(view);
+}
+
+static gpointer show(GType type, GmsSession *session)
+{
+    gpointer view = gms_gui_show(type, session, 540, 340);
+
+    wait_for_page(view);
+    return view;
+}
+
+static GmsShortText gutter_text(gpointer view, guint line, GmsGutterColumn column)
+{
+    const GmsPage *page = gms_code_pane_get_page(view);
+    const GmsNote *note =
+        gms_page_find_note(page, gms_page_find_place(page, (GmsPlace){page->file, line}));
+
+    return note ? gms_gutter_text(page, note, column) : (GmsShortText){""};
+}
+
+static gboolean current_row_is_in_view(gpointer view)
+{
+    GmsCodeView *code = code_of(view);
+    guint32 row = gms_code_view_get_row(code);
+
+    return row >= gms_code_view_row_at(code, 0) &&
+           row <= gms_code_view_row_at(code, gtk_widget_get_height(GTK_WIDGET(code)));
+}
+
+static void assert_at(gpointer view, const char *text)
+{
+    GtkTextIter start, end;
+
+    wait_for_page(view);
+    GtkTextBuffer *buffer = gtk_text_view_get_buffer(GTK_TEXT_VIEW(code_of(view)));
+    gtk_text_buffer_get_iter_at_line(buffer, &start, gms_code_view_get_row(code_of(view)));
+    gtk_text_buffer_get_iter_at_line_offset(buffer, &end, gtk_text_iter_get_line(&start), G_MAXINT);
+    g_autofree char *row = gtk_text_iter_get_text(&start, &end);
+    if (!strstr(row, text))
+        g_error("The current row is “%s”, which lacks “%s”", row, text);
+    gms_gui_wait_until(current_row_is_in_view(view));
+}
+
+static void move_cursor(gpointer view, guint line)
+{
+    GtkTextBuffer *buffer = gtk_text_view_get_buffer(GTK_TEXT_VIEW(code_of(view)));
+    GtkTextIter iter;
+
+    gtk_text_buffer_get_iter_at_line(buffer, &iter, line - 1);
+    gtk_text_buffer_place_cursor(buffer, &iter);
+}
+
+static guint32 function_named(GmsSession *session, const char *name)
+{
+    return gms_test_function(gms_session_get_scope(session)->profile, name);
+}
+
+static void compare_with(GmsSession *session, GmsProfile *profile)
+{
+    g_autoptr(GmsScope) scope = gms_scope_copy(gms_session_get_scope(session));
+
+    gms_scope_set_baseline(scope, profile, NULL);
+    gms_session_set_scope(session, scope);
+    gms_profile_unref(profile);
+}
+
+/* Loads a folder with no source map. */
+static GmsProfile *load(const char *folder)
+{
+    g_autoptr(GmsOptions) options = gms_options_new();
+    g_autoptr(GError) error = NULL;
+
+    GmsProfile *profile = gms_profile_load((const char *[]){folder, NULL}, options, NULL, &error);
+    g_assert_no_error(error);
+    return profile;
+}
+
+/* A copy of a case, far from its sources. */
+static char *copy_case(const char *name)
+{
+    g_autofree char *folder = gms_test_make_folder();
+    g_autofree char *corpus = gms_test_path("corpus");
+
+    g_free(gms_test_run(folder, "mkdir far && cp -r '%s/%s' far/case", corpus, name));
+    return g_build_filename(folder, "far", "case", NULL);
+}
+
+static void test_heat_and_stepping(void)
+{
+    g_autoptr(GmsSession) session = gms_gui_open(gms_test_load("mpi-before", NULL));
+    GmsSourceView *view = show(GMS_TYPE_SOURCE_VIEW, session);
+    GtkSourceBuffer *buffer = GTK_SOURCE_BUFFER(gtk_text_view_get_buffer(GTK_TEXT_VIEW(code_of(view))));
+
+    assert_at(view, "root = 0.5 * (root");
+    assert_gutter(view, 10, SELF, "28.7%");
+    assert_gutter(view, 9, SELF, "16.4%");
+    assert_gutter(view, 5, SELF, "");
+    g_assert_cmpstr(gtk_source_language_get_id(gtk_source_buffer_get_language(buffer)), ==, "c");
+    g_assert_cmpstr(gtk_label_get_text(gms_gui_find_id(gms_source_view_get_header(view), "title")),
+                    ==, "react.c");
+    gms_gui_shoot(view, "source");
+    gms_gui_set_dark(TRUE);
+    g_assert_cmpstr(gtk_source_style_scheme_get_id(gtk_source_buffer_get_style_scheme(buffer)), ==,
+                    "Adwaita-dark");
+    gms_gui_shoot(view, "source-dark");
+    gms_gui_set_dark(FALSE);
+
+    gms_source_view_step(view, -1);
+    assert_at(view, "k < NEWTON_STEPS");
+    g_assert_cmpuint(gms_session_get_selection(session)->place.line, ==, 9);
+    gtk_widget_activate_action(gms_source_view_get_header(view), "code.next-hot", NULL);
+    g_assert_cmpuint(gms_session_get_selection(session)->place.line, ==, 10);
+    move_cursor(view, 19);
+    g_assert_cmpuint(gms_session_get_selection(session)->function, ==,
+                     function_named(session, "checksum"));
+
+    gms_session_select_function(session, function_named(session, "stencil::sweep_row"));
+    wait_for_page(view);
+    g_assert_cmpuint(gms_code_view_get_row(code_of(view)), ==, 9);
+    assert_gutter(view, 10, SELF, "44.5%");
+    gms_gui_close(view);
+}
+
+static void test_calls_lead_to_callees(void)
+{
+    g_autoptr(GmsSession) session = gms_gui_open(gms_test_load("x86_64-pie", NULL));
+    GmsSourceView *view = show(GMS_TYPE_SOURCE_VIEW, session);
+
+    gms_session_select_arc(session, function_named(session, "main"),
+                           function_named(session, "plan_south"), NULL);
+    assert_at(view, "planners[day % 2]");
+    assert_gutter(view, 28, CALLS, "→ 13.5%");
+    assert_gutter(view, 43, CALLS, "→");
+    assert_gutter(view, 45, CALLS, "");
+    gms_gui_shoot(view, "source-calls");
+
+    move_cursor(view, 20);
+    const GmsPage *page = gms_code_pane_get_page(GMS_CODE_PANE(view));
+    g_autofree char *tooltip = gms_note_explain(page, gms_page_find_note(page, 19));
+    g_assert_cmpstr(tooltip, ==, "Calls to score_route: 150, an estimated 0.57 s");
+    g_signal_emit_by_name(code_of(view), "follow");
+    g_assert_cmpuint(gms_session_get_selection(session)->function, ==,
+                     function_named(session, "score_route"));
+    assert_at(view, "score_route(unsigned seed)");
+    gms_gui_close(view);
+}
+
+/* Activates the first item in a section of the menu on the file's name. */
+static void choose_from_title_menu(GmsSourceView *view, int section, const char *label)
+{
+    g_autoptr(GMenuModel) menu = gms_files_menu_new(gms_view_get_session(GMS_VIEW(view)));
+    g_autoptr(GMenuModel) items = g_menu_model_get_item_link(menu, section, G_MENU_LINK_SECTION);
+    g_autoptr(GVariant) target = g_menu_model_get_item_attribute_value(items, 0, "target", NULL);
+    g_autofree char *shown = NULL;
+
+    g_menu_model_get_item_attribute(items, 0, "label", "s", &shown);
+    g_assert_cmpstr(shown, ==, label);
+    gtk_widget_activate_action_variant(gms_source_view_get_header(view), "code.go", target);
+}
+
+static void test_inlined_time(void)
+{
+    g_autoptr(GmsSession) session = gms_gui_open(gms_test_load("templates-O2", NULL));
+    GmsSourceView *view = show(GMS_TYPE_SOURCE_VIEW, session);
+
+    assert_gutter(view, 28, SELF, "36.7%");
+    assert_gutter(view, 28, INLINED, "");
+    /* Lines 22 and 28 run only by way of line 35, and that only by way of line 16. */
+    assert_gutter(view, 35, INLINED, "54.1%");
+    assert_gutter(view, 16, INLINED, "54.1%");
+    gms_gui_shoot(view, "source-inlined");
+    move_cursor(view, 16);
+    gtk_widget_activate_action(GTK_WIDGET(view), "code.follow", "u", 0);
+    assert_at(view, "return a / (b + a");
+
+    choose_from_title_menu(view, 1, "main · main.cpp:12");
+    assert_at(view, "out.assign(");
+    assert_gutter(view, 12, CALLS, "→ 98.0%");
+    gms_gui_shoot(view, "source-main");
+    choose_from_title_menu(view, 0, "expr.hpp · 98.0%");
+    assert_at(view, "cells[i] = expr[i]");
+    gms_gui_close(view);
+}
+
+static void test_locate(void)
+{
+    g_autofree char *folder = copy_case("x86_64-pie");
+    g_autofree char *found = gms_test_path("corpus/src/routes/score.c");
+    g_autoptr(GmsSession) session = gms_gui_open(load(folder));
+    GmsSourceView *view = show(GMS_TYPE_SOURCE_VIEW, session);
+
+    g_assert_nonnull(gms_gui_find_text(view, "Locate…"));
+    assert_at(view, "mix");
+    assert_gutter(view, 8, SELF, "72.1%");
+    gms_gui_shoot(view, "source-missing");
+
+    gms_source_view_locate(view, found);
+    assert_at(view, "x ^= (x << 7)");
+    g_assert_null(gms_gui_find_text(view, "Locate…"));
+    gms_gui_close(view);
+
+    gms_session_select_function(session, function_named(session, "main.c:mix"));
+    view = show(GMS_TYPE_SOURCE_VIEW, session);
+    assert_at(view, "1664525u");
+    gms_gui_close(view);
+    g_settings_reset(gms_settings_get(), "source-maps");
+}
+
+static void test_newer_and_shorter_source(void)
+{
+    g_autofree char *folder = copy_case("x86_64-pie");
+
+    g_free(gms_test_run(folder, "touch -d 2001-01-01 routes && echo 'int cut;' > score.c"));
+    g_autoptr(GmsSession) session = gms_gui_open(load(folder));
+    GmsSourceView *view = show(GMS_TYPE_SOURCE_VIEW, session);
+    g_assert_nonnull(gms_gui_find_text(view, "newer than the executable"));
+    assert_gutter(view, 8, SELF, "72.1%");
+    gms_gui_close(view);
+}
+
+static void test_no_debug_information(void)
+{
+    g_autoptr(GmsSession) session = gms_gui_open(gms_test_load("x86_64-nodebug", NULL));
+    GmsSourceView *view = show(GMS_TYPE_SOURCE_VIEW, session);
+
+    g_assert_nonnull(gms_gui_find_text(view, "Compile routes with -g"));
+    gms_gui_shoot(view, "source-nodebug");
+    gms_gui_close(view);
+}
+
+static void test_baseline(void)
+{
+    g_autoptr(GmsSession) session = gms_gui_open(gms_test_load("mpi-after", NULL));
+    GmsSourceView *view = show(GMS_TYPE_SOURCE_VIEW, session);
+
+    compare_with(session, gms_test_load("mpi-before", NULL));
+    wait_for_page(view);
+    assert_gutter(view, 10, CHANGE, "none");
+    gms_session_select_function(session, function_named(session, "react"));
+    wait_for_page(view);
+    assert_gutter(view, 10, CHANGE, "−1.93 s");
+    assert_gutter(view, 9, CHANGE, "−1.44 s");
+    gms_gui_shoot(view, "source-baseline");
+    gms_gui_close(view);
+}
+
+static void test_sides_differ(void)
+{
+    g_autofree char *before = copy_case("mpi-before");
+    g_autofree char *source = gms_test_path("corpus/src/heat/react.c");
+    g_autoptr(GmsSession) session = gms_gui_open(gms_test_load("mpi-after", NULL));
+
+    g_free(gms_test_run(before, "sed 's/0.5 \\*/HALF */' '%s' > react.c", source));
+    gms_session_select_function(session, function_named(session, "react"));
+    GmsSourceView *view = show(GMS_TYPE_SOURCE_VIEW, session);
+    compare_with(session, load(before));
+    assert_at(view, "1e-6");
+    assert_gutter(view, 10, CHANGE, "");
+    assert_gutter(view, 10, SELF, "10.0%");
+
+    gtk_toggle_button_set_active(
+        GTK_TOGGLE_BUTTON(gtk_widget_get_parent(gms_gui_find_text(view, "Before"))), TRUE);
+    assert_at(view, "HALF");
+    assert_gutter(view, 10, SELF, "28.7%");
+    gms_gui_shoot(view, "source-before");
+    gms_gui_close(view);
+}
+
+static void test_line_counts(void)
+{
+    g_autofree char *folder = gms_test_make_folder();
+    g_autofree char *counts = gms_test_write(
+        folder, "score.c.gcov",
+        "        -:    0:Source:/build/src/routes/score.c\n"
+        "220000000:    8:        x ^= (x << 7) + (x >> 3) + i;\n"
+        "      220:    9:    return x;\n"
+        "    #####:   37:    return n + 1;\n",
+        -1);
+    g_autoptr(GmsSession) session = gms_gui_open(gms_test_load("x86_64-pie", counts, NULL));
+    GmsSourceView *view = show(GMS_TYPE_SOURCE_VIEW, session);
+
+    assert_gutter(view, 8, EXECUTIONS, "220 M ×");
+    assert_gutter(view, 8, PER_EXECUTION, "3.41 ns");
+    assert_gutter(view, 37, EXECUTIONS, "never");
+    assert_gutter(view, 1, EXECUTIONS, "");
+    gms_gui_shoot(view, "source-counts");
+    gms_gui_close(view);
+}
+
+static void test_long_file(void)
+{
+    g_autofree char *folder = copy_case("x86_64-pie");
+
+    g_free(gms_test_run(folder, "seq -f 'int line_%%.0f;' 30000 > score.c"));
+    g_autoptr(GmsSession) session = gms_gui_open(load(folder));
+    GmsSourceView *view = show(GMS_TYPE_SOURCE_VIEW, session);
+    const GmsSelection *selection = gms_session_get_selection(session);
+
+    assert_at(view, "line_8;");
+    gms_session_select_line(session, (GmsPlace){selection->place.file, 29000}, selection->function);
+    assert_at(view, "line_29000;");
+    gms_gui_close(view);
+}
+
+static void test_editor_command(void)
+{
+    g_auto(GStrv) placed = gms_editor_expand("'my editor' +%l %f:%l 5%%", "/a b;$(c)%l", 7, NULL);
+    g_auto(GStrv) appended = gms_editor_expand("edit", "/x.c", 7, NULL);
+    g_autoptr(GError) error = NULL;
+
+    g_assert_cmpstrv(placed, ((const char *[]){"my editor", "+7", "/a b;$(c)%l:7", "5%", NULL}));
+    g_assert_cmpstrv(appended, ((const char *[]){"edit", "/x.c", NULL}));
+    g_assert_null(gms_editor_expand("%f", "/x.sh", 1, &error));
+    g_assert_nonnull(error);
+}
+
+static void test_open_in_editor(void)
+{
+    g_autofree char *folder = gms_test_make_folder();
+    g_autofree char *command = g_strdup_printf("ln -s %%f '%s/line-%%l'", folder);
+    g_autofree char *link = g_build_filename(folder, "line-10", NULL);
+    g_autofree char *source = gms_test_path("corpus/src/heat/react.c");
+    g_autoptr(GmsSession) session = gms_gui_open(gms_test_load("mpi-before", NULL));
+    GmsSourceView *view = show(GMS_TYPE_SOURCE_VIEW, session);
+
+    g_settings_set_string(gms_settings_get(), "editor-command", command);
+    gms_session_request(session, GMS_REQUEST_OPEN_IN_EDITOR);
+    gms_gui_wait_until(g_file_test(link, G_FILE_TEST_IS_SYMLINK));
+    g_autofree char *opened = g_file_read_link(link, NULL);
+    g_assert_cmpstr(opened, ==, source);
+    gms_gui_close(view);
+    g_settings_reset(gms_settings_get(), "editor-command");
+}
+
+static void test_assembly(void)
+{
+    g_autoptr(GmsSession) session = gms_gui_open(gms_test_load("x86_64-pie", NULL));
+    GmsAssemblyView *view = show(GMS_TYPE_ASSEMBLY_VIEW, session);
+    const GmsPage *page = gms_code_pane_get_page(GMS_CODE_PANE(view));
+    double samples = 0;
+
+    for (guint i = 0; i < page->notes->len; i++)
+        samples += gms_page_note(page, i)->self_samples;
+    g_assert_cmpfloat_with_epsilon(samples, 84, 0.01);
+    g_assert_nonnull(strstr(page->text->str, "\nx ^= (x << 7) + (x >> 3) + i;\n"));
+    g_assert_cmpuint(gms_page_find_note(page, gms_code_view_get_row(code_of(view)))->place.line, ==,
+                     8);
+    gms_gui_shoot(view, "assembly");
+    gms_assembly_view_step(view, 1);
+    g_assert_cmpint(gms_session_get_selection(session)->kind, ==, GMS_SELECTED_LINE);
+
+    gms_session_select_arc(session, function_named(session, "plan_south"),
+                           function_named(session, "score_route"), NULL);
+    assert_at(view, "call");
+    gms_gui_shoot(view, "assembly-call");
+    g_signal_emit_by_name(code_of(view), "follow");
+    g_assert_cmpint(gms_session_get_selection(session)->kind, ==, GMS_SELECTED_FUNCTION);
+    g_assert_cmpuint(gms_session_get_selection(session)->function, ==,
+                     function_named(session, "score_route"));
+    gms_gui_close(view);
+}
+
+static void test_unknown_architecture(void)
+{
+    g_autofree char *folder = copy_case("x86_64-pie");
+
+    /* Byte 18 holds the ELF machine, and 94 is Xtensa. */
+    g_free(gms_test_run(folder, "printf '\\136' | dd of=routes bs=1 seek=18 conv=notrunc 2>&1"));
+    g_autoptr(GmsSession) session = gms_gui_open(load(folder));
+    GmsAssemblyView *view = show(GMS_TYPE_ASSEMBLY_VIEW, session);
+    g_assert_nonnull(gms_gui_find_text(view, "only the sampled addresses"));
+    g_assert_cmpuint(gms_code_view_get_row(code_of(view)), !=, GMS_NONE);
+    gms_gui_shoot(view, "assembly-addresses");
+    gms_gui_close(view);
+}
+
+int main(int argc, char **argv)
+{
+    gms_gui_init(&argc, &argv);
+    g_test_add_func("/source/heat-and-stepping", test_heat_and_stepping);
+    g_test_add_func("/source/calls-lead-to-callees", test_calls_lead_to_callees);
+    g_test_add_func("/source/inlined-time", test_inlined_time);
+    g_test_add_func("/source/locate", test_locate);
+    g_test_add_func("/source/newer-and-shorter-source", test_newer_and_shorter_source);
+    g_test_add_func("/source/no-debug-information", test_no_debug_information);
+    g_test_add_func("/source/baseline", test_baseline);
+    g_test_add_func("/source/sides-differ", test_sides_differ);
+    g_test_add_func("/source/line-counts", test_line_counts);
+    g_test_add_func("/source/long-file", test_long_file);
+    g_test_add_func("/source/editor-command", test_editor_command);
+    g_test_add_func("/source/open-in-editor", test_open_in_editor);
+    g_test_add_func("/assembly/instructions", test_assembly);
+    g_test_add_func("/assembly/unknown-architecture", test_unknown_architecture);
+    return g_test_run();
+}
