@@ -158,6 +158,26 @@ static void gms_code_view_snapshot_layer(GtkTextView *view, GtkTextViewLayer lay
     gtk_snapshot_restore(snapshot);
 }
 
+static void reallocate(GtkWidget *scrollbar)
+{
+    GtkAllocation allocation;
+
+    gtk_widget_get_allocation(scrollbar, &allocation);
+    if (gtk_widget_get_mapped(scrollbar) && allocation.width > 0)
+        gtk_widget_size_allocate(scrollbar, &allocation, -1);
+}
+
+/* A source view colours and measures rows as it draws them. That moves its scrollbars, which are
+ * drawn next and would then have no allocation. */
+static void gms_code_view_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
+{
+    GtkScrolledWindow *scroller = GTK_SCROLLED_WINDOW(gtk_widget_get_parent(widget));
+
+    GTK_WIDGET_CLASS(gms_code_view_parent_class)->snapshot(widget, snapshot);
+    reallocate(gtk_scrolled_window_get_hscrollbar(scroller));
+    reallocate(gtk_scrolled_window_get_vscrollbar(scroller));
+}
+
 static void set_current(GmsCodeView *self, guint32 row)
 {
     const GmsNote *note = self->page ? gms_page_find_note(self->page, row) : NULL;
@@ -204,9 +224,18 @@ static RowState locate_row(GmsCodeView *self, double *centred)
                                                                                  : ROW_INSIDE;
 }
 
+static gboolean end_is_measured(GmsCodeView *self)
+{
+    GtkTextIter end;
+    int height;
+
+    gtk_text_buffer_get_end_iter(buffer_of(self), &end);
+    gtk_text_view_get_line_yrange(GTK_TEXT_VIEW(self), &end, NULL, &height);
+    return height > 0;
+}
+
 /* A text view measures its rows little by little, and its own scrolling loses its aim meanwhile.
- * So that only serves to have the rows around the cursor measured. This runs between frames, since
- * a scrollbar that moves during one is left without an allocation. */
+ * So that only serves to have the rows around the cursor measured. */
 static gboolean reveal_row(gpointer data)
 {
     GmsCodeView *self = data;
@@ -230,6 +259,8 @@ static gboolean reveal_row(gpointer data)
         return G_SOURCE_CONTINUE;
     } else {
         gtk_adjustment_set_value(scrolling, centred);
+        if (gtk_adjustment_get_value(scrolling) < centred && !end_is_measured(self))
+            return G_SOURCE_CONTINUE;
         self->reveal_step = REVEALED;
     }
     self->reveal_source = 0;
@@ -244,7 +275,9 @@ static void resume_reveal(GmsCodeView *self)
 
 static void queue_reveal(GmsCodeView *self, RevealStep step)
 {
-    self->reveal_step = self->reveal_step == REVEALED || self->reveal_step == REVEAL_IF_NEEDED ? step : REVEAL_ROUGHLY;
+    self->reveal_step = self->reveal_step == REVEALED || self->reveal_step == REVEAL_IF_NEEDED
+                            ? step
+                            : REVEAL_ROUGHLY;
     resume_reveal(self);
 }
 
@@ -463,6 +496,7 @@ static void gms_code_view_class_init(GmsCodeViewClass *class)
     gtk_source_init();
     G_OBJECT_CLASS(class)->constructed = gms_code_view_constructed;
     G_OBJECT_CLASS(class)->dispose = gms_code_view_dispose;
+    GTK_WIDGET_CLASS(class)->snapshot = gms_code_view_snapshot;
     GTK_TEXT_VIEW_CLASS(class)->snapshot_layer = gms_code_view_snapshot_layer;
     for (guint i = 0; i < N_SIGNALS; i++)
         signals[i] = g_signal_new(names[i], GMS_TYPE_CODE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL,

@@ -104,12 +104,12 @@ static gboolean is_whole_function(const GmsRow *row)
 
 static double self_per_call(const GmsRows *rows, const GmsRow *row)
 {
-    return row->self / known_calls(row->calls);
+    return row->self > 0 ? row->self / known_calls(row->calls) : NAN;
 }
 
 static double total_per_call(const GmsRows *rows, const GmsRow *row)
 {
-    return row->total / known_calls(row->calls);
+    return row->total > 0 ? row->total / known_calls(row->calls) : NAN;
 }
 
 static double total_share(const GmsRows *rows, const GmsRow *row)
@@ -189,10 +189,10 @@ static const GmsColumn *const columns[] = {
     &(const GmsColumn){"recursive-calls", N_("Recursive"), N_("Calls that it made to itself."),
                        GMS_COLUMN_COUNT, .number = recursive_calls},
     &(const GmsColumn){"self-seconds-per-call", N_("Self/Call"),
-                       N_("Self time divided by calls, where those are known."),
-                       GMS_COLUMN_DURATION, self_per_call, .shown = GMS_SHOWN_ALONE, .spare = 7},
+                       N_("Self time divided by calls, where both are known."), GMS_COLUMN_DURATION,
+                       self_per_call, .shown = GMS_SHOWN_ALONE, .spare = 7},
     &(const GmsColumn){"total-seconds-per-call", N_("Total/Call"),
-                       N_("The estimated total time divided by calls, where those are known."),
+                       N_("The estimated total time divided by calls, where both are known."),
                        GMS_COLUMN_DURATION, .number = total_per_call},
     &min_column,
     &mean_column,

@@ -39,7 +39,8 @@ static void show_subject(GmsRelativesView *self, const GmsProfile *profile, guin
     gtk_label_set_markup(self->title, title);
 }
 
-static void gms_relatives_view_analysis_changed(GmsView *view, GmsAnalysis *analysis, gboolean fresh)
+static void gms_relatives_view_analysis_changed(GmsView *view, GmsAnalysis *analysis,
+                                                gboolean fresh)
 {
     GmsRelativesView *self = GMS_RELATIVES_VIEW(view);
 

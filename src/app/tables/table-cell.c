@@ -24,11 +24,11 @@ struct _GmsTableCell {
 
 G_DEFINE_FINAL_TYPE(GmsTableCell, gms_table_cell, GTK_TYPE_WIDGET)
 
-static int room_for_bar(const GmsColumn *column)
+static int room_before_text(const GmsColumn *column)
 {
     gboolean has_bar = column->type == GMS_COLUMN_HEAT || column->type == GMS_COLUMN_SECONDS_CHANGE;
 
-    return has_bar ? BAR_WIDTH + GAP : 0;
+    return has_bar ? BAR_WIDTH + GAP : column->label ? GAP : 0;
 }
 
 static const GmsRows *get_rows(GmsTableCell *self)
@@ -152,7 +152,7 @@ static void gms_table_cell_measure_size(GtkWidget *widget, GtkOrientation orient
 static void gms_table_cell_size_allocate(GtkWidget *widget, int width, int height, int baseline)
 {
     GmsTableCell *self = GMS_TABLE_CELL(widget);
-    int start = self->indent + room_for_bar(self->column);
+    int start = self->indent + room_before_text(self->column);
     int end = width - (self->badge ? badge_width(self) + GAP : 0);
 
     gtk_widget_size_allocate(GTK_WIDGET(self->text),
@@ -267,5 +267,5 @@ int gms_table_cell_measure(GtkWidget *widget, const GmsColumn *column)
     };
     g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(widget, samples[column->type]);
 
-    return gms_layout_width(layout) + 2 + room_for_bar(column);
+    return gms_layout_width(layout) + 2 + room_before_text(column);
 }

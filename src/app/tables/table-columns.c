@@ -10,7 +10,7 @@
 #define SETTING "table-columns"
 /* These two follow ui/table.css. */
 #define CELL_PADDING 12
-#define SORT_ARROW_WIDTH 10
+#define SORT_ARROW_WIDTH 13
 
 typedef struct {
     GmsTableColumns *owner;

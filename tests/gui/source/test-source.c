@@ -117,7 +117,8 @@ static void test_heat_and_stepping(void)
 {
     g_autoptr(GmsSession) session = gms_gui_open(gms_test_load("mpi-before", NULL));
     GmsSourceView *view = show(GMS_TYPE_SOURCE_VIEW, session);
-    GtkSourceBuffer *buffer = GTK_SOURCE_BUFFER(gtk_text_view_get_buffer(GTK_TEXT_VIEW(code_of(view))));
+    GtkSourceBuffer *buffer =
+        GTK_SOURCE_BUFFER(gtk_text_view_get_buffer(GTK_TEXT_VIEW(code_of(view))));
 
     assert_at(view, "root = 0.5 * (root");
     assert_gutter(view, 10, SELF, "28.7%");
@@ -297,13 +298,13 @@ static void test_sides_differ(void)
 static void test_line_counts(void)
 {
     g_autofree char *folder = gms_test_make_folder();
-    g_autofree char *counts = gms_test_write(
-        folder, "score.c.gcov",
-        "        -:    0:Source:/build/src/routes/score.c\n"
-        "220000000:    8:        x ^= (x << 7) + (x >> 3) + i;\n"
-        "      220:    9:    return x;\n"
-        "    #####:   37:    return n + 1;\n",
-        -1);
+    g_autofree char *counts =
+        gms_test_write(folder, "score.c.gcov",
+                       "        -:    0:Source:/build/src/routes/score.c\n"
+                       "220000000:    8:        x ^= (x << 7) + (x >> 3) + i;\n"
+                       "      220:    9:    return x;\n"
+                       "    #####:   37:    return n + 1;\n",
+                       -1);
     g_autoptr(GmsSession) session = gms_gui_open(gms_test_load("x86_64-pie", counts, NULL));
     GmsSourceView *view = show(GMS_TYPE_SOURCE_VIEW, session);
 

@@ -40,7 +40,8 @@ static void assert_selected_in_view(GmsTable *table, const char *name)
     g_assert_true(gtk_widget_get_mapped(cell));
     g_assert_true(gtk_widget_compute_bounds(cell, GTK_WIDGET(table), &area));
     g_assert_cmpfloat(area.origin.y, >=, 0);
-    g_assert_cmpfloat(area.origin.y + area.size.height, <=, gtk_widget_get_height(GTK_WIDGET(table)));
+    g_assert_cmpfloat(area.origin.y + area.size.height, <=,
+                      gtk_widget_get_height(GTK_WIDGET(table)));
 }
 
 static void test_sort_search_and_reveal(void)
@@ -145,7 +146,8 @@ static char *export_to(GmsTable *table, const char *path)
 {
     GmsSession *session = gms_view_get_session(GMS_VIEW(table));
     char *message = NULL;
-    gulong handler = g_signal_connect_swapped(session, "message", G_CALLBACK(keep_message), &message);
+    gulong handler =
+        g_signal_connect_swapped(session, "message", G_CALLBACK(keep_message), &message);
 
     gms_table_export(table, path);
     gms_gui_wait_until(message);

@@ -181,7 +181,8 @@ static GmsProfile *load_version(const char *const *names, guint calls_to_kept)
 
 static void test_new_and_vanished(void)
 {
-    g_autoptr(GmsSession) session = gms_gui_open(load_version((const char *[]){"main", "kept", "fresh", "unused", NULL}, 25));
+    g_autoptr(GmsSession) session =
+        gms_gui_open(load_version((const char *[]){"main", "kept", "fresh", "unused", NULL}, 25));
 
     compare_with(session, load_version((const char *[]){"main", "kept", "stale", NULL}, 10));
     GmsTable *table = show_table(GMS_TYPE_FUNCTIONS_TABLE, session);
