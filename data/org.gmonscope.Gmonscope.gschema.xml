@@ -18,7 +18,7 @@
       <default>false</default>
       <summary>Whether the window is maximised</summary>
     </key>
-    <key name="pane-shares" type="a{sd}">
+    <key name="pane-shares" type="a{sv}">
       <default>{}</default>
       <summary>Sizes of the panes</summary>
       <description>For each divider that was moved, the share of the room that lies before it.</description>

@@ -1,0 +1,128 @@
+#include "app/window/dialogs.h"
+
+#include <glib/gi18n.h>
+
+#include "app/window/paths.h"
+#include "base/error.h"
+
+AdwMessageDialog *gms_dialog_new(GtkWindow *parent, const char *heading, const char *body,
+                                 const char *close_label)
+{
+    AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG(adw_message_dialog_new(parent, heading, body));
+
+    gtk_window_set_destroy_with_parent(GTK_WINDOW(dialog), TRUE);
+    adw_message_dialog_add_response(dialog, "close", close_label);
+    adw_message_dialog_set_default_response(dialog, "close");
+    return dialog;
+}
+
+void gms_dialog_show_error(GtkWindow *parent, const char *heading, const GError *error)
+{
+    gtk_window_present(GTK_WINDOW(gms_dialog_new(parent, heading, error->message, _("_Close"))));
+}
+
+void gms_dialog_suggest(AdwMessageDialog *dialog, const char *response, const char *label)
+{
+    adw_message_dialog_add_response(dialog, response, label);
+    adw_message_dialog_set_response_appearance(dialog, response, ADW_RESPONSE_SUGGESTED);
+    adw_message_dialog_set_default_response(dialog, response);
+}
+
+GtkEditable *gms_dialog_add_entry(AdwMessageDialog *dialog, const char *text,
+                                  const char *placeholder)
+{
+    GtkWidget *entry = g_object_new(GTK_TYPE_ENTRY, "text", text, "placeholder-text", placeholder,
+                                    "activates-default", TRUE, NULL);
+
+    gtk_accessible_update_property(GTK_ACCESSIBLE(entry), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                   adw_message_dialog_get_heading(dialog), -1);
+    adw_message_dialog_set_extra_child(dialog, entry);
+    gtk_widget_grab_focus(entry);
+    return GTK_EDITABLE(entry);
+}
+
+GStrv gms_files_to_paths(GtkWindow *parent, const GSList *files)
+{
+    g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
+
+    for (; files; files = files->next) {
+        const char *path = g_file_peek_path(files->data);
+
+        if (!path) {
+            g_autofree char *uri = g_file_get_uri(files->data);
+            g_autoptr(GError) error = NULL;
+
+            gms_fail(&error, GMS_ERROR_IO, uri, "%s",
+                     _("Only local files can be used. Copy it here, or mount its folder."));
+            gms_dialog_show_error(parent, _("Not a Local File"), error);
+            return NULL;
+        }
+        g_strv_builder_add(paths, path);
+    }
+    return g_strv_builder_end(paths);
+}
+
+typedef struct {
+    GtkNativeDialog *dialog;
+    GtkWindow *parent;
+    GmsChosenFunc chosen;
+    gpointer data;
+    GDestroyNotify free_data;
+} Chooser;
+
+static void free_chooser(Chooser *chooser)
+{
+    g_signal_handlers_disconnect_by_data(chooser->parent, chooser);
+    gtk_native_dialog_destroy(chooser->dialog);
+    g_object_unref(chooser->dialog);
+    if (chooser->free_data)
+        chooser->free_data(chooser->data);
+    g_free(chooser);
+}
+
+static void take_choice(Chooser *chooser)
+{
+    g_autoptr(GListModel) model = gtk_file_chooser_get_files(GTK_FILE_CHOOSER(chooser->dialog));
+    g_autoslist(GFile) files = NULL;
+    g_auto(GStrv) paths = NULL;
+
+    for (guint i = g_list_model_get_n_items(model); i > 0; i--)
+        files = g_slist_prepend(files, g_list_model_get_item(model, i - 1));
+    paths = gms_files_to_paths(chooser->parent, files);
+    if (paths && paths[0])
+        chooser->chosen(GTK_FILE_CHOOSER(chooser->dialog), (const char *const *)paths,
+                        chooser->data);
+}
+
+static void on_response(Chooser *chooser, int response)
+{
+    if (response == GTK_RESPONSE_ACCEPT)
+        take_choice(chooser);
+    free_chooser(chooser);
+}
+
+GtkFileChooser *gms_chooser_new(GtkWindow *parent, GmsChoice choice, const char *title,
+                                const char *near, GmsChosenFunc chosen, gpointer data,
+                                GDestroyNotify free_data)
+{
+    static const GtkFileChooserAction actions[] = {
+        [GMS_CHOOSE_FILE] = GTK_FILE_CHOOSER_ACTION_OPEN,
+        [GMS_CHOOSE_FILES] = GTK_FILE_CHOOSER_ACTION_OPEN,
+        [GMS_CHOOSE_FOLDERS] = GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
+        [GMS_CHOOSE_TARGET] = GTK_FILE_CHOOSER_ACTION_SAVE,
+    };
+    GtkFileChooserNative *dialog =
+        gtk_file_chooser_native_new(title, parent, actions[choice], NULL, NULL);
+    g_autofree char *start = near ? gms_path_folder(near) : g_get_current_dir();
+    g_autoptr(GFile) folder = g_file_new_for_path(start);
+    Chooser *chooser = g_new(Chooser, 1);
+
+    *chooser = (Chooser){GTK_NATIVE_DIALOG(dialog), parent, chosen, data, free_data};
+    gtk_native_dialog_set_modal(chooser->dialog, TRUE);
+    gtk_file_chooser_set_select_multiple(
+        GTK_FILE_CHOOSER(dialog), choice == GMS_CHOOSE_FILES || choice == GMS_CHOOSE_FOLDERS);
+    gtk_file_chooser_set_current_folder(GTK_FILE_CHOOSER(dialog), folder, NULL);
+    g_signal_connect_swapped(dialog, "response", G_CALLBACK(on_response), chooser);
+    g_signal_connect_swapped(parent, "unrealize", G_CALLBACK(free_chooser), chooser);
+    return GTK_FILE_CHOOSER(dialog);
+}

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "model/profile.h"
+
+/* One request to read files, and what came of it. No widgets. */
+
+typedef enum {
+    GMS_LOAD_OPEN,     /* in place of what is shown */
+    GMS_LOAD_ADD,      /* to what is shown; another build turns this into GMS_LOAD_COMPARE */
+    GMS_LOAD_COMPARE,  /* as the later side, with what is shown as the baseline */
+    GMS_LOAD_BASELINE, /* as the baseline of what is shown */
+    GMS_LOAD_RELOAD,   /* the files of what is shown, anew */
+} GmsLoadPurpose;
+
+typedef struct {
+    GmsLoadPurpose purpose;
+    GStrv paths;
+    char *executable; /* chosen when asked, or NULL */
+    GmsOptions *options;
+    GmsProfile *shown;  /* or NULL */
+    gboolean automatic; /* the files changed; nobody asked */
+
+    GmsProfile *profile;
+    GmsProfile *baseline; /* set too when the paths to open held two builds */
+} GmsLoad;
+
+/* Copies paths and options. */
+GmsLoad *gms_load_new(GmsLoadPurpose purpose, const char *const *paths, const GmsOptions *options,
+                      GmsProfile *shown);
+/* The same request again. */
+GmsLoad *gms_load_copy(const GmsLoad *load);
+void gms_load_free(GmsLoad *load);
+
+/* Slow, and safe in any thread. */
+gboolean gms_load_run(GmsLoad *load, const GmsProgress *progress, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GmsLoad, gms_load_free)

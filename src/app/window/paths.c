@@ -1,0 +1,68 @@
+#include "app/window/paths.h"
+
+#include <unistd.h>
+
+#include "base/file.h"
+
+GStrv gms_paths_join(const char *const *first, const char *const *second)
+{
+    g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
+
+    if (first)
+        g_strv_builder_addv(paths, (const char **)first);
+    if (second)
+        g_strv_builder_addv(paths, (const char **)second);
+    return g_strv_builder_end(paths);
+}
+
+GStrv gms_paths_list_parents(const char *const *paths, guint most)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GStrvBuilder) parents = g_strv_builder_new();
+
+    for (; *paths && g_hash_table_size(seen) < most; paths++) {
+        char *parent = g_path_get_dirname(*paths);
+
+        if (g_hash_table_add(seen, parent))
+            g_strv_builder_add(parents, parent);
+    }
+    return g_strv_builder_end(parents);
+}
+
+char *gms_path_folder(const char *path)
+{
+    return g_file_test(path, G_FILE_TEST_IS_DIR) ? g_strdup(path) : g_path_get_dirname(path);
+}
+
+gboolean gms_path_is_inside(const char *path, const char *folder)
+{
+    return g_str_has_prefix(path, folder) && path[strlen(folder)] == G_DIR_SEPARATOR;
+}
+
+gboolean gms_path_is_unpacked(const char *path, const GmsInputs *inputs)
+{
+    for (guint i = 0; i < inputs->unpacked->len; i++)
+        if (gms_path_is_inside(path, inputs->unpacked->pdata[i]))
+            return TRUE;
+    return FALSE;
+}
+
+GmsKind gms_path_kind(const char *path)
+{
+    struct stat status;
+    int descriptor = gms_file_open(path, G_MAXUINT64, &status, NULL);
+    g_autofree guint8 *head = NULL;
+    gssize size;
+
+    if (descriptor < 0)
+        return GMS_KIND_UNKNOWN;
+    head = g_malloc(GMS_KIND_HEAD_BYTES);
+    size = gms_file_read_at(descriptor, head, GMS_KIND_HEAD_BYTES, 0);
+    close(descriptor);
+    return size > 0 ? gms_kind_of(head, size, status.st_size) : GMS_KIND_UNKNOWN;
+}
+
+const char *gms_executable_path(const GmsProfile *profile)
+{
+    return gms_program_get_info(profile->modules[0].program)->path;
+}

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "model/profile.h"
+
+/* A new list of both; either may be NULL. */
+GStrv gms_paths_join(const char *const *first, const char *const *second);
+/* The folders that hold paths, each once, and no more than most. */
+GStrv gms_paths_list_parents(const char *const *paths, guint most);
+
+/* path itself if it is a folder, or else the one that holds it. */
+char *gms_path_folder(const char *path);
+gboolean gms_path_is_inside(const char *path, const char *folder);
+/* Whether it came out of an archive, and so will vanish with inputs. */
+gboolean gms_path_is_unpacked(const char *path, const GmsInputs *inputs);
+/* Reads the file's start. A folder, and whatever cannot be read, is GMS_KIND_UNKNOWN. */
+GmsKind gms_path_kind(const char *path);
+
+const char *gms_executable_path(const GmsProfile *profile);

@@ -1,0 +1,8 @@
+#pragma once
+
+#include "model/analysis.h"
+
+/* "8 ranks, 8.77 s sampled" */
+char *gms_title_describe(const GmsAnalysis *analysis);
+/* "heat", or for two runs "heat (before → after)". */
+char *gms_title_name(const GmsScope *scope);

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "app/window/opener.h"
+#include "app/window/workspace.h"
+
+#define GMS_TYPE_WINDOW (gms_window_get_type())
+G_DECLARE_FINAL_TYPE(GmsWindow, gms_window, GMS, WINDOW, AdwApplicationWindow)
+
+/* options, which is copied, says how the window finds and reads files. */
+GmsWindow *gms_window_new(GtkApplication *application, const GmsOptions *options);
+/* Files and folders, in any order. */
+void gms_window_open(GmsWindow *self, const char *const *paths);
+void gms_window_find(GmsWindow *self);
+void gms_window_pick_ranks(GmsWindow *self);
+
+GmsSession *gms_window_get_session(GmsWindow *self);
+GmsOpener *gms_window_get_opener(GmsWindow *self);
+GmsTasks *gms_window_get_tasks(GmsWindow *self);
+/* Made on first use. */
+GmsWorkspace *gms_window_get_workspace(GmsWindow *self);

@@ -1,0 +1,230 @@
+#include "app/window/workspace.h"
+
+#include <glib/gi18n.h>
+
+#include "app/advice/advice-view.h"
+#include "app/flame/flame-view.h"
+#include "app/ranks/ranks-view.h"
+#include "app/source/assembly-view.h"
+#include "app/source/source-view.h"
+#include "app/stacks/stacks-view.h"
+#include "app/tables/calls-table.h"
+#include "app/tables/files-table.h"
+#include "app/tables/functions-table.h"
+#include "app/tables/lines-table.h"
+#include "app/tables/relatives-view.h"
+#include "app/window/banner.h"
+#include "app/window/split.h"
+#include "app/window/tabs.h"
+#include "model/job/job.h"
+
+struct _GmsWorkspace {
+    GmsView parent_instance;
+
+    GmsTabs *pictures, *code, *tables;
+    GmsGraphView *graph;
+    GmsSourceView *source;
+    GmsAssemblyView *assembly;
+
+    GtkWidget *lower, *table_tools;
+    GtkEditable *search;
+    GtkMenuButton *table_menu;
+};
+
+G_DEFINE_FINAL_TYPE(GmsWorkspace, gms_workspace, GMS_TYPE_VIEW)
+
+static GtkWidget *get_visible(GmsTabs *tabs)
+{
+    return gtk_stack_get_visible_child(gms_tabs_get_stack(tabs));
+}
+
+/* NULL while the advice is shown. */
+static GmsTable *get_table(GmsWorkspace *self)
+{
+    GtkWidget *page = get_visible(self->tables);
+
+    return GMS_IS_TABLE(page) ? GMS_TABLE(page) : NULL;
+}
+
+static void on_search_changed(GmsWorkspace *self)
+{
+    if (get_table(self))
+        gms_table_set_search(get_table(self), gtk_editable_get_text(self->search));
+}
+
+static void on_search_activated(GmsWorkspace *self)
+{
+    gms_table_select_first(get_table(self));
+}
+
+static void on_search_stopped(GmsWorkspace *self)
+{
+    gtk_editable_set_text(self->search, "");
+    gtk_widget_child_focus(get_visible(self->tables), GTK_DIR_TAB_FORWARD);
+}
+
+static void on_table_switched(GmsWorkspace *self)
+{
+    if (!get_table(self))
+        return;
+    gms_table_attach_menu(get_table(self), self->table_menu);
+    on_search_changed(self);
+}
+
+GmsGraphView *gms_workspace_get_graph(GmsWorkspace *self)
+{
+    return self->graph;
+}
+
+void gms_workspace_show_tab(GmsWorkspace *self, const char *name)
+{
+    GmsTabs *panes[] = {self->pictures, self->code, self->tables};
+
+    for (gsize i = 0; i < G_N_ELEMENTS(panes); i++) {
+        GtkWidget *page = gms_tabs_show(panes[i], name) ? get_visible(panes[i]) : NULL;
+
+        if (page && !gtk_widget_get_focus_child(page) && !gtk_widget_grab_focus(page))
+            gtk_widget_child_focus(page, GTK_DIR_TAB_FORWARD);
+    }
+}
+
+void gms_workspace_search_table(GmsWorkspace *self)
+{
+    if (!get_table(self))
+        gms_tabs_show(self->tables, "functions");
+    gtk_widget_grab_focus(GTK_WIDGET(self->search));
+}
+
+void gms_workspace_step(GmsWorkspace *self, int direction)
+{
+    if (get_visible(self->code) == GTK_WIDGET(self->assembly))
+        gms_assembly_view_step(self->assembly, direction);
+    else
+        gms_source_view_step(self->source, direction);
+}
+
+static void gms_workspace_request(GmsView *view, GmsRequest request)
+{
+    GmsWorkspace *self = GMS_WORKSPACE(view);
+
+    switch (request) {
+    case GMS_REQUEST_FOCUS_IN_GRAPH:
+    case GMS_REQUEST_HIDE_IN_GRAPH:
+        gms_tabs_show(self->pictures, "graph");
+        break;
+    case GMS_REQUEST_SHOW_SOURCE:
+        gms_tabs_show(self->code, "source");
+        break;
+    case GMS_REQUEST_SHOW_RANKS:
+        gms_tabs_show(self->pictures, "ranks");
+        break;
+    default:
+        break;
+    }
+}
+
+static void gms_workspace_analysis_changed(GmsView *view, GmsAnalysis *analysis, gboolean fresh)
+{
+    GmsWorkspace *self = GMS_WORKSPACE(view);
+    const GmsProfile *profile = analysis->scope->profile;
+    gboolean has_samples = profile->n_runs > 0;
+
+    gms_tabs_offer(self->pictures, "ranks", gms_ranks_view_has_data(analysis));
+    gms_tabs_offer(self->pictures, "graph", has_samples);
+    gms_tabs_offer(self->pictures, "flame", has_samples);
+    /* Stacks lie below the graph that they light up, and take its place when there is none. */
+    gms_tabs_offer(self->pictures, "stacks", !has_samples);
+    gms_tabs_offer(self->tables, "stacks", has_samples && profile->job->has_stacks);
+    gtk_widget_set_visible(self->lower, has_samples);
+    if (!fresh)
+        return;
+    gtk_editable_set_text(self->search, "");
+    gms_tabs_show(self->pictures, has_samples ? "graph" : "stacks");
+    gms_tabs_show(self->code, "source");
+    gms_tabs_show(self->tables, "functions");
+}
+
+static gpointer make_view(GmsWorkspace *self, GType type)
+{
+    return g_object_new(type, "session", gms_view_get_session(GMS_VIEW(self)), NULL);
+}
+
+static void add_pictures(GmsWorkspace *self)
+{
+    self->pictures = gms_tabs_new();
+    self->graph = make_view(self, GMS_TYPE_GRAPH_VIEW);
+    gms_tabs_add(self->pictures, "graph", _("Graph"), GTK_WIDGET(self->graph), NULL);
+    gms_tabs_add(self->pictures, "flame", _("Flame"), make_view(self, GMS_TYPE_FLAME_VIEW), NULL);
+    gms_tabs_add(self->pictures, "ranks", _("Ranks"), make_view(self, GMS_TYPE_RANKS_VIEW), NULL);
+    gms_tabs_add(self->pictures, "stacks", _("Stacks"), make_view(self, GMS_TYPE_STACKS_VIEW),
+                 NULL);
+}
+
+static void add_code(GmsWorkspace *self)
+{
+    self->code = gms_tabs_new();
+    self->source = make_view(self, GMS_TYPE_SOURCE_VIEW);
+    self->assembly = make_view(self, GMS_TYPE_ASSEMBLY_VIEW);
+    gms_tabs_add(self->code, "source", _("Source"), GTK_WIDGET(self->source),
+                 gms_source_view_get_header(self->source));
+    gms_tabs_add(self->code, "assembly", _("Assembly"), GTK_WIDGET(self->assembly),
+                 gms_assembly_view_get_header(self->assembly));
+}
+
+static void add_table(GmsWorkspace *self, const char *name, const char *title, GType type)
+{
+    gms_tabs_add(self->tables, name, title, make_view(self, type), self->table_tools);
+}
+
+static void add_tables(GmsWorkspace *self)
+{
+    g_autoptr(GtkBuilder) builder =
+        gtk_builder_new_from_resource("/org/gmonscope/Gmonscope/table-tools.ui");
+
+    self->table_tools = GTK_WIDGET(gtk_builder_get_object(builder, "table_tools"));
+    self->search = GTK_EDITABLE(gtk_builder_get_object(builder, "table_search"));
+    self->table_menu = GTK_MENU_BUTTON(gtk_builder_get_object(builder, "table_menu"));
+    g_signal_connect_swapped(self->search, "changed", G_CALLBACK(on_search_changed), self);
+    g_signal_connect_swapped(self->search, "activate", G_CALLBACK(on_search_activated), self);
+    g_signal_connect_swapped(self->search, "stop-search", G_CALLBACK(on_search_stopped), self);
+
+    self->tables = gms_tabs_new();
+    g_signal_connect_swapped(gms_tabs_get_stack(self->tables), "notify::visible-child",
+                             G_CALLBACK(on_table_switched), self);
+    add_table(self, "functions", _("Functions"), GMS_TYPE_FUNCTIONS_TABLE);
+    add_table(self, "lines", _("Lines"), GMS_TYPE_LINES_TABLE);
+    add_table(self, "calls", _("Calls"), GMS_TYPE_CALLS_TABLE);
+    add_table(self, "files", _("Files"), GMS_TYPE_FILES_TABLE);
+    gms_tabs_add(self->tables, "advice", _("Advice"), make_view(self, GMS_TYPE_ADVICE_VIEW), NULL);
+    gms_tabs_add(self->tables, "stacks", _("Stacks"), make_view(self, GMS_TYPE_STACKS_VIEW), NULL);
+}
+
+GmsWorkspace *gms_workspace_new(GmsSession *session)
+{
+    GmsWorkspace *self = g_object_new(GMS_TYPE_WORKSPACE, "session", session, NULL);
+    GtkBox *box = GTK_BOX(gtk_box_new(GTK_ORIENTATION_VERTICAL, 0));
+    GtkWidget *upper;
+
+    add_pictures(self);
+    add_code(self);
+    add_tables(self);
+    upper = gms_split_new("upper", GTK_ORIENTATION_HORIZONTAL, 0.58, GTK_WIDGET(self->pictures),
+                          GTK_WIDGET(self->code));
+    self->lower = gms_split_new("lower", GTK_ORIENTATION_HORIZONTAL, 0.58, GTK_WIDGET(self->tables),
+                                make_view(self, GMS_TYPE_RELATIVES_VIEW));
+    gtk_box_append(box, make_view(self, GMS_TYPE_BANNER));
+    gtk_box_append(box, gms_split_new("rows", GTK_ORIENTATION_VERTICAL, 0.62, upper, self->lower));
+    adw_bin_set_child(ADW_BIN(self), GTK_WIDGET(box));
+    return self;
+}
+
+static void gms_workspace_class_init(GmsWorkspaceClass *class)
+{
+    GMS_VIEW_CLASS(class)->analysis_changed = gms_workspace_analysis_changed;
+    GMS_VIEW_CLASS(class)->request = gms_workspace_request;
+}
+
+static void gms_workspace_init(GmsWorkspace *self)
+{
+    gtk_widget_add_css_class(GTK_WIDGET(self), "workspace");
+}

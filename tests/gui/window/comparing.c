@@ -1,0 +1,116 @@
+#include "app/ranks/ranks-view.h"
+#include "gui/window/driver.h"
+#include "model/ranks/diff.h"
+
+/* The sums of mpi-before and mpi-after, from their expected.json. */
+#define BEFORE_SAMPLES 877
+#define AFTER_SAMPLES 590
+
+static void assert_sides(Driver *driver, guint64 before, guint64 after)
+{
+    const GmsAnalysis *analysis = driver_analysis(driver);
+
+    g_assert_nonnull(analysis->diff);
+    g_assert_cmpuint(analysis->baseline_tally->samples, ==, before);
+    g_assert_cmpuint(analysis->tally->samples, ==, after);
+    assert_shows(driver->window, analysis->diff->headline);
+}
+
+static void test_add_ranks(Driver *driver, gconstpointer data)
+{
+    GtkWidget *ranks;
+
+    driver_open(driver, "mpi-before/gmon.out.0");
+    ranks = driver_view(driver, GMS_TYPE_RANKS_VIEW);
+    g_assert_false(gtk_widget_get_visible(ranks));
+    driver_select(driver, "checksum");
+
+    driver_load(driver, GMS_LOAD_ADD, "mpi-before/gmon.out.5 mpi-before/gmon.out.2");
+    g_assert_true(g_str_has_prefix(driver_subtitle(driver), "3 ranks, "));
+    g_assert_true(gtk_widget_get_visible(ranks));
+    g_assert_cmpstr(driver_selected(driver), ==, "checksum");
+    assert_shows(driver->window, "Added 2 ranks.");
+}
+
+static void test_slow_rank(Driver *driver, gconstpointer data)
+{
+    driver_open(driver, "mpi-before");
+    driver_select(driver, "main");
+    g_signal_emit_by_name(gms_gui_find_id(driver->window, "show"), "clicked");
+    driver_wait(driver);
+    g_assert_cmpstr(driver_subtitle(driver), ==, "Rank 5, 2.72 s sampled");
+    g_assert_cmpstr(driver_selected(driver), ==, "react");
+    g_assert_true(gtk_widget_get_mapped(driver_view(driver, GMS_TYPE_RANKS_VIEW)));
+    gms_gui_shoot(driver->window, "slow-rank");
+}
+
+static void test_other_build_added(Driver *driver, gconstpointer data)
+{
+    driver_open(driver, "mpi-before");
+    driver_select(driver, "main");
+    driver_load(driver, GMS_LOAD_ADD, "mpi-after");
+    assert_sides(driver, BEFORE_SAMPLES, AFTER_SAMPLES);
+    g_assert_cmpstr(driver_selected(driver), ==, "main");
+    g_signal_emit_by_name(gms_gui_find_id(driver->window, "show"), "clicked");
+    g_assert_cmpstr(driver_selected(driver), ==, "react");
+    gms_gui_shoot(driver->window, "comparison");
+
+    driver_act(driver, "win.swap-sides");
+    assert_sides(driver, AFTER_SAMPLES, BEFORE_SAMPLES);
+    driver_act(driver, "win.stop-comparing");
+    g_assert_null(driver_analysis(driver)->diff);
+    g_assert_cmpuint(driver_analysis(driver)->tally->samples, ==, BEFORE_SAMPLES);
+}
+
+static void test_same_build_elsewhere(Driver *driver, gconstpointer data)
+{
+    driver_copy(driver, "mpi-before/gmon.out.5", "a/b/gmon.out");
+    driver_open(driver, "mpi-before");
+    driver_load(driver, GMS_LOAD_COMPARE, "@a/b/gmon.out");
+    assert_sides(driver, BEFORE_SAMPLES, 272);
+}
+
+static void test_baseline_request(Driver *driver, gconstpointer data)
+{
+    driver_open(driver, "mpi-after");
+    gms_session_request(driver->session, GMS_REQUEST_CHOOSE_BASELINE_FILES);
+    driver_answer(driver, "before", "folder");
+    driver_choose(driver, "mpi-before");
+    assert_sides(driver, BEFORE_SAMPLES, AFTER_SAMPLES);
+}
+
+static void test_two_builds_given(Driver *driver, gconstpointer data)
+{
+    const GmsScope *scope;
+
+    driver_open(driver, "mpi-before mpi-after");
+    assert_sides(driver, BEFORE_SAMPLES, AFTER_SAMPLES);
+    g_assert_cmpstr(driver_selected(driver), !=, "");
+
+    driver_copy(driver, "mpi-before/heat", "bin/old");
+    driver_copy(driver, "mpi-after/heat", "bin/new");
+    driver_copy(driver, "mpi-before/gmon.out.5", "a/b/one.gmon");
+    driver_copy(driver, "mpi-after/gmon_heat.24285", "a/b/two.gmon");
+    driver_copy(driver, "mpi-before/gmon.out.6", "a/b/three.gmon");
+    driver_open(driver, "@bin/new @a/b/one.gmon @a/b/two.gmon @bin/old @a/b/three.gmon");
+    scope = driver_analysis(driver)->scope;
+    g_assert_cmpstr(scope->baseline->name, ==, "old");
+    g_assert_cmpuint(scope->baseline->n_ranks, ==, 2);
+    g_assert_cmpstr(scope->profile->name, ==, "new");
+    g_assert_cmpuint(scope->profile->n_ranks, ==, 1);
+
+    /* Neither executable is named, and each lies beside its profile. */
+    driver_open(driver, "mpi-after/gmon_heat.24285 mpi-before/gmon.out.5");
+    g_assert_nonnull(driver_analysis(driver)->diff);
+    g_assert_cmpuint(driver_analysis(driver)->tally->samples, ==, 272);
+}
+
+void add_comparing_tests(void)
+{
+    driver_add("/window/comparing/add-ranks", test_add_ranks);
+    driver_add("/window/comparing/slow-rank", test_slow_rank);
+    driver_add("/window/comparing/other-build-added", test_other_build_added);
+    driver_add("/window/comparing/same-build-elsewhere", test_same_build_elsewhere);
+    driver_add("/window/comparing/baseline-request", test_baseline_request);
+    driver_add("/window/comparing/two-builds-given", test_two_builds_given);
+}

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "app/window/window.h"
+#include "gui/harness.h"
+
+/* A real window with fresh settings, and a scratch folder. */
+typedef struct {
+    GmsWindow *window;
+    GmsSession *session;
+    char *folder;
+} Driver;
+
+typedef void (*DriverTest)(Driver *driver, gconstpointer data);
+
+void driver_add(const char *path, DriverTest test);
+/* Closes the window and opens an empty one, as a second start would. */
+void driver_restart(Driver *driver);
+
+/* paths is separated by spaces. Each is in the corpus, or with a leading "@" in the folder. */
+GStrv driver_paths(Driver *driver, const char *paths);
+/* These wait until all is done and drawn, or has failed. */
+void driver_load(Driver *driver, GmsLoadPurpose purpose, const char *paths);
+void driver_open(Driver *driver, const char *paths);
+void driver_act(Driver *driver, const char *detailed_action);
+void driver_wait(Driver *driver);
+/* Copies a file of the corpus into the folder. */
+void driver_copy(Driver *driver, const char *from, const char *name);
+
+/* The open window of that type, or NULL. */
+gpointer driver_find_window(GType type);
+/* A message whose body contains text must be up. Gives it that response. */
+void driver_answer(Driver *driver, const char *text, const char *response);
+/* A file chooser must be up. Picks path, as in driver_paths(), and accepts. */
+void driver_choose(Driver *driver, const char *path);
+
+const GmsAnalysis *driver_analysis(Driver *driver);
+const char *driver_selected(Driver *driver);
+void driver_select(Driver *driver, const char *function);
+const char *driver_subtitle(Driver *driver);
+/* The first view of that type, which must exist. */
+gpointer driver_view(Driver *driver, GType type);
+
+#define assert_shows(root, text) gms_gui_wait_until(gms_gui_find_text(root, text) != NULL)
+
+void add_opening_tests(void);
+void add_comparing_tests(void);
+void add_habit_tests(void);
+void add_view_tests(void);
+void add_saving_tests(void);

@@ -1,0 +1,201 @@
+#include "app/window/finder.h"
+#include "app/window/matches.h"
+#include "app/window/split.h"
+#include "gui/window/driver.h"
+
+static char *list_matches(const GmsTally *tally, const char *text, guint most)
+{
+    g_autoptr(GArray) found = gms_matches_find(tally, text, most, NULL);
+    GString *names = g_string_new(NULL);
+
+    for (guint i = 0; i < found->len; i++)
+        g_string_append_printf(
+            names, i ? " %s" : "%s",
+            gms_profile_function_short_name(tally->profile, g_array_index(found, guint32, i)));
+    return g_string_free(names, FALSE);
+}
+
+static void test_matches(void)
+{
+    static const char *const names[] = {"presolve",  "solve_row",  "solve",
+                                        "solve_col", "solve_idle", NULL};
+    static const guint samples[] = {400, 200, 100, 300};
+    static const struct {
+        const char *text;
+        guint most;
+        const char *expected;
+    } cases[] = {
+        {"solve", 9, "solve solve_col solve_row presolve solve_idle"},
+        {" SOLVE ", 2, "solve solve_col"},
+        {"row sol", 9, "solve_row"},
+        {"", 3, "presolve solve_col solve_row"},
+        {"absent", 9, ""},
+    };
+    g_autoptr(GmsTestJob) job = gms_test_job_new(names);
+    g_autoptr(GmsProfile) profile = NULL;
+    g_autoptr(GmsTally) tally = NULL;
+
+    for (guint i = 0; i < G_N_ELEMENTS(samples); i++)
+        gms_test_job_sample(job, 0, i, samples[i]);
+    profile = gms_test_job_load(job);
+    tally = gms_tally_new(profile, NULL, GMS_COMBINE_SUM);
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *found = list_matches(tally, cases[i].text, cases[i].most);
+
+        g_assert_cmpstr(found, ==, cases[i].expected);
+    }
+}
+
+static void test_find_and_history(Driver *driver, gconstpointer data)
+{
+    GmsFinder *finder = driver_view(driver, GMS_TYPE_FINDER);
+    GtkEditable *entry = gms_gui_find_id(finder, "entry");
+
+    driver_open(driver, "mpi-before");
+    g_assert_false(g_action_group_get_action_enabled(G_ACTION_GROUP(driver->window), "go-back"));
+    driver_act(driver, "win.find");
+    assert_shows(finder, "react");
+    gtk_editable_set_text(entry, "zzz");
+    assert_shows(finder, "No function has such a name.");
+    /* Enter comes before the search has finished. */
+    gtk_editable_set_text(entry, "sweep");
+    g_signal_emit_by_name(entry, "activate");
+    gms_gui_wait_until(!gms_finder_is_busy(finder));
+    g_assert_cmpstr(driver_selected(driver), ==, "stencil::sweep_row");
+
+    driver_act(driver, "win.go-back");
+    g_assert_cmpstr(driver_selected(driver), ==, "react");
+    driver_act(driver, "win.go-forward");
+    g_assert_cmpstr(driver_selected(driver), ==, "stencil::sweep_row");
+}
+
+static void test_copy_name(Driver *driver, gconstpointer data)
+{
+    GdkClipboard *clipboard = gtk_widget_get_clipboard(GTK_WIDGET(driver->window));
+    g_auto(GValue) value = G_VALUE_INIT;
+    const GmsTally *tally;
+
+    driver_open(driver, "templates-O2");
+    tally = driver_analysis(driver)->tally;
+    driver_act(driver, "win.copy-name");
+    g_value_init(&value, G_TYPE_STRING);
+    g_assert_true(
+        gdk_content_provider_get_value(gdk_clipboard_get_content(clipboard), &value, NULL));
+    g_assert_cmpstr(g_value_get_string(&value), ==,
+                    gms_profile_function_name(tally->profile, tally->active[0]));
+    g_assert_cmpstr(g_value_get_string(&value), !=, driver_selected(driver));
+
+    gms_session_tell(driver->session, "%s", "Field<int> & <b>co</b>");
+    assert_shows(driver->window, "Field<int> & <b>co</b>");
+}
+
+static guint64 count_samples(Driver *driver)
+{
+    return driver_analysis(driver)->tally->samples;
+}
+
+static void test_reload(Driver *driver, gconstpointer data)
+{
+    guint generation;
+
+    driver_copy(driver, "mpi-before/heat", "heat");
+    driver_copy(driver, "mpi-before/gmon.out.0", "gmon.out.0");
+    driver_open(driver, "@");
+    driver_select(driver, "main");
+    generation = gms_session_get_generation(driver->session);
+
+    g_free(gms_test_write(driver->folder, "gmon.out.0", "gmon\1\0", 6));
+    assert_shows(driver->window, "cannot be read as they are now");
+    g_assert_cmpstr(driver_selected(driver), ==, "main");
+
+    driver_copy(driver, "mpi-before/gmon.out.5", "gmon.out.0");
+    gms_gui_wait_until(count_samples(driver) == 272);
+    driver_copy(driver, "mpi-before/gmon.out.1", "gmon.out.1");
+    gms_gui_wait_until(driver_analysis(driver)->scope->profile->n_ranks == 2);
+    g_assert_cmpstr(driver_selected(driver), ==, "main");
+    g_assert_cmpuint(gms_session_get_generation(driver->session), ==, generation);
+
+    driver_act(driver, "win.compare-with-previous");
+    g_assert_cmpuint(driver_analysis(driver)->baseline_tally->samples, ==, 272);
+}
+
+static void test_reload_after_rebuild(Driver *driver, gconstpointer data)
+{
+    driver_copy(driver, "mpi-before/heat", "heat");
+    driver_copy(driver, "mpi-before/gmon.out.5", "gmon.out");
+    driver_open(driver, "@heat @gmon.out");
+    driver_select(driver, "diffuse");
+    driver_copy(driver, "mpi-after/heat", "heat");
+    driver_copy(driver, "mpi-after/gmon_heat.24285", "gmon.out");
+    gms_gui_wait_until(count_samples(driver) != 272);
+    g_assert_cmpstr(driver_selected(driver), ==, "diffuse");
+}
+
+static GtkPaned *find_rows(Driver *driver)
+{
+    return gms_gui_find_type(driver_view(driver, GMS_TYPE_SPLIT), GTK_TYPE_PANED);
+}
+
+static void test_sizes_are_remembered(Driver *driver, gconstpointer data)
+{
+    GtkWidget *window;
+
+    g_settings_set(gms_settings_get(), "window-size", "(ii)", 1100, 650);
+    gtk_window_set_default_size(GTK_WINDOW(driver->window), 1100, 650);
+    driver_open(driver, "mpi-before");
+    gms_gui_wait_until(gtk_widget_get_height(GTK_WIDGET(driver->window)) <= 650);
+    gtk_paned_set_position(find_rows(driver), 250);
+    g_settings_reset(gms_settings_get(), "window-size");
+
+    driver_restart(driver);
+    driver_open(driver, "mpi-before");
+    window = GTK_WIDGET(driver->window);
+    g_assert_cmpfloat_with_epsilon(gtk_widget_get_width(window), 1100, 12);
+    g_assert_cmpfloat_with_epsilon(gtk_paned_get_position(find_rows(driver)), 250, 2);
+}
+
+static void test_style(Driver *driver, gconstpointer data)
+{
+    driver_open(driver, "templates-O2");
+    driver_act(driver, "app.color-scheme::dark");
+    g_assert_true(gms_style_is_dark());
+    gms_gui_shoot(driver->window, "dark");
+    driver_act(driver, "app.color-scheme::light");
+    g_assert_false(gms_style_is_dark());
+}
+
+static void test_help_windows(Driver *driver, gconstpointer data)
+{
+    g_autofree char *editor = NULL;
+    GtkWidget *window;
+
+    driver_act(driver, "win.show-shortcuts");
+    window = driver_find_window(GTK_TYPE_SHORTCUTS_WINDOW);
+    assert_shows(window, "Find a function");
+    gms_gui_shoot(window, "shortcuts");
+    gtk_window_destroy(GTK_WINDOW(window));
+
+    driver_act(driver, "app.about");
+    window = driver_find_window(ADW_TYPE_ABOUT_WINDOW);
+    assert_shows(window, "Gmonscope");
+    gtk_window_destroy(GTK_WINDOW(window));
+
+    driver_act(driver, "win.set-editor");
+    window = driver_find_window(ADW_TYPE_MESSAGE_DIALOG);
+    gtk_editable_set_text(gms_gui_find_type(window, GTK_TYPE_ENTRY), "ed %f");
+    driver_answer(driver, "%l", "apply");
+    editor = g_settings_get_string(gms_settings_get(), "editor-command");
+    g_assert_cmpstr(editor, ==, "ed %f");
+}
+
+void add_habit_tests(void)
+{
+    g_test_add_func("/window/habits/matches", test_matches);
+    driver_add("/window/habits/find-and-history", test_find_and_history);
+    driver_add("/window/habits/copy-name", test_copy_name);
+    driver_add("/window/habits/reload", test_reload);
+    driver_add("/window/habits/reload-after-rebuild", test_reload_after_rebuild);
+    driver_add("/window/habits/sizes-are-remembered", test_sizes_are_remembered);
+    driver_add("/window/habits/style", test_style);
+    driver_add("/window/habits/help-windows", test_help_windows);
+}

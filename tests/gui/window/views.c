@@ -1,0 +1,160 @@
+#include "app/flame/flame-view.h"
+#include "app/source/assembly-view.h"
+#include "app/source/source-view.h"
+#include "app/stacks/stacks-view.h"
+#include "app/tables/calls-table.h"
+#include "app/tables/functions-table.h"
+#include "app/tables/lines-table.h"
+#include "app/tables/relatives-view.h"
+#include "gui/window/driver.h"
+
+#include <gtksourceview/gtksource.h>
+
+static gboolean is_busy(gpointer view)
+{
+    gboolean busy;
+
+    g_object_get(view, "busy", &busy, NULL);
+    return busy;
+}
+
+static void open_heat(Driver *driver)
+{
+    driver_open(driver, "mpi-before");
+    gms_gui_wait_until(!is_busy(driver_view(driver, GMS_TYPE_GRAPH_VIEW)));
+}
+
+static gboolean cursor_line_holds(Driver *driver, const char *text)
+{
+    GtkTextBuffer *buffer = gtk_text_view_get_buffer(
+        gms_gui_find_type(driver_view(driver, GMS_TYPE_SOURCE_VIEW), GTK_SOURCE_TYPE_VIEW));
+    g_autofree char *line = NULL;
+    GtkTextIter start, end;
+
+    gtk_text_buffer_get_iter_at_mark(buffer, &start, gtk_text_buffer_get_insert(buffer));
+    gtk_text_iter_set_line_offset(&start, 0);
+    end = start;
+    gtk_text_iter_forward_line(&end);
+    line = gtk_text_iter_get_text(&start, &end);
+    return strstr(line, text) != NULL;
+}
+
+/* The selected row of the functions table and the callers and callees are those of function. */
+static void assert_followed(Driver *driver, const char *function)
+{
+    g_autofree char *title = g_strconcat("of ", function, NULL);
+
+    gms_gui_wait_until(g_str_equal(driver_selected(driver), function));
+    assert_shows(driver_view(driver, GMS_TYPE_RELATIVES_VIEW), title);
+}
+
+static void choose_first_match(Driver *driver, const char *text)
+{
+    GtkEditable *search = gms_gui_find_id(driver->window, "table_search");
+
+    gtk_editable_set_text(search, text);
+    g_signal_emit_by_name(search, "activate");
+}
+
+static void test_first_screen(Driver *driver, gconstpointer data)
+{
+    open_heat(driver);
+    assert_followed(driver, "react");
+    gms_gui_wait_until(cursor_line_holds(driver, "root = 0.5"));
+    g_assert_true(gtk_widget_get_mapped(driver_view(driver, GMS_TYPE_FUNCTIONS_TABLE)));
+    g_assert_false(gtk_widget_get_visible(driver_view(driver, GMS_TYPE_STACKS_VIEW)));
+    gms_gui_shoot(driver->window, "first-screen");
+}
+
+static void test_tables_lead(Driver *driver, gconstpointer data)
+{
+    open_heat(driver);
+    choose_first_match(driver, "checksum");
+    assert_followed(driver, "checksum");
+
+    driver_act(driver, "win.show-tab::lines");
+    choose_first_match(driver, "diffuse.f90");
+    assert_followed(driver, "stencil::sweep_row");
+    g_assert_cmpint(gms_session_get_selection(driver->session)->kind, ==, GMS_SELECTED_LINE);
+
+    driver_act(driver, "win.show-tab::calls");
+    g_assert_cmpstr(gms_table_get_search(driver_view(driver, GMS_TYPE_CALLS_TABLE)), ==,
+                    "diffuse.f90");
+    choose_first_match(driver, "react");
+    assert_followed(driver, "react");
+    gms_gui_wait_until(cursor_line_holds(driver, "react("));
+}
+
+static void test_source_leads(Driver *driver, gconstpointer data)
+{
+    open_heat(driver);
+    gms_gui_wait_until(cursor_line_holds(driver, "root = 0.5"));
+    driver_act(driver, "win.next-hot");
+    g_assert_cmpint(gms_session_get_selection(driver->session)->kind, ==, GMS_SELECTED_LINE);
+    g_assert_cmpuint(gms_session_get_selection(driver->session)->place.line, !=, 10);
+    driver_act(driver, "win.previous-hot");
+    g_assert_cmpuint(gms_session_get_selection(driver->session)->place.line, ==, 10);
+}
+
+static void test_requests_raise_tabs(Driver *driver, gconstpointer data)
+{
+    GmsGraphView *graph;
+
+    open_heat(driver);
+    graph = driver_view(driver, GMS_TYPE_GRAPH_VIEW);
+    driver_act(driver, "win.show-tab::flame");
+    driver_act(driver, "win.show-tab::assembly");
+    g_assert_true(gtk_widget_get_mapped(driver_view(driver, GMS_TYPE_FLAME_VIEW)));
+    g_assert_true(gtk_widget_get_mapped(driver_view(driver, GMS_TYPE_ASSEMBLY_VIEW)));
+
+    driver_act(driver, "win.show-source");
+    g_assert_true(gtk_widget_get_mapped(driver_view(driver, GMS_TYPE_SOURCE_VIEW)));
+    g_assert_false(g_action_group_get_action_enabled(gms_graph_view_get_actions(graph), "undo"));
+    driver_act(driver, "win.focus-function");
+    g_assert_true(gtk_widget_get_mapped(GTK_WIDGET(graph)));
+    g_assert_true(g_action_group_get_action_enabled(gms_graph_view_get_actions(graph), "undo"));
+}
+
+/* With every tab and the longest banner, the window still fits a small laptop. */
+static void test_small_screen(Driver *driver, gconstpointer data)
+{
+    static const char *const tabs[] = {"graph", "flame", "ranks", "assembly",
+                                       "lines", "calls", "files", "advice"};
+    GtkSettings *settings = gtk_settings_get_default();
+    GtkRequisition minimum;
+
+    g_object_set(settings, "gtk-xft-dpi", 120 * 1024, NULL);
+    driver_open(driver, "mpi-after mpi-traced");
+    for (gsize i = 0; i < G_N_ELEMENTS(tabs); i++) {
+        gms_workspace_show_tab(gms_window_get_workspace(driver->window), tabs[i]);
+        gms_gui_settle(GTK_WIDGET(driver->window));
+        gtk_widget_get_preferred_size(GTK_WIDGET(driver->window), &minimum, NULL);
+        g_assert_cmpint(minimum.width, <=, 1024);
+        g_assert_cmpint(minimum.height, <=, 560);
+    }
+    gtk_settings_reset_property(settings, "gtk-xft-dpi");
+}
+
+static void test_cores_alone(Driver *driver, gconstpointer data)
+{
+    driver_copy(driver, "x86_64-nopie/routes", "routes");
+    g_free(gms_test_run(driver->folder,
+                        "main=$(nm routes | awk '$3 == \"main\" {print $1}') && "
+                        "printf 'Function Call Chain\\n0x%%x\\nEnd of stack\\n' $((0x$main + 9)) "
+                        "| tee core.0 >core.1"));
+    driver_open(driver, "@");
+    g_assert_true(gtk_widget_get_mapped(driver_view(driver, GMS_TYPE_STACKS_VIEW)));
+    assert_shows(driver_view(driver, GMS_TYPE_STACKS_VIEW), "main");
+    g_assert_false(gtk_widget_get_visible(driver_view(driver, GMS_TYPE_GRAPH_VIEW)));
+    gms_gui_shoot(driver->window, "cores-alone");
+}
+
+void add_view_tests(void)
+{
+    driver_add("/window/views/first-screen", test_first_screen);
+    driver_add("/window/views/tables-lead", test_tables_lead);
+    driver_add("/window/views/source-leads", test_source_leads);
+    driver_add("/window/views/requests-raise-tabs", test_requests_raise_tabs);
+    driver_add("/window/views/cores-alone", test_cores_alone);
+    driver_add("/window/sizes/small-screen", test_small_screen);
+}
