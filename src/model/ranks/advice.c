@@ -188,18 +188,6 @@ static void advise_on_optimisation(GPtrArray *findings, const GmsTally *tally)
     set_saving(finding, tally, at_stake);
 }
 
-static void add_notice(GPtrArray *findings, const GmsNotice *notice)
-{
-    gboolean warns = notice->level == GMS_NOTICE_WARNING;
-    GmsFinding *finding =
-        gms_findings_add(findings, notice->id, notice->cure, "%s",
-                         warns ? _("Warning about the data") : _("Note about the data"));
-
-    finding->kind = warns ? GMS_FINDING_WARNING : GMS_FINDING_NOTE;
-    finding->evidence = g_strdup(notice->cause);
-    finding->function = notice->function;
-}
-
 static int compare_savings(gconstpointer a, gconstpointer b)
 {
     const GmsFinding *x = *(GmsFinding *const *)a, *y = *(GmsFinding *const *)b;
@@ -221,6 +209,6 @@ GPtrArray *gms_advice_new(const GmsTally *tally, const GmsLines *lines, const Gm
     g_ptr_array_sort(findings, compare_savings);
 
     for (guint i = 0; notices && i < notices->len; i++)
-        add_notice(findings, notices->pdata[i]);
+        gms_findings_add_notice(findings, notices->pdata[i]);
     return findings;
 }

@@ -1,5 +1,7 @@
 #include "model/ranks/finding.h"
 
+#include <glib/gi18n.h>
+
 #include "base/text.h"
 
 static void free_finding(gpointer data)
@@ -33,6 +35,54 @@ GmsFinding *gms_findings_add(GPtrArray *findings, const char *id, const char *ne
     va_end(arguments);
     g_ptr_array_add(findings, finding);
     return finding;
+}
+
+static const char *title_of(const GmsNotice *notice)
+{
+    static const struct {
+        const char *id, *title;
+    } titles[] = {
+        {"ambiguous", N_("Some time cannot be placed exactly")},
+        {"assumed-rate", N_("The sampling rate is assumed")},
+        {"bin-wrap", N_("A sample counter may have wrapped")},
+        {"counts-unmatched", N_("Line counts do not match the program")},
+        {"cut-short", N_("A file is cut short")},
+        {"damaged-file", N_("A file is damaged")},
+        {"duplicate-file", N_("A file was given twice")},
+        {"few-samples", N_("There are few samples")},
+        {"job-file-incomplete", N_("A file is incomplete")},
+        {"job-file-skipped", N_("A file was skipped")},
+        {"job-ranks-guessed", N_("Rank numbers are a guess")},
+        {"main-not-sampled", N_("main was not sampled")},
+        {"mismatch", N_("The executable does not match")},
+        {"missing-pg", N_("Hot code was built without -pg")},
+        {"no-arcs", N_("No calls were recorded")},
+        {"no-symbols", N_("The executable has no symbols")},
+        {"no-time", N_("No time was sampled")},
+        {"overhead", N_("Profiling overhead is high")},
+        {"ranks-guessed", N_("Rank numbers are a guess")},
+        {"several-folders", N_("The files come from several folders")},
+        {"several-jobs", N_("The files come from several jobs")},
+        {"skipped-file", N_("A file was skipped")},
+        {"sum-with-parts", N_("A sum was given with its parts")},
+        {"threads", N_("Call counts are lower bounds")},
+    };
+
+    for (guint i = 0; i < G_N_ELEMENTS(titles); i++)
+        if (g_str_equal(titles[i].id, notice->id))
+            return _(titles[i].title);
+    return notice->level == GMS_NOTICE_WARNING ? _("Warning about the data")
+                                               : _("Note about the data");
+}
+
+void gms_findings_add_notice(GPtrArray *findings, const GmsNotice *notice)
+{
+    GmsFinding *finding =
+        gms_findings_add(findings, notice->id, notice->cure, "%s", title_of(notice));
+
+    finding->kind = notice->level == GMS_NOTICE_WARNING ? GMS_FINDING_WARNING : GMS_FINDING_NOTE;
+    finding->evidence = g_strdup(notice->cause);
+    finding->function = notice->function;
 }
 
 void gms_finding_set_saving(GmsFinding *finding, const char *sentence, double seconds, double whole)

@@ -12,6 +12,7 @@ GPtrArray *gms_findings_new(void);
 /* Adds advice that speaks of nothing yet, for the caller to fill in. */
 GmsFinding *gms_findings_add(GPtrArray *findings, const char *id, const char *next_step,
                              const char *title_format, ...) G_GNUC_PRINTF(4, 5);
+void gms_findings_add_notice(GPtrArray *findings, const GmsNotice *notice);
 /* sentence is a translated format that takes the seconds, and then their share of whole. */
 void gms_finding_set_saving(GmsFinding *finding, const char *sentence, double seconds,
                             double whole);

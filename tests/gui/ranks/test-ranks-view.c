@@ -1,0 +1,260 @@
+#include "app/ranks/heat-map.h"
+#include "app/ranks/ranks-view.h"
+#include "model/ranks/simulation.h"
+#include "model/ranks/spread.h"
+#include "suites.h"
+
+static GtkWidget *show(GmsProfile *profile)
+{
+    g_autoptr(GmsSession) session = gms_gui_open(profile);
+
+    return gms_gui_show(GMS_TYPE_RANKS_VIEW, session, 740, 340);
+}
+
+static void activate(GtkWidget *view, const char *action, const char *target)
+{
+    g_assert_true(gtk_widget_activate_action(view, action, target ? "s" : NULL, target));
+    gms_gui_settle(view);
+}
+
+static GmsRankAxis *axis_of(GtkWidget *view)
+{
+    return gms_rank_chart_get_axis(gms_gui_find_id(view, "heat_map"));
+}
+
+static const char *selected_name(GtkWidget *view)
+{
+    GmsSession *session = gms_view_get_session(GMS_VIEW(view));
+
+    return gms_profile_function_short_name(gms_session_get_scope(session)->profile,
+                                           gms_session_get_selection(session)->function);
+}
+
+static void click_at(GtkWidget *chart, double x, double y)
+{
+    g_autoptr(GListModel) controllers = gtk_widget_observe_controllers(chart);
+
+    for (guint i = 0; i < g_list_model_get_n_items(controllers); i++) {
+        g_autoptr(GObject) controller = g_list_model_get_item(controllers, i);
+        if (GTK_IS_GESTURE_CLICK(controller))
+            g_signal_emit_by_name(controller, "pressed", 1, x, y);
+    }
+}
+
+static void click_cell(GtkWidget *view, guint32 slot, guint32 row)
+{
+    GmsHeatMap *map = gms_gui_find_id(view, "heat_map");
+    GmsBox box = gms_heat_map_get_cell_box(map, (GmsChartCell){slot, row});
+
+    click_at(GTK_WIDGET(map), box.x + box.width / 2, box.y + box.height / 2);
+}
+
+/* Runs the shortcut that the chart's class has for an accelerator. */
+static void press(GtkWidget *chart, const char *accelerator)
+{
+    g_autoptr(GListModel) controllers = gtk_widget_observe_controllers(chart);
+    g_autoptr(GtkShortcutTrigger) trigger = gtk_shortcut_trigger_parse_string(accelerator);
+
+    for (guint i = 0; i < g_list_model_get_n_items(controllers); i++) {
+        g_autoptr(GObject) controller = g_list_model_get_item(controllers, i);
+        guint count =
+            G_IS_LIST_MODEL(controller) ? g_list_model_get_n_items(G_LIST_MODEL(controller)) : 0;
+        for (guint k = 0; k < count; k++) {
+            g_autoptr(GtkShortcut) shortcut = g_list_model_get_item(G_LIST_MODEL(controller), k);
+            if (gtk_shortcut_trigger_equal(trigger, gtk_shortcut_get_trigger(shortcut))) {
+                gtk_shortcut_action_activate(gtk_shortcut_get_action(shortcut), 0, chart,
+                                             gtk_shortcut_get_arguments(shortcut));
+                return;
+            }
+        }
+    }
+    g_assert_not_reached();
+}
+
+static void test_heat_map(void)
+{
+    GtkWidget *view = show(gms_test_load("mpi-before", NULL));
+
+    shoot_both(view, "ranks-heat");
+    g_assert_nonnull(gms_gui_find_text(view, "2.37 s"));
+    g_assert_nonnull(gms_gui_find_text(view, "76.6%"));
+    g_assert_null(gms_gui_find_text(view, "MPI"));
+    g_assert_null(gms_gui_find_text(view, "Counters"));
+
+    click_cell(view, 0, 2);
+    assert_shown(view, "0");
+    g_assert_cmpstr(selected_name(view), ==, "checksum");
+    g_assert_nonnull(gms_gui_find_text(view, "0.37 s"));
+
+    activate(view, "ranks.sort", "time");
+    click_cell(view, 0, 0);
+    assert_shown(view, "5");
+    g_assert_cmpstr(selected_name(view), ==, "react");
+    shoot_both(view, "ranks-chosen");
+    activate(view, "ranks.show-all", NULL);
+    assert_shown(view, "0-7");
+    gms_gui_close(view);
+}
+
+static void test_keys(void)
+{
+    GtkWidget *view = show(gms_test_load("mpi-before", NULL));
+    GtkWidget *map = gms_gui_find_id(view, "heat_map");
+
+    press(map, "<Control>Right");
+    press(map, "Right");
+    press(map, "Down");
+    press(map, "Return");
+    assert_shown(view, "6");
+    g_assert_cmpstr(selected_name(view), ==, "stencil::sweep_row");
+    gtk_test_accessible_assert_property(map, GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                        "Rank 6\nstencil::sweep_row\n"
+                                        "0.59 s, which is 70.2% of this rank; the mean is 0.49 s");
+    press(map, "Escape");
+    assert_shown(view, "0-7");
+    gms_gui_close(view);
+}
+
+static void test_selected_line(void)
+{
+    GtkWidget *view = show(gms_test_load("mpi-before", NULL));
+
+    gms_session_select_line(gms_view_get_session(GMS_VIEW(view)),
+                            (GmsPlace){g_intern_string("/build/src/heat/diffuse.f90"), 10},
+                            GMS_NONE);
+    activate(view, "ranks.sort", "selection");
+    g_assert_nonnull(gms_gui_find_text(view, "Within noise"));
+    g_assert_cmpuint(gms_rank_axis_get_run(axis_of(view), 7)->rank, ==, 5);
+    gms_gui_close(view);
+}
+
+static void test_bars_and_groups(void)
+{
+    GtkWidget *view = show(gms_test_load("mpi-before", NULL));
+
+    activate(view, "ranks.page", "bars");
+    shoot_both(view, "ranks-bars");
+
+    GmsRankChart *bars = gms_gui_find_id(view, "bars");
+    GmsChartFrame frame = gms_rank_chart_get_frame(bars);
+    GmsBox column = gms_chart_frame_column(&frame, 5);
+    click_at(GTK_WIDGET(bars), column.x + column.width / 2, column.y + frame.line);
+    assert_shown(view, "5");
+    g_assert_cmpstr(selected_name(view), ==, "stencil::sweep_row");
+
+    activate(view, "ranks.page", "groups");
+    shoot_both(view, "ranks-groups");
+    gtk_widget_activate(
+        gtk_widget_get_ancestor(gms_gui_find_text(view, "Ranks 1-4, 6, 7"), GTK_TYPE_LIST_BOX_ROW));
+    assert_shown(view, "1-4, 6, 7");
+    gms_gui_close(view);
+}
+
+static double two_odd_ranks(guint rank, guint function)
+{
+    return rank == 777 && function == 1 ? 9 : rank == 1500 ? 0.05 : 1;
+}
+
+static void test_thousands_of_ranks(void)
+{
+    GtkWidget *view = show(gms_simulate((GmsSimulation){1, 2048, 24, 1, .factor = two_odd_ranks}));
+    GmsSession *session = gms_view_get_session(GMS_VIEW(view));
+    GtkAdjustment *range = axis_of(view)->range;
+
+    shoot_both(view, "ranks-many");
+    click_cell(view, 1500, 0);
+    assert_shown(view, "1500");
+    click_cell(view, 777, 1);
+    assert_shown(view, "777");
+    activate(view, "ranks.page", "bars");
+    shoot_both(view, "ranks-many-bars");
+    activate(view, "ranks.page", "heat");
+
+    for (guint i = 0; i < 6; i++)
+        activate(view, "ranks.zoom-in", NULL);
+    g_assert_cmpfloat(gtk_adjustment_get_page_size(range), ==, 32);
+    g_assert_cmpfloat_with_epsilon(gtk_adjustment_get_value(range) + 16, 777, 17);
+    shoot_both(view, "ranks-zoomed");
+
+    g_autoptr(GmsScope) scope = gms_scope_copy(gms_session_get_scope(session));
+    gms_rank_set_put(scope->included, 0, FALSE);
+    gms_session_set_scope(session, scope);
+    assert_shown(view, "777");
+    g_assert_cmpfloat(gtk_adjustment_get_page_size(range), ==, 32);
+
+    gms_session_select_function(session, gms_test_function(scope->profile, "f23"));
+    gms_gui_settle(view);
+    g_assert_cmpfloat(
+        gtk_adjustment_get_value(gms_heat_map_get_rows(gms_gui_find_id(view, "heat_map"))), >, 10);
+
+    gms_session_open(session, scope->profile);
+    assert_shown(view, "0-2047");
+    g_assert_cmpfloat(gtk_adjustment_get_page_size(range), ==, 2048);
+    gms_gui_close(view);
+}
+
+static void test_mpi(void)
+{
+    GtkWidget *view = show(gms_test_load("mpi-traced", NULL));
+
+    activate(view, "ranks.page", "mpi");
+    shoot_both(view, "ranks-mpi");
+    g_assert_nonnull(gms_gui_find_text(view, "MPI_Sendrecv"));
+    g_assert_nonnull(gms_gui_find_text(view, "96,000"));
+    g_assert_nonnull(gms_gui_find_text(view, "on rank 6"));
+    gms_session_show_rank(gms_view_get_session(GMS_VIEW(view)), 0);
+    assert_shown(view, "0");
+    g_assert_nonnull(gms_gui_find_text(view, "4.82 s"));
+    gms_gui_close(view);
+}
+
+static void test_counters_of_one_rank(void)
+{
+    g_autofree char *folder = gms_test_make_folder();
+    g_autofree char *counters = gms_test_copy("fuzz/seeds/counters/perf", folder, "perf.0");
+    GtkWidget *view =
+        show(gms_test_load("mpi-before/heat", "mpi-before/gmon.out.0", counters, NULL));
+
+    shoot_both(view, "ranks-counters");
+    g_assert_true(gms_ranks_view_has_data(gms_view_get_analysis(GMS_VIEW(view))));
+    g_assert_null(gms_gui_find_text(view, "Heat Map"));
+    g_assert_nonnull(gms_gui_find_text(view, "1.50"));
+    g_assert_cmpstr(gtk_widget_get_tooltip_text(gms_gui_find_text(view, "—")), ==, "Not counted");
+    gms_gui_close(view);
+}
+
+/* Each page must let go of a profile with more ranks and functions than the next. */
+static void test_other_profiles(void)
+{
+    static const char *const pages[] = {"heat", "bars", "groups", "mpi"};
+    g_autoptr(GmsProfile) traced = gms_test_load("mpi-traced", NULL);
+    g_autoptr(GmsProfile) idle = gms_simulate((GmsSimulation){1, 3, 2, .seconds = 0});
+    g_autoptr(GmsProfile) single = gms_test_load("x86_64-pie", NULL);
+    GtkWidget *view = show(gms_profile_ref(single));
+    GmsSession *session = gms_view_get_session(GMS_VIEW(view));
+
+    g_assert_false(gms_ranks_view_has_data(gms_view_get_analysis(GMS_VIEW(view))));
+    for (guint i = 0; i < G_N_ELEMENTS(pages); i++) {
+        gms_session_open(session, traced);
+        assert_shown(view, "0-7");
+        activate(view, "ranks.page", pages[i]);
+        gms_session_open(session, idle);
+        assert_shown(view, "0-2");
+        gms_session_open(session, single);
+        assert_shown(view, "0");
+        g_assert_nonnull(gms_gui_find_text(view, "One Rank Only"));
+    }
+    gms_gui_close(view);
+}
+
+void add_ranks_view_tests(void)
+{
+    g_test_add_func("/ranks-view/heat-map", test_heat_map);
+    g_test_add_func("/ranks-view/keys", test_keys);
+    g_test_add_func("/ranks-view/selected-line", test_selected_line);
+    g_test_add_func("/ranks-view/bars-and-groups", test_bars_and_groups);
+    g_test_add_func("/ranks-view/thousands-of-ranks", test_thousands_of_ranks);
+    g_test_add_func("/ranks-view/mpi", test_mpi);
+    g_test_add_func("/ranks-view/counters-of-one-rank", test_counters_of_one_rank);
+    g_test_add_func("/ranks-view/other-profiles", test_other_profiles);
+}
