@@ -63,8 +63,10 @@ static void show_region(GmsCountersPage *self)
     const GmsCounterRegion *region = &profile->job->regions[chosen];
     g_autoptr(GPtrArray) rows = g_ptr_array_new_with_free_func(g_object_unref);
     add_columns(self, region);
-    g_ptr_array_add(rows, make_row(region, _("Mean"), GMS_NONE, region->mean_seconds,
-                                   region->mean_metrics, region->means));
+    /* A summary of the whole job has a mean even where only one rank's profile was given. */
+    if (profile->n_ranks > 1 || region->mean_seconds != region->seconds[0])
+        g_ptr_array_add(rows, make_row(region, _("Mean"), GMS_NONE, region->mean_seconds,
+                                       region->mean_metrics, region->means));
     for (guint32 index = 0; index < profile->n_ranks; index++)
         if (self->scope->included->has[index])
             g_ptr_array_add(rows,

@@ -41,7 +41,7 @@ static guint32 count_rows(gpointer self)
 /* A few rows grow to fill the room. */
 static double row_height(GmsHeatMap *self, const GmsChartFrame *frame)
 {
-    double share = floor((frame->plot.height - GAP_UNDER_WHOLE) / (count_rows(self) + 1));
+    double share = floor((frame->plot.height - 2 * GAP_UNDER_WHOLE) / (count_rows(self) + 1));
 
     return CLAMP(share, frame->line + 5, 3 * frame->line);
 }
@@ -101,14 +101,23 @@ static void draw_whole_times(GmsHeatMap *self, GmsPainter *painter, const GmsCha
         double seconds = axis->seconds[axis->positions[slot]];
         GmsBox tile = inset(in_row(self, frame, gms_chart_frame_column(frame, slot), GMS_NONE),
                             has_tiles(frame), 1);
-        double height = seconds > 0 ? MAX(round(tile.height * seconds / longest), 1) : 0;
-        GdkRGBA color = gms_rank_axis_is_outlier(axis, slot)
-                            ? gms_rgba_fade(gms_chart_outlier_color(painter), numbered ? 0.3 : 1)
-                            : gms_rgba_fade(painter->ink, numbered ? 0.1 : 0.3);
-        gms_painter_fill(painter,
-                         (GmsBox){tile.x, tile.y + tile.height - height, tile.width, height},
-                         has_tiles(frame) ? RADIUS : 0, color);
-        draw_seconds(painter, frame, tile, seconds, GMS_TEXT_BOLD, painter->ink);
+        gboolean outlier = gms_rank_axis_is_outlier(axis, slot);
+        GdkRGBA color =
+            outlier ? gms_chart_outlier_color(painter) : gms_rgba_fade(painter->ink, 0.3);
+        double part = seconds > 0 ? seconds / longest : 0;
+        if (numbered) { /* a gauge under the number */
+            GmsBox gauge = {tile.x + 3, tile.y + tile.height - 3, tile.width - 6, 3};
+            gms_painter_fill(painter, gauge, 1.5, gms_rgba_fade(painter->faint, 0.6));
+            gauge.width *= part;
+            gms_painter_fill(painter, gauge, 1.5, color);
+            tile.height -= 3;
+        } else {
+            double height = ceil(tile.height * part);
+            gms_painter_fill(painter,
+                             (GmsBox){tile.x, tile.y + tile.height - height, tile.width, height},
+                             has_tiles(frame) ? 2 : 0, color);
+        }
+        draw_seconds(painter, frame, tile, seconds, outlier ? GMS_TEXT_BOLD : 0, painter->ink);
     }
 }
 
@@ -142,7 +151,8 @@ static void draw_cells(GmsHeatMap *self, GmsPainter *painter, const GmsChartFram
         GmsBox box = gms_chart_frame_column(frame, slot);
         if (has_tiles(frame)) {
             GmsBox tile = inset(in_row(self, frame, box, row), 1, 1);
-            gms_painter_fill(painter, tile, RADIUS, gms_color_to_rgba(fill, 1));
+            gms_painter_fill(painter, tile, MIN(RADIUS, floor(tile.width / 6)),
+                             gms_color_to_rgba(fill, 1));
             draw_seconds(painter, frame, tile, value, 0,
                          gms_color_to_rgba(gms_text_color_on(fill), 1));
             continue;

@@ -6,7 +6,7 @@
 #include "app/ranks/rank-bars.h"
 #include "model/job/job.h"
 
-enum { SAMPLED_COLOR, MPI_COLOR };
+enum { SAMPLED_COLOR = 0, MPI_COLOR = 5 };
 
 struct _GmsMpiPage {
     AdwBin parent_instance;

@@ -116,6 +116,19 @@ static int compare_rows(gconstpointer a, gconstpointer b, gpointer data)
                        fmax(x->values[column->place], -INFINITY));
 }
 
+/* A column view has no way to align a title, so this reaches for the last one's widget. */
+static void align_last_title_right(GmsNumberTable *self)
+{
+    GtkWidget *header = gtk_widget_get_first_child(GTK_WIDGET(self->view));
+    GtkWidget *title = header ? gtk_widget_get_last_child(header) : NULL;
+    GtkWidget *box = title ? gtk_widget_get_first_child(title) : NULL;
+
+    if (!box)
+        return;
+    gtk_widget_set_direction(box, GTK_TEXT_DIR_RTL); /* which puts the sort arrow first */
+    gtk_widget_set_halign(box, GTK_ALIGN_START);
+}
+
 static void append_column(GmsNumberTable *self, const char *title, Column *column)
 {
     GtkListItemFactory *factory = gtk_signal_list_item_factory_new();
@@ -150,6 +163,7 @@ void gms_number_table_add_column(GmsNumberTable *self, const char *title, const 
     Column column = {self->n_numbers++, tooltip, self->unknown, format, detail};
 
     append_column(self, title, g_memdup2(&column, sizeof column));
+    align_last_title_right(self);
 }
 
 void gms_number_table_set_rows(GmsNumberTable *self, GPtrArray *rows)

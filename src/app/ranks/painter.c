@@ -8,18 +8,26 @@ GdkRGBA gms_rgba_fade(GdkRGBA color, double alpha)
     return color;
 }
 
+static PangoAttrList *make_attributes(PangoWeight weight)
+{
+    PangoAttrList *attributes = pango_attr_list_new();
+
+    pango_attr_list_insert(attributes, pango_attr_font_features_new("tnum"));
+    pango_attr_list_insert(attributes, pango_attr_weight_new(weight));
+    return attributes;
+}
+
 GmsPainter gms_painter_begin(GtkWidget *widget, GtkSnapshot *snapshot)
 {
     GtkStyleContext *style = gtk_widget_get_style_context(widget);
     gboolean stark = adw_style_manager_get_high_contrast(adw_style_manager_get_default());
     graphene_rect_t bounds =
         GRAPHENE_RECT_INIT(0, 0, gtk_widget_get_width(widget), gtk_widget_get_height(widget));
-    GmsPainter painter = {
-        .cr = gtk_snapshot_append_cairo(snapshot, &bounds),
-        .layout = gtk_widget_create_pango_layout(widget, NULL),
-        .plain = pango_attr_list_from_string("0 -1 font-features tnum"),
-        .bold = pango_attr_list_from_string("0 -1 font-features tnum, 0 -1 weight bold"),
-        .dark = gms_style_is_dark()};
+    GmsPainter painter = {.cr = gtk_snapshot_append_cairo(snapshot, &bounds),
+                          .layout = gtk_widget_create_pango_layout(widget, NULL),
+                          .plain = make_attributes(PANGO_WEIGHT_NORMAL),
+                          .bold = make_attributes(PANGO_WEIGHT_BOLD),
+                          .dark = gms_style_is_dark()};
 
     gtk_style_context_get_color(style, &painter.ink);
     if (!gtk_style_context_lookup_color(style, "accent_color", &painter.accent))

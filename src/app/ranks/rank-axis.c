@@ -26,7 +26,16 @@ static void set_range(GmsRankAxis *self, double first, double count)
                              count / 10, count, count);
 }
 
-static void list_ranks(GmsRankAxis *self, gboolean keep_zoom)
+static guint32 find_position(GmsRankAxis *self, guint32 index)
+{
+    for (guint32 p = 0; p < self->n_ranks; p++)
+        if (self->indices[p] == index)
+            return p;
+    return 0;
+}
+
+/* at_cursor is an index in the runs. */
+static void list_ranks(GmsRankAxis *self, gboolean keep_zoom, guint32 at_cursor)
 {
     const GmsScope *scope = self->analysis->scope;
 
@@ -41,7 +50,7 @@ static void list_ranks(GmsRankAxis *self, gboolean keep_zoom)
     }
     g_free(self->seconds);
     self->seconds = gms_ranks_seconds(scope->profile, scope->included);
-    self->cursor = self->cursor < self->n_ranks ? self->cursor : 0;
+    self->cursor = find_position(self, at_cursor);
     set_range(self, gtk_adjustment_get_value(self->range),
               keep_zoom ? gtk_adjustment_get_page_size(self->range) : self->n_ranks);
 }
@@ -56,6 +65,19 @@ static void follow_chosen(GmsRankAxis *self)
             gms_rank_axis_set_cursor(self, slot);
 }
 
+/* Where the cursor starts, and so where zooming leads: the rank that is shown alone, the one that
+ * it was on, or the one that stands out. */
+static guint32 first_of_interest(GmsRankAxis *self, gboolean fresh)
+{
+    const GmsAnalysis *analysis = self->analysis;
+
+    if (analysis->scope->shown->count == 1)
+        return gms_rank_set_first(analysis->scope->shown);
+    if (!fresh && self->n_ranks > 0)
+        return self->indices[self->positions[self->cursor]];
+    return analysis->spread ? analysis->spread->headline_index : GMS_NONE;
+}
+
 gboolean gms_rank_axis_set_analysis(GmsRankAxis *self, GmsAnalysis *analysis, gboolean fresh)
 {
     g_autoptr(GmsAnalysis) previous = self->analysis;
@@ -64,7 +86,8 @@ gboolean gms_rank_axis_set_analysis(GmsRankAxis *self, GmsAnalysis *analysis, gb
 
     self->analysis = gms_analysis_ref(analysis);
     if (changed || fresh)
-        list_ranks(self, !fresh && gms_rank_axis_can_zoom_out(self));
+        list_ranks(self, !fresh && gms_rank_axis_can_zoom_out(self),
+                   first_of_interest(self, fresh));
     else if (!gms_rank_set_equal(previous->scope->shown, analysis->scope->shown))
         follow_chosen(self);
     emit_changed(self);
@@ -93,6 +116,18 @@ void gms_rank_axis_zoom(GmsRankAxis *self, double factor, double anchor)
     double count = factor > 0 ? MAX(old / factor, LEAST_RANKS_IN_VIEW) : self->n_ranks;
 
     set_range(self, gtk_adjustment_get_value(self->range) + anchor * (old - count), count);
+}
+
+void gms_rank_axis_zoom_at_cursor(GmsRankAxis *self, double factor)
+{
+    double first = gtk_adjustment_get_value(self->range);
+    gboolean in_view = self->cursor + 1 > first &&
+                       self->cursor < first + gtk_adjustment_get_page_size(self->range);
+
+    gms_rank_axis_zoom(self, factor, 0.5);
+    if (in_view)
+        gtk_adjustment_set_value(
+            self->range, self->cursor - floor(gtk_adjustment_get_page_size(self->range) / 2));
 }
 
 gboolean gms_rank_axis_can_zoom_in(GmsRankAxis *self)

@@ -40,6 +40,8 @@ void gms_rank_axis_sort(GmsRankAxis *self, const double *values);
 
 /* anchor, from 0 at the left to 1 at the right, stays in place. A factor of 0 shows all. */
 void gms_rank_axis_zoom(GmsRankAxis *self, double factor, double anchor);
+/* Centres the cursor if it is in view, and else keeps the middle. */
+void gms_rank_axis_zoom_at_cursor(GmsRankAxis *self, double factor);
 gboolean gms_rank_axis_can_zoom_in(GmsRankAxis *self);
 gboolean gms_rank_axis_can_zoom_out(GmsRankAxis *self);
 /* Also brings it into view. */

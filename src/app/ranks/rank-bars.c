@@ -133,9 +133,10 @@ static void draw_segment(GmsRankBars *self, GmsPainter *painter, const GmsChartF
     const Series *series = series_at(self, cell.row);
     double seconds = series->seconds[frame->axis->positions[cell.slot]];
     GmsBox box = segment_box(self, frame, cell);
-    GmsColor fill = is_lone(self)
-                        ? gms_heat_mark_color(gms_heat(seconds, self->tallest), painter->dark)
-                        : gms_series_color(series->color, painter->dark);
+    GmsColor fill =
+        is_lone(self)
+            ? gms_heat_mark_color(gms_heat(seconds - series->mean, self->tallest), painter->dark)
+            : gms_series_color(series->color, painter->dark);
     gboolean wide = frame->columns.slot_width >= 12;
 
     if (wide && cell.row > 0 && box.height > 2)

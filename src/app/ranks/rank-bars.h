@@ -3,7 +3,7 @@
 #include "app/ranks/rank-chart.h"
 
 /* A bar for each rank, stacked from series, with their legend. A lone series has its mean drawn
- * across instead, and takes the colours of heat. */
+ * across instead, and grows hotter above it. */
 #define GMS_TYPE_RANK_BARS (gms_rank_bars_get_type())
 G_DECLARE_FINAL_TYPE(GmsRankBars, gms_rank_bars, GMS, RANK_BARS, GmsRankChart)
 

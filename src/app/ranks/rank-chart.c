@@ -48,7 +48,7 @@ GmsChartFrame gms_rank_chart_get_frame(GmsRankChart *self)
     double line = line_height(widget), width = gtk_widget_get_width(widget);
     double top = private_of(self)->numbered ? line + 12 : 0;
     double height = MAX(gtk_widget_get_height(widget) - top, 1);
-    double left = round(MIN(width * 0.23, 16 * line)), right = round(MIN(width * 0.2, 5.4 * line));
+    double left = round(MIN(width * 0.23, 16 * line)), right = round(MIN(width * 0.2, 6 * line));
     GmsChartFrame frame = {.axis = private_of(self)->axis,
                            .line = line,
                            .names = {MARGIN, top, left - 2 * MARGIN + 2, height},
@@ -268,11 +268,7 @@ static gboolean choose_cursor(GtkWidget *widget, GVariant *arguments, gpointer d
 
 static gboolean zoom_at_cursor(GtkWidget *widget, GVariant *factor, gpointer data)
 {
-    GmsRankAxis *axis = private_of(widget)->axis;
-    double anchor = (axis->cursor + 0.5 - gtk_adjustment_get_value(axis->range)) /
-                    MAX(gtk_adjustment_get_page_size(axis->range), 1);
-
-    gms_rank_axis_zoom(axis, g_variant_get_double(factor), CLAMP(anchor, 0, 1));
+    gms_rank_axis_zoom_at_cursor(private_of(widget)->axis, g_variant_get_double(factor));
     return TRUE;
 }
 

@@ -45,7 +45,7 @@ static void draw_number(Band *band, guint32 slot, const GdkRGBA *pill)
 
     double width = gms_painter_text_width(band->painter, number.text, style) + 2 * PADDING;
     GmsBox box = {round(centre - width / 2), 4, width, frame->line + 2};
-    if (is_taken(band, box.x, box.width))
+    if (is_taken(band, box.x, box.width) || (!pill && box.x + width > frame->notes.x))
         return;
     g_array_append_val(band->taken, box);
 

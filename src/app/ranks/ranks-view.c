@@ -200,10 +200,8 @@ static void zoom(GSimpleAction *action, GVariant *parameter, gpointer data)
 {
     GmsRanksView *self = data;
 
-    gms_rank_axis_zoom(self->axis,
-                       action == action_of(self, "zoom-in") ? BUTTON_ZOOM : 1 / BUTTON_ZOOM, 0.5);
-    if (self->axis->analysis && self->axis->analysis->scope->shown->count == 1)
-        gms_rank_axis_set_cursor(self->axis, self->axis->cursor);
+    gms_rank_axis_zoom_at_cursor(
+        self->axis, action == action_of(self, "zoom-in") ? BUTTON_ZOOM : 1 / BUTTON_ZOOM);
 }
 
 static void choose(GSimpleAction *action, GVariant *cell, gpointer self)

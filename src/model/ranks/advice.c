@@ -85,8 +85,8 @@ static void advise_on_functions(GPtrArray *findings, const GmsTally *tally, cons
 
         GmsFinding *finding = gms_findings_add(
             findings, "hot-function",
-            _("Start here: call it less often, or give it a cheaper algorithm, before tuning "
-              "anything else."),
+            _("Call it less often, or give it a cheaper algorithm. Then look at its hottest "
+              "lines."),
             _("%s takes %s of the time"), gms_profile_function_short_name(tally->profile, function),
             gms_format_percent(gms_tally_share(tally, numbers->self_seconds)).text);
         finding->evidence = g_strdup_printf(_("Of %s samples, %s fell in its own code."),

@@ -6,6 +6,8 @@
 
 /* No machine's jitter moves every rank the same way by this much. */
 #define PLAIN_CHANGE 0.25
+/* Student's limit is held to this many times the normal one, or two ranks could show nothing. */
+#define WIDEST_LIMIT 5
 
 typedef struct {
     guint32 n_ranks;
@@ -47,10 +49,10 @@ static double sampling_score(const Test *test, const GmsChange *change)
 
 /* Whether a score stands when the variance seems to be dispersion times that of sampling. Few
  * ranks tell it poorly, so what chance cannot explain of it is held to Student's wider limit. */
-static gboolean withstands(const Test *test, double score, double dispersion, double freedom)
+static gboolean withstands(double limit, double score, double dispersion, double freedom)
 {
-    double normal = test->limit * test->limit;
-    double student = normal * pow(1 + (normal + 1) / (4 * freedom), 2);
+    double normal = limit * limit;
+    double student = MIN(freedom * expm1(normal / (freedom - 0.5)), pow(WIDEST_LIMIT * limit, 2));
     double unexplained = MAX(dispersion - 1 - 3 * sqrt(2 / freedom), 0);
 
     return score * score > normal * MAX(dispersion, 1) + (student - normal) * unexplained;
@@ -82,9 +84,8 @@ static double paired_dispersion(const Test *test, guint32 *n_busy)
  * or a few may have changed while the rest held still. */
 static gboolean ranks_changed_plainly(const Test *test, double direction, guint32 n_busy)
 {
-    g_autofree double *scores = g_new(double, test->after.n_ranks);
-    guint32 count = 0, n_plain = 0;
-    double furthest = 0, furthest_back = 0;
+    guint32 n_plain = 0, n_still = 0;
+    double furthest = 0, still_squares = 0;
 
     for (guint32 p = 0; p < test->after.n_ranks; p++) {
         GmsMeasure a = measure(&test->before, test->before.seconds[p], 1);
@@ -93,16 +94,31 @@ static gboolean ranks_changed_plainly(const Test *test, double direction, guint3
             continue;
         double score = direction * gms_noise_score(a, b);
         double part = direction * (b.seconds - a.seconds) / MAX(a.seconds, b.seconds);
-        scores[count++] = score;
         n_plain += part >= PLAIN_CHANGE;
-        furthest_back = MAX(furthest_back, -score);
-        if (part >= GMS_LEAST_RANK_DIFFERENCE)
+        if (part >= GMS_LEAST_RANK_DIFFERENCE && score > test->limit_of_one_rank) {
             furthest = MAX(furthest, score);
+        } else {
+            still_squares += score * score;
+            n_still++;
+        }
     }
-
-    double jitter = gms_robust_deviation(scores, count, 0) * (1 + 8.0 / n_busy);
     return n_plain == n_busy ||
-           furthest > MAX(test->limit_of_one_rank * MAX(jitter, 1), 2 * furthest_back);
+           (n_still > 0 && furthest > 2 * test->limit_of_one_rank &&
+            withstands(test->limit_of_one_rank, furthest, still_squares / n_still, n_still));
+}
+
+/* The variance with the runs' jitter, over that of sampling alone. */
+static double dispersion_of_jitter(const Test *test)
+{
+    double sampling = 0, squares = 0;
+
+    for (guint32 p = 0; p < test->after.n_ranks; p++) {
+        GmsMeasure a = measure(&test->before, test->before.seconds[p], 1);
+        GmsMeasure b = measure(&test->after, test->after.seconds[p], 1);
+        sampling += (a.seconds + b.seconds) / 2 * (a.quantum + b.quantum);
+        squares += 2 * a.seconds * b.seconds;
+    }
+    return sampling > 0 ? 1 + pow(test->diff->jitter, 2) * squares / sampling : 1;
 }
 
 static gboolean holds_in_pairs(const Test *test, double score)
@@ -110,7 +126,9 @@ static gboolean holds_in_pairs(const Test *test, double score)
     guint32 n_busy;
     double dispersion = paired_dispersion(test, &n_busy);
 
-    return n_busy < 2 || withstands(test, score, dispersion, n_busy - 1) ||
+    if (fabs(score) <= test->limit * sqrt(dispersion_of_jitter(test)))
+        return FALSE;
+    return n_busy < 2 || withstands(test->limit, score, dispersion, n_busy - 1) ||
            ranks_changed_plainly(test, copysign(1, score), n_busy);
 }
 
@@ -152,10 +170,12 @@ static gboolean holds_between_sets(const Test *test, double score, gboolean robu
     }
     /* A side that shows no spread, such as a single rank, is taken to vary like the other. */
     if (a.freedom == 0 || b.freedom == 0)
-        return withstands(test, score, a.dispersion + b.dispersion, MAX(a.freedom + b.freedom, 1));
+        return withstands(test->limit, score, a.dispersion + b.dispersion,
+                          MAX(a.freedom + b.freedom, 1));
 
     double of_a = a.centre.seconds * a.centre.quantum, of_b = b.centre.seconds * b.centre.quantum;
-    return withstands(test, score, (of_a * a.dispersion + of_b * b.dispersion) / (of_a + of_b),
+    return withstands(test->limit, score,
+                      (of_a * a.dispersion + of_b * b.dispersion) / (of_a + of_b),
                       MIN(a.freedom, b.freedom));
 }
 

@@ -4,7 +4,7 @@
 #include "model/ranks/times.h"
 
 /* Which changes between a diff's two tallies are beyond the noise. These need only its before,
- * after and paired. */
+ * after, paired and jitter. */
 
 /* A change that is yet to be judged. */
 GmsChange gms_change_between(const GmsDiff *diff, double before_seconds, double after_seconds);

@@ -5,6 +5,7 @@
 
 #include "base/sort.h"
 #include "model/ranks/changes.h"
+#include "model/ranks/jitter.h"
 #include "model/ranks/match.h"
 
 GmsCombine gms_diff_fair_combine(guint32 n_before_ranks, guint32 n_after_ranks, GmsCombine wanted)
@@ -216,12 +217,14 @@ GmsDiff *gms_diff_new(GmsTally *before, GmsTally *after)
     diff->after = gms_tally_ref(after);
     diff->same_build = gms_match_same_build(before->profile, after->profile);
     diff->paired = can_pair(before, after);
-    diff->whole = gms_change_of_whole(diff);
+
     diff->row_of_before = gms_ids_new(before->profile->n_functions);
     diff->row_of_after = gms_ids_new(after->profile->n_functions);
 
     list_rows(diff);
     index_rows(diff);
+    diff->jitter = diff->paired ? gms_measure_jitter(diff) : 0;
+    diff->whole = gms_change_of_whole(diff);
     judge_rows(diff);
     sort_rows(diff);
     index_rows(diff);

@@ -49,6 +49,7 @@ struct _GmsDiff {
     char *method; /* whole sentences: how the sides were made comparable, and what noise is */
 
     /* Private. */
+    double jitter;
     guint32 *row_of_before, *row_of_after;
 };
 

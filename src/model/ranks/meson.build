@@ -6,6 +6,7 @@ core_sources += files(
   'finding.c',
   'groups.c',
   'headline.c',
+  'jitter.c',
   'line-diff.c',
   'match.c',
   'noise.c',

@@ -101,15 +101,19 @@ static void test_keys(void)
     GtkWidget *view = show(gms_test_load("mpi-before", NULL));
     GtkWidget *map = gms_gui_find_id(view, "heat_map");
 
+    press(map, "Home");
     press(map, "<Control>Right");
     press(map, "Right");
     press(map, "Down");
     press(map, "Return");
     assert_shown(view, "6");
     g_assert_cmpstr(selected_name(view), ==, "stencil::sweep_row");
-    gtk_test_accessible_assert_property(map, GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
-                                        "Rank 6\nstencil::sweep_row\n"
-                                        "0.59 s, which is 70.2% of this rank; the mean is 0.49 s");
+
+    g_autofree char *spoken =
+        GMS_RANK_CHART_GET_CLASS(map)->describe(GMS_RANK_CHART(map), (GmsChartCell){6, 1});
+    g_assert_cmpstr(spoken, ==,
+                    "Rank 6\nstencil::sweep_row\n"
+                    "0.59 s, which is 70.2% of this rank; the mean is 0.49 s");
     press(map, "Escape");
     assert_shown(view, "0-7");
     gms_gui_close(view);
@@ -173,7 +177,7 @@ static void test_thousands_of_ranks(void)
     for (guint i = 0; i < 6; i++)
         activate(view, "ranks.zoom-in", NULL);
     g_assert_cmpfloat(gtk_adjustment_get_page_size(range), ==, 32);
-    g_assert_cmpfloat_with_epsilon(gtk_adjustment_get_value(range) + 16, 777, 17);
+    g_assert_cmpfloat_with_epsilon(gtk_adjustment_get_value(range) + 16, 777, 1);
     shoot_both(view, "ranks-zoomed");
 
     g_autoptr(GmsScope) scope = gms_scope_copy(gms_session_get_scope(session));

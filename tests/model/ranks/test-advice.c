@@ -82,6 +82,7 @@ static void test_unseen_slow_rank(void)
     for (guint rank = 0; rank < 3; rank++) {
         g_autofree char *name = g_strdup_printf("mpi_profile.%u", rank);
         g_autofree char *text = g_strdup_printf("Data for MPI rank %u of 3:\n"
+                                                "MPI Routine  #calls  avg. bytes  time(sec)\n"
                                                 "total communication time = %u.000 seconds.\n"
                                                 "total elapsed time       = 10.000 seconds.\n",
                                                 rank, rank == 2 ? 1 : 6);

@@ -139,12 +139,13 @@ static void test_matching(void)
 {
     g_autoptr(GmsDiff) diff = diff_runs(
         make_build((const char *[]){"main", "relax.isra.0", "gone", "_Z5solvei", NULL}, 10),
-        make_build((const char *[]){"main", "relax.constprop.3", "_Z5solvel", "fresh", NULL}, 30));
+        make_build((const char *[]){"main", "relax.constprop.3", "_Z5solvel", "fresh", "too", NULL},
+                   30));
     const GmsDiffRow *gone =
         gms_diff_find_before(diff, gms_test_function(diff->before->profile, "gone"));
 
-    g_assert_cmpuint(diff->n_rows, ==, 5);
-    g_assert_cmpuint(diff->n_significant, ==, 2);
+    g_assert_cmpuint(diff->n_rows, ==, 6);
+    g_assert_cmpuint(diff->n_significant, ==, 3);
     g_assert_true(row_of(diff, "relax")->state == GMS_DIFF_KEPT &&
                   row_of(diff, "relax")->calls_changed);
     g_assert_true(row_of(diff, "solve")->state == GMS_DIFF_KEPT &&
@@ -179,6 +180,7 @@ static void test_nothing_changes_by_chance(void)
         {{0, 3, 50, 2, .factor = own_work}, {0, 3, 50, 2, .factor = own_work}},
         {{0, 12, 20, 100, .jitter = 0.1}, {0, 12, 20, 100, .jitter = 0.1}},
         {{0, 16, 20, 100, .jitter = 0.2}, {0, 24, 20, 100, .jitter = 0.2}},
+        {{0, 4, 20, 100, .jitter = 0.1}, {0, 4, 20, 100, .jitter = 0.1}},
         {{0, 200, 50, 20, .jitter = 0.1}, {0, 200, 50, 20, .jitter = 0.1}},
     };
 

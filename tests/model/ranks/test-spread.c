@@ -43,7 +43,7 @@ static void test_slow_rank_of_corpus(void)
     g_assert_cmpfloat_with_epsilon(stats->min, 0.25, 1e-9);
     g_assert_cmpfloat_with_epsilon(stats->mean, 0.555, 1e-9);
     g_assert_cmpfloat_with_epsilon(stats->max, 2.37, 1e-9);
-    g_assert_cmpfloat_with_epsilon(stats->deviation, 0.686968, 1e-6);
+    g_assert_cmpfloat_with_epsilon(stats->deviation, sqrt(6.24 / 8 - 0.555 * 0.555), 1e-9);
     g_assert_cmpfloat_with_epsilon(stats->saving, 2.37 - 0.555, 1e-9);
     g_assert_cmpfloat_with_epsilon(stats->imbalance, 1 - 0.555 / 2.37, 1e-9);
     g_assert_cmpuint(stats->slowest, ==, 5);
