@@ -1,10 +1,7 @@
 datadir = get_option('datadir')
 
-foreach folder : ['completion', 'man']
-  if import('fs').exists(folder / 'meson.build')
-    subdir(folder)
-  endif
-endforeach
+subdir('completion')
+subdir('man')
 
 # The files that the links in example/ point to, so that the installed ones are real.
 corpus = meson.project_source_root() / 'tests' / 'corpus'
@@ -45,16 +42,21 @@ i18n.merge_file(
   install: true,
   install_dir: datadir / 'metainfo',
 )
-install_data(app_id + '.mime.xml', rename: app_id + '.xml', install_dir: datadir / 'mime' / 'packages')
+install_data(
+  app_id + '.mime.xml',
+  rename: app_id + '.xml',
+  install_dir: datadir / 'mime' / 'packages',
+)
 
 icons = datadir / 'icons' / 'hicolor'
 install_data('icons' / app_id + '.svg', install_dir: icons / 'scalable' / 'apps')
 install_data('icons' / app_id + '-symbolic.svg', install_dir: icons / 'symbolic' / 'apps')
 
 # A cache is refreshed if its tool is there: a machine without the tool has no such cache.
+icon_tool = find_program('gtk4-update-icon-cache', 'gtk-update-icon-cache', required: false)
 gnome.post_install(
   glib_compile_schemas: true,
-  gtk_update_icon_cache: find_program('gtk4-update-icon-cache', 'gtk-update-icon-cache', required: false).found(),
+  gtk_update_icon_cache: icon_tool.found(),
   update_desktop_database: find_program('update-desktop-database', required: false).found(),
   update_mime_database: find_program('update-mime-database', required: false).found(),
 )

@@ -32,3 +32,5 @@ const char *gms_kind_explain_unknown(const guint8 *head, gsize head_size);
 gboolean gms_kind_named_like_profile(const char *path);
 /* The size of the largest file of a kind that is read. */
 guint64 gms_kind_get_limit(GmsKind kind);
+/* Refuses a size past limit, blaming name. */
+gboolean gms_kind_check_size(guint64 size, guint64 limit, const char *name, GError **error);

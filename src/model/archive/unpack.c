@@ -50,12 +50,10 @@ static gboolean read_block(Unpacker *unpacker, GError **error)
 
 static gboolean reserve(Unpacker *unpacker, const GmsMember *member, guint64 limit, GError **error)
 {
-    if (member->size > limit) {
-        g_autofree char *name = name_in_archive(unpacker, member->name);
-        g_autofree char *most = g_format_size_full(limit, G_FORMAT_SIZE_IEC_UNITS);
-        return gms_fail(error, GMS_ERROR_LIMIT, name, _("the file is larger than the limit of %s"),
-                        most);
-    }
+    g_autofree char *name = name_in_archive(unpacker, member->name);
+
+    if (!gms_kind_check_size(member->size, limit, name, error))
+        return FALSE;
     unpacker->n_bytes += member->size;
     if (unpacker->n_bytes > unpacker->most_bytes) {
         g_autofree char *most = g_format_size_full(unpacker->most_bytes, G_FORMAT_SIZE_IEC_UNITS);

@@ -42,13 +42,8 @@ static gboolean recognise(GmsExamined *file, int descriptor, guint8 *head)
     if (file->kind == GMS_KIND_UNKNOWN)
         return gms_fail(&file->problem, GMS_ERROR_INVALID, input->name, "%s",
                         gms_kind_explain_unknown(head, size));
-    if (input->size > gms_kind_get_limit(file->kind)) {
-        g_autofree char *most =
-            g_format_size_full(gms_kind_get_limit(file->kind), G_FORMAT_SIZE_IEC_UNITS);
-        return gms_fail(&file->problem, GMS_ERROR_LIMIT, input->name,
-                        _("the file is larger than the limit of %s"), most);
-    }
-    return TRUE;
+    return gms_kind_check_size(input->size, gms_kind_get_limit(file->kind), input->name,
+                               &file->problem);
 }
 
 static void examine_file(GmsExamined *file, guint8 *head)
