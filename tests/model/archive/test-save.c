@@ -131,10 +131,12 @@ static void test_debug_file(void)
     assert_source(profile, "score.c:mix", "routes/score.c");
 }
 
-/* Split DWARF, a library's own profile and gcov's counts, from a fresh build. */
+/* Split DWARF, a library's own profile and gcov's counts, from a fresh build. The loader
+ * profiles only a library that has a PLT, hence its call to getpid(). */
 static void test_fresh_build(void)
 {
-    prepare("mkdir run; cd run; echo 'int twice(int x) { return 2 * x; }' >twice.c\n"
+    prepare("mkdir run; cd run\n"
+            "echo 'int getpid(void); int twice(int x) { return getpid() ? 2 * x : 1; }' >twice.c\n"
             "echo 'int twice(int); int work(int x) { return twice(x); }\n"
             "int main(void) { return work(0) + work(0) + work(0); }' >main.c\n"
             "cc -g -shared -fPIC -Wl,-soname,libtwice.so -o libtwice.so twice.c\n"
