@@ -29,13 +29,16 @@ GmsNodeText gms_node_text(const GmsGraph *graph, const GmsNode *node)
         g_snprintf(text.tag.text, sizeof text.tag.text,
                    ngettext("%u function", "%u functions", node->n_functions), node->n_functions);
 
-    if (graph->diff)
-        g_snprintf(text.times, sizeof text.times, _("%s → %s self · %s total"),
+    if (node->state == GMS_DIFF_VANISHED)
+        g_snprintf(text.times, sizeof text.times, _("self was %s"),
+                   gms_format_seconds(node->before_seconds).text);
+    else if (graph->diff && node->state == GMS_DIFF_KEPT)
+        g_snprintf(text.times, sizeof text.times, _("self %s → %s · total %s"),
                    gms_format_seconds(node->before_seconds).text,
                    gms_format_seconds(node->self_seconds).text,
                    gms_format_seconds(node->total_seconds).text);
     else if (graph->tally->samples > 0)
-        g_snprintf(text.times, sizeof text.times, _("%s self · %s total"),
+        g_snprintf(text.times, sizeof text.times, _("self %s · total %s"),
                    gms_format_seconds(node->self_seconds).text,
                    gms_format_seconds(node->total_seconds).text);
     else
@@ -55,7 +58,7 @@ GmsShortText gms_edge_text(const GmsEdge *edge)
     GmsShortText text = {""};
 
     if (edge->kind == GMS_EDGE_DIRECT)
-        g_snprintf(text.text, sizeof text.text, "%s×", gms_format_brief_count(edge->calls).text);
+        g_snprintf(text.text, sizeof text.text, "×%s", gms_format_brief_count(edge->calls).text);
     return text;
 }
 

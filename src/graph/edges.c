@@ -48,8 +48,7 @@ static Sources gather_sources(const GmsGraph *graph, const Sources *all, guint32
     const GmsTally *tally = graph->tally;
     Sources sources = {0};
 
-    GMS_FOR_ARCS_TO(arc, tally, function)
-    {
+    GMS_FOR_ARCS_TO (arc, tally, function) {
         guint32 caller = tally->profile->arcs[arc].caller;
         float share = tally->arcs[arc].calls / tally->functions[function].calls;
         if (graph->node_of[caller] != GMS_NONE)
@@ -145,8 +144,7 @@ static void add_vanished(Edges *edges, const GPtrArray *vanished)
     for (guint i = 0; i < vanished->len; i++) {
         const GmsTally *before = graph->diff->before;
         const GmsDiffRow *row = vanished->pdata[i];
-        GMS_FOR_ARCS_TO(arc, before, row->before)
-        {
+        GMS_FOR_ARCS_TO (arc, before, row->before) {
             const GmsDiffRow *caller =
                 gms_diff_find_before(graph->diff, before->profile->arcs[arc].caller);
             guint32 from = caller->after == GMS_NONE ? GMS_NONE : graph->node_of[caller->after];

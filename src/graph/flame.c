@@ -89,9 +89,9 @@ static void offer_callees(Builder *builder, Branch branch)
 {
     const GmsTally *tally = builder->tally;
 
-    GMS_FOR_ARCS_FROM(arc, tally, branch.function)
-    offer_unit(builder, tally->profile->arcs[arc].callee,
-               branch.portion * gms_flow_share(tally, arc));
+    GMS_FOR_ARCS_FROM (arc, tally, branch.function)
+        offer_unit(builder, tally->profile->arcs[arc].callee,
+                   branch.portion * gms_flow_share(tally, arc));
 
     if (branch.stop == GMS_NONE && tally->functions[branch.function].cycle != GMS_NONE)
         branch.stop = route_from(builder, branch.function);

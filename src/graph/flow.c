@@ -58,8 +58,8 @@ double gms_flow_root_share(const GmsTally *tally, guint32 function)
     double share = 1;
 
     for (guint32 i = 0; i < count; i++)
-        GMS_FOR_ARCS_TO(arc, tally, members[i])
-    share -= gms_flow_share(tally, arc);
+        GMS_FOR_ARCS_TO (arc, tally, members[i])
+            share -= gms_flow_share(tally, arc);
     return share > 1e-9 ? share : 0;
 }
 
@@ -74,8 +74,8 @@ guint32 gms_flow_entry(const GmsTally *tally, guint32 function)
         double share = 0;
         if (members[i] == main_function)
             return main_function;
-        GMS_FOR_ARCS_TO(arc, tally, members[i])
-        share += gms_flow_share(tally, arc);
+        GMS_FOR_ARCS_TO (arc, tally, members[i])
+            share += gms_flow_share(tally, arc);
         if (share > most) {
             most = share;
             entry = members[i];
@@ -110,8 +110,7 @@ GArray *gms_flow_route(const GmsTally *tally, guint32 entry)
         if (!g_hash_table_add(reached, &tally->functions[step.function]))
             continue;
         g_array_append_val(route, step);
-        GMS_FOR_ARCS_FROM(arc, tally, step.function)
-        {
+        GMS_FOR_ARCS_FROM (arc, tally, step.function) {
             GmsRouteStep next = {tally->profile->arcs[arc].callee, route->len - 1};
             if (!gms_flow_is_in_cycle(tally, arc))
                 continue;
@@ -151,8 +150,7 @@ GArray *gms_flow_order(const GmsTally *tally)
     }
     for (guint i = 0; i < order->len; i++) {
         guint32 function = g_array_index(order, guint32, i);
-        GMS_FOR_ARCS_FROM(arc, tally, function)
-        {
+        GMS_FOR_ARCS_FROM (arc, tally, function) {
             guint32 unit = gms_flow_unit(tally, profile->arcs[arc].callee);
             if (!gms_flow_is_in_cycle(tally, arc) && --waiting[unit] == 0)
                 append_unit(order, tally, unit);

@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+/* No box is wide enough for more, so longer text need not be measured. */
+#define LONGEST_BYTES 200
+
 double gms_font_size(GmsFont font)
 {
     static const double sizes[GMS_N_FONTS] = {13.5, 11.5, 10, 21};
@@ -54,29 +57,40 @@ double gms_fonts_measure(GmsFonts *fonts, GmsFont font, const char *text)
     return pango_units_to_double(width);
 }
 
-static char *cut(const char *name, glong length, glong kept)
+static gboolean fits(GmsFonts *fonts, GmsFont font, const char *text, double width)
 {
-    gboolean scoped = strstr(name, "::") != NULL;
-    g_autofree char *part =
-        scoped ? g_utf8_substring(name, length - kept, length) : g_utf8_substring(name, 0, kept);
+    return strlen(text) <= LONGEST_BYTES && gms_fonts_measure(fonts, font, text) <= width;
+}
 
-    return scoped ? g_strconcat("…", part, NULL) : g_strconcat(part, "…", NULL);
+static char *cut_end(const char *name, glong kept)
+{
+    g_autofree char *part = g_utf8_substring(name, 0, kept);
+
+    return g_strconcat(part, "…", NULL);
 }
 
 char *gms_fonts_fit(GmsFonts *fonts, GmsFont font, const char *name, double width)
 {
-    const glong longest = 120;
-    glong length = g_utf8_strlen(name, -1), fits = 0, too_many = MIN(length, longest);
-
-    if (length <= longest && gms_fonts_measure(fonts, font, name) <= width)
+    if (fits(fonts, font, name, width))
         return g_strdup(name);
-    while (fits + 1 < too_many) {
-        glong kept = (fits + too_many) / 2;
-        g_autofree char *text = cut(name, length, kept);
-        if (gms_fonts_measure(fonts, font, text) <= width)
-            fits = kept;
-        else
-            too_many = kept;
+
+    for (const char *scope; (scope = strstr(name, "::")) && scope[2];) {
+        name = scope + 2;
+        g_autofree char *rest = strlen(name) < LONGEST_BYTES ? g_strconcat("…", scope, NULL) : NULL;
+        if (rest && fits(fonts, font, rest, width))
+            return g_steal_pointer(&rest);
     }
-    return cut(name, length, fits);
+    if (fits(fonts, font, name, width))
+        return g_strdup(name);
+
+    glong kept = 0, too_many = MIN(g_utf8_strlen(name, -1), LONGEST_BYTES);
+    while (kept + 1 < too_many) {
+        glong middle = (kept + too_many) / 2;
+        g_autofree char *text = cut_end(name, middle);
+        if (fits(fonts, font, text, width))
+            kept = middle;
+        else
+            too_many = middle;
+    }
+    return cut_end(name, kept);
 }

@@ -17,7 +17,7 @@ typedef PangoContext GmsFonts;
 GmsFonts *gms_fonts_new(void);
 PangoLayout *gms_fonts_shape(GmsFonts *fonts, GmsFont font, const char *text);
 double gms_fonts_measure(GmsFonts *fonts, GmsFont font, const char *text);
-/* A name cut to width. A scoped one loses its start, and any other its end. */
+/* A name cut to width. It loses its outer scopes first, and then its end. */
 char *gms_fonts_fit(GmsFonts *fonts, GmsFont font, const char *name, double width);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GmsFonts, g_object_unref)

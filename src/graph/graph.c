@@ -30,10 +30,11 @@ static GPtrArray *choose_vanished(const GmsGraph *graph)
 {
     const GmsGraphFilter *filter = graph->filter;
     GPtrArray *rows = g_ptr_array_new();
+    guint room = MAX(filter->nodes / 4, filter->nodes - MIN(graph->tally->n_active, filter->nodes));
 
     if (!graph->diff || filter->focus != GMS_NONE || filter->cycle_of != GMS_NONE)
         return rows;
-    for (guint32 i = 0; i < graph->diff->n_rows && rows->len < filter->nodes / 4; i++) {
+    for (guint32 i = 0; i < graph->diff->n_rows && rows->len < room; i++) {
         GmsDiffRow *row = &graph->diff->rows[i];
         if (row->state != GMS_DIFF_VANISHED ||
             (row->after != GMS_NONE && (graph->tally->functions[row->after].active ||
@@ -112,8 +113,7 @@ static void add_function(GmsGraph *graph, guint32 function)
     node->total_seconds += numbers->total_seconds;
     node->recursive_calls += numbers->recursive_calls;
     node->calls += numbers->calls;
-    GMS_FOR_ARCS_TO(arc, tally, function)
-    {
+    GMS_FOR_ARCS_TO (arc, tally, function) {
         if (graph->node_of[tally->profile->arcs[arc].caller] == graph->node_of[function]) {
             node->calls -= tally->arcs[arc].calls;
             node->recursive_calls += tally->arcs[arc].calls;
@@ -188,16 +188,14 @@ static void count_hidden_neighbours(GmsGraph *graph)
         if (graph->node_of[function] != GMS_NONE)
             continue;
         graph->n_hidden_functions++;
-        GMS_FOR_ARCS_TO(arc, tally, function)
-        {
+        GMS_FOR_ARCS_TO (arc, tally, function) {
             guint32 node = graph->node_of[tally->profile->arcs[arc].caller];
             if (node != GMS_NONE && last_counted[node] != function) {
                 last_counted[node] = function;
                 graph->nodes[node].n_hidden_neighbours++;
             }
         }
-        GMS_FOR_ARCS_FROM(arc, tally, function)
-        {
+        GMS_FOR_ARCS_FROM (arc, tally, function) {
             guint32 node = graph->node_of[tally->profile->arcs[arc].callee];
             if (node != GMS_NONE && last_counted[node] != function) {
                 last_counted[node] = function;

@@ -106,9 +106,9 @@ double gms_pruning_group_seconds(const GmsPruning *pruning, guint32 node)
             remaining--;
         }
         if (share > 0) {
-            GMS_FOR_ARCS_FROM(arc, tally, function)
-            counted[gms_flow_unit(tally, tally->profile->arcs[arc].callee)] +=
-                share * gms_flow_share(tally, arc);
+            GMS_FOR_ARCS_FROM (arc, tally, function)
+                counted[gms_flow_unit(tally, tally->profile->arcs[arc].callee)] +=
+                    share * gms_flow_share(tally, arc);
         }
     }
     return seconds;

@@ -90,9 +90,14 @@ static void assign_layers(Downward *down)
         waiting[layers->chains[i].lower]++;
     for (guint32 node = 0; node < graph->n_nodes; node++)
         if (waiting[node] == 0)
-            gms_heap_push(ready, urgency(down, node, 0), node);
+            gms_heap_push(
+                ready, down->first[node] == GMS_NONE ? -G_MAXDOUBLE : urgency(down, node, 0), node);
     while (ready->len > 0) {
-        guint32 node = gms_heap_pop(ready).id;
+        GmsHeapItem next = gms_heap_pop(ready);
+        guint32 node = next.id;
+        /* Nodes with no edges fill the gaps at the bottom, and leave the top to main. */
+        if (next.priority == -G_MAXDOUBLE && layers->n_layers > 0)
+            cards[node].layer = layers->n_layers - 1;
         while (filled[cards[node].layer] >= widest_layer(graph))
             cards[node].layer++;
         filled[cards[node].layer]++;
@@ -117,7 +122,9 @@ static void add_node_slots(GmsLayers *layers)
             .layer = card->layer,
             .cluster =
                 graph->nodes[i].kind == GMS_NODE_CLUSTER ? GMS_NONE : graph->nodes[i].cluster,
-            .width = (graph->filter->left_to_right ? card->box.height : width) + NODE_SPACING,
+            .width =
+                (graph->filter->left_to_right ? card->box.height + 2 * card->loop_height : width) +
+                NODE_SPACING,
             .height = graph->filter->left_to_right ? width : card->box.height,
         };
         g_array_append_val(layers->slots, slot);

@@ -42,5 +42,7 @@ gboolean gms_layers_place(GmsLayers *layers, double time_limit, GCancellable *ca
                           GError **error);
 /* Places the cards, and draws the arrows through the slots. */
 void gms_layers_route(GmsLayers *layers);
+/* The last step, once the fences stand too. */
+void gms_layout_place_labels(GmsLayout *layout, GmsFonts *fonts);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GmsLayers, gms_layers_free)

@@ -7,7 +7,6 @@
 #define NARROWEST_CARD 96
 #define WIDEST_NAME 176
 #define LOOP_RADIUS 16
-#define LABEL_HEIGHT 14
 
 double gms_edge_strength(const GmsGraph *graph, const GmsEdge *edge)
 {
@@ -47,15 +46,20 @@ static void size_card(GmsCard *card, const GmsGraph *graph, const GmsNode *node,
     card->far_width = measure(fonts, GMS_FONT_FAR, card->far_name, 0);
     if (node->kind == GMS_NODE_FUNCTION && node->recursive_calls > 0) {
         card->loop = gms_edge_text(&(GmsEdge){.calls = node->recursive_calls});
-        card->loop_width = measure(fonts, GMS_FONT_TAG, card->loop.text, LOOP_RADIUS + 6);
+        if (graph->filter->left_to_right)
+            card->loop_height = LOOP_RADIUS;
+        else
+            card->loop_width = measure(fonts, GMS_FONT_TAG, card->loop.text, LOOP_RADIUS + 6);
     }
 }
 
-static GmsRect card_bounds(const GmsCard *card)
+GmsRect gms_card_bounds(const GmsCard *card)
 {
     GmsRect bounds = card->box;
 
     bounds.width += card->loop_width;
+    bounds.y -= card->loop_height;
+    bounds.height += card->loop_height;
     return bounds;
 }
 
@@ -66,7 +70,7 @@ static void place_fence(GmsLayout *layout, guint32 cluster, GmsFonts *fonts)
 
     for (guint32 i = 0; i < graph->n_nodes; i++) {
         if (graph->nodes[i].cluster == cluster) {
-            GmsRect card = card_bounds(&layout->cards[i]);
+            GmsRect card = gms_card_bounds(&layout->cards[i]);
             box = box.width > 0 ? gms_rect_union(box, card) : card;
         }
     }
@@ -78,68 +82,13 @@ static void place_fence(GmsLayout *layout, guint32 cluster, GmsFonts *fonts)
     layout->fences[cluster].box = box;
 }
 
-static gboolean is_free(const GArray *taken, GmsRect rect)
-{
-    for (guint i = 0; i < taken->len; i++)
-        if (gms_rect_overlaps(g_array_index(taken, GmsRect, i), rect))
-            return FALSE;
-    return TRUE;
-}
-
-/* A label sits on its arrow, as near the callee as there is room: arrows part on their way down. */
-static gboolean place_label(GmsArrow *arrow, double width, GArray *taken)
-{
-    static const double tries[] = {0.5, 0.6, 0.4, 0.7, 0.3, 0.8, 0.2, 0.9, 0.1};
-
-    for (guint end = arrow->n_points - 1; end >= 3; end -= 3) {
-        for (guint i = 0; i < G_N_ELEMENTS(tries); i++) {
-            GmsPoint point = gms_curve_point(&arrow->points[end - 3], tries[i]);
-            arrow->label = gms_rect_around(point, width, LABEL_HEIGHT);
-            if (is_free(taken, gms_rect_grow(arrow->label, 1))) {
-                g_array_append_val(taken, arrow->label);
-                return TRUE;
-            }
-        }
-    }
-    return FALSE;
-}
-
-static void place_labels(GmsLayout *layout, GmsFonts *fonts)
-{
-    const GmsGraph *graph = layout->graph;
-    g_autoptr(GArray) taken = g_array_new(FALSE, FALSE, sizeof(GmsRect));
-
-    for (guint32 i = 0; i < graph->n_nodes; i++) {
-        GmsRect card = card_bounds(&layout->cards[i]);
-        g_array_append_val(taken, card);
-    }
-    for (guint32 i = 0; i < graph->n_edges; i++) {
-        GmsRect head = gms_rect_of_points(layout->arrows[i].head, 3);
-        g_array_append_val(taken, head);
-    }
-    for (guint32 i = 0; i < graph->n_clusters; i++) {
-        GmsRect title = layout->fences[i].box;
-        if (!layout->fences[i].name)
-            continue;
-        title.width = measure(fonts, GMS_FONT_DETAIL, layout->fences[i].name, GMS_FENCE_MARGIN);
-        title.height = GMS_FENCE_TITLE + 4;
-        g_array_append_val(taken, title);
-    }
-    for (guint32 i = 0; i < graph->n_edges; i++) {
-        GmsShortText text = gms_edge_text(&graph->edges[i]);
-        double width = measure(fonts, GMS_FONT_TAG, text.text, 8);
-        if (width > 0 && place_label(&layout->arrows[i], width, taken))
-            layout->arrows[i].text = text;
-    }
-}
-
 static void find_bounds(GmsLayout *layout)
 {
     const GmsGraph *graph = layout->graph;
     GmsRect bounds = layout->cards[0].box;
 
     for (guint32 i = 0; i < graph->n_nodes; i++)
-        bounds = gms_rect_union(bounds, card_bounds(&layout->cards[i]));
+        bounds = gms_rect_union(bounds, gms_card_bounds(&layout->cards[i]));
     for (guint32 i = 0; i < graph->n_edges; i++) {
         const GmsArrow *arrow = &layout->arrows[i];
         bounds = gms_rect_union(bounds, gms_rect_of_points(arrow->points, arrow->n_points));
@@ -179,7 +128,7 @@ GmsLayout *gms_layout_new(GmsGraph *graph, double time_limit, GCancellable *canc
     for (guint32 i = 0; i < graph->n_clusters; i++)
         if (!graph->clusters[i].collapsed)
             place_fence(layout, i, fonts);
-    place_labels(layout, fonts);
+    gms_layout_place_labels(layout, fonts);
     find_bounds(layout);
     return g_steal_pointer(&layout);
 }
@@ -215,7 +164,7 @@ void gms_layout_unref(GmsLayout *layout)
 guint32 gms_layout_node_at(const GmsLayout *layout, GmsPoint point)
 {
     for (guint32 i = 0; i < layout->graph->n_nodes; i++)
-        if (gms_rect_holds(card_bounds(&layout->cards[i]), point))
+        if (gms_rect_holds(gms_card_bounds(&layout->cards[i]), point))
             return i;
     return GMS_NONE;
 }

@@ -10,6 +10,7 @@
 #define GMS_CARD_PADDING 10
 #define GMS_CARD_HEIGHT 46
 #define GMS_CARD_LINE 16
+#define GMS_LABEL_PADDING 3
 
 /* The box of a node. */
 typedef struct {
@@ -20,7 +21,8 @@ typedef struct {
     char *far_name; /* the same in GMS_FONT_FAR */
     double figure_width, tag_width, far_width;
     GmsShortText loop; /* its recursive calls, or empty */
-    double loop_width; /* what the loop and that text take beside the box */
+    /* What the loop and that text take beside the box, or above it if arrows leave at the side. */
+    double loop_width, loop_height;
 } GmsCard;
 
 /* The arrow of an edge. */
@@ -52,6 +54,9 @@ GmsLayout *gms_layout_new(GmsGraph *graph, double time_limit, GCancellable *canc
                           GError **error);
 GmsLayout *gms_layout_ref(GmsLayout *layout);
 void gms_layout_unref(GmsLayout *layout);
+
+/* Its box and its loop. */
+GmsRect gms_card_bounds(const GmsCard *card);
 
 /* These give GMS_NONE where there is none. */
 guint32 gms_layout_node_at(const GmsLayout *layout, GmsPoint point);

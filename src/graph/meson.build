@@ -12,6 +12,7 @@ core_sources += files(
   'graph.c',
   'groups.c',
   'heap.c',
+  'labels.c',
   'layers.c',
   'layout.c',
   'painter.c',

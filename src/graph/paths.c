@@ -36,8 +36,7 @@ static void find_best_shares(Search *search)
             double root_share = gms_flow_root_share(tally, unit);
             *best = MAX(*best, root_share);
         }
-        GMS_FOR_ARCS_TO(arc, tally, function)
-        {
+        GMS_FOR_ARCS_TO (arc, tally, function) {
             guint32 above = gms_flow_unit(tally, tally->profile->arcs[arc].caller);
             double share = gms_flow_share(tally, arc) * search->best_share[above];
             *best = MAX(*best, share);
@@ -68,10 +67,10 @@ static guint32 extend(Search *search, guint32 index)
     whole.seconds *= gms_flow_root_share(tally, tail.function);
     offer(search, longer, whole);
     for (guint32 i = 0; i < count; i++)
-        GMS_FOR_ARCS_TO(arc, tally, members[i])
-    offer(search, longer,
-          (Tail){tally->profile->arcs[arc].caller, arc, index, FALSE,
-                 tail.seconds * gms_flow_share(tally, arc)});
+        GMS_FOR_ARCS_TO (arc, tally, members[i])
+            offer(search, longer,
+                  (Tail){tally->profile->arcs[arc].caller, arc, index, FALSE,
+                         tail.seconds * gms_flow_share(tally, arc)});
 
     for (guint i = 1; i < longer->len; i++) {
         GmsHeapItem other = g_array_index(longer, GmsHeapItem, i);

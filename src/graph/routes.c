@@ -109,6 +109,14 @@ static void spread_ports(GArray *array, GmsRect box)
     }
 }
 
+/* Of the slot that follows one end of an edge. */
+static double next_x(const Router *router, guint32 edge, gboolean upper_end)
+{
+    const GmsChain *chain = &router->layers->chains[edge];
+
+    return router->slots[gms_chain_slot(chain, upper_end ? 1 : chain->n_lanes)].centre.x;
+}
+
 static void place_ports(Router *router, gboolean upper_ends)
 {
     g_autoptr(GArray) ports = g_array_new(FALSE, FALSE, sizeof(Port));
@@ -118,9 +126,8 @@ static void place_ports(Router *router, gboolean upper_ends)
             const GmsChain *chain = &router->layers->chains[i];
             if (node != (upper_ends ? chain->upper : chain->lower))
                 continue;
-            Port port = {
-                router->slots[gms_chain_slot(chain, upper_ends ? 1 : chain->n_lanes)].centre.x,
-                upper_ends ? &router->upper_x[i] : &router->lower_x[i]};
+            Port port = {next_x(router, i, upper_ends),
+                         upper_ends ? &router->upper_x[i] : &router->lower_x[i]};
             if (!upper_ends && chain->n_lanes == 0)
                 port.toward = router->upper_x[i];
             g_array_append_val(ports, port);
@@ -130,19 +137,44 @@ static void place_ports(Router *router, gboolean upper_ends)
     }
 }
 
-/* Goes on to a point, leaving and arriving straight down. */
-static void bend_to(GArray *points, double x, double y)
+/* Goes on to a point, leaving and arriving straight down. It turns early if lateness is negative.
+ */
+static void bend_to(GArray *points, double x, double y, double lateness)
 {
     GmsPoint *last = &g_array_index(points, GmsPoint, points->len - 1), from = *last;
-    double pull = (y - from.y) * (fabs(x - from.x) > 2 * (y - from.y) ? 0.8 : 0.55);
-    GmsPoint piece[] = {{from.x, from.y + pull}, {x, y - pull}, {x, y}};
+    double drop = y - from.y, swing = MIN(fabs(x - from.x) / (2 * drop), 1);
+    double pull = 0.5 + 0.25 * swing, skew = 0.7 * swing * lateness;
+    GmsPoint piece[] = {
+        {from.x, from.y + drop * (pull + skew)}, {x, y - drop * (pull - skew)}, {x, y}};
 
-    if (y <= from.y)
+    if (drop <= 0)
         return;
     if (points->len > 3 && fabs(x - from.x) < 0.01 && fabs(x - last[-3].x) < 0.01)
         last->y = y;
     else
         g_array_append_vals(points, piece, G_N_ELEMENTS(piece));
+}
+
+/* Where an edge lies among those that fan out to the same side from one of its ends: from nearly -1
+ * for the innermost to nearly 1 for the outermost. Turning at different heights keeps them apart.
+ */
+static double place_in_fan(const Router *router, guint32 index, gboolean upper_end)
+{
+    const GmsChain *chains = router->layers->chains;
+    guint32 node = upper_end ? chains[index].upper : chains[index].lower;
+    double centre = router->slots[node].centre.x, outward = 0, count = 1;
+    double own = next_x(router, index, upper_end) - centre;
+
+    for (guint32 i = 0; i < router->graph->n_edges; i++) {
+        if (i == index || node != (upper_end ? chains[i].upper : chains[i].lower))
+            continue;
+        double other = next_x(router, i, upper_end) - centre;
+        if (other * own > 0 && fabs(other) > router->boxes[node].width / 2) {
+            outward += fabs(own) > fabs(other) ? 1 : -1;
+            count++;
+        }
+    }
+    return outward / count;
 }
 
 static void route_edge(Router *router, guint32 index)
@@ -153,19 +185,22 @@ static void route_edge(Router *router, guint32 index)
     gboolean upward = router->graph->edges[index].from != chain->upper;
     double head = 5.5 + 0.65 * arrow->width, x = router->upper_x[index];
     GmsPoint start = {x, upper.y + upper.height + (upward ? head : 0)};
+    double leaving = -place_in_fan(router, index, TRUE);
+    double arriving = place_in_fan(router, index, FALSE) + (chain->n_lanes == 0 ? leaving : 0);
     GArray *points = g_array_new(FALSE, FALSE, sizeof(GmsPoint));
 
     g_array_append_val(points, start);
-    bend_to(points, x, router->bands[router->slots[chain->upper].layer].bottom);
+    bend_to(points, x, router->bands[router->slots[chain->upper].layer].bottom, 0);
     for (guint32 step = 1; step <= chain->n_lanes; step++) {
         const GmsSlot *lane = &router->slots[gms_chain_slot(chain, step)];
         x = fabs(lane->centre.x - x) < 3 ? x : lane->centre.x;
-        bend_to(points, x, router->bands[lane->layer].top);
-        bend_to(points, x, router->bands[lane->layer].bottom);
+        bend_to(points, x, router->bands[lane->layer].top, step == 1 ? leaving : 0);
+        bend_to(points, x, router->bands[lane->layer].bottom, 0);
     }
     GmsPoint end = {router->lower_x[index], lower.y - (upward ? 0 : head)};
-    bend_to(points, end.x, MIN(end.y, router->bands[router->slots[chain->lower].layer].top));
-    bend_to(points, end.x, end.y);
+    bend_to(points, end.x, MIN(end.y, router->bands[router->slots[chain->lower].layer].top),
+            CLAMP(arriving, -0.8, 0.8));
+    bend_to(points, end.x, end.y, 0);
 
     GmsPoint base = upward ? start : end;
     double sign = upward ? -1 : 1, half = 3 + 0.6 * arrow->width;

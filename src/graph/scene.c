@@ -167,21 +167,28 @@ static void add_label(GmsScene *scene, guint32 index)
 
     begin_item(scene, GMS_ITEM_EDGE, index, arrow->label);
     add_box(scene, arrow->label, 7, scene->theme.background, DETAIL_ZOOM);
-    add_text(scene, arrow->text.text, GMS_FONT_TAG, arrow->label.x + 4,
+    add_text(scene, arrow->text.text, GMS_FONT_TAG, arrow->label.x + GMS_LABEL_PADDING,
              gms_rect_centre(arrow->label).y, scene->theme.dim_ink);
     fade_item(scene, scene->layout->graph->edges[index].lit);
 }
 
 static void add_loop(GmsScene *scene, const GmsCard *card)
 {
-    double x = card->box.x + card->box.width, y = gms_rect_centre(card->box).y;
-    GmsPoint points[] = {{x, y - 8},     {x + 20, y - 14}, {x + 21, y + 11}, {x + 6, y + 8},
-                         {x + 7, y + 4}, {x + 0.5, y + 7}, {x + 6, y + 12}};
-    const GmsPoint *kept = own(scene, g_memdup2(points, sizeof points));
+    /* A curve and its head, measured out from the side of the card and along it. */
+    static const GmsPoint loop[] = {{0, -8}, {20, -14}, {21, 11}, {6, 8},
+                                    {7, 4},  {0.5, 7},  {6, 12}};
+    GmsPoint *points = own(scene, g_new(GmsPoint, G_N_ELEMENTS(loop)));
+    gboolean above = card->loop_height > 0;
+    double x = card->box.x + (above ? 24 : card->box.width);
+    double y = above ? card->box.y : gms_rect_centre(card->box).y;
 
-    add_points(scene, kept, 4, 1.4, scene->theme.cycle, NAME_ZOOM);
-    add_points(scene, kept + 4, 3, 0, scene->theme.cycle, NAME_ZOOM);
-    add_text(scene, card->loop.text, GMS_FONT_TAG, x + 20, y, scene->theme.dim_ink);
+    for (guint i = 0; i < G_N_ELEMENTS(loop); i++)
+        points[i] = above ? (GmsPoint){x + loop[i].y, y - loop[i].x}
+                          : (GmsPoint){x + loop[i].x, y + loop[i].y};
+    add_points(scene, points, 4, 1.4, scene->theme.cycle, NAME_ZOOM);
+    add_points(scene, points + 4, 3, 0, scene->theme.cycle, NAME_ZOOM);
+    add_text(scene, card->loop.text, GMS_FONT_TAG, x + (above ? 15 : 20), above ? y - 9 : y,
+             scene->theme.dim_ink);
 }
 
 static void add_cycle_badge(GmsScene *scene, GmsRect box, guint32 cycle)
@@ -257,9 +264,8 @@ static void add_card(GmsScene *scene, guint32 index)
     const GmsCard *card = &scene->layout->cards[index];
     GmsColor fill = gms_node_color(graph, node, theme);
     GmsColor rim = gms_color_mix(fill, theme->ink, theme->high_contrast ? 0.8 : 0.14);
-    GmsRect box = card->box, bounds = gms_rect_grow(box, 12);
+    GmsRect box = card->box, bounds = gms_rect_grow(gms_card_bounds(card), 12);
 
-    bounds.width += card->loop_width;
     begin_item(scene, GMS_ITEM_NODE, index, bounds);
     if (node->lit)
         rim = gms_heat_color(1, theme->dark);
@@ -271,10 +277,13 @@ static void add_card(GmsScene *scene, guint32 index)
     if (node->kind != GMS_NODE_FUNCTION)
         add_box(scene, below, GMS_CARD_RADIUS, gms_color_mix(rim, theme->background, 0.3),
                 NAME_ZOOM);
-    if (card->loop_width > 0)
+    if (*card->loop.text)
         add_loop(scene, card);
 
-    add_box(scene, box, GMS_CARD_RADIUS, fill, 0);
+    /* Far out, a card is one patch, dark enough to show without its outline. */
+    add_box(scene, box, GMS_CARD_RADIUS, gms_color_mix(fill, theme->ink, 0.16), 0)->max_zoom =
+        NAME_ZOOM;
+    add_box(scene, box, GMS_CARD_RADIUS, fill, NAME_ZOOM);
     GmsShape *outline = add_box(scene, gms_rect_grow(box, -0.5), GMS_CARD_RADIUS - 0.5, rim,
                                 theme->high_contrast ? 0 : NAME_ZOOM);
     outline->line_width = node->lit ? 2 : node->cycle != GMS_NONE ? 1.4 : 1;

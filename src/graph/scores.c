@@ -15,11 +15,11 @@ static double importance(const GmsGraph *graph, guint32 function)
     const GmsDiffRow *row = graph->diff ? gms_diff_find_after(graph->diff, function) : NULL;
     double heaviest = 0;
 
-    GMS_FOR_ARCS_FROM(arc, tally, function)
-    heaviest = MAX(heaviest, tally->arcs[arc].seconds);
+    GMS_FOR_ARCS_FROM (arc, tally, function)
+        heaviest = MAX(heaviest, tally->arcs[arc].seconds);
     double divided = MAX(numbers->total_seconds - numbers->self_seconds - heaviest, 0);
     double change = row && row->self.significant ? fabs(row->self.seconds) : 0;
-    return numbers->self_seconds + 2 * change + 0.3 * divided + 0.02 * numbers->total_seconds;
+    return numbers->self_seconds + 2 * change + 0.12 * divided + 0.015 * numbers->total_seconds;
 }
 
 /* A walk outward from some functions, nearest first. */
@@ -68,13 +68,13 @@ static void walk_on(Walk *walk, GmsFocusDirection direction, guint depth)
         if (depth > 0 && distance > depth)
             break;
         if (direction == GMS_FOCUS_CALLEES) {
-            GMS_FOR_ARCS_FROM(arc, tally, function)
-            walk_reach(walk, tally->profile->arcs[arc].callee, distance,
-                       fmin(weight, gms_flow_weight(tally, arc)));
+            GMS_FOR_ARCS_FROM (arc, tally, function)
+                walk_reach(walk, tally->profile->arcs[arc].callee, distance,
+                           fmin(weight, gms_flow_weight(tally, arc)));
         } else {
-            GMS_FOR_ARCS_TO(arc, tally, function)
-            walk_reach(walk, tally->profile->arcs[arc].caller, distance,
-                       weight * tally->arcs[arc].calls / tally->functions[function].calls);
+            GMS_FOR_ARCS_TO (arc, tally, function)
+                walk_reach(walk, tally->profile->arcs[arc].caller, distance,
+                           weight * tally->arcs[arc].calls / tally->functions[function].calls);
         }
     }
 }

@@ -70,7 +70,8 @@ static void make_current(GmsFlameView *self, guint32 index)
                                    -1);
     flame->current = index;
     if (index != GMS_NONE && gms_flame_frame_rect(flame, index).width == 0) {
-        /* It lies outside the zoomed frame, or is too narrow: show the most that has it in sight. */
+        /* It lies outside the zoomed frame, or is too narrow: show the most that has it in sight.
+         */
         guint32 widest = index;
         for (flame->zoomed = index;
              flame->zoomed != GMS_NONE && gms_flame_frame_rect(flame, index).width > 0;
@@ -81,7 +82,8 @@ static void make_current(GmsFlameView *self, guint32 index)
     zoom_to(self, flame->zoomed);
     if (index != GMS_NONE) {
         double top = gms_flame_frame(flame, index)->depth * flame->row_height;
-        gtk_adjustment_clamp_page(self->scroll, top - flame->row_height, top + 2 * flame->row_height);
+        gtk_adjustment_clamp_page(self->scroll, top - flame->row_height,
+                                  top + 2 * flame->row_height);
     }
 }
 
@@ -239,7 +241,8 @@ static gboolean on_key(GmsFlameView *self, guint key, guint code, GdkModifierTyp
     return TRUE;
 }
 
-static gboolean on_scroll(GmsFlameView *self, double dx, double dy, GtkEventControllerScroll *scroll)
+static gboolean on_scroll(GmsFlameView *self, double dx, double dy,
+                          GtkEventControllerScroll *scroll)
 {
     gboolean wheel = gtk_event_controller_scroll_get_unit(scroll) == GDK_SCROLL_UNIT_WHEEL;
 

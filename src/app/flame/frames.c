@@ -8,7 +8,7 @@
 
 #define MARGIN 8
 #define NARROWEST_FRAME 0.6
-#define NARROWEST_LABEL 30
+#define NARROWEST_LABEL 38
 #define TEXT_PADDING 6
 
 const GmsFlameFrame *gms_flame_frame(const GmsFlameFrames *flame, guint32 index)

@@ -53,8 +53,8 @@ static void on_zoom(GSimpleAction *action, GVariant *parameter, gpointer data)
     double factor = is_named(action, "zoom-in") ? ZOOM_STEP : 1 / ZOOM_STEP;
 
     if (is_named(action, "zoom-reset"))
-        factor =
-            gms_graph_canvas_get_stage(canvas).text_scale / gms_graph_canvas_get_camera(canvas).zoom;
+        factor = gms_graph_canvas_get_stage(canvas).text_scale /
+                 gms_graph_canvas_get_camera(canvas).zoom;
     gms_graph_canvas_zoom_by(canvas, factor, NULL);
 }
 
@@ -292,7 +292,8 @@ void gms_graph_view_add_actions(GmsGraphView *self)
     g_action_map_add_action_entries(G_ACTION_MAP(self->actions), entries, G_N_ELEMENTS(entries),
                                     self);
     for (guint i = 0; i < G_N_ELEMENTS(switches); i++) {
-        GActionEntry entry = {.name = switches[i].name, .state = "false", .change_state = on_switch};
+        GActionEntry entry = {
+            .name = switches[i].name, .state = "false", .change_state = on_switch};
         g_action_map_add_action_entries(G_ACTION_MAP(self->actions), &entry, 1, self);
     }
     gms_graph_view_update_actions(self);

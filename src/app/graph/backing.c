@@ -46,7 +46,8 @@ static void draw_part(GmsBacking *backing, GmsWindowOnScene window, guint32 *pix
 }
 
 /* Copies what the last picture shares with the next, and returns where that is in the next. */
-static GdkRectangle copy_overlap(const GmsBacking *backing, GmsWindowOnScene window, guint32 *pixels)
+static GdkRectangle copy_overlap(const GmsBacking *backing, GmsWindowOnScene window,
+                                 guint32 *pixels)
 {
     GmsWindowOnScene last = backing->window;
     GdkRectangle old = {last.x - window.x, last.y - window.y, last.width, last.height}, kept;

@@ -8,6 +8,8 @@
 #include "app/view.h"
 
 #define MARGIN 6
+#define TOOLBAR_WIDTH 128
+#define TOOLBAR_HEIGHT 38
 #define GLIDE_MILLISECONDS 200
 
 struct _GmsGraphCanvas {
@@ -146,7 +148,8 @@ void gms_graph_canvas_zoom_by(GmsGraphCanvas *self, double factor, const GmsPoin
         GmsPoint selected = gms_camera_to_canvas(camera, gms_rect_centre(locate_selected(self)));
         fixed = gms_rect_holds(stage.room, selected) ? selected : fixed;
     }
-    camera = gms_camera_pin(&stage, camera.zoom * factor, gms_camera_to_graph(camera, fixed), fixed);
+    camera =
+        gms_camera_pin(&stage, camera.zoom * factor, gms_camera_to_graph(camera, fixed), fixed);
     gms_graph_canvas_move(self, at ? camera : gms_camera_settle(&stage, camera), !at);
 }
 
@@ -173,6 +176,18 @@ static GmsCamera reveal_selected(GmsGraphCanvas *self, GmsCamera camera)
     return gms_camera_settle(&stage, gms_camera_reveal(&stage, camera, gms_rect_grow(box, 30)));
 }
 
+static gboolean toolbar_covers_top(GmsGraphCanvas *self, GmsCamera camera)
+{
+    const GmsLayout *layout = self->scene->layout;
+    GmsRect toolbar = {gtk_widget_get_width(GTK_WIDGET(self)) - TOOLBAR_WIDTH, 0, TOOLBAR_WIDTH,
+                       TOOLBAR_HEIGHT};
+
+    for (guint32 i = 0; i < layout->graph->n_nodes; i++)
+        if (gms_rect_overlaps(toolbar, gms_camera_rect_to_canvas(camera, layout->cards[i].box)))
+            return gms_camera_rect_to_canvas(camera, layout->bounds).y >= 0;
+    return FALSE;
+}
+
 static GmsCamera arrange(GmsGraphCanvas *self)
 {
     GmsStage stage = gms_graph_canvas_get_stage(self);
@@ -182,7 +197,13 @@ static GmsCamera arrange(GmsGraphCanvas *self)
     for (guint32 i = 0; i < layout->graph->n_nodes; i++)
         if (layout->graph->nodes[i].lit)
             path = gms_rect_union(path, layout->cards[i].box);
-    return gms_camera_reveal(&stage, gms_camera_arrange(&stage, path), gms_rect_grow(subject, 8));
+    GmsCamera camera = gms_camera_arrange(&stage, path);
+    if (toolbar_covers_top(self, camera)) {
+        stage.room.height -= TOOLBAR_HEIGHT - stage.room.y;
+        stage.room.y = TOOLBAR_HEIGHT;
+        camera = gms_camera_arrange(&stage, path);
+    }
+    return gms_camera_reveal(&stage, camera, gms_rect_grow(subject, 8));
 }
 
 static char *describe(GmsGraphCanvas *self, GmsTarget target)
@@ -298,8 +319,8 @@ static gboolean query_tooltip(GtkWidget *widget, int x, int y, gboolean by_keybo
                               GtkTooltip *tooltip)
 {
     GmsGraphCanvas *self = GMS_GRAPH_CANVAS(widget);
-    g_autofree char *text =
-        describe(self, by_keyboard ? self->selected : gms_graph_canvas_pick(self, (GmsPoint){x, y}));
+    g_autofree char *text = describe(
+        self, by_keyboard ? self->selected : gms_graph_canvas_pick(self, (GmsPoint){x, y}));
 
     if (text)
         gms_tooltip_set_description(tooltip, text);
@@ -376,7 +397,8 @@ static void gms_graph_canvas_init(GmsGraphCanvas *self)
     self->camera.zoom = 1;
     self->glide = adw_timed_animation_new(GTK_WIDGET(self), 0, 1, GLIDE_MILLISECONDS,
                                           adw_callback_animation_target_new(on_glide, self, NULL));
-    g_object_set(self, "focusable", TRUE, "has-tooltip", TRUE, "overflow", GTK_OVERFLOW_HIDDEN, NULL);
+    g_object_set(self, "focusable", TRUE, "has-tooltip", TRUE, "overflow", GTK_OVERFLOW_HIDDEN,
+                 NULL);
     gms_graph_canvas_add_gestures(self);
     announce(self);
 }

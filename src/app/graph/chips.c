@@ -26,14 +26,17 @@ static GmsGraphFilter *G_GNUC_PRINTF(2, 3) add_chip(GmsGraphView *self, const ch
     va_end(arguments);
     g_autofree char *purpose = g_strdup_printf(_("Remove the filter “%s”"), text);
 
-    gtk_box_append(GTK_BOX(content), g_object_new(GTK_TYPE_LABEL, "label", text, "ellipsize",
-                                                  PANGO_ELLIPSIZE_MIDDLE, "max-width-chars", 34, NULL));
+    gtk_box_append(GTK_BOX(content),
+                   g_object_new(GTK_TYPE_LABEL, "label", text, "ellipsize", PANGO_ELLIPSIZE_MIDDLE,
+                                "max-width-chars", 34, NULL));
     gtk_box_append(GTK_BOX(content), gtk_image_new_from_icon_name("window-close-symbolic"));
     gtk_button_set_child(GTK_BUTTON(chip), content);
     gtk_widget_add_css_class(chip, "graph-chip");
     gtk_widget_set_tooltip_text(chip, purpose);
-    gtk_accessible_update_property(GTK_ACCESSIBLE(chip), GTK_ACCESSIBLE_PROPERTY_LABEL, purpose, -1);
-    g_object_set_data_full(G_OBJECT(chip), "filter", without, (GDestroyNotify)gms_graph_filter_free);
+    gtk_accessible_update_property(GTK_ACCESSIBLE(chip), GTK_ACCESSIBLE_PROPERTY_LABEL, purpose,
+                                   -1);
+    g_object_set_data_full(G_OBJECT(chip), "filter", without,
+                           (GDestroyNotify)gms_graph_filter_free);
     g_signal_connect_swapped(chip, "clicked", G_CALLBACK(on_clicked), self);
     gtk_box_append(GTK_BOX(self->chips), chip);
     return without;

@@ -74,7 +74,8 @@ static void on_drag_begin(Gestures *state, double x, double y, GtkGestureSingle 
 
 static GmsPoint drag_end_point(const Gestures *state)
 {
-    return (GmsPoint){state->drag_start.x + state->dragged.x, state->drag_start.y + state->dragged.y};
+    return (GmsPoint){state->drag_start.x + state->dragged.x,
+                      state->drag_start.y + state->dragged.y};
 }
 
 static void on_drag_update(Gestures *state, double dx, double dy, GtkGesture *gesture)
@@ -146,7 +147,8 @@ void gms_graph_canvas_add_gestures(GmsGraphCanvas *self)
 {
     Gestures *state = g_new0(Gestures, 1);
     gpointer motion = add(self, gtk_event_controller_motion_new());
-    gpointer scroll = add(self, gtk_event_controller_scroll_new(GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES));
+    gpointer scroll =
+        add(self, gtk_event_controller_scroll_new(GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES));
     gpointer pinch = add(self, gtk_gesture_zoom_new());
     gpointer drag = add(self, gtk_gesture_drag_new());
     gpointer click = add(self, gtk_gesture_click_new());

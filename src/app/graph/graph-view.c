@@ -90,8 +90,9 @@ static gboolean shows_selection(GmsGraphView *self)
 
     if (target.edge != GMS_NONE)
         return layout->graph->edges[target.edge].kind == GMS_EDGE_DIRECT;
-    return target.node != GMS_NONE && (self->selection.kind != GMS_SELECTED_ARC ||
-                                       layout->graph->node_of[self->selection.caller] == target.node);
+    return target.node != GMS_NONE &&
+           (self->selection.kind != GMS_SELECTED_ARC ||
+            layout->graph->node_of[self->selection.caller] == target.node);
 }
 
 static void reveal_selection(GmsGraphView *self)
@@ -132,9 +133,10 @@ static void show_layout(GmsGraphView *self, GmsLayout *layout)
         g_autofree char *limits = gms_graph_describe_limits(graph);
         gtk_label_set_text(GTK_LABEL(self->scale_label), gms_graph_describe_scale(graph));
         gtk_label_set_text(GTK_LABEL(self->limits_label), limits);
-        gtk_label_set_text(GTK_LABEL(self->empty), graph->n_hidden_functions > 0
-                                                       ? _("No function passes the filters.")
-                                                       : _("There are no samples or calls to show."));
+        gtk_label_set_text(GTK_LABEL(self->empty),
+                           graph->n_hidden_functions > 0
+                               ? _("No function passes the filters.")
+                               : _("There are no samples or calls to show."));
         gtk_widget_queue_draw(self->scale);
     }
     gms_graph_view_update_actions(self);
@@ -162,7 +164,8 @@ void gms_graph_view_stop(GmsGraphView *self)
         end_layout(self, _("Laying out the graph was stopped."));
 }
 
-static void lay_out_in_thread(GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+static void lay_out_in_thread(GTask *task, gpointer source, gpointer data,
+                              GCancellable *cancellable)
 {
     const Job *job = data;
     GError *error = NULL;
@@ -170,8 +173,8 @@ static void lay_out_in_thread(GTask *task, gpointer source, gpointer data, GCanc
     if (g_task_return_error_if_cancelled(task))
         return;
 
-    GmsGraph *graph =
-        gms_graph_new(job->analysis->tally, job->analysis->diff, job->analysis->spread, job->filter);
+    GmsGraph *graph = gms_graph_new(job->analysis->tally, job->analysis->diff,
+                                    job->analysis->spread, job->filter);
     GmsLayout *layout = gms_layout_new(graph, TIME_LIMIT_SECONDS, cancellable, &error);
     if (layout)
         g_task_return_pointer(task, layout, (GDestroyNotify)gms_layout_unref);

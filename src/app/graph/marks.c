@@ -24,7 +24,8 @@ static void ring_node(cairo_t *cr, const GmsLayout *layout, guint32 node, double
     cairo_stroke(cr);
 }
 
-static void trace_edge(cairo_t *cr, const GmsLayout *layout, guint32 edge, double zoom, double alpha)
+static void trace_edge(cairo_t *cr, const GmsLayout *layout, guint32 edge, double zoom,
+                       double alpha)
 {
     const GmsArrow *arrow = &layout->arrows[edge];
     GmsRect area = gms_rect_grow(gms_cairo_get_clip(cr), arrow->width);
@@ -34,7 +35,8 @@ static void trace_edge(cairo_t *cr, const GmsLayout *layout, guint32 edge, doubl
     cairo_save(cr);
     if (*arrow->text.text && zoom > 0.5) {
         cairo_rectangle(cr, area.x, area.y, area.width, area.height);
-        cairo_rectangle(cr, arrow->label.x, arrow->label.y, arrow->label.width, arrow->label.height);
+        cairo_rectangle(cr, arrow->label.x, arrow->label.y, arrow->label.width,
+                        arrow->label.height);
         cairo_set_fill_rule(cr, CAIRO_FILL_RULE_EVEN_ODD);
         cairo_clip(cr);
     }

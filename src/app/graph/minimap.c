@@ -26,8 +26,8 @@ G_DEFINE_FINAL_TYPE(GmsMinimap, gms_minimap, GTK_TYPE_WIDGET)
 /* The widget keeps one size, and the map sits in its bottom corner. */
 static GmsCamera map_camera(GmsRect graph)
 {
-    double zoom = MIN((MOST_WIDTH - 2 * PADDING) / graph.width,
-                      (MOST_HEIGHT - 2 * PADDING) / graph.height);
+    double zoom =
+        MIN((MOST_WIDTH - 2 * PADDING) / graph.width, (MOST_HEIGHT - 2 * PADDING) / graph.height);
 
     return (GmsCamera){{graph.x + graph.width - (MOST_WIDTH - PADDING) / zoom,
                         graph.y + graph.height - (MOST_HEIGHT - PADDING) / zoom},
@@ -60,7 +60,8 @@ static const GmsScene *scene_to_show(GmsMinimap *self)
 
     for (guint32 i = 0; scene && i < scene->layout->graph->n_nodes; i++)
         hidden += !gms_rect_holds(seen, gms_rect_centre(scene->layout->cards[i].box));
-    return hidden > 0 && hidden >= LEAST_HIDDEN_SHARE * scene->layout->graph->n_nodes ? scene : NULL;
+    return hidden > 0 && hidden >= LEAST_HIDDEN_SHARE * scene->layout->graph->n_nodes ? scene
+                                                                                      : NULL;
 }
 
 static void draw_picture(cairo_t *cr, const GmsScene *scene)

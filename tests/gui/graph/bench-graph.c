@@ -10,7 +10,8 @@
 
 /* Prints how long a frame takes while a graph of 300 functions is panned and zoomed:
  *   tests/gui/in-display build/tests/gui/graph/bench-graph FILE...
- * The times are the processor's, from the start of a frame until it has been handed to the display. */
+ * The times are the processor's, from the start of a frame until it has been handed to the display.
+ */
 
 #define NODES 300
 #define FRAMES 60
@@ -53,8 +54,8 @@ static void measure(GmsGraphCanvas *canvas, const char *name, double zoom, doubl
     GmsPoint middle = gms_rect_centre(stage.room);
     Timings timings = {0};
 
-    gms_graph_canvas_move(canvas, gms_camera_pin(&stage, zoom, gms_rect_centre(stage.graph), middle),
-                          FALSE);
+    gms_graph_canvas_move(
+        canvas, gms_camera_pin(&stage, zoom, gms_rect_centre(stage.graph), middle), FALSE);
     gms_gui_settle(GTK_WIDGET(canvas));
     g_signal_connect_swapped(clock, "before-paint", G_CALLBACK(before_paint), &timings);
     g_signal_connect_swapped(clock, "after-paint", G_CALLBACK(after_paint), &timings);
