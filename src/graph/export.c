@@ -43,7 +43,7 @@ static void paint(const GmsScene *scene, cairo_surface_t *surface, double scale)
 
     cairo_scale(cr, scale, scale);
     cairo_translate(cr, -scene->bounds.x, -scene->bounds.y);
-    gms_painter_draw(painter, cr, 1);
+    gms_painter_draw(painter, cr, 1, FALSE);
     cairo_destroy(cr);
 }
 

@@ -131,6 +131,35 @@ static void add_node_slots(GmsLayers *layers)
     }
 }
 
+static gboolean may_share_lanes(const GmsLayers *layers, guint32 index)
+{
+    const GmsGraph *graph = layers->layout->graph;
+    const GmsEdge *edge = &graph->edges[index];
+
+    return edge->kind == GMS_EDGE_INDIRECT && !edge->lit && layers->chains[index].n_lanes > 0 &&
+           edge->from == layers->chains[index].upper &&
+           graph->nodes[edge->from].cluster == GMS_NONE && gms_edge_strength(graph, edge) < 0.2;
+}
+
+/* Thin dashed edges from one node run down together, and branch off the longest of them. */
+static void find_trunks(GmsLayers *layers)
+{
+    const GmsLayout *layout = layers->layout;
+    GmsChain *chains = layers->chains;
+    g_autofree guint32 *longest = gms_ids_new(layout->graph->n_nodes);
+
+    for (guint32 i = 0; i < layout->graph->n_edges; i++) {
+        guint32 *trunk = &longest[chains[i].upper];
+        chains[i].n_lanes =
+            layout->cards[chains[i].lower].layer - layout->cards[chains[i].upper].layer - 1;
+        if (may_share_lanes(layers, i) &&
+            (*trunk == GMS_NONE || chains[i].n_lanes > chains[*trunk].n_lanes))
+            *trunk = i;
+    }
+    for (guint32 i = 0; i < layout->graph->n_edges; i++)
+        chains[i].trunk = may_share_lanes(layers, i) ? longest[chains[i].upper] : i;
+}
+
 static void add_lanes(GmsLayers *layers, guint32 edge)
 {
     GmsChain *chain = &layers->chains[edge];
@@ -141,7 +170,7 @@ static void add_lanes(GmsLayers *layers, guint32 edge)
                     .height = 1};
 
     chain->first_lane = layers->slots->len;
-    chain->n_lanes = lower.layer - upper.layer - 1;
+
     for (lane.layer = upper.layer + 1; lane.layer < lower.layer; lane.layer++)
         g_array_append_val(layers->slots, lane);
 }
@@ -160,8 +189,12 @@ GmsLayers *gms_layers_new(GmsLayout *layout)
     direct_edges(&down);
     assign_layers(&down);
     add_node_slots(layers);
+    find_trunks(layers);
     for (guint32 i = 0; i < graph->n_edges; i++)
-        add_lanes(layers, i);
+        if (layers->chains[i].trunk == i)
+            add_lanes(layers, i);
+    for (guint32 i = 0; i < graph->n_edges; i++)
+        layers->chains[i].first_lane = layers->chains[layers->chains[i].trunk].first_lane;
     return layers;
 }
 

@@ -22,6 +22,7 @@ typedef struct {
     guint32 upper, lower;
     guint32 first_lane; /* lanes are numbered in a row */
     guint32 n_lanes;
+    guint32 trunk; /* the edge whose port and first lanes it shares, or else itself */
 } GmsChain;
 
 typedef struct {

@@ -178,7 +178,8 @@ guint32 gms_layout_edge_at(const GmsLayout *layout, GmsPoint point, double reach
         if (*arrow->text.text && gms_rect_holds(arrow->label, point))
             return i;
         double distance =
-            gms_curve_distance(arrow->points, arrow->n_points, point, reach + arrow->width) -
+            gms_curve_distance(arrow->points + arrow->n_shared, arrow->n_points - arrow->n_shared,
+                               point, reach + arrow->width) -
             arrow->width / 2;
         if (distance < reach) {
             reach = distance;

@@ -29,6 +29,7 @@ typedef struct {
 typedef struct {
     guint n_points;
     GmsPoint *points; /* a curve that ends at the base of the head */
+    guint n_shared;   /* how many of the first points another arrow draws */
     GmsPoint head[3];
     double width;
     GmsShortText text; /* empty if there is none, or no room */

@@ -2,8 +2,9 @@
 
 #include <math.h>
 
-/* Below this zoom, dashes and round corners cost more than they show. */
-#define PLAIN_ZOOM 0.24
+/* Below this zoom, dashes cost more than they show. */
+#define PLAIN_ZOOM 0.4
+#define DRAFT_EDGES 80
 #define THINNEST_PIXELS 0.6
 
 struct _GmsPainter {
@@ -57,7 +58,8 @@ void gms_cairo_curve(cairo_t *cr, const GmsPoint *points, guint count, GmsRect a
             cairo_move_to(cr, at[0].x, at[0].y);
         if (seen)
             cairo_curve_to(cr, at[1].x, at[1].y, at[2].x, at[2].y, at[3].x, at[3].y);
-        joined = seen;
+        /* Dashes start anew on each piece, or they would creep as pieces come into view. */
+        joined = seen && cairo_get_dash_count(cr) == 0;
     }
 }
 
@@ -80,15 +82,16 @@ static void draw_text(GmsPainter *painter, cairo_t *cr, guint index)
     cairo_new_path(cr);
 }
 
-static void draw_figure(const GmsShape *shape, cairo_t *cr, GmsRect area, double zoom)
+static void draw_figure(const GmsShape *shape, cairo_t *cr, GmsRect area, double zoom,
+                        gboolean draft)
 {
-    gboolean dashed = shape->dashed && zoom >= PLAIN_ZOOM;
+    gboolean dashed = shape->dashed && zoom >= PLAIN_ZOOM && !draft;
     double dashes[] = {GMS_DASH(shape->line_width), GMS_DASH_GAP(shape->line_width)};
 
+    cairo_set_dash(cr, dashes, dashed ? G_N_ELEMENTS(dashes) : 0, 0);
     if (shape->kind == GMS_SHAPE_CURVE) {
-        /* Dashes would creep if their curve began somewhere else each time. */
         gms_cairo_curve(cr, shape->points, shape->n_points,
-                        gms_rect_grow(area, dashed ? 1e7 : shape->line_width));
+                        gms_rect_grow(area, shape->line_width + 1 / zoom));
     } else if (shape->kind == GMS_SHAPE_TRIANGLE) {
         for (guint i = 0; i < shape->n_points; i++)
             cairo_line_to(cr, shape->points[i].x, shape->points[i].y);
@@ -100,14 +103,13 @@ static void draw_figure(const GmsShape *shape, cairo_t *cr, GmsRect area, double
 
     if (shape->line_width > 0) {
         cairo_set_line_width(cr, MAX(shape->line_width, THINNEST_PIXELS / zoom));
-        cairo_set_dash(cr, dashes, dashed ? G_N_ELEMENTS(dashes) : 0, 0);
         cairo_stroke(cr);
     } else {
         cairo_fill(cr);
     }
 }
 
-void gms_painter_draw(GmsPainter *painter, cairo_t *cr, double zoom)
+void gms_painter_draw(GmsPainter *painter, cairo_t *cr, double zoom, gboolean draft)
 {
     const GmsScene *scene = painter->scene;
     GmsRect area = gms_cairo_get_clip(cr);
@@ -115,9 +117,12 @@ void gms_painter_draw(GmsPainter *painter, cairo_t *cr, double zoom)
     cairo_save(cr);
     gms_cairo_set_color(cr, scene->theme.background, 1);
     cairo_paint(cr);
+    cairo_set_tolerance(cr, draft ? 0.5 : 0.2);
+    cairo_set_antialias(cr, draft ? CAIRO_ANTIALIAS_FAST : CAIRO_ANTIALIAS_DEFAULT);
     for (guint i = 0; i < scene->items->len; i++) {
         const GmsItem *item = &g_array_index(scene->items, GmsItem, i);
-        if (!gms_rect_overlaps(item->bounds, area))
+        if (!gms_rect_overlaps(item->bounds, area) ||
+            (draft && item->kind == GMS_ITEM_EDGE && item->index >= DRAFT_EDGES))
             continue;
         for (guint index = item->first_shape; index < item->first_shape + item->n_shapes; index++) {
             const GmsShape *shape = &g_array_index(scene->shapes, GmsShape, index);
@@ -127,7 +132,7 @@ void gms_painter_draw(GmsPainter *painter, cairo_t *cr, double zoom)
             if (shape->kind == GMS_SHAPE_TEXT)
                 draw_text(painter, cr, index);
             else
-                draw_figure(shape, cr, area, zoom);
+                draw_figure(shape, cr, area, zoom, draft);
         }
     }
     cairo_restore(cr);

@@ -35,7 +35,7 @@ static void write_chain(GString *text, const GmsLayers *layers, guint32 index)
                       ? 12
                       : 1 + lround(6 * gms_edge_strength(graph, &graph->edges[index]));
 
-    for (guint32 step = 0; step <= chain->n_lanes; step++)
+    for (guint32 step = chain->trunk == index ? 0 : chain->n_lanes; step <= chain->n_lanes; step++)
         g_string_append_printf(text, "%u->%u [weight=%ld]\n", gms_chain_slot(chain, step),
                                gms_chain_slot(chain, step + 1),
                                weight * (step > 0 && step < chain->n_lanes ? 4 : 1));

@@ -124,7 +124,8 @@ static void place_ports(Router *router, gboolean upper_ends)
     for (guint32 node = 0; node < router->graph->n_nodes; node++) {
         for (guint32 i = 0; i < router->graph->n_edges; i++) {
             const GmsChain *chain = &router->layers->chains[i];
-            if (node != (upper_ends ? chain->upper : chain->lower))
+            if (node != (upper_ends ? chain->upper : chain->lower) ||
+                (upper_ends && chain->trunk != i))
                 continue;
             Port port = {next_x(router, i, upper_ends),
                          upper_ends ? &router->upper_x[i] : &router->lower_x[i]};
@@ -166,7 +167,8 @@ static double place_in_fan(const Router *router, guint32 index, gboolean upper_e
     double own = next_x(router, index, upper_end) - centre;
 
     for (guint32 i = 0; i < router->graph->n_edges; i++) {
-        if (i == index || node != (upper_end ? chains[i].upper : chains[i].lower))
+        if (i == index || node != (upper_end ? chains[i].upper : chains[i].lower) ||
+            (upper_end && chains[i].trunk != i))
             continue;
         double other = next_x(router, i, upper_end) - centre;
         if (other * own > 0 && fabs(other) > router->boxes[node].width / 2) {
@@ -183,9 +185,9 @@ static void route_edge(Router *router, guint32 index)
     GmsArrow *arrow = &router->layers->layout->arrows[index];
     GmsRect upper = router->boxes[chain->upper], lower = router->boxes[chain->lower];
     gboolean upward = router->graph->edges[index].from != chain->upper;
-    double head = 5.5 + 0.65 * arrow->width, x = router->upper_x[index];
+    double head = 5.5 + 0.65 * arrow->width, x = router->upper_x[chain->trunk];
     GmsPoint start = {x, upper.y + upper.height + (upward ? head : 0)};
-    double leaving = -place_in_fan(router, index, TRUE);
+    double leaving = -place_in_fan(router, chain->trunk, TRUE);
     double arriving = place_in_fan(router, index, FALSE) + (chain->n_lanes == 0 ? leaving : 0);
     GArray *points = g_array_new(FALSE, FALSE, sizeof(GmsPoint));
 
@@ -196,6 +198,12 @@ static void route_edge(Router *router, guint32 index)
         x = fabs(lane->centre.x - x) < 3 ? x : lane->centre.x;
         bend_to(points, x, router->bands[lane->layer].top, step == 1 ? leaving : 0);
         bend_to(points, x, router->bands[lane->layer].bottom, 0);
+    }
+    if (chain->trunk != index) {
+        /* It gets a piece of its own even if it goes on straight. */
+        GmsPoint fork = g_array_index(points, GmsPoint, points->len - 1);
+        arrow->n_shared = points->len - 1;
+        g_array_append_vals(points, ((GmsPoint[]){fork, fork, fork}), 3);
     }
     GmsPoint end = {router->lower_x[index], lower.y - (upward ? 0 : head)};
     bend_to(points, end.x, MIN(end.y, router->bands[router->slots[chain->lower].layer].top),

@@ -152,11 +152,11 @@ static void add_arrow(GmsScene *scene, guint32 index)
     const GmsEdge *edge = &graph->edges[index];
     const GmsArrow *arrow = &scene->layout->arrows[index];
     GmsColor color = gms_edge_color(graph, edge, &scene->theme);
+    const GmsPoint *points = arrow->points + arrow->n_shared;
+    guint count = arrow->n_points - arrow->n_shared;
 
-    begin_item(scene, GMS_ITEM_EDGE, index,
-               gms_rect_grow(gms_rect_of_points(arrow->points, arrow->n_points), 12));
-    add_points(scene, arrow->points, arrow->n_points, arrow->width, color, 0)->dashed =
-        gms_edge_is_dashed(edge);
+    begin_item(scene, GMS_ITEM_EDGE, index, gms_rect_grow(gms_rect_of_points(points, count), 12));
+    add_points(scene, points, count, arrow->width, color, 0)->dashed = gms_edge_is_dashed(edge);
     add_points(scene, arrow->head, 3, 0, color, NAME_ZOOM);
     fade_item(scene, edge->lit);
 }
@@ -281,7 +281,7 @@ static void add_card(GmsScene *scene, guint32 index)
         add_loop(scene, card);
 
     /* Far out, a card is one patch, dark enough to show without its outline. */
-    add_box(scene, box, GMS_CARD_RADIUS, gms_color_mix(fill, theme->ink, 0.16), 0)->max_zoom =
+    add_box(scene, box, GMS_CARD_RADIUS, gms_color_mix(fill, theme->ink, 0.11), 0)->max_zoom =
         NAME_ZOOM;
     add_box(scene, box, GMS_CARD_RADIUS, fill, NAME_ZOOM);
     GmsShape *outline = add_box(scene, gms_rect_grow(box, -0.5), GMS_CARD_RADIUS - 0.5, rim,

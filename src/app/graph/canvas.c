@@ -10,6 +10,7 @@
 #define MARGIN 6
 #define TOOLBAR_WIDTH 128
 #define TOOLBAR_HEIGHT 38
+#define REFINE_MILLISECONDS 150
 #define GLIDE_MILLISECONDS 200
 
 struct _GmsGraphCanvas {
@@ -17,6 +18,7 @@ struct _GmsGraphCanvas {
 
     GmsScene *scene;
     GmsBacking *backing;
+    guint refine_timer;
     GmsTarget selected, hovered;
     GmsRect band;
     int inset_top, inset_bottom;
@@ -234,6 +236,7 @@ static void set_scene(GmsGraphCanvas *self, GmsLayout *layout)
     GmsScene *scene =
         layout ? gms_scene_new(layout, gms_theme(gms_style_is_dark(), high_contrast)) : NULL;
 
+    g_clear_handle_id(&self->refine_timer, g_source_remove);
     g_clear_pointer(&self->backing, gms_backing_free);
     g_clear_pointer(&self->scene, gms_scene_free);
     self->scene = scene;
@@ -327,6 +330,15 @@ static gboolean query_tooltip(GtkWidget *widget, int x, int y, gboolean by_keybo
     return text != NULL;
 }
 
+static void refine(gpointer data)
+{
+    GmsGraphCanvas *self = data;
+
+    self->refine_timer = 0;
+    gms_backing_refine(self->backing);
+    gtk_widget_queue_draw(data);
+}
+
 static void snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
 {
     GmsGraphCanvas *self = GMS_GRAPH_CANVAS(widget);
@@ -343,15 +355,23 @@ static void snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
                                height * scale,
                                scale,
                                camera.zoom};
-    gtk_snapshot_append_texture(snapshot, gms_backing_get(self->backing, window),
-                                &GRAPHENE_RECT_INIT(0, 0, width, height));
+
     camera.origin = (GmsPoint){window.x / (camera.zoom * scale), window.y / (camera.zoom * scale)};
 
     cairo_t *cr = gtk_snapshot_append_cairo(snapshot, &GRAPHENE_RECT_INIT(0, 0, width, height));
+    cairo_save(cr);
+    cairo_scale(cr, 1.0 / scale, 1.0 / scale);
+    cairo_set_source_surface(cr, gms_backing_get(self->backing, window), 0, 0);
+    cairo_paint(cr);
+    cairo_restore(cr);
     gms_marks_draw_targets(cr, self->scene, camera, self->selected, self->hovered);
     if (self->band.width > 0)
         gms_marks_draw_band(cr, self->band);
     cairo_destroy(cr);
+
+    g_clear_handle_id(&self->refine_timer, g_source_remove);
+    if (gms_backing_is_draft(self->backing))
+        self->refine_timer = g_timeout_add_once(REFINE_MILLISECONDS, refine, self);
 }
 
 static void size_allocate(GtkWidget *widget, int width, int height, int baseline)

@@ -41,9 +41,10 @@ static void trace_edge(cairo_t *cr, const GmsLayout *layout, guint32 edge, doubl
         cairo_clip(cr);
     }
     gms_cairo_set_color(cr, gms_accent_color(), alpha);
-    gms_cairo_curve(cr, arrow->points, arrow->n_points, dashed ? layout->bounds : area);
+
     cairo_set_line_width(cr, fmax(arrow->width + 0.6, 1.5 / zoom));
     cairo_set_dash(cr, dashes, dashed ? G_N_ELEMENTS(dashes) : 0, 0);
+    gms_cairo_curve(cr, arrow->points, arrow->n_points, area);
     cairo_stroke(cr);
     for (guint i = 0; i < G_N_ELEMENTS(arrow->head); i++)
         cairo_line_to(cr, arrow->head[i].x, arrow->head[i].y);
