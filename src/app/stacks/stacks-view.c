@@ -67,23 +67,18 @@ static void update_highlight(GmsStacksView *self)
     }
 }
 
-static const GmsStackFrame *get_chosen_frame(GmsStacksView *self)
-{
-    guint depth = gtk_single_selection_get_selected(self->frame_selection);
-
-    return self->stack && depth < self->stack->n_frames ? &self->stack->frames[depth] : NULL;
-}
-
 static void frame_chosen(GmsStacksView *self)
 {
     GmsSession *session = gms_view_get_session(GMS_VIEW(self));
-    const GmsStackFrame *frame = get_chosen_frame(self);
+    guint depth = gtk_single_selection_get_selected(self->frame_selection);
 
-    if (self->following || !frame || frame->function == GMS_NONE)
+    if (self->following || depth == GTK_INVALID_LIST_POSITION)
         return;
+
+    const GmsStackFrame *frame = &self->stack->frames[depth];
     if (frame->place.file)
         gms_session_select_line(session, frame->place, frame->function);
-    else
+    else if (frame->function != GMS_NONE)
         gms_session_select_function(session, frame->function);
 }
 
@@ -206,10 +201,11 @@ static void selection_changed(GmsView *view, const GmsSelection *unused)
 {
     GmsStacksView *self = GMS_STACKS_VIEW(view);
     const GmsSelection *selection = gms_session_get_selection(gms_view_get_session(view));
-    const GmsStackFrame *chosen = get_chosen_frame(self);
+    guint chosen = gtk_single_selection_get_selected(self->frame_selection);
     guint32 depth = 0;
 
-    if (!self->stack || (chosen && is_selected(chosen, selection)))
+    if (!self->stack ||
+        (chosen < self->stack->n_frames && is_selected(&self->stack->frames[chosen], selection)))
         return;
     while (depth < self->stack->n_frames && !is_selected(&self->stack->frames[depth], selection))
         depth++;
