@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "app/source/cursor-keeper.h"
 #include "app/source/heat-gutter.h"
 #include "app/tables/drawing.h"
 #include "app/view.h"
@@ -10,17 +11,14 @@
 #define SPANS_PER_TURN 2000
 #define MOST_LEADS_IN_HINT 3
 
-typedef enum { REVEALED, REVEAL_IF_NEEDED, REVEAL_ROUGHLY, REVEAL_EXACTLY } RevealStep;
-
 struct _GmsCodeView {
     GtkSourceView parent_instance;
 
     GmsHeatGutter *gutter;
     GmsPage *page;
     guint32 row;
-    gboolean moving; /* the cursor is being set, and not by the user */
-    RevealStep reveal_step;
-    guint reveal_source;
+    gboolean moving;         /* the cursor is being set, and not by the user */
+    GmsCursorKeeper *keeper; /* NULL before the first page */
 
     /* The page on its way in. */
     GmsPage *next_page;
@@ -202,83 +200,11 @@ static void on_cursor_moved(GmsCodeView *self)
         g_signal_emit(self, signals[PICKED], 0);
 }
 
-typedef enum { ROW_UNMEASURED, ROW_OUTSIDE, ROW_INSIDE } RowState;
-
-/* *centred becomes the scroll position that has the current row just above the middle. */
-static RowState locate_row(GmsCodeView *self, double *centred)
+static void reveal_cursor(GmsCodeView *self, gboolean centre)
 {
-    GtkTextView *view = GTK_TEXT_VIEW(self);
-    GdkRectangle visible;
-    GtkTextIter iter;
-    int y, height;
-
-    gtk_text_buffer_get_iter_at_line(buffer_of(self), &iter, self->row == GMS_NONE ? 0 : self->row);
-    gtk_text_view_get_line_yrange(view, &iter, &y, &height);
-    gtk_text_view_get_visible_rect(view, &visible);
-    if (height == 0)
-        return ROW_UNMEASURED;
-
-    int rows_above = (visible.height - height) * 45 / 100 / height;
-    *centred = y - rows_above * height;
-    return y - height < visible.y || y + 2 * height > visible.y + visible.height ? ROW_OUTSIDE
-                                                                                 : ROW_INSIDE;
-}
-
-static gboolean end_is_measured(GmsCodeView *self)
-{
-    GtkTextIter end;
-    int height;
-
-    gtk_text_buffer_get_end_iter(buffer_of(self), &end);
-    gtk_text_view_get_line_yrange(GTK_TEXT_VIEW(self), &end, NULL, &height);
-    return height > 0;
-}
-
-/* A text view measures its rows little by little, and its own scrolling loses its aim meanwhile.
- * So that only serves to have the rows around the cursor measured. */
-static gboolean reveal_row(gpointer data)
-{
-    GmsCodeView *self = data;
-    GtkAdjustment *scrolling = gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self));
-    double centred = 0;
-
-    if (!gtk_widget_get_mapped(data)) {
-        self->reveal_source = 0;
-        return G_SOURCE_REMOVE;
-    }
-    if (gtk_widget_get_height(data) == 0)
-        return G_SOURCE_CONTINUE;
-
-    RowState state = locate_row(self, &centred);
-    if (self->reveal_step == REVEAL_IF_NEEDED && state == ROW_INSIDE) {
-        self->reveal_step = REVEALED;
-    } else if (self->reveal_step != REVEAL_EXACTLY || state == ROW_UNMEASURED) {
-        gtk_text_view_scroll_to_mark(data, gtk_text_buffer_get_insert(buffer_of(self)), 0, TRUE, 1,
-                                     0.45);
-        self->reveal_step = REVEAL_EXACTLY;
-        return G_SOURCE_CONTINUE;
-    } else {
-        gtk_adjustment_set_value(scrolling, centred);
-        if (gtk_adjustment_get_value(scrolling) < centred && !end_is_measured(self))
-            return G_SOURCE_CONTINUE;
-        self->reveal_step = REVEALED;
-    }
-    self->reveal_source = 0;
-    return G_SOURCE_REMOVE;
-}
-
-static void resume_reveal(GmsCodeView *self)
-{
-    if (self->reveal_step != REVEALED && !self->reveal_source)
-        self->reveal_source = g_timeout_add_full(GDK_PRIORITY_REDRAW, 8, reveal_row, self, NULL);
-}
-
-static void queue_reveal(GmsCodeView *self, RevealStep step)
-{
-    self->reveal_step = self->reveal_step == REVEALED || self->reveal_step == REVEAL_IF_NEEDED
-                            ? step
-                            : REVEAL_ROUGHLY;
-    resume_reveal(self);
+    if (!self->keeper)
+        self->keeper = gms_cursor_keeper_new(GTK_TEXT_VIEW(self));
+    gms_cursor_keeper_hold(self->keeper, centre);
 }
 
 static void place_cursor(GmsCodeView *self, guint32 row)
@@ -298,7 +224,9 @@ void gms_code_view_set_row(GmsCodeView *self, guint32 row)
         return;
     place_cursor(self, row);
     if (row != GMS_NONE)
-        queue_reveal(self, REVEAL_IF_NEEDED);
+        reveal_cursor(self, FALSE);
+    else if (self->keeper)
+        gms_cursor_keeper_release(self->keeper);
 }
 
 void gms_code_view_pick_row(GmsCodeView *self, guint32 row)
@@ -312,7 +240,7 @@ void gms_code_view_pick_row(GmsCodeView *self, guint32 row)
     place_cursor(self, row);
     /* A row under the pointer must stay there. */
     if ((int)row <= gtk_text_iter_get_line(&first) || (int)row >= gtk_text_iter_get_line(&last))
-        queue_reveal(self, REVEAL_IF_NEEDED);
+        reveal_cursor(self, FALSE);
     g_signal_emit(self, signals[PICKED], 0);
 }
 
@@ -408,7 +336,7 @@ static void take_page(GmsCodeView *self)
         gtk_source_buffer_set_language(buffer, guess_language(self->page));
         set_buffer(self, buffer);
         place_cursor(self, GMS_NONE);
-        queue_reveal(self, REVEAL_ROUGHLY);
+        reveal_cursor(self, TRUE);
     }
     gms_heat_gutter_update(self->gutter);
     set_current(self, self->row);
@@ -483,7 +411,7 @@ static void gms_code_view_dispose(GObject *object)
     GmsCodeView *self = GMS_CODE_VIEW(object);
 
     gms_code_view_cancel(self);
-    g_clear_handle_id(&self->reveal_source, g_source_remove);
+    g_clear_pointer(&self->keeper, gms_cursor_keeper_free);
     self->moving = TRUE;
     g_clear_pointer(&self->page, gms_page_free);
     G_OBJECT_CLASS(gms_code_view_parent_class)->dispose(object);
@@ -506,7 +434,6 @@ static void gms_code_view_class_init(GmsCodeViewClass *class)
 static void gms_code_view_init(GmsCodeView *self)
 {
     self->row = GMS_NONE;
-    g_signal_connect(self, "map", G_CALLBACK(resume_reveal), NULL);
     self->gutter = gms_heat_gutter_new(self);
     gtk_text_view_set_gutter(GTK_TEXT_VIEW(self), GTK_TEXT_WINDOW_LEFT, GTK_WIDGET(self->gutter));
 }

@@ -57,7 +57,7 @@ GmsShortText gms_gutter_text(const GmsPage *page, const GmsNote *note, GmsGutter
         return share(page, "", note->inlined_seconds);
     case GMS_GUTTER_CALLS:
         if (note->called_seconds > 0)
-            return share(page, "→ ", note->called_seconds);
+            return share(page, "→", note->called_seconds);
         return join(makes_calls(note) ? "→" : "", "");
     case GMS_GUTTER_EXECUTIONS:
         if (note->executions > 0)
@@ -68,6 +68,20 @@ GmsShortText gms_gutter_text(const GmsPage *page, const GmsNote *note, GmsGutter
         return note->seconds_per_execution > 0 ? gms_format_duration(note->seconds_per_execution)
                                                : join("", "");
     }
+}
+
+/* Where a column's text goes, or GMS_N_GUTTER_COLUMNS for nowhere. To leave room for the code,
+ * inlined time has no place of its own: it takes a free one, or else that of lesser calls. */
+static GmsGutterColumn place_of(const GmsNote *note, GmsGutterColumn column)
+{
+    GmsGutterColumn inlined = !makes_calls(note)                             ? GMS_GUTTER_CALLS
+                              : note->self_seconds == 0                      ? GMS_GUTTER_SELF
+                              : note->inlined_seconds > note->called_seconds ? GMS_GUTTER_CALLS
+                                                                             : GMS_N_GUTTER_COLUMNS;
+
+    if (column == GMS_GUTTER_INLINED)
+        return inlined;
+    return column == GMS_GUTTER_CALLS && inlined == column ? GMS_N_GUTTER_COLUMNS : column;
 }
 
 static GmsShortText number_text(guint32 number)
@@ -92,9 +106,11 @@ void gms_heat_gutter_update(GmsHeatGutter *self)
         highest = MAX(highest, note->number);
         for (GmsGutterColumn column = 0; column < GMS_N_GUTTER_COLUMNS; column++) {
             GmsShortText text = gms_gutter_text(page, note, column);
+            GmsGutterColumn place = place_of(note, column);
 
-            if (strlen(text.text) > strlen(self->longest[column].text))
-                self->longest[column] = text;
+            if (place < GMS_N_GUTTER_COLUMNS &&
+                strlen(text.text) > strlen(self->longest[place].text))
+                self->longest[place] = text;
         }
     }
     self->longest_number = number_text(MAX(highest, 10));
@@ -122,6 +138,15 @@ static void gms_heat_gutter_measure(GtkWidget *widget, GtkOrientation orientatio
         *minimum += self->widths[column];
     }
     *natural = *minimum += MARGIN + text_width(widget, self->longest_number.text);
+}
+
+static int start_of(GmsHeatGutter *self, GmsGutterColumn place)
+{
+    int start = MARGIN;
+
+    for (GmsGutterColumn before = 0; before < place; before++)
+        start += self->widths[before];
+    return start;
 }
 
 static GdkRGBA draw_filled(GtkSnapshot *snapshot, const graphene_rect_t *area, GmsColor color)
@@ -171,21 +196,22 @@ static void draw_row(GtkSnapshot *snapshot, guint32 row, const GmsNote *note,
     const GmsPage *page = gms_code_view_get_page(self->view);
     guint32 number = row < page->n_numbered ? row + 1 : note ? note->number : 0;
     g_autoptr(PangoLayout) layout = gms_small_layout_new(GTK_WIDGET(self), NULL);
-    graphene_rect_t cell = GRAPHENE_RECT_INIT(MARGIN, area->origin.y + 2, 0, area->size.height - 4);
+    graphene_rect_t cell = GRAPHENE_RECT_INIT(0, area->origin.y + 2, 0, area->size.height - 4);
     graphene_rect_t inside;
 
     for (GmsGutterColumn column = 0; note && column < GMS_N_GUTTER_COLUMNS; column++) {
         GmsShortText text = gms_gutter_text(page, note, column);
+        GmsGutterColumn place = place_of(note, column);
 
-        if (*text.text) {
-            cell.size.width = self->widths[column] - GAP;
+        if (*text.text && place < GMS_N_GUTTER_COLUMNS) {
+            cell.origin.x = start_of(self, place);
+            cell.size.width = self->widths[place] - GAP;
             GdkRGBA color = draw_shape(self, snapshot, note, column, &cell);
 
             pango_layout_set_text(layout, text.text, -1);
             graphene_rect_inset_r(&cell, PADDING, 0, &inside);
             gms_draw_text(snapshot, layout, &inside, column == GMS_GUTTER_CALLS ? 0 : 1, &color);
         }
-        cell.origin.x += self->widths[column];
     }
 
     if (number > 0) {
@@ -214,10 +240,9 @@ static const GmsNote *note_at(GmsHeatGutter *self, double y)
 static gboolean is_over_lead(GmsHeatGutter *self, double x, double y)
 {
     const GmsNote *note = note_at(self, y);
-    int start = MARGIN + self->widths[GMS_GUTTER_CHANGE] + self->widths[GMS_GUTTER_SELF];
 
-    return note && note->leads && x >= start &&
-           x < start + self->widths[GMS_GUTTER_INLINED] + self->widths[GMS_GUTTER_CALLS];
+    return note && note->leads && x < start_of(self, GMS_GUTTER_EXECUTIONS) &&
+           x >= start_of(self, note->self_seconds > 0 ? GMS_GUTTER_CALLS : GMS_GUTTER_SELF);
 }
 
 static gboolean gms_heat_gutter_query_tooltip(GtkWidget *widget, int x, int y, gboolean keyboard,

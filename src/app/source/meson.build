@@ -4,6 +4,7 @@ app_sources += files(
   'code-menus.c',
   'code-pane.c',
   'code-view.c',
+  'cursor-keeper.c',
   'editor.c',
   'edits.c',
   'heat-gutter.c',

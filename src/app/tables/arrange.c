@@ -20,14 +20,37 @@ static gboolean label_holds(const GmsColumn *column, GmsLabel label, const char 
     return strcasestr(place, word) != NULL;
 }
 
-static gboolean row_holds(const GmsRows *rows, const GmsRow *row, const GmsColumn *const *columns,
-                          GStrv words)
+typedef struct {
+    const char *text;
+    guint8 *answers; /* a GmsAnswer for each function's name, which many rows may share */
+} Word;
+
+static void clear_word(gpointer word)
 {
-    for (; *words; words++) {
-        gboolean found = **words == '\0';
+    g_free(((Word *)word)->answers);
+}
+
+static gboolean cell_holds(const GmsRows *rows, const GmsRow *row, const GmsColumn *column,
+                           const Word *word)
+{
+    GmsLabel label = column->label(rows, row);
+
+    if (label.function == GMS_NONE)
+        return label_holds(column, label, word->text);
+    if (word->answers[label.function] == GMS_UNKNOWN)
+        word->answers[label.function] = label_holds(column, label, word->text) ? GMS_YES : GMS_NO;
+    return word->answers[label.function] == GMS_YES;
+}
+
+static gboolean row_holds(const GmsRows *rows, const GmsRow *row, const GmsColumn *const *columns,
+                          const GArray *words)
+{
+    for (guint i = 0; i < words->len; i++) {
+        gboolean found = FALSE;
 
         for (const GmsColumn *const *column = columns; *column && !found; column++)
-            found = (*column)->label && label_holds(*column, (*column)->label(rows, row), *words);
+            found =
+                (*column)->label && cell_holds(rows, row, *column, &g_array_index(words, Word, i));
         if (!found)
             return FALSE;
     }
@@ -38,8 +61,15 @@ static gboolean row_holds(const GmsRows *rows, const GmsRow *row, const GmsColum
 static guint32 find_rows(const GmsRows *rows, const GmsColumn *const *columns, const char *search,
                          GmsKeyed *found)
 {
-    g_auto(GStrv) words = g_strsplit(search, " ", -1);
+    g_auto(GStrv) texts = g_strsplit(search, " ", -1);
+    g_autoptr(GArray) words = g_array_new(FALSE, FALSE, sizeof(Word));
     guint32 count = 0, last_holder = GMS_NONE;
+
+    g_array_set_clear_func(words, clear_word);
+    for (char **text = texts; *text; text++)
+        if (**text)
+            g_array_append_vals(words,
+                                &(Word){*text, g_malloc0(gms_rows_profile(rows)->n_functions)}, 1);
 
     for (guint32 i = 0; i < rows->rows->len; i++) {
         const GmsRow *row = gms_rows_at(rows, i);

@@ -9,6 +9,7 @@ app_sources += files(
   'lines-table.c',
   'relatives-tables.c',
   'relatives-view.c',
+  'row-widgets.c',
   'rows.c',
   'table-cell.c',
   'table-columns.c',

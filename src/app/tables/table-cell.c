@@ -221,7 +221,10 @@ static void set_up_item(GtkListItemFactory *factory, GtkListItem *item, Source *
     self->model = g_object_ref(source->model);
     self->column = source->column;
     gtk_inscription_set_xalign(self->text, self->column->label ? 0 : 1);
-    gtk_inscription_set_text_overflow(self->text, GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_MIDDLE);
+    /* A name says most at its end, after its scopes. */
+    gtk_inscription_set_text_overflow(self->text, self->column->type == GMS_COLUMN_NAME
+                                                      ? GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_START
+                                                      : GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_MIDDLE);
     g_signal_connect_object(self->model, "reordered", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
     gtk_list_item_set_child(item, GTK_WIDGET(self));
 }

@@ -11,6 +11,9 @@
 /* These two follow ui/table.css. */
 #define CELL_PADDING 12
 #define SORT_ARROW_WIDTH 13
+#define ROOM_FOR_LONG_NAMES 70
+#define LONG_NAME 28
+#define NAMES_LOOKED_AT 8
 
 typedef struct {
     GmsTableColumns *owner;
@@ -33,6 +36,7 @@ struct _GmsTableColumns {
     guint available; /* a bit for each GmsColumnNeeds that is met; 0 without an analysis */
     const GmsColumn *sort;
     gboolean reversed;
+    gboolean long_names;
     int fitted_width;
     guint fit_source;
 };
@@ -168,7 +172,7 @@ static void choose(GmsTableColumns *self, gboolean *wanted)
     g_autofree gboolean *spare = g_new0(gboolean, self->n_slots);
     GmsColumnShown mode = is_comparing(self) ? GMS_SHOWN_COMPARING : GMS_SHOWN_ALONE;
     guint highest = 0;
-    int width = 0;
+    int width = self->long_names ? ROOM_FOR_LONG_NAMES : 0;
 
     for (guint i = 0; i < self->n_slots; i++) {
         const Slot *slot = &self->slots[i];
@@ -267,6 +271,17 @@ static void fill_menu(GmsTableColumns *self)
     }
 }
 
+static gboolean has_long_names(const GmsTally *tally)
+{
+    guint count = MIN(tally->n_active, NAMES_LOOKED_AT);
+    glong length = 0;
+
+    for (guint i = 0; i < count; i++)
+        length +=
+            g_utf8_strlen(gms_profile_function_short_name(tally->profile, tally->active[i]), -1);
+    return length > count * LONG_NAME;
+}
+
 void gms_table_columns_set_analysis(GmsTableColumns *self, const GmsAnalysis *analysis,
                                     gboolean fresh)
 {
@@ -277,7 +292,9 @@ void gms_table_columns_set_analysis(GmsTableColumns *self, const GmsAnalysis *an
                           << GMS_NEEDS_COUNTS |
                       (analysis->scope->profile->n_modules > 1) << GMS_NEEDS_LIBRARIES;
 
-    if (available != self->available) {
+    if (fresh)
+        self->long_names = has_long_names(analysis->tally);
+    if (fresh || available != self->available) {
         self->available = available;
         fresh |= was_comparing != is_comparing(self);
         if (fresh)

@@ -1,10 +1,16 @@
 #include "app/tables/table-model.h"
 
+/* A list makes widgets for some 200 rows, which takes too long to do at once. */
+#define ROWS_WITH_WIDGETS 220
+#define ROWS_PER_TURN 20
+
 struct _GmsTableModel {
     GObject parent_instance;
 
     GmsOrder *order;
     GtkBitset *selected; /* positions */
+    guint n_items;       /* how much of the order the list has been told of */
+    guint grow_source;
 };
 
 static guint reordered_signal;
@@ -16,9 +22,7 @@ static GType get_item_type(GListModel *model)
 
 static guint get_n_items(GListModel *model)
 {
-    GmsTableModel *self = GMS_TABLE_MODEL(model);
-
-    return self->order ? self->order->count : 0;
+    return GMS_TABLE_MODEL(model)->n_items;
 }
 
 static gpointer get_item(GListModel *model, guint position)
@@ -49,6 +53,8 @@ static gboolean set_selection(GtkSelectionModel *model, GtkBitset *selected, Gtk
     g_autoptr(GtkBitset) changes = gtk_bitset_copy(selected);
     g_autoptr(GtkBitset) all = gtk_bitset_new_range(0, get_n_items(G_LIST_MODEL(self)));
 
+    /* The list cannot ask to unselect rows that it has not been told of. */
+    gtk_bitset_intersect(self->selected, all);
     gtk_bitset_difference(changes, self->selected);
     gtk_bitset_intersect(changes, mask);
     gtk_bitset_intersect(changes, all);
@@ -78,6 +84,7 @@ static void gms_table_model_finalize(GObject *object)
 {
     GmsTableModel *self = GMS_TABLE_MODEL(object);
 
+    g_clear_handle_id(&self->grow_source, g_source_remove);
     g_clear_pointer(&self->order, gms_order_free);
     gtk_bitset_unref(self->selected);
     G_OBJECT_CLASS(gms_table_model_parent_class)->finalize(object);
@@ -112,10 +119,30 @@ static GtkBitset *carry_selection(GmsTableModel *self, const GmsOrder *order)
     return positions;
 }
 
+static gboolean grow(gpointer data)
+{
+    GmsTableModel *self = data;
+    guint old = self->n_items, count = self->order->count;
+    guint new = old < ROWS_WITH_WIDGETS ? MIN(old + ROWS_PER_TURN, count) : count;
+    guint kept = MIN(old, new);
+
+    self->n_items = new;
+    if (new != old)
+        g_list_model_items_changed(G_LIST_MODEL(self), kept, old - kept, new - kept);
+    if (new < count)
+        return G_SOURCE_CONTINUE;
+    self->grow_source = 0;
+    return G_SOURCE_REMOVE;
+}
+
+static void announce_selection(GmsTableModel *self)
+{
+    if (self->n_items > 0)
+        gtk_selection_model_selection_changed(GTK_SELECTION_MODEL(self), 0, self->n_items);
+}
+
 void gms_table_model_set_order(GmsTableModel *self, GmsOrder *order)
 {
-    guint old_count = get_n_items(G_LIST_MODEL(self));
-    guint kept = MIN(old_count, order->count);
     GtkBitset *selected = carry_selection(self, order);
 
     gtk_bitset_unref(self->selected);
@@ -123,11 +150,19 @@ void gms_table_model_set_order(GmsTableModel *self, GmsOrder *order)
     g_clear_pointer(&self->order, gms_order_free);
     self->order = order;
 
-    if (old_count != order->count)
-        g_list_model_items_changed(G_LIST_MODEL(self), kept, old_count - kept, order->count - kept);
-    if (kept > 0)
-        gtk_selection_model_selection_changed(GTK_SELECTION_MODEL(self), 0, kept);
+    g_clear_handle_id(&self->grow_source, g_source_remove);
+    if (grow(self) == G_SOURCE_CONTINUE)
+        self->grow_source = g_idle_add(grow, self);
+    announce_selection(self);
     g_signal_emit(self, reordered_signal, 0);
+}
+
+void gms_table_model_select(GmsTableModel *self, guint32 position)
+{
+    gtk_bitset_remove_all(self->selected);
+    if (position != GMS_NONE)
+        gtk_bitset_add(self->selected, position);
+    announce_selection(self);
 }
 
 const GmsOrder *gms_table_model_get_order(GmsTableModel *self)
@@ -137,7 +172,7 @@ const GmsOrder *gms_table_model_get_order(GmsTableModel *self)
 
 const GmsRow *gms_table_model_get_row(GmsTableModel *self, guint position)
 {
-    if (position >= get_n_items(G_LIST_MODEL(self)))
+    if (!self->order || position >= self->order->count)
         return NULL;
     return gms_rows_at(self->order->rows, self->order->indices[position]);
 }

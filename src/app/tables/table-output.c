@@ -83,3 +83,29 @@ void gms_table_output_export(GmsOrder *order, const GmsColumn **columns, const c
 {
     start((Output){order, columns, g_strdup(path)}, write_file, on_file_written, session);
 }
+
+static void on_path_chosen(GtkFileChooser *chooser, int response, gpointer data)
+{
+    g_autoptr(GmsTable) table = data;
+    g_autoptr(GFile) file =
+        response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_file(chooser) : NULL;
+
+    if (file && g_file_peek_path(file))
+        gms_table_export(table, g_file_peek_path(file));
+    else if (file)
+        gms_session_tell(gms_view_get_session(GMS_VIEW(table)),
+                         _("Choose a folder on this computer."));
+    g_object_unref(chooser);
+}
+
+void gms_table_output_ask_for_path(GmsTable *table, const char *name)
+{
+    GtkFileChooserNative *chooser = gtk_file_chooser_native_new(
+        _("Export Table"), GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(table))),
+        GTK_FILE_CHOOSER_ACTION_SAVE, _("_Export"), NULL);
+
+    gtk_file_chooser_set_current_name(GTK_FILE_CHOOSER(chooser), name);
+    gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(chooser), TRUE);
+    g_signal_connect(chooser, "response", G_CALLBACK(on_path_chosen), g_object_ref(table));
+    gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));
+}

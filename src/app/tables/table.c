@@ -1,6 +1,6 @@
 #include <glib/gi18n.h>
 
-#include "app/tables/table-cell.h"
+#include "app/tables/row-widgets.h"
 #include "app/tables/table-columns.h"
 #include "app/tables/table-output.h"
 
@@ -15,7 +15,6 @@ typedef struct {
     GmsTableColumns *columns;
     GSimpleActionGroup *actions;
     GAction *option;
-    GtkFileChooserNative *chooser;
 
     char *search;
     guint32 subject;
@@ -53,50 +52,18 @@ static const GmsOrder *get_live_order(GmsTable *self)
                                                                                           : NULL;
 }
 
-static GtkWidget *get_list(GmsTablePrivate *priv)
-{
-    GtkWidget *list = gtk_widget_get_first_child(GTK_WIDGET(priv->view));
-
-    while (!GTK_IS_LIST_VIEW(list))
-        list = gtk_widget_get_next_sibling(list);
-    return list;
-}
-
-static guint position_of_row_widget(GtkWidget *row)
-{
-    GtkWidget *cell = row;
-
-    while (cell && !GMS_IS_TABLE_CELL(cell))
-        cell = gtk_widget_get_first_child(cell);
-    return cell ? gms_table_cell_get_position(GMS_TABLE_CELL(cell)) : GMS_NONE;
-}
-
-static GtkWidget *find_row_widget(GmsTablePrivate *priv, guint position)
-{
-    GtkWidget *row = position == GMS_NONE ? NULL : gtk_widget_get_first_child(get_list(priv));
-
-    while (row && position_of_row_widget(row) != position)
-        row = gtk_widget_get_next_sibling(row);
-    return row;
-}
-
 static gboolean reveal_now(GtkWidget *widget, GdkFrameClock *clock, gpointer data)
 {
     GmsTablePrivate *priv = gms_table_get_instance_private(GMS_TABLE(widget));
     guint32 position = gms_table_model_get_selected(priv->model);
-    GtkWidget *list = get_list(priv);
 
+    if (position != GMS_NONE && position >= g_list_model_get_n_items(G_LIST_MODEL(priv->model)))
+        priv->frames_to_wait = 2;
     if (priv->frames_to_wait-- > 0)
         return G_SOURCE_CONTINUE;
+    if (position != GMS_NONE)
+        gms_column_view_reveal(priv->view, position, priv->reveal_takes_focus);
     priv->reveal_tick = 0;
-    if (position != GMS_NONE) {
-        gtk_widget_activate_action(list, "list.scroll-to-item", "u", position);
-
-        GtkWidget *row = find_row_widget(priv, position);
-        if (row && (priv->reveal_takes_focus ||
-                    gtk_widget_get_state_flags(list) & GTK_STATE_FLAG_FOCUS_WITHIN))
-            gtk_widget_grab_focus(row);
-    }
     priv->reveal_takes_focus = FALSE;
     return G_SOURCE_REMOVE;
 }
@@ -129,10 +96,7 @@ static void follow_selection(GmsTable *self)
     }
 
     priv->following = TRUE;
-    if (best == GMS_NONE)
-        gtk_selection_model_unselect_all(GTK_SELECTION_MODEL(priv->model));
-    else if (best != selected)
-        gtk_widget_activate_action(get_list(priv), "list.select-item", "(ubb)", best, FALSE, FALSE);
+    gms_table_model_select(priv->model, best);
     priv->following = FALSE;
     reveal_selected(self);
 }
@@ -170,8 +134,7 @@ static void on_row_activated(GmsTable *self, guint position)
         kind_of(self)->activate(session_of(self), order->rows,
                                 gms_table_model_get_row(priv->model, position));
     } else {
-        gtk_selection_model_select_item(GTK_SELECTION_MODEL(priv->model), position, TRUE);
-        on_rows_selected(self);
+        gms_table_model_select(priv->model, position);
         gms_session_request(session_of(self), GMS_REQUEST_SHOW_SOURCE);
     }
 }
@@ -183,6 +146,7 @@ static void show_order(GmsTable *self, GmsOrder *order)
     gboolean searched_in_vain = order->rows->rows->len > 0;
 
     priv->following = TRUE;
+    gms_column_view_prepare_to_shrink(priv->view, order->count);
     gms_table_model_set_order(priv->model, order);
     priv->following = FALSE;
 
@@ -336,39 +300,15 @@ void gms_table_export(GmsTable *self, const char *path)
                                 gms_table_columns_list(priv->columns), path, session_of(self));
 }
 
-static void on_export_chosen(GmsTable *self, int response)
-{
-    GmsTablePrivate *priv = gms_table_get_instance_private(self);
-    g_autoptr(GtkFileChooserNative) chooser = g_steal_pointer(&priv->chooser);
-
-    if (response != GTK_RESPONSE_ACCEPT)
-        return;
-
-    g_autoptr(GFile) file = gtk_file_chooser_get_file(GTK_FILE_CHOOSER(chooser));
-    if (file && g_file_peek_path(file))
-        gms_table_export(self, g_file_peek_path(file));
-    else
-        gms_session_tell(session_of(self), _("Choose a folder on this computer."));
-}
-
 static void on_export(GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-    GmsTablePrivate *priv = gms_table_get_instance_private(self);
     const GmsOrder *order = get_live_order(self);
 
-    if (!order || priv->chooser)
-        return;
-
-    g_autofree char *name =
-        g_strdup_printf("%s-%s.csv", gms_rows_profile(order->rows)->name, kind_of(self)->id);
-    priv->chooser =
-        gtk_file_chooser_native_new(_("Export Table"), GTK_WINDOW(gtk_widget_get_root(self)),
-                                    GTK_FILE_CHOOSER_ACTION_SAVE, _("_Export"), NULL);
-    gtk_file_chooser_set_current_name(GTK_FILE_CHOOSER(priv->chooser), name);
-    gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(priv->chooser), TRUE);
-    g_signal_connect_object(priv->chooser, "response", G_CALLBACK(on_export_chosen), self,
-                            G_CONNECT_SWAPPED);
-    gtk_native_dialog_show(GTK_NATIVE_DIALOG(priv->chooser));
+    if (order) {
+        g_autofree char *name =
+            g_strdup_printf("%s-%s.csv", gms_rows_profile(order->rows)->name, kind_of(self)->id);
+        gms_table_output_ask_for_path(self, name);
+    }
 }
 
 static void show_context_menu(GmsTablePrivate *priv, double x, double y)
@@ -380,17 +320,13 @@ static void show_context_menu(GmsTablePrivate *priv, double x, double y)
 static void on_context_click(GmsTable *self, int presses, double x, double y)
 {
     GmsTablePrivate *priv = gms_table_get_instance_private(self);
-    GtkWidget *row = gtk_widget_pick(GTK_WIDGET(self), x, y, GTK_PICK_DEFAULT);
-    GtkWidget *list = get_list(priv);
+    guint position = gms_column_view_position_of(
+        priv->view, gtk_widget_pick(GTK_WIDGET(self), x, y, GTK_PICK_DEFAULT));
 
-    while (row && gtk_widget_get_parent(row) != list)
-        row = gtk_widget_get_parent(row);
-
-    guint position = position_of_row_widget(row);
     if (position == GMS_NONE)
         return;
     if (!gtk_selection_model_is_selected(GTK_SELECTION_MODEL(priv->model), position))
-        gtk_selection_model_select_item(GTK_SELECTION_MODEL(priv->model), position, TRUE);
+        gms_table_model_select(priv->model, position);
     else
         on_rows_selected(self);
     show_context_menu(priv, x, y);
@@ -399,7 +335,8 @@ static void on_context_click(GmsTable *self, int presses, double x, double y)
 static gboolean on_context_key(GtkWidget *widget, GVariant *arguments, gpointer data)
 {
     GmsTablePrivate *priv = gms_table_get_instance_private(GMS_TABLE(widget));
-    GtkWidget *row = find_row_widget(priv, gms_table_model_get_selected(priv->model));
+    GtkWidget *row =
+        gms_column_view_find_row(priv->view, gms_table_model_get_selected(priv->model));
     graphene_rect_t area;
 
     if (!row || !gtk_widget_compute_bounds(row, widget, &area))
@@ -479,7 +416,6 @@ static void gms_table_dispose(GObject *object)
 
     g_cancellable_cancel(priv->update);
     g_clear_object(&priv->update);
-    g_clear_object(&priv->chooser);
     g_clear_pointer(&priv->columns, gms_table_columns_free);
     g_clear_pointer(&priv->rows, gms_rows_unref);
     if (priv->context_menu)
@@ -586,7 +522,7 @@ void gms_table_select_first(GmsTable *self)
     priv->wants_first = priv->update != NULL;
     if (priv->wants_first || !gms_table_model_get_row(priv->model, 0))
         return;
-    gtk_selection_model_select_item(GTK_SELECTION_MODEL(priv->model), 0, TRUE);
+    gms_table_model_select(priv->model, 0);
     priv->reveal_takes_focus = TRUE;
     reveal_selected(self);
 }

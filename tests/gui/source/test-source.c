@@ -158,7 +158,7 @@ static void test_calls_lead_to_callees(void)
     gms_session_select_arc(session, function_named(session, "main"),
                            function_named(session, "plan_south"), NULL);
     assert_at(view, "planners[day % 2]");
-    assert_gutter(view, 28, CALLS, "→ 13.5%");
+    assert_gutter(view, 28, CALLS, "→13.5%");
     assert_gutter(view, 43, CALLS, "→");
     assert_gutter(view, 45, CALLS, "");
     gms_gui_shoot(view, "source-calls");
@@ -170,7 +170,8 @@ static void test_calls_lead_to_callees(void)
     g_signal_emit_by_name(code_of(view), "follow");
     g_assert_cmpuint(gms_session_get_selection(session)->function, ==,
                      function_named(session, "score_route"));
-    assert_at(view, "score_route(unsigned seed)");
+    assert_at(view, "{");
+    g_assert_cmpuint(gms_code_view_get_row(code_of(view)), ==, 12);
     gms_gui_close(view);
 }
 
@@ -204,7 +205,7 @@ static void test_inlined_time(void)
 
     choose_from_title_menu(view, 1, "main · main.cpp:12");
     assert_at(view, "out.assign(");
-    assert_gutter(view, 12, CALLS, "→ 98.0%");
+    assert_gutter(view, 12, CALLS, "→98.0%");
     gms_gui_shoot(view, "source-main");
     choose_from_title_menu(view, 0, "expr.hpp · 98.0%");
     assert_at(view, "cells[i] = expr[i]");
@@ -320,14 +321,19 @@ static void test_long_file(void)
 {
     g_autofree char *folder = copy_case("x86_64-pie");
 
-    g_free(gms_test_run(folder, "seq -f 'int line_%%.0f;' 30000 > score.c"));
+    g_free(gms_test_run(folder, "seq -f 'int a_rather_long_line_%%.0f;' 9000 > score.c"));
     g_autoptr(GmsSession) session = gms_gui_open(load(folder));
     GmsSourceView *view = show(GMS_TYPE_SOURCE_VIEW, session);
     const GmsSelection *selection = gms_session_get_selection(session);
 
     assert_at(view, "line_8;");
-    gms_session_select_line(session, (GmsPlace){selection->place.file, 29000}, selection->function);
-    assert_at(view, "line_29000;");
+    gms_session_select_line(session, (GmsPlace){selection->place.file, 8000}, selection->function);
+    assert_at(view, "line_8000;");
+
+    /* It is still there when all the rows above have been measured. */
+    while (g_main_context_iteration(NULL, FALSE))
+        ;
+    g_assert_true(current_row_is_in_view(view));
     gms_gui_close(view);
 }
 

@@ -18,6 +18,9 @@ static gboolean is_busy(gpointer table)
 void wait_for_rows(gpointer table)
 {
     gms_gui_wait_until(!gms_session_is_busy(gms_view_get_session(table)) && !is_busy(table));
+
+    GmsTableModel *model = GMS_TABLE_MODEL(gtk_column_view_get_model(view_of(table)));
+    gms_gui_wait_until(count_rows(table) == gms_table_model_get_order(model)->count);
     gms_gui_settle(table);
 }
 

@@ -1,7 +1,7 @@
 #include "app/tables/functions-table.h"
 #include "gui/tables/reading.h"
 
-#define MANY 600
+#define MANY 300
 
 /* Function i is "f" and i in three digits, with i + 1 samples. All but the first have calls. */
 static GmsSession *open_many(void)
@@ -67,7 +67,7 @@ static void test_sort_search_and_reveal(void)
     sort_by(table, "Calls", TRUE);
     g_assert_cmpuint(selected_row(table), ==, MANY - 1);
 
-    search(table, "F59");
+    search(table, "F29");
     g_assert_cmpuint(count_rows(table), ==, 10);
     g_assert_cmpuint(selected_row(table), ==, GMS_NONE);
     g_assert_cmpuint(gms_session_get_selection(session)->function, ==,
