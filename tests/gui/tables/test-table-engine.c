@@ -105,22 +105,19 @@ static void test_columns_fit_and_are_remembered(void)
     g_settings_reset(gms_settings_get(), "table-columns");
 }
 
-static void keep_text(GObject *clipboard, GAsyncResult *result, gpointer text)
-{
-    *(char **)text = gdk_clipboard_read_text_finish(GDK_CLIPBOARD(clipboard), result, NULL);
-}
-
 static char *copy(GmsTable *table, const char *action)
 {
     GdkClipboard *clipboard = gtk_widget_get_clipboard(GTK_WIDGET(table));
-    char *text = NULL;
+    g_autoptr(GdkContentProvider) old = NULL;
+    g_auto(GValue) text = G_VALUE_INIT;
 
-    gdk_clipboard_set_content(clipboard, NULL);
+    g_set_object(&old, gdk_clipboard_get_content(clipboard));
     act(table, action);
-    gms_gui_wait_until(gdk_clipboard_get_content(clipboard));
-    gdk_clipboard_read_text_async(clipboard, NULL, keep_text, &text);
-    gms_gui_wait_until(text);
-    return text;
+    gms_gui_wait_until(gdk_clipboard_get_content(clipboard) != old);
+    g_value_init(&text, G_TYPE_STRING);
+    g_assert_true(
+        gdk_content_provider_get_value(gdk_clipboard_get_content(clipboard), &text, NULL));
+    return g_value_dup_string(&text);
 }
 
 static void test_copy(void)
