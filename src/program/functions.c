@@ -102,6 +102,8 @@ static void cut_pieces(GmsFolding *folding)
         order[i] = (GmsKeyed){gms_folding_symbol(folding, i)->address, i};
     gms_sort_keyed(order, count);
     for (guint first = 0, end = 0; first < count; first = end) {
+        /* Linkers list symbols in no order, so that each is a cache miss. */
+        __builtin_prefetch(gms_folding_symbol(folding, order[MIN(first + 16, count - 1)].id));
         while (end < count && order[end].key == order[first].key)
             end++;
         guint32 piece = cut_piece(folding, order + first, end - first, &outer);

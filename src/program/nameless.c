@@ -55,7 +55,7 @@ void gms_folding_join_nameless(GmsFolding *folding)
     if (arch == GMS_ARCH_X86 || arch == GMS_ARCH_X86_64)
         find_x86_users(folding, users);
     /* Failing that, Clang puts a body right after its function. */
-    for (guint32 i = MAX(first, 1); i < functions->n_pieces; i++)
-        if (is_nameless(&functions->pieces[i]))
+    for (guint32 i = first; i < functions->n_pieces; i++)
+        if (is_nameless(&functions->pieces[i]) && (i > 0 || users[i] != GMS_NONE))
             gms_folding_join(folding, i, users[i] != GMS_NONE ? users[i] : i - 1);
 }

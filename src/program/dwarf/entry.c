@@ -19,7 +19,7 @@ guint gms_entry_tag(Dwarf_Die entry)
 {
     Dwarf_Half tag = 0;
 
-    dwarf_tag(entry, &tag, NULL);
+    dwarf_tag(entry, &tag, GMS_DWARF_IGNORE_ERROR);
     return tag;
 }
 
@@ -27,7 +27,7 @@ guint64 gms_entry_offset(Dwarf_Die entry)
 {
     Dwarf_Off offset = 0;
 
-    dwarf_dieoffset(entry, &offset, NULL);
+    dwarf_dieoffset(entry, &offset, GMS_DWARF_IGNORE_ERROR);
     return offset;
 }
 
@@ -35,8 +35,10 @@ Dwarf_Die gms_entry_at(Dwarf_Debug instance, guint64 offset)
 {
     Dwarf_Die entry;
 
-    return instance && dwarf_offdie_b(instance, offset, TRUE, &entry, NULL) == DW_DLV_OK ? entry
-                                                                                         : NULL;
+    return instance && dwarf_offdie_b(instance, offset, TRUE, &entry, GMS_DWARF_IGNORE_ERROR) ==
+                           DW_DLV_OK
+               ? entry
+               : NULL;
 }
 
 static Dwarf_Attribute find_attribute(Dwarf_Die entry, guint name, Dwarf_Half *form)
@@ -44,9 +46,9 @@ static Dwarf_Attribute find_attribute(Dwarf_Die entry, guint name, Dwarf_Half *f
     Dwarf_Attribute attribute;
 
     *form = 0;
-    if (dwarf_attr(entry, name, &attribute, NULL) != DW_DLV_OK)
+    if (dwarf_attr(entry, name, &attribute, GMS_DWARF_IGNORE_ERROR) != DW_DLV_OK)
         return NULL;
-    dwarf_whatform(attribute, form, NULL);
+    dwarf_whatform(attribute, form, GMS_DWARF_IGNORE_ERROR);
     return attribute;
 }
 
@@ -58,17 +60,18 @@ Dwarf_Die gms_entry_next_unit(Dwarf_Debug instance, GmsUnitHeader *header)
 
     *header = (GmsUnitHeader){0};
     while (!entry) {
-        if (!instance || dwarf_next_cu_header_d(
-                             instance, TRUE, &length, &header->version, &header->abbreviations,
-                             &header->address_size, &header->offset_size, &extension_size,
-                             &header->id, &type_offset, &next, &header->type, NULL) != DW_DLV_OK)
+        if (!instance ||
+            dwarf_next_cu_header_d(instance, TRUE, &length, &header->version,
+                                   &header->abbreviations, &header->address_size,
+                                   &header->offset_size, &extension_size, &header->id, &type_offset,
+                                   &next, &header->type, GMS_DWARF_IGNORE_ERROR) != DW_DLV_OK)
             return NULL;
-        if (dwarf_siblingof_b(instance, NULL, TRUE, &entry, NULL) != DW_DLV_OK)
+        if (dwarf_siblingof_b(instance, NULL, TRUE, &entry, GMS_DWARF_IGNORE_ERROR) != DW_DLV_OK)
             entry = NULL;
     }
     g_auto(Dwarf_Attribute) old_id = find_attribute(entry, DW_AT_GNU_dwo_id, &form);
     if (form == DW_FORM_data8)
-        dwarf_formsig8_const(old_id, &header->id, NULL);
+        dwarf_formsig8_const(old_id, &header->id, GMS_DWARF_IGNORE_ERROR);
     return entry;
 }
 
@@ -86,7 +89,7 @@ static gboolean read_number(Dwarf_Attribute attribute, guint form, guint64 *numb
     case DW_FORM_ref_udata:
     case DW_FORM_ref_addr:
     case DW_FORM_sec_offset:
-        result = dwarf_global_formref(attribute, &value, NULL);
+        result = dwarf_global_formref(attribute, &value, GMS_DWARF_IGNORE_ERROR);
         break;
     case DW_FORM_data1:
     case DW_FORM_data2:
@@ -94,11 +97,11 @@ static gboolean read_number(Dwarf_Attribute attribute, guint form, guint64 *numb
     case DW_FORM_data8:
     case DW_FORM_udata:
     case DW_FORM_rnglistx:
-        result = dwarf_formudata(attribute, &value, NULL);
+        result = dwarf_formudata(attribute, &value, GMS_DWARF_IGNORE_ERROR);
         break;
     case DW_FORM_sdata:
     case DW_FORM_implicit_const:
-        result = dwarf_formsdata(attribute, &signed_value, NULL);
+        result = dwarf_formsdata(attribute, &signed_value, GMS_DWARF_IGNORE_ERROR);
         value = signed_value;
         break;
     default:
@@ -126,7 +129,7 @@ const char *gms_entry_text(Dwarf_Die entry, guint attribute)
     /* These lie in a file that dwz shares between programs. */
     if (!found || form == DW_FORM_GNU_strp_alt || form == DW_FORM_strp_sup)
         return NULL;
-    return dwarf_formstring(found, &text, NULL) == DW_DLV_OK ? text : NULL;
+    return dwarf_formstring(found, &text, GMS_DWARF_IGNORE_ERROR) == DW_DLV_OK ? text : NULL;
 }
 
 static guint64 look_up_address(const GmsAddressing *addressing, guint64 index)
@@ -143,13 +146,14 @@ gboolean gms_entry_address(Dwarf_Die entry, guint attribute, const GmsAddressing
     g_auto(Dwarf_Attribute) found = find_attribute(entry, attribute, &form);
     Dwarf_Unsigned value;
 
-    if (form == DW_FORM_addr && dwarf_formaddr(found, &value, NULL) == DW_DLV_OK) {
+    if (form == DW_FORM_addr &&
+        dwarf_formaddr(found, &value, GMS_DWARF_IGNORE_ERROR) == DW_DLV_OK) {
         *address = value;
         return TRUE;
     }
     gboolean is_index = form == DW_FORM_addrx || form == DW_FORM_GNU_addr_index ||
                         (form >= DW_FORM_addrx1 && form <= DW_FORM_addrx4);
-    if (!is_index || dwarf_get_debug_addr_index(found, &value, NULL) != DW_DLV_OK)
+    if (!is_index || dwarf_get_debug_addr_index(found, &value, GMS_DWARF_IGNORE_ERROR) != DW_DLV_OK)
         return FALSE;
     *address = look_up_address(addressing, value);
     return TRUE;

@@ -143,9 +143,14 @@ typedef Dwarf_Half SectionNumber;
 
 static int load_section(void *data, SectionNumber number, Dwarf_Small **bytes, int *error)
 {
-    /* It asks for section 0 in place of one that is absent. */
-    if (number == 0)
-        return DW_DLV_NO_ENTRY;
+    static const guint64 nothing[4];
+
+    /* 20210528 asks for section 0 in place of one that is absent, and goes on whatever the result.
+     */
+    if (number == 0) {
+        *bytes = (Dwarf_Small *)nothing;
+        return DW_DLV_OK;
+    }
     GmsCursor section = gms_dwarf_file_read(data, number - 1);
 
     if (gms_cursor_left(&section) == 0) {
@@ -228,7 +233,7 @@ static void finish_instance(gpointer instance)
 
 #endif
 
-/* Results say enough, and the instance frees its errors when it ends. */
+/* Without a handler, 20210528 aborts on an error that it has nowhere to put. */
 static void ignore_error(Dwarf_Error error, Dwarf_Ptr data)
 {
 }

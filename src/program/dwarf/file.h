@@ -40,7 +40,10 @@ gboolean gms_dwarf_file_has(const GmsDwarfFile *file, GmsDwarfSection section);
 /* Over nothing if the section is absent or damaged. */
 GmsCursor gms_dwarf_file_read(GmsDwarfFile *file, GmsDwarfSection section);
 
+/* An instance frees its errors when it ends. 20210528 can crash if given NULL instead. */
+#define GMS_DWARF_IGNORE_ERROR (&(Dwarf_Error){NULL})
+
 /* libdwarf is not thread-safe, so a thread borrows an instance of its own. NULL if libdwarf refuses
- * the file. Its functions need no Dwarf_Error, and its strings last as long as file. */
+ * the file. Its strings last as long as file. */
 Dwarf_Debug gms_dwarf_file_borrow(GmsDwarfFile *file);
 void gms_dwarf_file_return(GmsDwarfFile *file, Dwarf_Debug instance);

@@ -89,7 +89,7 @@ static Dwarf_Die take_sibling(Dwarf_Debug instance, Dwarf_Die entry, guint64 las
 {
     Dwarf_Die sibling = NULL;
 
-    if (dwarf_siblingof_b(instance, entry, TRUE, &sibling, NULL) != DW_DLV_OK)
+    if (dwarf_siblingof_b(instance, entry, TRUE, &sibling, GMS_DWARF_IGNORE_ERROR) != DW_DLV_OK)
         sibling = NULL;
     else if (gms_entry_offset(sibling) <= last_offset)
         g_clear_pointer(&sibling, gms_entry_free);
@@ -103,13 +103,13 @@ static void walk_entries(Walk *walk, Dwarf_Debug instance, Dwarf_Die unit)
     guint depth = 0;
 
     levels[0] = (Level){NULL, GMS_NONE, FALSE};
-    if (dwarf_child(unit, &levels[0].entry, NULL) != DW_DLV_OK)
+    if (dwarf_child(unit, &levels[0].entry, GMS_DWARF_IGNORE_ERROR) != DW_DLV_OK)
         return;
     while (levels[depth].entry) {
         Level *level = &levels[depth];
         guint64 offset = gms_entry_offset(level->entry);
         if (depth < MAX_DEPTH && visit(walk, level, level + 1) &&
-            dwarf_child(level->entry, &level[1].entry, NULL) == DW_DLV_OK) {
+            dwarf_child(level->entry, &level[1].entry, GMS_DWARF_IGNORE_ERROR) == DW_DLV_OK) {
             depth++;
             continue;
         }
