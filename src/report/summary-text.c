@@ -1,6 +1,7 @@
 #include <glib/gi18n.h>
 
 #include "base/text.h"
+#include "graph/flow.h"
 #include "graph/paths.h"
 #include "program/names.h"
 #include "report/source-cache.h"
@@ -187,8 +188,13 @@ static void add_neighbours(GmsTable *table, const GmsSummary *summary, const Gms
         guint32 id = g_array_index(arcs, guint32, i);
         const GmsArc *arc = &tally->profile->arcs[id];
 
-        gms_table_add_percent(table, gms_tally_share(tally, tally->arcs[id].seconds));
-        gms_table_add_seconds(table, tally->arcs[id].seconds);
+        if (gms_flow_is_in_cycle(tally, id)) {
+            gms_table_add(table, GMS_STYLE_DIM, _("cycle"));
+            gms_table_skip(table, 1);
+        } else {
+            gms_table_add_percent(table, gms_tally_share(tally, tally->arcs[id].seconds));
+            gms_table_add_seconds(table, tally->arcs[id].seconds);
+        }
         gms_table_add_count(table, tally->arcs[id].calls);
         gms_table_add_printf(
             table, GMS_STYLE_PLAIN, callers ? _("  from %s") : _("  to %s"),

@@ -8,7 +8,7 @@
 #define GAP 2
 #define BAR_WIDTH 10
 /* Names are shortened to the first before columns are left out, and then to the second. */
-#define COMFORTABLE_WIDTH 32
+#define COMFORTABLE_WIDTH 30
 #define LEAST_WIDTH 6
 /* Where nothing is cut, a longer cell pushes its own row aside instead of widening all. */
 #define ALIGNED_WIDTH 60

@@ -118,7 +118,7 @@ char *gms_terminal_shorten(const GmsTerminal *terminal, const char *prepared, gu
 
     const char *dots = terminal->unicode ? "…" : "...";
     guint room = width - MIN(width, gms_terminal_measure(dots));
-    guint head_room = keep_start ? room : room / 2, tail_room = room - head_room;
+    guint head_room = keep_start ? room : room / 4, tail_room = room - head_room;
     const char *head = prepared, *tail = prepared + strlen(prepared);
 
     for (; character_width(head) <= head_room; head = g_utf8_next_char(head))

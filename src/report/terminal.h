@@ -30,7 +30,8 @@ GmsTerminal gms_terminal_for(FILE *stream, GmsColorMode mode, guint width);
 /* text made safe, with stand-ins for the characters that the locale lacks. Measure only this. */
 char *gms_terminal_prepare(const GmsTerminal *terminal, const char *text);
 guint gms_terminal_measure(const char *prepared);
-/* At most width columns of it: the start if keep_start, else both ends. */
+/* At most width columns of it: the start if keep_start, else a little of the start and more of the
+ * end, where a qualified name has its own part. */
 char *gms_terminal_shorten(const GmsTerminal *terminal, const char *prepared, guint width,
                            gboolean keep_start);
 

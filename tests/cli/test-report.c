@@ -70,7 +70,8 @@ static void test_sections(void)
     g_autofree char *by_calls =
         run_text("$CLI report --format csv --sort calls --top 1 mpi-before");
     g_autofree char *calls = run_text("$CLI report --format csv --function score_route x86_64-pie");
-    g_autofree char *neighbours = run_text("$CLI report --function factorial x86_64-pie");
+    g_autofree char *neighbours =
+        run_text("$CLI report --function factorial --function walk_odd x86_64-pie");
     g_autofree char *files = run_text("$CLI report --section files mpi-before");
     g_autofree char *symbols = run_text("$CLI report --symbols clones-O2");
 
@@ -80,6 +81,7 @@ static void test_sections(void)
     assert_matches(calls, "\\A.*\nscore_route,mix,200,.*\nplan_north,score_route,150,.*\n"
                           "plan_south,score_route,50,.*\n\\z");
     assert_matches(neighbours, " 1 +from main\n +11 +from itself$");
+    assert_matches(neighbours, "cycle +20 +to walk_even$");
     assert_matches(files, "54\\.8%.* /build/src/heat/react\\.c$");
     assert_matches(symbols, " relax .*\n += relax\\.isra\\.0$");
 }
