@@ -160,7 +160,7 @@ static void test_threads(void)
     g_autoptr(GmsProgram) shared = open_fixture("corpus/templates-O2/fields");
     g_autofree char *expected = describe_frames(alone, "*assign*Ratio*");
 
-    g_assert_nonnull(strstr(expected, " expr.hpp:16 in "));
+    g_assert_nonnull(strstr(expected, "::operator[](unsigned long) const, expr.hpp:16\n"));
     gms_parallel_for(8, ask_at_once, &(Race){shared, expected});
 }
 
