@@ -9,6 +9,7 @@
 #define MARGIN 6
 #define PADDING 4
 #define GAP 3
+#define LEAST_CALL_SHARE 0.0005
 
 struct _GmsHeatGutter {
     GtkWidget parent_instance;
@@ -50,13 +51,13 @@ GmsShortText gms_gutter_text(const GmsPage *page, const GmsNote *note, GmsGutter
     case GMS_GUTTER_CHANGE:
         if (note->change.significant)
             return gms_format_seconds_change(note->change.seconds);
-        return join(note->compared ? C_("change", "none") : "", "");
+        return join(note->compared ? "–" : "", "");
     case GMS_GUTTER_SELF:
         return share(page, "", note->self_seconds);
     case GMS_GUTTER_INLINED:
         return share(page, "", note->inlined_seconds);
     case GMS_GUTTER_CALLS:
-        if (note->called_seconds > 0)
+        if (gms_tally_share(page->tally, note->called_seconds) >= LEAST_CALL_SHARE)
             return share(page, "→", note->called_seconds);
         return join(makes_calls(note) ? "→" : "", "");
     case GMS_GUTTER_EXECUTIONS:

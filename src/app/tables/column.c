@@ -44,7 +44,7 @@ static char *format_number(GmsColumnType type, const GmsTally *tally, double num
     case GMS_COLUMN_COUNT_CHANGE:
         return g_strconcat(number > 0 ? "+" : "−", gms_format_brief_count(fabs(number)).text, NULL);
     default:
-        return g_strdup((number < 1e7 ? gms_format_count : gms_format_brief_count)(number).text);
+        return g_strdup(gms_format_brief_count(number).text);
     }
 }
 

@@ -5,6 +5,9 @@
 #include "app/tables/relatives-tables.h"
 #include "app/tables/table-kind.h"
 
+/* In the title, which keeps the end of a longer one. */
+#define LONGEST_NAME 32
+
 struct _GmsRelativesView {
     GmsView parent_instance;
 
@@ -32,8 +35,11 @@ static void show_subject(GmsRelativesView *self, const GmsProfile *profile, guin
         gtk_label_set_text(self->title, _("Callers and callees"));
         return;
     }
-    g_autofree char *name =
-        g_markup_printf_escaped("<b>%s</b>", gms_profile_function_short_name(profile, subject));
+
+    const char *short_name = gms_profile_function_short_name(profile, subject);
+    glong excess = g_utf8_strlen(short_name, -1) - LONGEST_NAME;
+    g_autofree char *name = g_markup_printf_escaped(
+        "<b>%s%s</b>", excess > 0 ? "…" : "", g_utf8_offset_to_pointer(short_name, MAX(excess, 0)));
     /* Translators: %s is a function's name. The text is markup. */
     g_autofree char *title = g_strdup_printf(_("Callers and callees of %s"), name);
     gtk_label_set_markup(self->title, title);

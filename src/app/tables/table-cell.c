@@ -262,7 +262,7 @@ int gms_table_cell_measure(GtkWidget *widget, const GmsColumn *column)
         [GMS_COLUMN_SECONDS] = "000.00 s",
         [GMS_COLUMN_DURATION] = "0.00 ms",
         [GMS_COLUMN_PERCENT] = "<0.0%",
-        [GMS_COLUMN_COUNT] = "0,000,000",
+        [GMS_COLUMN_COUNT] = "000,000",
         [GMS_COLUMN_RANK] = "00000",
         [GMS_COLUMN_SECONDS_CHANGE] = "+000.00 s",
         [GMS_COLUMN_PERCENT_CHANGE] = "+0000%",

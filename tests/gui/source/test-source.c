@@ -265,7 +265,7 @@ static void test_baseline(void)
 
     compare_with(session, gms_test_load("mpi-before", NULL));
     wait_for_page(view);
-    assert_gutter(view, 10, CHANGE, "none");
+    assert_gutter(view, 10, CHANGE, "–");
     gms_session_select_function(session, function_named(session, "react"));
     wait_for_page(view);
     assert_gutter(view, 10, CHANGE, "−1.93 s");
