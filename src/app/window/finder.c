@@ -72,7 +72,7 @@ static GtkWidget *make_row(const GmsTally *tally, guint32 function)
 
     add_label(box, name, numbers->active ? NULL : "dim-label",
               g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "hexpand", TRUE, "ellipsize",
-                           PANGO_ELLIPSIZE_MIDDLE, NULL));
+                           PANGO_ELLIPSIZE_START, NULL));
     add_label(box, file ? file : "", "dim-label",
               g_object_new(GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_END, "max-width-chars", 16,
                            NULL));

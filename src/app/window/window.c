@@ -167,9 +167,11 @@ static void on_button(GmsWindow *self, int presses, double x, double y, GtkGestu
 static gboolean on_key(GmsWindow *self, guint key, guint code, GdkModifierType modifiers)
 {
     gunichar character = gdk_keyval_to_unicode(key);
+    GtkWidget *focus = gtk_window_get_focus(GTK_WINDOW(self));
+    gboolean in_popover = focus && gtk_widget_get_native(focus) != GTK_NATIVE(self);
     char text[8] = "";
 
-    if (!gms_session_get_analysis(self->session) ||
+    if (in_popover || !gms_session_get_analysis(self->session) ||
         (modifiers & (GDK_CONTROL_MASK | GDK_ALT_MASK | GDK_SUPER_MASK)) ||
         !(g_unichar_isalpha(character) || character == '_' || character == '/'))
         return FALSE;

@@ -60,15 +60,15 @@ class Program:
         self.window = find_window(process)
         xdotool("windowfocus", "--sync", self.window)
 
-    def walk(self, into_tables=False):
-        """Every accessible that is shown. Tables are slow to read."""
+    def walk(self):
+        """Every accessible but the cells of tables, which are slow to read."""
         desktop = pyatspi.Registry.getDesktop(0)
         waiting = [app for app in desktop if app and app.get_process_id() == self.process.pid]
         while waiting:
             node = waiting.pop()
             node.clearCache()
             yield node
-            if into_tables or node.getRole() not in (pyatspi.ROLE_TABLE, pyatspi.ROLE_TREE_TABLE):
+            if node.getRole() not in (pyatspi.ROLE_TABLE, pyatspi.ROLE_TREE_TABLE):
                 waiting.extend(reversed([child for child in node if child]))
 
     def wait_for_text(self, text):
@@ -174,9 +174,11 @@ class Outside(unittest.TestCase):
             app.wait_for_text("of react")
             xdotool("key", "alt+Right")
             app.wait_for_text("of checksum")
-            for keys in ("alt+1", "alt+2 alt+5 alt+7", "alt+3 alt+0"):
-                xdotool("key", *keys.split(), "sleep", 0.5)
-                self.assertEqual(app.list_unnamed(), [])
+            # A tab fills itself when it is first shown, and stays in the tree.
+            for digit in "2357890":
+                xdotool("key", f"alt+{digit}", "sleep", 0.2)
+            app.wait_for_text("Heat Map")
+            self.assertEqual(app.list_unnamed(), [])
 
     def test_drag_and_drop(self):
         before = CORPUS / "mpi-before"

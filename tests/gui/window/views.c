@@ -1,4 +1,5 @@
 #include "app/flame/flame-view.h"
+#include "app/graph/canvas.h"
 #include "app/source/assembly-view.h"
 #include "app/source/source-view.h"
 #include "app/stacks/stacks-view.h"
@@ -39,7 +40,6 @@ static gboolean cursor_line_holds(Driver *driver, const char *text)
     return strstr(line, text) != NULL;
 }
 
-/* The selected row of the functions table and the callers and callees are those of function. */
 static void assert_followed(Driver *driver, const char *function)
 {
     g_autofree char *title = g_strconcat("of ", function, NULL);
@@ -83,6 +83,40 @@ static void test_tables_lead(Driver *driver, gconstpointer data)
     choose_first_match(driver, "react");
     assert_followed(driver, "react");
     gms_gui_wait_until(cursor_line_holds(driver, "react("));
+}
+
+static void press(gpointer widget, guint key)
+{
+    g_autoptr(GListModel) controllers = gtk_widget_observe_controllers(widget);
+    gboolean handled = FALSE;
+
+    for (guint i = 0; i < g_list_model_get_n_items(controllers) && !handled; i++) {
+        g_autoptr(GObject) controller = g_list_model_get_item(controllers, i);
+
+        if (GTK_IS_EVENT_CONTROLLER_KEY(controller))
+            g_signal_emit_by_name(controller, "key-pressed", key, 0, 0, &handled);
+    }
+    g_assert_true(handled);
+}
+
+static void test_graph_leads_and_zooms(Driver *driver, gconstpointer data)
+{
+    GmsGraphCanvas *canvas;
+    double zoom;
+
+    open_heat(driver);
+    canvas = driver_view(driver, GMS_TYPE_GRAPH_CANVAS);
+    press(canvas, GDK_KEY_Up);
+    assert_followed(driver, "main");
+    gms_gui_wait_until(!cursor_line_holds(driver, "root = 0.5"));
+
+    zoom = gms_graph_canvas_get_camera(canvas).zoom;
+    driver_act(driver, "graph.zoom-in");
+    gms_gui_wait_until(gms_graph_canvas_get_camera(canvas).zoom > zoom * 1.1);
+    zoom = gms_graph_canvas_get_camera(canvas).zoom;
+    driver_load(driver, GMS_LOAD_COMPARE, "mpi-after");
+    gms_gui_wait_until(!is_busy(driver_view(driver, GMS_TYPE_GRAPH_VIEW)));
+    g_assert_cmpfloat_with_epsilon(gms_graph_canvas_get_camera(canvas).zoom, zoom, 1e-9);
 }
 
 static void test_source_leads(Driver *driver, gconstpointer data)
@@ -153,6 +187,7 @@ void add_view_tests(void)
 {
     driver_add("/window/views/first-screen", test_first_screen);
     driver_add("/window/views/tables-lead", test_tables_lead);
+    driver_add("/window/views/graph-leads-and-zooms", test_graph_leads_and_zooms);
     driver_add("/window/views/source-leads", test_source_leads);
     driver_add("/window/views/requests-raise-tabs", test_requests_raise_tabs);
     driver_add("/window/views/cores-alone", test_cores_alone);
