@@ -38,7 +38,7 @@ static void set_up(Driver *driver, gconstpointer data)
     keys = g_settings_schema_list_keys(schema);
     for (GStrv key = keys; *key; key++)
         g_settings_reset(gms_settings_get(), *key);
-    g_settings_set(gms_settings_get(), "window-size", "(ii)", 1280, 720);
+    g_settings_set(gms_settings_get(), "window-size", "(ii)", 1024, 600);
     driver->folder = gms_test_make_folder();
     open_window(driver);
 }
@@ -72,7 +72,6 @@ GStrv driver_paths(Driver *driver, const char *paths)
 void driver_wait(Driver *driver)
 {
     gms_gui_wait_until(!gms_tasks_is_busy(gms_window_get_tasks(driver->window)));
-    gms_gui_settle(GTK_WIDGET(driver->window));
 }
 
 void driver_load(Driver *driver, GmsLoadPurpose purpose, const char *paths)
@@ -103,7 +102,9 @@ void driver_act(Driver *driver, const char *detailed_action)
 void driver_copy(Driver *driver, const char *from, const char *name)
 {
     g_autofree char *relative = g_build_filename("corpus", from, NULL);
+    g_autofree char *older = g_build_filename(driver->folder, name, NULL);
 
+    remove(older);
     g_free(gms_test_copy(relative, driver->folder, name));
 }
 

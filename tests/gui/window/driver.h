@@ -18,7 +18,7 @@ void driver_restart(Driver *driver);
 
 /* paths is separated by spaces. Each is in the corpus, or with a leading "@" in the folder. */
 GStrv driver_paths(Driver *driver, const char *paths);
-/* These wait until all is done and drawn, or has failed. */
+/* These wait until all is done, or has failed. */
 void driver_load(Driver *driver, GmsLoadPurpose purpose, const char *paths);
 void driver_open(Driver *driver, const char *paths);
 void driver_act(Driver *driver, const char *detailed_action);

@@ -104,7 +104,7 @@ static void test_reload(Driver *driver, gconstpointer data)
     driver_select(driver, "main");
     generation = gms_session_get_generation(driver->session);
 
-    g_free(gms_test_write(driver->folder, "gmon.out.0", "gmon\1\0", 6));
+    g_free(gms_test_run(driver->folder, "truncate -s 6 gmon.out.0"));
     assert_shows(driver->window, "cannot be read as they are now");
     g_assert_cmpstr(driver_selected(driver), ==, "main");
 
@@ -140,16 +140,16 @@ static void test_sizes_are_remembered(Driver *driver, gconstpointer data)
 {
     GtkWidget *window;
 
-    g_settings_set(gms_settings_get(), "window-size", "(ii)", 1100, 650);
     gtk_window_set_default_size(GTK_WINDOW(driver->window), 1100, 650);
     driver_open(driver, "mpi-before");
-    gms_gui_wait_until(gtk_widget_get_height(GTK_WIDGET(driver->window)) <= 650);
+    gms_gui_wait_until(gtk_widget_get_width(GTK_WIDGET(driver->window)) > 1050);
+    gms_gui_settle(GTK_WIDGET(driver->window));
     gtk_paned_set_position(find_rows(driver), 250);
-    g_settings_reset(gms_settings_get(), "window-size");
 
     driver_restart(driver);
     driver_open(driver, "mpi-before");
     window = GTK_WIDGET(driver->window);
+    gms_gui_settle(window);
     g_assert_cmpfloat_with_epsilon(gtk_widget_get_width(window), 1100, 12);
     g_assert_cmpfloat_with_epsilon(gtk_paned_get_position(find_rows(driver)), 250, 2);
 }
