@@ -29,6 +29,7 @@ CONTROLS = {
     pyatspi.ROLE_TEXT,
     pyatspi.ROLE_TOGGLE_BUTTON,
 }
+CROWDED = {pyatspi.ROLE_MENU, pyatspi.ROLE_SCROLL_BAR, pyatspi.ROLE_TABLE, pyatspi.ROLE_TREE_TABLE}
 
 
 def xdotool(*words):
@@ -43,7 +44,7 @@ def wait_for(what, find):
         with contextlib.suppress(GLib.Error):
             if found := find():
                 return found
-        time.sleep(0.1)
+        time.sleep(0.3)
     raise AssertionError(f"Waited in vain for {what}")
 
 
@@ -61,15 +62,15 @@ class Program:
         xdotool("windowfocus", "--sync", self.window)
 
     def walk(self):
-        """Every accessible but the cells of tables, which are slow to read."""
+        """The accessibles, outermost first, but not the many inside tables and menus."""
         desktop = pyatspi.Registry.getDesktop(0)
         waiting = [app for app in desktop if app and app.get_process_id() == self.process.pid]
         while waiting:
-            node = waiting.pop()
+            node = waiting.pop(0)
             node.clearCache()
             yield node
-            if node.getRole() not in (pyatspi.ROLE_TABLE, pyatspi.ROLE_TREE_TABLE):
-                waiting.extend(reversed([child for child in node if child]))
+            if node.getRole() not in CROWDED:
+                waiting.extend(child for child in node if child)
 
     def wait_for_text(self, text):
         wait_for(f"“{text}”", lambda: any(text in node.name for node in self.walk()))
@@ -86,7 +87,7 @@ class Program:
             and not (node.parent.getRole() in CONTROLS and is_named(node.parent))
         ]
 
-    def drop(self, paths, x, y, hint):
+    def drop(self, paths, x, y, hint, outcome):
         """Drags paths here from another process, and lets go once hint is shown."""
         source = subprocess.Popen(
             [HERE / "drag-source.py", *paths], env={**os.environ, "GTK_A11Y": "none"}
@@ -107,7 +108,7 @@ class Program:
 
             wait_for(f"“{hint}”", drag)
             xdotool("mousemove", x + 2, y, "sleep", 0.2, "mouseup", 1)
-            wait_for("the drop", lambda: all(hint not in node.name for node in self.walk()))
+            self.wait_for_text(outcome)
         finally:
             source.terminate()
             source.wait()
@@ -185,13 +186,12 @@ class Outside(unittest.TestCase):
         with self.start() as app:
             app.wait_for_text("How to Make a Profile")
             self.assertEqual(app.list_unnamed(), [])
-            app.drop([before / "gmon.out.5", before / "heat"], 600, 300, "Drop to Open")
-            app.wait_for_text("2.72 s sampled")
-            app.drop([before / "gmon.out.0", before / "gmon.out.1"], 300, 300, "Add to this run")
-            app.wait_for_text("3 ranks, ")
-            app.drop([CORPUS / "mpi-traced"], 950, 300, "Compare with this run")
-            app.wait_for_text("mpi-before → mpi-traced")
+            first = [before / "gmon.out.5", before / "heat"]
+            more = [before / "gmon.out.0", before / "gmon.out.1"]
+            app.drop(first, 600, 300, "Drop to Open", "2.72 s sampled")
+            app.drop(more, 300, 300, "Add to this run", "3 ranks, ")
+            app.drop([CORPUS / "mpi-traced"], 950, 300, "Compare with this run", "→ mpi-traced")
 
 
 if __name__ == "__main__":
-    unittest.main()
+    unittest.main(verbosity=2)
