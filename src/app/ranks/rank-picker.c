@@ -60,7 +60,7 @@ static char *name_choice(const GmsAnalysis *analysis)
         return scope->profile->n_ranks < 2 ? g_strdup(_("Compare")) : g_steal_pointer(&shown);
     /* Translators: in these, the first %s is a label such as "Rank 5" or "All ranks". */
     if (scope->baseline != scope->profile)
-        return g_strdup_printf(_("%s vs. another run"), shown);
+        return g_strdup_printf(_("%s vs. baseline"), shown);
     if (gms_scope_compares_with_others(scope))
         return g_strdup_printf(_("%s vs. the others"), shown);
 
@@ -138,7 +138,7 @@ static void gms_rank_picker_analysis_changed(GmsView *view, GmsAnalysis *analysi
     gtk_label_set_text(self->label, choice);
     gtk_accessible_update_property(GTK_ACCESSIBLE(self->button),
                                    GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, choice, -1);
-    gtk_widget_set_sensitive(GTK_WIDGET(self->button), analysis->scope->profile->n_ranks > 0);
+    gtk_widget_set_visible(GTK_WIDGET(self->button), analysis->scope->profile->n_ranks > 0);
     update_actions(self, analysis->scope);
     update_popover(self);
 }
@@ -253,7 +253,7 @@ static void stop_comparing(GSimpleAction *action, GVariant *parameter, gpointer 
 
 void gms_rank_picker_popup(GmsRankPicker *self)
 {
-    if (gtk_widget_is_sensitive(GTK_WIDGET(self->button)))
+    if (gtk_widget_get_mapped(GTK_WIDGET(self->button)))
         gtk_menu_button_popup(self->button);
 }
 
