@@ -24,6 +24,8 @@ struct _GmsHeatMap {
     double hottest_cell;
 };
 
+typedef enum { NUMBERS_NONE, NUMBERS_BARE, NUMBERS_WITH_UNIT } Numbers;
+
 G_DEFINE_FINAL_TYPE(GmsHeatMap, gms_heat_map, GMS_TYPE_RANK_CHART)
 
 static const GmsSpread *spread_of(gpointer self)
@@ -75,25 +77,39 @@ static gboolean has_tiles(const GmsChartFrame *frame)
     return frame->columns.slot_width >= TILE_WIDTH;
 }
 
-static void draw_seconds(GmsPainter *painter, const GmsChartFrame *frame, GmsBox tile,
-                         double seconds, GmsTextStyle style, GdkRGBA color)
+/* As much as the longest time leaves room for, so that all cells look alike. */
+static Numbers choose_numbers(GmsHeatMap *self, GmsPainter *painter, const GmsChartFrame *frame)
 {
-    if (seconds <= 0 || tile.width < 2 * frame->line)
+    GmsShortText longest = gms_format_seconds(spread_of(self)->whole.max);
+    double width = gms_painter_text_width(painter, longest.text, GMS_TEXT_BOLD);
+    double room = frame->columns.slot_width - 3;
+
+    if (width + 2 <= room)
+        return NUMBERS_WITH_UNIT;
+    return width - gms_painter_text_width(painter, " s", GMS_TEXT_BOLD) <= room ? NUMBERS_BARE
+                                                                                : NUMBERS_NONE;
+}
+
+static void draw_seconds(GmsPainter *painter, Numbers numbers, GmsBox tile, double seconds,
+                         GmsTextStyle style, GdkRGBA color)
+{
+    if (seconds <= 0 || numbers == NUMBERS_NONE)
         return;
 
     GmsShortText text = gms_format_seconds(seconds);
-    if (gms_painter_text_width(painter, text.text, style) > tile.width - 6 &&
-        g_str_has_suffix(text.text, " s"))
+    if (numbers == NUMBERS_BARE) {
+        if (!g_str_has_suffix(text.text, " s")) /* milliseconds are nothing without their unit */
+            return;
         text.text[strlen(text.text) - strlen(" s")] = '\0';
-    if (gms_painter_text_width(painter, text.text, style) <= tile.width - 2)
-        gms_painter_text(painter, tile, text.text, GMS_TEXT_CENTRE | style, color);
+    }
+    gms_painter_text(painter, tile, text.text, GMS_TEXT_CENTRE | style, color);
 }
 
-static void draw_whole_times(GmsHeatMap *self, GmsPainter *painter, const GmsChartFrame *frame)
+static void draw_whole_times(GmsHeatMap *self, GmsPainter *painter, const GmsChartFrame *frame,
+                             Numbers numbers)
 {
     const GmsColumns *columns = &frame->columns;
     GmsRankAxis *axis = frame->axis;
-    gboolean numbered = columns->slot_width >= 2 * frame->line + 2;
     double longest = spread_of(self)->whole.max;
 
     for (guint32 column = columns->first; column < columns->end; column += columns->step) {
@@ -105,7 +121,7 @@ static void draw_whole_times(GmsHeatMap *self, GmsPainter *painter, const GmsCha
         GdkRGBA color =
             outlier ? gms_chart_outlier_color(painter) : gms_rgba_fade(painter->ink, 0.3);
         double part = seconds > 0 ? seconds / longest : 0;
-        if (numbered) { /* a gauge under the number */
+        if (numbers != NUMBERS_NONE) { /* a gauge under the number */
             GmsBox gauge = {tile.x + 3, tile.y + tile.height - 3, tile.width - 6, 3};
             gms_painter_fill(painter, gauge, 1.5, gms_rgba_fade(painter->faint, 0.6));
             gauge.width *= part;
@@ -117,7 +133,7 @@ static void draw_whole_times(GmsHeatMap *self, GmsPainter *painter, const GmsCha
                              (GmsBox){tile.x, tile.y + tile.height - height, tile.width, height},
                              has_tiles(frame) ? 2 : 0, color);
         }
-        draw_seconds(painter, frame, tile, seconds, outlier ? GMS_TEXT_BOLD : 0, painter->ink);
+        draw_seconds(painter, numbers, tile, seconds, outlier ? GMS_TEXT_BOLD : 0, painter->ink);
     }
 }
 
@@ -133,7 +149,7 @@ static void paint_stripes(GmsPainter *painter, cairo_surface_t *stripes, GmsBox 
 }
 
 static void draw_cells(GmsHeatMap *self, GmsPainter *painter, const GmsChartFrame *frame,
-                       guint32 row)
+                       Numbers numbers, guint32 row)
 {
     const GmsSpread *spread = spread_of(self);
     const GmsColumns *columns = &frame->columns;
@@ -153,7 +169,7 @@ static void draw_cells(GmsHeatMap *self, GmsPainter *painter, const GmsChartFram
             GmsBox tile = inset(in_row(self, frame, box, row), 1, 1);
             gms_painter_fill(painter, tile, MIN(RADIUS, floor(tile.width / 6)),
                              gms_color_to_rgba(fill, 1));
-            draw_seconds(painter, frame, tile, value, 0,
+            draw_seconds(painter, numbers, tile, value, 0,
                          gms_color_to_rgba(gms_text_color_on(fill), 1));
             continue;
         }
@@ -215,13 +231,14 @@ static void gms_heat_map_draw(GmsRankChart *chart, GmsPainter *painter, const Gm
         return;
 
     GmsBox rows = rows_box(self, frame);
+    Numbers numbers = choose_numbers(self, painter, frame);
     double top = gtk_adjustment_get_value(self->rows);
     guint32 end = MIN(ceil(top + rows.height / row_height(self, frame)), count_rows(self));
     gms_painter_text(painter, (GmsBox){frame->notes.x, 4, frame->notes.width, frame->line + 2},
                      _("Imbalance"), GMS_TEXT_RIGHT, painter->dim);
     draw_labels(self, painter, frame, GMS_NONE);
     gms_painter_clip(painter, frame->plot);
-    draw_whole_times(self, painter, frame);
+    draw_whole_times(self, painter, frame, numbers);
     cairo_restore(painter->cr);
 
     gms_painter_clip(painter,
@@ -231,7 +248,7 @@ static void gms_heat_map_draw(GmsRankChart *chart, GmsPainter *painter, const Gm
     cairo_restore(painter->cr);
     gms_painter_clip(painter, rows);
     for (guint32 row = top; row < end; row++)
-        draw_cells(self, painter, frame, row);
+        draw_cells(self, painter, frame, numbers, row);
     cairo_restore(painter->cr);
 
     GmsChartCell hot = gms_rank_chart_get_hot_cell(chart);
