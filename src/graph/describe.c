@@ -32,7 +32,7 @@ GmsNodeText gms_node_text(const GmsGraph *graph, const GmsNode *node)
     if (node->state == GMS_DIFF_VANISHED)
         g_snprintf(text.times, sizeof text.times, _("self was %s"),
                    gms_format_seconds(node->before_seconds).text);
-    else if (graph->diff && node->state == GMS_DIFF_KEPT)
+    else if (node->change_seconds != 0 && node->state == GMS_DIFF_KEPT)
         g_snprintf(text.times, sizeof text.times, _("self %s → %s · total %s"),
                    gms_format_seconds(node->before_seconds).text,
                    gms_format_seconds(node->self_seconds).text,

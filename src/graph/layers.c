@@ -74,7 +74,7 @@ static guint32 widest_layer(const GmsGraph *graph)
  */
 static double urgency(const Downward *down, guint32 node, guint32 layer)
 {
-    return -2.0 * layer + (down->first[node] != GMS_NONE);
+    return down->first[node] != GMS_NONE ? -(double)layer : -(double)G_MAXUINT32;
 }
 
 static void assign_layers(Downward *down)

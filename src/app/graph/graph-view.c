@@ -132,7 +132,8 @@ static void show_layout(GmsGraphView *self, GmsLayout *layout)
     if (graph) {
         g_autofree char *limits = gms_graph_describe_limits(graph);
         gtk_label_set_text(GTK_LABEL(self->scale_label), gms_graph_describe_scale(graph));
-        gtk_label_set_text(GTK_LABEL(self->limits_label), limits);
+        g_autofree char *parted = g_strconcat("· ", limits, NULL);
+        gtk_label_set_text(GTK_LABEL(self->limits_label), parted);
         gtk_label_set_text(GTK_LABEL(self->empty),
                            graph->n_hidden_functions > 0
                                ? _("No function passes the filters.")

@@ -9,14 +9,14 @@
 #define MOST_WIDTH 132
 #define MOST_HEIGHT 88
 #define PADDING 6
-#define LEAST_HIDDEN_SHARE 0.2
+#define LEAST_HIDDEN_SHARE 0.1
 
 struct _GmsMinimap {
     GtkWidget parent_instance;
 
     GmsGraphCanvas *canvas;
     GmsLayout *layout; /* what the picture shows */
-    gboolean dark;
+    gboolean dark, dragging;
     int scale;
     cairo_surface_t *picture;
 };
@@ -51,7 +51,23 @@ static GmsRect part_in_view(GmsMinimap *self)
     return gms_rect_between(camera.origin, gms_camera_to_graph(camera, corner));
 }
 
-/* The scene, if enough of its nodes are out of sight. */
+static gboolean covers_selection(GmsMinimap *self, const GmsScene *scene)
+{
+    guint32 node = gms_graph_canvas_get_selected(self->canvas).node;
+    GmsRect map = map_rect(scene->bounds);
+    graphene_rect_t place;
+
+    if (node == GMS_NONE ||
+        !gtk_widget_compute_bounds(GTK_WIDGET(self), GTK_WIDGET(self->canvas), &place))
+        return FALSE;
+    map.x += place.origin.x;
+    map.y += place.origin.y;
+    return gms_rect_overlaps(map,
+                             gms_camera_rect_to_canvas(gms_graph_canvas_get_camera(self->canvas),
+                                                       scene->layout->cards[node].box));
+}
+
+/* The scene, if enough of its nodes are out of sight and the map would not be in the way. */
 static const GmsScene *scene_to_show(GmsMinimap *self)
 {
     const GmsScene *scene = gms_graph_canvas_get_scene(self->canvas);
@@ -60,8 +76,9 @@ static const GmsScene *scene_to_show(GmsMinimap *self)
 
     for (guint32 i = 0; scene && i < scene->layout->graph->n_nodes; i++)
         hidden += !gms_rect_holds(seen, gms_rect_centre(scene->layout->cards[i].box));
-    return hidden > 0 && hidden >= LEAST_HIDDEN_SHARE * scene->layout->graph->n_nodes ? scene
-                                                                                      : NULL;
+    if (hidden == 0 || hidden < LEAST_HIDDEN_SHARE * scene->layout->graph->n_nodes)
+        return NULL;
+    return self->dragging || !covers_selection(self, scene) ? scene : NULL;
 }
 
 static void draw_picture(cairo_t *cr, const GmsScene *scene)
@@ -154,6 +171,7 @@ static void centre_on(GmsMinimap *self, double x, double y)
     GmsCamera camera = gms_camera_pin(&stage, gms_graph_canvas_get_camera(self->canvas).zoom, point,
                                       gms_rect_centre(stage.room));
 
+    self->dragging = TRUE;
     gms_graph_canvas_move(self->canvas, gms_camera_settle(&stage, camera), FALSE);
 }
 
@@ -163,6 +181,12 @@ static void on_drag_update(GmsMinimap *self, double dx, double dy, GtkGestureDra
 
     if (gtk_gesture_drag_get_start_point(drag, &x, &y))
         centre_on(self, x + dx, y + dy);
+}
+
+static void on_drag_end(GmsMinimap *self)
+{
+    self->dragging = FALSE;
+    gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
 void gms_minimap_follow(GmsMinimap *self, GmsGraphCanvas *canvas)
@@ -193,5 +217,6 @@ static void gms_minimap_init(GmsMinimap *self)
     gtk_widget_set_size_request(GTK_WIDGET(self), MOST_WIDTH, MOST_HEIGHT);
     g_signal_connect_swapped(drag, "drag-begin", G_CALLBACK(centre_on), self);
     g_signal_connect_swapped(drag, "drag-update", G_CALLBACK(on_drag_update), self);
+    g_signal_connect_swapped(drag, "drag-end", G_CALLBACK(on_drag_end), self);
     gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(drag));
 }

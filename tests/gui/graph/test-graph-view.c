@@ -1,0 +1,269 @@
+#include <math.h>
+
+#include "app/flame/flame-view.h"
+#include "app/graph/canvas.h"
+#include "app/graph/graph-view.h"
+#include "app/graph/minimap.h"
+#include "gui/harness.h"
+
+typedef struct {
+    GmsSession *session;
+    GmsGraphView *view;
+    GmsGraphCanvas *canvas;
+} Shown;
+
+static const GmsGraph *graph(Shown *shown)
+{
+    gms_gui_wait_until(!gms_session_is_busy(shown->session) &&
+                       !gms_graph_view_is_busy(shown->view));
+    return gms_graph_canvas_get_scene(shown->canvas)->layout->graph;
+}
+
+static void set_up(Shown *shown, gconstpointer path)
+{
+    shown->session = gms_gui_open(gms_test_load(path, NULL));
+    shown->view = gms_gui_show(GMS_TYPE_GRAPH_VIEW, shown->session, 740, 340);
+    shown->canvas = gms_gui_find_type(shown->view, GMS_TYPE_GRAPH_CANVAS);
+    graph(shown);
+}
+
+static void tear_down(Shown *shown, gconstpointer path)
+{
+    gms_gui_close(shown->view);
+    g_object_unref(shown->session);
+}
+
+static guint32 id(Shown *shown, const char *name)
+{
+    return gms_test_function(gms_session_get_scope(shown->session)->profile, name);
+}
+
+static gboolean shows(Shown *shown, const char *name)
+{
+    return graph(shown)->node_of[id(shown, name)] != GMS_NONE;
+}
+
+static void assert_selected(Shown *shown, const char *name)
+{
+    g_assert_cmpuint(gms_session_get_selection(shown->session)->function, ==, id(shown, name));
+}
+
+static void act(Shown *shown, const char *action)
+{
+    g_action_group_activate_action(gms_graph_view_get_actions(shown->view), action, NULL);
+}
+
+/* Sends a signal to the first of widget's event controllers that has the type. */
+static void send(gpointer widget, GType type, const char *signal, ...)
+{
+    g_autoptr(GListModel) controllers = gtk_widget_observe_controllers(widget);
+    g_autoptr(GObject) controller = NULL;
+    va_list arguments;
+
+    for (guint i = 0; !controller || G_OBJECT_TYPE(controller) != type; i++) {
+        g_clear_object(&controller);
+        controller = g_list_model_get_item(controllers, i);
+        g_assert_nonnull(controller);
+    }
+    va_start(arguments, signal);
+    g_signal_emit_valist(controller, g_signal_lookup(signal, type), 0, arguments);
+    va_end(arguments);
+}
+
+static void press(gpointer widget, guint key)
+{
+    gboolean handled = FALSE;
+
+    send(widget, GTK_TYPE_EVENT_CONTROLLER_KEY, "key-pressed", key, 0, 0, &handled);
+    g_assert_true(handled);
+}
+
+static GmsPoint where(Shown *shown, const char *name)
+{
+    GmsTarget target = {graph(shown)->node_of[id(shown, name)], GMS_NONE, GMS_NONE};
+
+    return gms_camera_to_canvas(gms_graph_canvas_get_camera(shown->canvas),
+                                gms_rect_centre(gms_graph_canvas_locate(shown->canvas, target)));
+}
+
+static double zoom(Shown *shown)
+{
+    return gms_graph_canvas_get_camera(shown->canvas).zoom;
+}
+
+static void test_selecting(Shown *shown, gconstpointer path)
+{
+    g_assert_cmpuint(gms_graph_canvas_get_selected(shown->canvas).node, ==,
+                     graph(shown)->node_of[id(shown, "react")]);
+    g_assert_cmpfloat(zoom(shown), >=, 0.74);
+    press(shown->canvas, GDK_KEY_Up);
+    assert_selected(shown, "main");
+
+    GmsTarget target = gms_graph_canvas_pick(shown->canvas, where(shown, "diffuse"));
+    g_signal_emit_by_name(shown->canvas, "picked", &target);
+    press(shown->canvas, GDK_KEY_Down);
+    assert_selected(shown, "stencil::sweep_row");
+
+    target = (GmsTarget){GMS_NONE, 0, GMS_NONE};
+    g_signal_emit_by_name(shown->canvas, "picked", &target);
+    assert_selected(shown, "react");
+    g_assert_cmpuint(gms_session_get_selection(shown->session)->caller, ==, id(shown, "main"));
+    gms_gui_settle(GTK_WIDGET(shown->view));
+}
+
+static void test_zooming(Shown *shown, gconstpointer path)
+{
+    GtkWidget *minimap = gms_gui_find_type(shown->view, GMS_TYPE_MINIMAP);
+    GmsPoint corner = {gtk_widget_get_width(minimap) - 8, gtk_widget_get_height(minimap) - 8};
+    GmsPoint before = where(shown, "react");
+    double first = zoom(shown);
+
+    g_assert_false(gtk_widget_contains(minimap, corner.x, corner.y));
+    gms_graph_canvas_zoom_by(shown->canvas, 2, &before);
+    g_assert_cmpfloat(fabs(where(shown, "react").x - before.x), <, 0.01);
+    g_assert_true(gtk_widget_contains(minimap, corner.x, corner.y));
+    send(minimap, GTK_TYPE_GESTURE_DRAG, "drag-begin", corner.x, corner.y);
+    g_assert_cmpfloat(where(shown, "react").y, <, before.y - 50);
+
+    gms_session_show_rank(shown->session, 5);
+    g_assert_cmpuint(graph(shown)->tally->ranks->count, ==, 1);
+    g_assert_cmpfloat(zoom(shown), ==, 2 * first);
+    g_assert_true(gms_rect_holds((GmsRect){0, 0, 740, 340}, where(shown, "react")));
+    gms_gui_settle(GTK_WIDGET(shown->view));
+    act(shown, "zoom-fit");
+    g_assert_false(gtk_widget_contains(minimap, corner.x, corner.y));
+}
+
+static void test_filtering(Shown *shown, gconstpointer path)
+{
+    gms_session_request(shown->session, GMS_REQUEST_HIDE_IN_GRAPH);
+    g_assert_false(shows(shown, "react"));
+    act(shown, "undo");
+    g_assert_true(shows(shown, "react"));
+    act(shown, "redo");
+    g_assert_false(shows(shown, "react"));
+    g_signal_emit_by_name(
+        gtk_widget_get_ancestor(gms_gui_find_text(shown->view, "Without react"), GTK_TYPE_BUTTON),
+        "clicked");
+    g_assert_true(shows(shown, "react"));
+
+    gms_session_request(shown->session, GMS_REQUEST_FOCUS_IN_GRAPH);
+    g_assert_cmpuint(graph(shown)->n_nodes, ==, 2);
+    g_assert_nonnull(gms_gui_find_text(shown->view, "functions hidden"));
+    gms_session_select_arc(shown->session, id(shown, "diffuse"), id(shown, "stencil::sweep_row"),
+                           NULL);
+    g_assert_true(shows(shown, "diffuse") && shows(shown, "stencil::sweep_row"));
+    g_assert_cmpuint(gms_graph_canvas_get_selected(shown->canvas).edge, !=, GMS_NONE);
+
+    gms_session_select_function(shown->session, id(shown, "main"));
+    g_assert_false(shows(shown, "checksum"));
+    press(shown->canvas, GDK_KEY_Return);
+    g_assert_true(shows(shown, "checksum"));
+}
+
+static void test_options(Shown *shown, gconstpointer path)
+{
+    GtkEditable *pattern = gms_gui_find_id(shown->view, "pattern");
+    GtkListBox *paths = gms_gui_find_id(shown->view, "path_list");
+
+    gtk_editable_set_text(pattern, "ch");
+    gtk_editable_set_text(pattern, "check");
+    g_assert_cmpuint(graph(shown)->n_nodes, ==, 1);
+    act(shown, "undo");
+    g_assert_cmpstr(gtk_editable_get_text(pattern), ==, "");
+
+    gtk_menu_button_popup(gms_gui_find_id(shown->view, "options_button"));
+    gms_gui_wait_until(gtk_list_box_get_row_at_index(paths, 1));
+    g_signal_emit_by_name(paths, "row-activated", gtk_list_box_get_row_at_index(paths, 1));
+    assert_selected(shown, "stencil::sweep_row");
+    g_assert_true(graph(shown)->nodes[graph(shown)->node_of[id(shown, "diffuse")]].lit);
+    gtk_menu_button_popdown(gms_gui_find_id(shown->view, "options_button"));
+}
+
+static void test_stack_without_runs(Shown *shown, gconstpointer path)
+{
+    guint32 stack[] = {id(shown, "main"), id(shown, "react")};
+
+    g_assert_nonnull(gms_gui_find_text(shown->view, "no samples or calls"));
+    gms_session_set_highlight(shown->session, stack, G_N_ELEMENTS(stack));
+    g_assert_cmpuint(graph(shown)->n_nodes, ==, 2);
+    g_assert_true(graph(shown)->edges[0].lit);
+    gms_gui_settle(GTK_WIDGET(shown->view));
+}
+
+static void set_up_crash(Shown *shown, gconstpointer path)
+{
+    g_autofree char *folder = gms_test_make_folder();
+
+    g_free(gms_test_copy("corpus/mpi-before/heat", folder, "heat"));
+    g_free(gms_test_run(folder, "echo Function Call Chain > core.0 && "
+                                "nm heat | sed -n 's/^\\(.*\\). T react$/0x\\1f/p' >> core.0"));
+    set_up(shown, folder);
+}
+
+static void test_stopped_layout(Shown *shown, gconstpointer path)
+{
+    const GmsGraph *before = graph(shown);
+
+    act(shown, "left-to-right");
+    act(shown, "stop");
+    g_assert_true(graph(shown) == before);
+    g_assert_nonnull(gms_gui_find_text(shown->view, "was stopped"));
+    act(shown, "retry");
+    g_assert_cmpfloat(where(shown, "main").x, <, where(shown, "react").x - 100);
+    g_assert_null(gms_gui_find_text(shown->view, "was stopped"));
+}
+
+static void on_exported(GObject *view, GAsyncResult *result, gpointer done)
+{
+    g_assert_true(gms_graph_view_export_finish(GMS_GRAPH_VIEW(view), result, NULL));
+    *(gboolean *)done = TRUE;
+}
+
+static void test_export(Shown *shown, gconstpointer path)
+{
+    g_autofree char *folder = gms_test_make_folder(), *svg = NULL;
+    g_autofree char *file = g_build_filename(folder, "graph.svg", NULL);
+    gboolean done = FALSE;
+
+    act(shown, "hide");
+    gms_graph_view_export_async(shown->view, GMS_GRAPH_SVG, file, NULL, on_exported, &done);
+    gms_gui_wait_until(done);
+    g_assert_true(g_file_get_contents(file, &svg, NULL, NULL));
+    g_assert_true(strstr(svg, ">diffuse<") && !strstr(svg, ">react<"));
+}
+
+static void test_flame(Shown *shown, gconstpointer path)
+{
+    GtkWidget *flame = gms_gui_show(GMS_TYPE_FLAME_VIEW, shown->session, 740, 340);
+    GtkWidget *area = gms_gui_find_id(flame, "area");
+
+    gms_gui_wait_until(gms_gui_find_text(flame, "Estimated from call counts"));
+    press(area, GDK_KEY_Right);
+    assert_selected(shown, "diffuse");
+    press(area, GDK_KEY_Return);
+    gms_gui_settle(flame);
+    /* Zoomed to diffuse, its callee reaches to the left edge, in the fourth row. */
+    for (guint y = 4; y < 200; y += 8)
+        send(area, GTK_TYPE_GESTURE_CLICK, "pressed", 1, 30.0, (double)y);
+    assert_selected(shown, "stencil::sweep_row");
+    press(area, GDK_KEY_Escape);
+    for (guint y = 4; y < 200; y += 8)
+        send(area, GTK_TYPE_GESTURE_CLICK, "pressed", 1, 30.0, (double)y);
+    assert_selected(shown, "react");
+    gms_gui_close(flame);
+}
+
+int main(int argc, char **argv)
+{
+    gms_gui_init(&argc, &argv);
+    g_test_add("/graph/selecting", Shown, "mpi-before", set_up, test_selecting, tear_down);
+    g_test_add("/graph/zooming", Shown, "mpi-before", set_up, test_zooming, tear_down);
+    g_test_add("/graph/filtering", Shown, "mpi-before", set_up, test_filtering, tear_down);
+    g_test_add("/graph/options", Shown, "mpi-before", set_up, test_options, tear_down);
+    g_test_add("/graph/stopped", Shown, "mpi-before", set_up, test_stopped_layout, tear_down);
+    g_test_add("/graph/export", Shown, "mpi-before", set_up, test_export, tear_down);
+    g_test_add("/graph/stack", Shown, NULL, set_up_crash, test_stack_without_runs, tear_down);
+    g_test_add("/flame/walking", Shown, "mpi-before", set_up, test_flame, tear_down);
+    return g_test_run();
+}
