@@ -121,9 +121,10 @@ static gboolean has_running_time(const Row *row, guint at)
 {
     for (guint last = at + 3; at <= last; at++) {
         guint next = at + 1;
-        double percent;
+        double running, percent;
 
-        if (is_digits(field(row, at)) && read_number(row, &next, &percent) && percent <= 100)
+        if (gms_scan_ended(gms_scan(field(row, at), "%f", &running)) &&
+            read_number(row, &next, &percent) && percent <= 100)
             return TRUE;
     }
     return FALSE;
@@ -242,17 +243,18 @@ static void set_seconds(const Totals *totals)
 /* Tells a row that was cut or damaged from a comment, a further metric or the job's own output. */
 static gboolean looks_like_row(const char *line)
 {
-    guint n_separators = 0;
-    Row row = {.separator = strchr(line, ';') ? ';' : ','};
+    guint n_filled = 0;
+    const char *separator = strpbrk(line, &SEPARATORS[1]); /* a comma may be a decimal one */
+    Row row = {.separator = separator ? *separator : ','};
 
     if (*line == '#' || gms_scan(line, "summary") || strlen(line) >= sizeof row.text)
         return FALSE;
     split(&row, line);
     if (!*field(&row, read_prefix(&row)))
         return FALSE;
-    for (const char *at = line; *at; at++)
-        n_separators += strchr(SEPARATORS, *at) != NULL;
-    if (n_separators >= 4)
+    for (guint i = 0; i < row.n_fields; i++)
+        n_filled += *row.fields[i] != '\0';
+    if (n_filled >= 4)
         return TRUE;
     return gms_scan(line, "<not") || (g_ascii_isdigit(*line) && !strchr(line, ' '));
 }

@@ -27,10 +27,14 @@ static Encoding find_encoding(const guint8 *data, gsize size)
     return ENCODING_BYTES;
 }
 
+/* Text may have a stray NUL or two, while a binary format's header is full of them. */
 gboolean gms_is_text(const guint8 *data, gsize size)
 {
-    return size > 0 &&
-           (find_encoding(data, size) != ENCODING_BYTES || !memchr(data, 0, MIN(size, 1024)));
+    guint zeros = 0;
+
+    for (gsize i = 0; i < MIN(size, 1024); i++)
+        zeros += data[i] == 0;
+    return size > 0 && (zeros <= 4 || find_encoding(data, size) != ENCODING_BYTES);
 }
 
 static GString *decode_utf16(const guint8 *data, gsize size, gboolean big_endian)
@@ -84,6 +88,9 @@ static void tidy(GString *text)
 
         if (c >= 0x80) {
             from += copy_wide(from, end - from, &to);
+        } else if (c == '\033' && from[1] == '[') {
+            from += 2 + strspn(from + 2, "0123456789;");
+            from += g_ascii_isalpha(*from) != 0;
         } else if (c == '\r') {
             /* Converting CRLF text to CRLF once more doubles the CR. */
             from += g_str_has_prefix(from, "\r\r\n") ? 3 : from[1] == '\n' ? 2 : 1;

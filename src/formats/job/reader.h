@@ -3,7 +3,8 @@
 #include <glib.h>
 
 /* Reads text that may have been mailed or pasted, line by line. It undoes UTF-16, byte order marks,
- * every kind of line end, no-break spaces, indentation and "> " quoting, and skips blank lines. */
+ * every kind of line end, no-break spaces, terminal colours, indentation and "> " quoting, and
+ * skips blank lines. */
 typedef struct {
     const char *name; /* of the file, for messages */
     char *text;       /* all of it, with "\n" line ends */

@@ -40,7 +40,7 @@ static GmsKind kind_of_text(const guint8 *head, gsize head_size)
     g_autoptr(GString) previous = g_string_new(NULL);
     for (const char *line; (line = gms_reader_next(reader)); g_string_assign(previous, line)) {
         /* Prose and then a fence is a manual with an example. */
-        if (previous->len > 0 && g_str_has_prefix(line, "```"))
+        if (g_str_has_prefix(line, "```") && !g_str_has_prefix(reader->text, "```"))
             return GMS_KIND_UNKNOWN;
 
         GmsKind kind = kind_at(previous->str, line);

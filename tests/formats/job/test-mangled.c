@@ -34,6 +34,8 @@ static const struct {
     {"job-output", "\\A", "srun: job 12 queued\n100 steps, 1,2,3\nresidual: 0x10\n", NULL},
     {"signature", "\\z", "\nThanks,\nthe batch system\n", NULL},
     {"quoted", "(?m)^(?=.)", "> ", NULL},
+    {"colours", ".+", "\033[1;31m\\0\033[0m", NULL},
+    {"title-row", "\\A(#.*\n)?", "\\1Counters of the second run,,,,,,\n", NULL},
     {"tabs", "  +", "\t", NULL},
     {"single-spaces", " +", " ", NULL},
     {"no-break-spaces", " ", "\xc2\xa0", NULL},
