@@ -33,9 +33,11 @@ static gboolean load_two_runs(GmsInvocation *invocation, const char *baseline_ra
     const char *const *files = gms_invocation_get_files(invocation);
     const char *ranks = invocation->options->ranks;
 
-    if (!files[1] || files[2])
-        return gms_fail(error, GMS_ERROR_USAGE, "diff",
-                        _("name two runs, each a folder, an archive or a gmon file"));
+    if (!files[1] || files[2]) {
+        gms_fail(error, GMS_ERROR_USAGE, "diff",
+                 _("name two runs, each a folder, an archive or a gmon file"));
+        return FALSE;
+    }
     if (!load_side(invocation, (const char *[]){files[0], NULL},
                    baseline_ranks ? baseline_ranks : ranks, before, error))
         return FALSE;
@@ -49,9 +51,11 @@ static gboolean load_two_runs(GmsInvocation *invocation, const char *baseline_ra
 static gboolean load_one_run(GmsInvocation *invocation, const char *baseline_ranks, Side *before,
                              Side *after, GError **error)
 {
-    if (!invocation->options->ranks)
-        return gms_fail(error, GMS_ERROR_USAGE, "--against-others",
-                        _("say with --ranks which ranks to compare with the others"));
+    if (!invocation->options->ranks) {
+        gms_fail(error, GMS_ERROR_USAGE, "--against-others",
+                 _("say with --ranks which ranks to compare with the others"));
+        return FALSE;
+    }
     if (!load_side(invocation, gms_invocation_get_files(invocation), invocation->options->ranks,
                    after, error))
         return FALSE;
