@@ -1,5 +1,7 @@
 #include "app/selection.h"
 
+#include "model/ranks/diff.h"
+
 GmsSelection gms_selection_of_function(const GmsAnalysis *analysis, guint32 function)
 {
     if (function == GMS_NONE)
@@ -55,6 +57,10 @@ GmsSelection gms_selection_of_arc(const GmsAnalysis *analysis, guint32 caller, g
 GmsSelection gms_selection_of_hottest(const GmsAnalysis *analysis)
 {
     const GmsTally *tally = analysis->tally;
+
+    if (analysis->diff && analysis->diff->n_significant > 0 &&
+        analysis->diff->rows[0].after != GMS_NONE)
+        return gms_selection_of_function(analysis, analysis->diff->rows[0].after);
 
     /* Profiling overhead and nameless code have no line to show, so real code goes first. */
     for (guint32 i = 0; i < tally->n_active; i++) {

@@ -21,7 +21,7 @@ GmsSelection gms_selection_of_function(const GmsAnalysis *analysis, guint32 func
 GmsSelection gms_selection_of_line(const GmsAnalysis *analysis, GmsPlace place, guint32 function);
 GmsSelection gms_selection_of_arc(const GmsAnalysis *analysis, guint32 caller, guint32 callee,
                                   const GmsPlace *place);
-/* What a newly opened profile has selected. */
+/* What a newly opened profile has selected; in a comparison, what changed most. */
 GmsSelection gms_selection_of_hottest(const GmsAnalysis *analysis);
 /* The like of a selection from old, which may be of another build. */
 GmsSelection gms_selection_carry_over(const GmsSelection *selection, const GmsAnalysis *old,

@@ -94,8 +94,10 @@ static char *decode(const char *data, gsize size)
 
     if (size >= 2 && (memcmp(data, "\xff\xfe", 2) == 0 || memcmp(data, "\xfe\xff", 2) == 0))
         text = g_convert(data, size, "UTF-8", "UTF-16", NULL, NULL, NULL);
+    else if (g_utf8_validate_len(data, size, NULL))
+        text = g_strndup(data, size);
     /* Old Fortran and telecom sources have Latin-1 in their comments. */
-    else if (!g_utf8_validate_len(data, size, NULL) && !memchr(data, 0, size))
+    else if (!memchr(data, 0, size))
         text = g_convert(data, size, "UTF-8", "ISO-8859-1", NULL, NULL, NULL);
     return text ? text : g_utf8_make_valid(data, size);
 }
@@ -105,16 +107,22 @@ static char *tidy(const char *text)
 {
     GString *tidied = g_string_sized_new(strlen(text));
 
-    for (const char *at = text; *at; at = g_utf8_next_char(at)) {
-        gunichar c = g_utf8_get_char(at);
+    for (const char *at = text;; at = g_utf8_next_char(at)) {
+        const char *plain = at;
 
+        while ((*at >= ' ' && *at <= '~') || *at == '\n' || *at == '\t')
+            at++;
+        g_string_append_len(tidied, plain, at - plain);
+
+        gunichar c = g_utf8_get_char(at);
+        if (c == 0)
+            break;
         if (c == '\r' && at[1] != '\n')
             g_string_append_c(tidied, '\n');
         else if (c == '\f')
             g_string_append_c(tidied, ' ');
         else if (c != '\r' && c != 0xfeff)
-            g_string_append_unichar(tidied,
-                                    c == '\n' || c == '\t' || !gms_text_is_unsafe(c) ? c : 0xfffd);
+            g_string_append_unichar(tidied, gms_text_is_unsafe(c) ? 0xfffd : c);
     }
     return g_string_free(tidied, FALSE);
 }

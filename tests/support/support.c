@@ -45,6 +45,8 @@ char *gms_test_write(const char *folder, const char *name, const void *data, gss
     g_autoptr(GError) error = NULL;
 
     g_assert_no_errno(g_mkdir_with_parents(parent, 0700));
+    /* Writing in place would keep the tail of a longer file. */
+    remove(path);
     g_file_set_contents_full(path, data, size, G_FILE_SET_CONTENTS_NONE, 0644, &error);
     g_assert_no_error(error);
     return path;
