@@ -12,6 +12,13 @@ static GtkWidget *show_open(const char *folder)
     return picker;
 }
 
+/* Destroying the window instead would leave a timer of GTK 4.8 with the popover's dead surface. */
+static void put_away(GtkWidget *picker)
+{
+    gtk_popover_popdown(gms_gui_find_id(picker, "popover"));
+    gtk_widget_set_visible(GTK_WIDGET(gtk_widget_get_root(picker)), FALSE);
+}
+
 static void click(GtkWidget *picker, const char *text)
 {
     gms_rank_picker_popup(GMS_RANK_PICKER(picker));
@@ -57,7 +64,7 @@ static void test_showing(void)
     assert_choice(picker, "5", "Rank 5");
     type(picker, "show_entry", "");
     assert_choice(picker, "0-7", "All ranks");
-    gms_gui_close(picker);
+    put_away(picker);
 }
 
 static void test_leaving_out(void)
@@ -75,7 +82,7 @@ static void test_leaving_out(void)
     assert_shown(picker, "0, 1, 3-7");
     click(picker, "Put All Back");
     assert_choice(picker, "0-7", "All ranks");
-    gms_gui_close(picker);
+    put_away(picker);
 }
 
 static void test_comparing(void)
@@ -94,7 +101,7 @@ static void test_comparing(void)
     assert_choice(picker, "4", "Rank 4 vs. ranks 1-3");
     click(picker, "Stop Comparing");
     g_assert_null(assert_choice(picker, "4", "Rank 4")->diff);
-    gms_gui_close(picker);
+    put_away(picker);
 }
 
 static void note_request(int *noted, GmsRequest request)
@@ -113,7 +120,7 @@ static void test_one_rank(void)
                              G_CALLBACK(note_request), &request);
     click(picker, "Another Run");
     g_assert_cmpint(request, ==, GMS_REQUEST_CHOOSE_BASELINE_FILES);
-    gms_gui_close(picker);
+    put_away(picker);
 }
 
 void add_picker_tests(void)
