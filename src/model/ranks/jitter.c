@@ -38,7 +38,7 @@ static double *count_samples(const GmsTally *tally, const guint32 *functions, gu
 
 double gms_measure_jitter(const GmsDiff *diff)
 {
-    guint32 earlier[MOST_FUNCTIONS], later[MOST_FUNCTIONS], count = 0;
+    guint32 earlier[MOST_FUNCTIONS] = {0}, later[MOST_FUNCTIONS] = {0}, count = 0;
     guint32 n_ranks = diff->after->ranks->count, n_excessive = 0;
 
     for (guint32 i = 0; i < MIN(diff->after->n_active, MOST_FUNCTIONS); i++) {
