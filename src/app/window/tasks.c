@@ -67,15 +67,15 @@ static void update_busy(GmsTasks *self)
     g_object_notify_by_pspec(G_OBJECT(self), busy_property);
 }
 
-static void forget(Task *task)
+static void forget(GmsTasks *self, Task *task)
 {
-    task->tasks->running = g_list_remove(task->tasks->running, task);
+    self->running = g_list_remove(self->running, task);
     task->tasks = NULL;
 }
 
-static void cancel(Task *task)
+static void cancel(GmsTasks *self, Task *task)
 {
-    forget(task);
+    forget(self, task);
     g_cancellable_cancel(task->cancellable);
 }
 
@@ -107,7 +107,7 @@ static void finish(GObject *source, GAsyncResult *result, gpointer data)
 
     g_task_propagate_boolean(G_TASK(result), &error);
     if (self) {
-        forget(task);
+        forget(self, task);
         task->kind->done(task->data, error, task->owner);
         update_busy(self);
     }
@@ -135,7 +135,7 @@ void gms_tasks_run(GmsTasks *self, const GmsTaskKind *kind, const char *title, g
     g_autoptr(GTask) thread = NULL;
 
     if (older && kind->disposable)
-        cancel(older);
+        cancel(self, older);
     *task = (Task){.tasks = self,
                    .kind = kind,
                    .title = g_strdup(title),
@@ -169,7 +169,7 @@ gboolean gms_tasks_is_busy(GmsTasks *self)
 void gms_tasks_cancel(GmsTasks *self)
 {
     if (self->running)
-        cancel(self->running->data);
+        cancel(self, self->running->data);
     else
         gms_session_cancel(self->session);
     update_busy(self);
@@ -198,9 +198,9 @@ static void gms_tasks_dispose(GObject *object)
         Task *task = self->running->data;
 
         if (task->kind->disposable)
-            cancel(task);
+            cancel(self, task);
         else
-            forget(task);
+            forget(self, task);
     }
     g_clear_handle_id(&self->ticker, g_source_remove);
     g_clear_object(&self->session);

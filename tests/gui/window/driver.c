@@ -155,6 +155,9 @@ void driver_choose(Driver *driver, const char *path)
         gtk_file_chooser_set_file(chooser, file, NULL);
     }
     gms_gui_wait_until(has_chosen(chooser, file));
+    /* Newer GTKs crash if the chooser goes while its path bar is still being filled. */
+    assert_shows(chooser, gms_path_tail(g_file_peek_path(folder)));
+    gms_gui_settle(GTK_WIDGET(chooser));
     gtk_dialog_response(GTK_DIALOG(chooser), GTK_RESPONSE_ACCEPT);
     gms_gui_wait_until(!driver_find_window(GTK_TYPE_FILE_CHOOSER_DIALOG));
     driver_wait(driver);
