@@ -4,23 +4,9 @@
 
 #include "graph/heap.h"
 
-static const GmsCycle *cycle_of(const GmsTally *tally, guint32 function)
-{
-    guint32 cycle = tally->functions[function].cycle;
-
-    return cycle == GMS_NONE ? NULL : &tally->cycles[cycle];
-}
-
-guint32 gms_flow_unit(const GmsTally *tally, guint32 function)
-{
-    const GmsCycle *cycle = cycle_of(tally, function);
-
-    return cycle ? cycle->members[0] : function;
-}
-
 const guint32 *gms_flow_members(const GmsTally *tally, const guint32 *function, guint32 *count)
 {
-    const GmsCycle *cycle = cycle_of(tally, *function);
+    const GmsCycle *cycle = gms_flow_cycle_of(tally, *function);
 
     *count = cycle ? cycle->n_members : 1;
     return cycle ? cycle->members : function;
@@ -28,27 +14,9 @@ const guint32 *gms_flow_members(const GmsTally *tally, const guint32 *function, 
 
 double gms_flow_unit_seconds(const GmsTally *tally, guint32 function)
 {
-    const GmsCycle *cycle = cycle_of(tally, function);
+    const GmsCycle *cycle = gms_flow_cycle_of(tally, function);
 
     return cycle ? cycle->total_seconds : tally->functions[function].total_seconds;
-}
-
-gboolean gms_flow_is_in_cycle(const GmsTally *tally, guint32 arc)
-{
-    const GmsArc *ends = &tally->profile->arcs[arc];
-    guint32 cycle = tally->functions[ends->caller].cycle;
-
-    return cycle != GMS_NONE && cycle == tally->functions[ends->callee].cycle;
-}
-
-double gms_flow_share(const GmsTally *tally, guint32 arc)
-{
-    guint32 callee = tally->profile->arcs[arc].callee;
-    const GmsCycle *cycle = cycle_of(tally, callee);
-
-    if (gms_flow_is_in_cycle(tally, arc))
-        return 0;
-    return tally->arcs[arc].calls / (cycle ? cycle->calls : tally->functions[callee].calls);
 }
 
 double gms_flow_root_share(const GmsTally *tally, guint32 function)
@@ -124,7 +92,7 @@ GArray *gms_flow_route(const GmsTally *tally, guint32 entry)
 
 static void append_unit(GArray *order, const GmsTally *tally, guint32 unit)
 {
-    if (!cycle_of(tally, unit)) {
+    if (!gms_flow_cycle_of(tally, unit)) {
         g_array_append_val(order, unit);
         return;
     }

@@ -16,15 +16,43 @@
          arc##_at < (tally)->profile->first_arc_to[(function) + 1]; arc##_at++)                    \
         if ((tally)->arcs[(arc) = (tally)->profile->arcs_to[arc##_at]].calls > 0)
 
+static inline const GmsCycle *gms_flow_cycle_of(const GmsTally *tally, guint32 function)
+{
+    guint32 cycle = tally->functions[function].cycle;
+
+    return cycle == GMS_NONE ? NULL : &tally->cycles[cycle];
+}
+
 /* The function that stands for function's unit. */
-guint32 gms_flow_unit(const GmsTally *tally, guint32 function);
+static inline guint32 gms_flow_unit(const GmsTally *tally, guint32 function)
+{
+    const GmsCycle *cycle = gms_flow_cycle_of(tally, function);
+
+    return cycle ? cycle->members[0] : function;
+}
+
 /* The members of *function's unit, which for a lone function is the pointer itself. */
 const guint32 *gms_flow_members(const GmsTally *tally, const guint32 *function, guint32 *count);
 double gms_flow_unit_seconds(const GmsTally *tally, guint32 function);
-gboolean gms_flow_is_in_cycle(const GmsTally *tally, guint32 arc);
+static inline gboolean gms_flow_is_in_cycle(const GmsTally *tally, guint32 arc)
+{
+    const GmsArc *ends = &tally->profile->arcs[arc];
+    guint32 cycle = tally->functions[ends->caller].cycle;
+
+    return cycle != GMS_NONE && cycle == tally->functions[ends->callee].cycle;
+}
 
 /* The share of the callee's unit that is charged to arc; 0 inside a cycle. */
-double gms_flow_share(const GmsTally *tally, guint32 arc);
+static inline double gms_flow_share(const GmsTally *tally, guint32 arc)
+{
+    guint32 callee = tally->profile->arcs[arc].callee;
+    const GmsCycle *cycle = gms_flow_cycle_of(tally, callee);
+
+    if (gms_flow_is_in_cycle(tally, arc))
+        return 0;
+    return tally->arcs[arc].calls / (cycle ? cycle->calls : tally->functions[callee].calls);
+}
+
 /* The share of function's unit that is charged to no caller. */
 double gms_flow_root_share(const GmsTally *tally, guint32 function);
 /* The member by which function's unit is usually entered. */

@@ -32,6 +32,10 @@ static void find_best_shares(Search *search)
     for (guint i = 0; i < order->len; i++) {
         guint32 function = g_array_index(order, guint32, i), unit = gms_flow_unit(tally, function);
         double *best = &search->best_share[unit];
+
+        /* No path ends in or passes through a unit without time, and most have none. */
+        if (gms_flow_unit_seconds(tally, function) == 0)
+            continue;
         if (unit == function) {
             double root_share = gms_flow_root_share(tally, unit);
             *best = MAX(*best, root_share);
@@ -129,6 +133,8 @@ GPtrArray *gms_paths_find(const GmsTally *tally, guint count)
     find_best_shares(&search);
     for (guint32 i = 0; i < tally->n_active; i++) {
         guint32 function = tally->active[i];
+        if (tally->functions[function].self_seconds == 0)
+            break;
         offer(&search, heap,
               (Tail){function, GMS_NONE, GMS_NONE, FALSE, tally->functions[function].self_seconds});
     }
