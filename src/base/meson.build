@@ -2,6 +2,7 @@ core_sources += files(
   'components.c',
   'error.c',
   'file.c',
+  'fit.c',
   'key-table.c',
   'output.c',
   'parallel.c',

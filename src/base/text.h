@@ -31,7 +31,7 @@ GmsShortText gms_format_brief_count(double count); /* "48,000", "6.05 M" */
 GmsShortText gms_format_plain(double value, int decimals);
 
 /* While one lives, this thread formats numbers as the C locale does, with the functions above too:
- * g_auto(GmsPlainNumbers) plain = gms_plain_numbers_begin(); */
+ * G_GNUC_UNUSED g_auto(GmsPlainNumbers) plain = gms_plain_numbers_begin(); */
 typedef struct {
     gpointer previous, current;
 } GmsPlainNumbers;

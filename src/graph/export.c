@@ -97,7 +97,7 @@ gboolean gms_graph_export(const GmsTally *tally, const GmsDiff *diff, const GmsS
                           const GmsGraphFilter *filter, gboolean dark, GmsGraphFormat format,
                           const char *path, GCancellable *cancellable, GError **error)
 {
-    g_auto(GmsPlainNumbers) plain = gms_plain_numbers_begin();
+    G_GNUC_UNUSED g_auto(GmsPlainNumbers) plain = gms_plain_numbers_begin();
     g_autoptr(GmsGraph) graph = gms_graph_new(tally, diff, spread, filter);
     GmsTheme theme = gms_theme(dark, FALSE);
     g_autoptr(GString) bytes = NULL;

@@ -1,9 +1,6 @@
 #include "graph/fonts.h"
 
-#include <string.h>
-
-/* No box is wide enough for more, so longer text need not be measured. */
-#define LONGEST_BYTES 200
+#include "base/fit.h"
 
 double gms_font_size(GmsFont font)
 {
@@ -57,40 +54,19 @@ double gms_fonts_measure(GmsFonts *fonts, GmsFont font, const char *text)
     return pango_units_to_double(width);
 }
 
-static gboolean fits(GmsFonts *fonts, GmsFont font, const char *text, double width)
-{
-    return strlen(text) <= LONGEST_BYTES && gms_fonts_measure(fonts, font, text) <= width;
-}
+typedef struct {
+    GmsFonts *fonts;
+    GmsFont font;
+} Ruler;
 
-static char *cut_end(const char *name, glong kept)
+static double measure(const char *text, gpointer data)
 {
-    g_autofree char *part = g_utf8_substring(name, 0, kept);
+    const Ruler *ruler = data;
 
-    return g_strconcat(part, "…", NULL);
+    return gms_fonts_measure(ruler->fonts, ruler->font, text);
 }
 
 char *gms_fonts_fit(GmsFonts *fonts, GmsFont font, const char *name, double width)
 {
-    if (fits(fonts, font, name, width))
-        return g_strdup(name);
-
-    for (const char *scope; (scope = strstr(name, "::")) && scope[2];) {
-        name = scope + 2;
-        g_autofree char *rest = strlen(name) < LONGEST_BYTES ? g_strconcat("…", scope, NULL) : NULL;
-        if (rest && fits(fonts, font, rest, width))
-            return g_steal_pointer(&rest);
-    }
-    if (fits(fonts, font, name, width))
-        return g_strdup(name);
-
-    glong kept = 0, too_many = MIN(g_utf8_strlen(name, -1), LONGEST_BYTES);
-    while (kept + 1 < too_many) {
-        glong middle = (kept + too_many) / 2;
-        g_autofree char *text = cut_end(name, middle);
-        if (fits(fonts, font, text, width))
-            kept = middle;
-        else
-            too_many = middle;
-    }
-    return cut_end(name, kept);
+    return gms_fit_name(name, width, measure, &(Ruler){fonts, font});
 }

@@ -231,7 +231,7 @@ static void add_meter(GmsScene *scene, const GmsNode *node, GmsRect box, GmsColo
 static void add_card_text(GmsScene *scene, const GmsCard *card, GmsColor fill)
 {
     GmsColor ink = gms_text_color_on(fill);
-    GmsColor soft = gms_color_mix(ink, fill, scene->theme.high_contrast ? 0 : 0.16);
+    GmsColor soft = gms_color_mix(ink, fill, scene->theme.high_contrast ? 0 : 0.08);
     double left = card->box.x + GMS_CARD_PADDING;
     double right = card->box.x + card->box.width - GMS_CARD_PADDING;
     double y = card->box.y + 13.5;

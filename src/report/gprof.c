@@ -38,7 +38,7 @@ void gms_gprof_write(const GmsTally *tally, const GmsGprofSettings *settings, FI
 {
     g_autoptr(GmsGprofSettings) usual = settings ? NULL : gms_gprof_settings_new();
     g_autoptr(GmsGprofGraph) graph = gms_gprof_graph_new(tally, settings ? settings : usual);
-    g_auto(GmsPlainNumbers) plain = gms_plain_numbers_begin();
+    G_GNUC_UNUSED g_auto(GmsPlainNumbers) plain = gms_plain_numbers_begin();
     g_auto(GmsPrinter) printer = gms_printer_begin(stream);
 
     settings = graph->settings;

@@ -9,9 +9,14 @@ void gms_gui_init(int *argc, char ***argv);
 
 /* Runs the main loop until condition holds, and fails after a minute. */
 #define gms_gui_wait_until(condition)                                                              \
-    for (gint64 deadline = g_get_monotonic_time() + 60 * G_TIME_SPAN_SECOND; !(condition);         \
-         gms_gui_turn())                                                                           \
-    g_assert_cmpint(g_get_monotonic_time(), <, deadline)
+    do {                                                                                           \
+        for (gint64 deadline = g_get_monotonic_time() + 60 * G_TIME_SPAN_SECOND;;                  \
+             gms_gui_turn()) {                                                                     \
+            if (condition)                                                                         \
+                break;                                                                             \
+            g_assert_cmpint(g_get_monotonic_time(), <, deadline);                                  \
+        }                                                                                          \
+    } while (0)
 void gms_gui_turn(void);
 /* Runs the main loop until widget's window has been laid out and drawn anew. */
 void gms_gui_settle(GtkWidget *widget);

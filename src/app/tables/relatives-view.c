@@ -4,8 +4,9 @@
 
 #include "app/tables/relatives-tables.h"
 #include "app/tables/table-kind.h"
+#include "base/fit.h"
 
-/* In the title, which keeps the end of a longer one. */
+/* In characters, in the title. */
 #define LONGEST_NAME 32
 
 struct _GmsRelativesView {
@@ -22,6 +23,11 @@ struct _GmsRelativesView {
 
 G_DEFINE_FINAL_TYPE(GmsRelativesView, gms_relatives_view, GMS_TYPE_VIEW)
 
+static double count_characters(const char *text, gpointer data)
+{
+    return g_utf8_strlen(text, -1);
+}
+
 static void show_subject(GmsRelativesView *self, const GmsProfile *profile, guint32 subject)
 {
     self->profile = profile;
@@ -37,9 +43,8 @@ static void show_subject(GmsRelativesView *self, const GmsProfile *profile, guin
     }
 
     const char *short_name = gms_profile_function_short_name(profile, subject);
-    glong excess = g_utf8_strlen(short_name, -1) - LONGEST_NAME;
-    g_autofree char *name = g_markup_printf_escaped(
-        "<b>%s%s</b>", excess > 0 ? "…" : "", g_utf8_offset_to_pointer(short_name, MAX(excess, 0)));
+    g_autofree char *fitted = gms_fit_name(short_name, LONGEST_NAME, count_characters, NULL);
+    g_autofree char *name = g_markup_printf_escaped("<b>%s</b>", fitted);
     /* Translators: %s is a function's name. The text is markup. */
     g_autofree char *title = g_strdup_printf(_("Callers and callees of %s"), name);
     gtk_label_set_markup(self->title, title);

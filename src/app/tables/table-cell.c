@@ -4,6 +4,7 @@
 
 #include "app/tables/drawing.h"
 #include "app/view.h"
+#include "base/fit.h"
 
 #define BAR_WIDTH 36
 #define BAR_HEIGHT 8
@@ -18,6 +19,7 @@ struct _GmsTableCell {
     guint position;
 
     GtkInscription *text;
+    char *name;         /* in a column of names, the whole of what text shows */
     PangoLayout *badge; /* or NULL */
     int indent;
 };
@@ -56,6 +58,26 @@ static void update_badge(GmsTableCell *self, const GmsRow *row)
     gtk_widget_queue_allocate(GTK_WIDGET(self));
 }
 
+static double measure_text(const char *text, gpointer layout)
+{
+    pango_layout_set_text(layout, text, -1);
+    return gms_layout_width(layout);
+}
+
+static void fit_name(GmsTableCell *self)
+{
+    int width = gtk_widget_get_width(GTK_WIDGET(self->text));
+    g_autofree char *fitted = NULL;
+
+    /* The inscription itself cuts the end of a name that has no scope to lose. */
+    if (width > 0 && strstr(self->name, "::")) {
+        g_autoptr(PangoLayout) layout =
+            gtk_widget_create_pango_layout(GTK_WIDGET(self->text), NULL);
+        fitted = gms_fit_name(self->name, width - 1, measure_text, layout);
+    }
+    gtk_inscription_set_text(self->text, fitted ? fitted : self->name);
+}
+
 static void update(GmsTableCell *self)
 {
     const GmsRow *row = gms_table_model_get_row(self->model, self->position);
@@ -65,7 +87,13 @@ static void update(GmsTableCell *self)
         return;
 
     g_autofree char *text = gms_column_format(column, get_rows(self), row, FALSE);
-    gtk_inscription_set_text(self->text, text);
+    if (column->type == GMS_COLUMN_NAME) {
+        g_free(self->name);
+        self->name = g_steal_pointer(&text);
+        fit_name(self);
+    } else {
+        gtk_inscription_set_text(self->text, text);
+    }
     if (column->badged)
         update_badge(self, row);
     gtk_widget_queue_draw(GTK_WIDGET(self));
@@ -157,6 +185,8 @@ static void gms_table_cell_size_allocate(GtkWidget *widget, int width, int heigh
 
     gtk_widget_size_allocate(GTK_WIDGET(self->text),
                              &(GtkAllocation){start, 0, MAX(end - start, 0), height}, -1);
+    if (self->name)
+        fit_name(self);
 }
 
 static gboolean gms_table_cell_query_tooltip(GtkWidget *widget, int x, int y, gboolean keyboard,
@@ -178,6 +208,7 @@ static void gms_table_cell_dispose(GObject *object)
         gtk_widget_unparent(GTK_WIDGET(g_steal_pointer(&self->text)));
     g_clear_object(&self->badge);
     g_clear_object(&self->model);
+    g_clear_pointer(&self->name, g_free);
     G_OBJECT_CLASS(gms_table_cell_parent_class)->dispose(object);
 }
 
@@ -221,9 +252,8 @@ static void set_up_item(GtkListItemFactory *factory, GtkListItem *item, Source *
     self->model = g_object_ref(source->model);
     self->column = source->column;
     gtk_inscription_set_xalign(self->text, self->column->label ? 0 : 1);
-    /* A name says most at its end, after its scopes. */
     gtk_inscription_set_text_overflow(self->text, self->column->type == GMS_COLUMN_NAME
-                                                      ? GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_START
+                                                      ? GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END
                                                       : GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_MIDDLE);
     g_signal_connect_object(self->model, "reordered", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
     gtk_list_item_set_child(item, GTK_WIDGET(self));

@@ -341,9 +341,10 @@ static void test_editor_command(void)
 {
     g_auto(GStrv) placed = gms_editor_expand("'my editor' +%l %f:%l 5%%", "/a b;$(c)%l", 7, NULL);
     g_auto(GStrv) appended = gms_editor_expand("edit", "/x.c", 7, NULL);
+    const char *words[] = {"my editor", "+7", "/a b;$(c)%l:7", "5%", NULL};
     g_autoptr(GError) error = NULL;
 
-    g_assert_cmpstrv(placed, ((const char *[]){"my editor", "+7", "/a b;$(c)%l:7", "5%", NULL}));
+    g_assert_cmpstrv(placed, words);
     g_assert_cmpstrv(appended, ((const char *[]){"edit", "/x.c", NULL}));
     g_assert_null(gms_editor_expand("%f", "/x.sh", 1, &error));
     g_assert_nonnull(error);
