@@ -220,6 +220,27 @@ static guint32 find_main(const GmsFolding *folding)
     return found;
 }
 
+static void index_stretches(GmsFunctions *functions)
+{
+    const GmsPiece *pieces = functions->pieces;
+    guint32 count = functions->n_pieces, piece = 0;
+
+    if (count == 0)
+        return;
+    guint64 span = pieces[count - 1].end - pieces[0].start;
+    while (span >> functions->stretch_bits > count)
+        functions->stretch_bits++;
+    functions->n_stretches = (span >> functions->stretch_bits) + 1;
+    functions->first_of_stretch = g_new(guint32, functions->n_stretches + 1);
+    for (guint64 stretch = 0; stretch < functions->n_stretches; stretch++) {
+        while (piece < count &&
+               pieces[piece].end - pieces[0].start <= stretch << functions->stretch_bits)
+            piece++;
+        functions->first_of_stretch[stretch] = piece;
+    }
+    functions->first_of_stretch[functions->n_stretches] = count;
+}
+
 void gms_functions_build(GmsFunctions *functions, const GmsSymbols *symbols, GmsDebug *debug)
 {
     /* Each symbol can start a piece, and cut another in two. */
@@ -232,6 +253,7 @@ void gms_functions_build(GmsFunctions *functions, const GmsSymbols *symbols, Gms
     *functions = (GmsFunctions){.pieces = g_new(GmsPiece, most)};
     cut_pieces(&folding);
     functions->pieces = g_renew(GmsPiece, functions->pieces, functions->n_pieces + 1);
+    index_stretches(functions);
     gms_folding_join_clones(&folding);
     gms_folding_join_nameless(&folding);
     guint32 overhead = join_overhead(&folding);
@@ -248,12 +270,19 @@ void gms_functions_clear(GmsFunctions *functions)
     g_free(functions->first_member);
     g_free(functions->members);
     g_free(functions->kinds);
+    g_free(functions->first_of_stretch);
 }
 
 guint32 gms_functions_piece_from(const GmsFunctions *functions, guint64 address)
 {
-    guint32 low = 0, high = functions->n_pieces;
+    if (functions->n_pieces == 0 || address < functions->pieces[0].start)
+        return 0;
+    guint64 stretch = (address - functions->pieces[0].start) >> functions->stretch_bits;
+    if (stretch >= functions->n_stretches)
+        return functions->n_pieces;
 
+    guint32 low = functions->first_of_stretch[stretch],
+            high = functions->first_of_stretch[stretch + 1];
     while (low < high) {
         guint32 middle = low + (high - low) / 2;
         if (functions->pieces[middle].end > address)

@@ -12,6 +12,10 @@ typedef struct {
     guint32 *members;
     guint8 *kinds;
     guint32 main_function;
+    /* The pieces' addresses in equal stretches, to narrow the search that every arc needs. */
+    guint stretch_bits;
+    guint32 n_stretches;
+    guint32 *first_of_stretch; /* the first piece that ends after its start */
 } GmsFunctions;
 
 /* debug is asked only where the symbols leave doubt. */

@@ -102,7 +102,7 @@ static void update(GmsTableCell *self)
 static void draw_heat_bar(GmsTableCell *self, GtkSnapshot *snapshot, double seconds)
 {
     double hottest = get_rows(self)->hottest;
-    float y = (gtk_widget_get_height(GTK_WIDGET(self)) - BAR_HEIGHT) / 2;
+    float y = floorf((gtk_widget_get_height(GTK_WIDGET(self)) - BAR_HEIGHT) / 2.0F);
     GdkRGBA track = gms_ink(GTK_WIDGET(self), 0.07);
 
     gms_draw_pill(snapshot, &GRAPHENE_RECT_INIT(0, y, BAR_WIDTH, BAR_HEIGHT), &track);
@@ -119,7 +119,7 @@ static void draw_heat_bar(GmsTableCell *self, GtkSnapshot *snapshot, double seco
 static void draw_change_bar(GmsTableCell *self, GtkSnapshot *snapshot, double change)
 {
     const float middle = BAR_WIDTH / 2.0F;
-    float y = (gtk_widget_get_height(GTK_WIDGET(self)) - BAR_HEIGHT) / 2;
+    float y = floorf((gtk_widget_get_height(GTK_WIDGET(self)) - BAR_HEIGHT) / 2.0F);
     GdkRGBA track = gms_ink(GTK_WIDGET(self), 0.07);
 
     gms_draw_pill(snapshot, &GRAPHENE_RECT_INIT(0, y, BAR_WIDTH, BAR_HEIGHT), &track);

@@ -9,7 +9,7 @@
 static void take_apart(const char *name)
 {
     g_autofree char *brief = gms_name_shorten(name);
-    g_autofree char *scope = gms_name_scope(name);
+    G_GNUC_UNUSED g_autofree char *scope = gms_name_scope(name);
 
     g_assert_true(*brief || !*name);
     g_assert_true(!g_utf8_validate(name, -1, NULL) || g_utf8_validate(brief, -1, NULL));
@@ -19,7 +19,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     g_autofree char *symbol = g_strndup(size > 0 ? (const char *)data : "", size);
     g_autofree char *name = gms_name_demangle_as(symbol, size % 2 == 1);
-    g_autofree char *target = gms_symbol_stub_target(symbol);
+    G_GNUC_UNUSED g_autofree char *target = gms_symbol_stub_target(symbol);
 
     g_assert_true(g_utf8_validate(name, -1, NULL));
     /* A byte that is not text becomes a replacement character of three. */

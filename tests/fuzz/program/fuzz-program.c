@@ -52,7 +52,8 @@ static void explore(GmsProgram *program)
         g_assert_null(frames->frames[frames->first[i + 1] - 1].inlined);
     }
     if (count > 0) {
-        g_autoptr(GArray) code = gms_program_disassemble(program, pieces[count / 2].function);
+        G_GNUC_UNUSED g_autoptr(GArray) code =
+            gms_program_disassemble(program, pieces[count / 2].function);
         gms_program_function_is_instrumented(program, pieces[count / 2].function);
     }
     g_strfreev(gms_program_list_debug_files(program));
