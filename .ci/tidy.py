@@ -20,6 +20,7 @@ def main() -> int:
     # The programs that the tests profile are no part of the build.
     glib_flags = output_of("pkg-config", "--cflags", "glib-2.0")
     loose_flags = [
+        "-Itests",
         *(flag.replace("-I", "-isystem", 1) for flag in glib_flags),
         *(f"-isystem{folder}" for folder in output_of("mpicc", "--showme:incdirs")),
     ]

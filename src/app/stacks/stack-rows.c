@@ -50,7 +50,7 @@ char *gms_stack_describe_ranks(const GmsStack *stack, guint most_items)
     g_autofree char *ranks = gms_stack_ranks_to_text(stack, most_items);
 
     if (stack->first_thread)
-        return g_strdup_printf(stack->n_ranks == 1 ? _("Rank %s") : _("Ranks %s"), ranks);
+        return g_strdup_printf(ngettext("Rank %s", "Ranks %s", stack->n_ranks), ranks);
     return g_strdup_printf(stack->n_ranks == 1
                                ? ngettext("%s other thread of rank %s",
                                           "%s other threads of rank %s", stack->n_threads)

@@ -69,7 +69,7 @@ static void list_rows(GmsDiff *diff)
     g_autofree guint32 *later = diff->same_build ? NULL : gms_match_functions(before, after);
     g_autofree guint8 *listed = g_new0(guint8, after->profile->n_functions);
 
-    diff->rows = g_new(GmsDiffRow, before->n_active + after->n_active + 1);
+    diff->rows = g_new0(GmsDiffRow, before->n_active + after->n_active + 1);
     for (guint32 f = 0; f < before->profile->n_functions; f++) {
         guint32 partner = later ? later[f] : f;
         if (!before->functions[f].active && !numbers_of(after, partner)->active)
@@ -129,7 +129,7 @@ static void sort_rows(GmsDiff *diff)
         diff->n_significant += change->significant;
     }
     gms_sort_keyed(keyed, diff->n_rows);
-    diff->rows = g_new(GmsDiffRow, diff->n_rows + 1);
+    diff->rows = g_new0(GmsDiffRow, diff->n_rows + 1);
     for (guint32 i = 0; i < diff->n_rows; i++)
         diff->rows[i] = unsorted[keyed[i].id];
 }

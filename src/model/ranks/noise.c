@@ -109,7 +109,7 @@ double gms_robust_deviation(const double *values, guint32 count, double centre)
     if (count == 0)
         return 0;
 
-    g_autofree double *distances = g_new(double, count);
+    g_autofree double *distances = g_new0(double, count);
     for (guint32 i = 0; i < count; i++)
         distances[i] = fabs(values[i] - centre);
     return DEVIATIONS_PER_MAD * select_place(distances, count, (count - 1) / 2);

@@ -170,7 +170,7 @@ static void offer_blame(const GmsSpread *spread, GmsSpreadRank *rank, double usu
 static void find_blame(GmsSpread *spread, double usual_whole)
 {
     const GmsRankTimes *times = spread->times;
-    g_autofree double *seconds = g_new(double, spread->n_ranks);
+    g_autofree double *seconds = g_new0(double, spread->n_ranks);
 
     for (guint32 i = 0; i < spread->n_functions; i++) {
         guint32 f = spread->functions[i];

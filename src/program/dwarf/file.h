@@ -38,7 +38,7 @@ void gms_dwarf_file_free(GmsDwarfFile *file);
 const char *gms_dwarf_file_get_path(const GmsDwarfFile *file);
 gboolean gms_dwarf_file_has(const GmsDwarfFile *file, GmsDwarfSection section);
 /* Over nothing if the section is absent or damaged. */
-GmsCursor gms_dwarf_file_read(GmsDwarfFile *file, GmsDwarfSection section);
+GmsCursor gms_dwarf_file_read(GmsDwarfFile *file, GmsDwarfSection which);
 
 /* An instance frees its errors when it ends. 20210528 can crash if given NULL instead. */
 #define GMS_DWARF_IGNORE_ERROR (&(Dwarf_Error){NULL})

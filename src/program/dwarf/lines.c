@@ -229,6 +229,7 @@ static inline Event advance(const GmsLineTable *table, Row *row)
     Event event = NOTHING;
 
     while (event == NOTHING && program.at < program.end) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a cursor is never at NULL. */
         guint opcode = *program.at++;
         if (opcode >= table->first_special) {
             row->address += table->steps[opcode].address;

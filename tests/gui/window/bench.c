@@ -55,7 +55,8 @@ static void finish(GmsWindow *window)
         while (is_busy(GTK_WIDGET(window)))
             g_main_context_iteration(NULL, TRUE);
         gdk_frame_clock_request_phase(clock, GDK_FRAME_CLOCK_PHASE_AFTER_PAINT);
-        for (drawn = FALSE; !drawn;)
+        drawn = FALSE;
+        while (!drawn)
             g_main_context_iteration(NULL, TRUE);
     } while (is_busy(GTK_WIDGET(window)));
     g_signal_handler_disconnect(clock, handler);
