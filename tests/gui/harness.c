@@ -5,26 +5,6 @@
 
 typedef gboolean (*WidgetTest)(GtkWidget *widget, gconstpointer wanted);
 
-/* GLib abandons its first table of quarks on purpose, and LeakSanitizer sees too little of that
- * stack to suppress it. So it overlooks what the libraries' constructors allocate. */
-void __lsan_disable(void) __attribute__((weak));
-void __lsan_enable(void) __attribute__((weak));
-
-static void before_libraries_start(void)
-{
-    if (__lsan_disable)
-        __lsan_disable();
-}
-
-__attribute__((section(".preinit_array"),
-               used)) static void (*const run_first)(void) = before_libraries_start;
-
-__attribute__((constructor)) static void after_libraries_started(void)
-{
-    if (__lsan_enable)
-        __lsan_enable();
-}
-
 void gms_gui_init(int *argc, char ***argv)
 {
     g_autofree char *home = gms_test_make_folder();

@@ -16,7 +16,7 @@ __attribute__((noinline, section(".text.apart"))) void relax(int count)
 int main(int argc, char **argv)
 {
 #pragma omp parallel
-    sink = argv[0][0];
+    sink = argv[0][0]; /* NOLINT(bugprone-signed-char-misuse): any value will do */
     relax(argc);
     return 0;
 }

@@ -97,7 +97,7 @@ static void describe_functions(GmsSpread *spread)
 
     Limits limits = limits_for(spread, spread->n_functions);
     g_autofree GmsKeyed *keyed = g_new(GmsKeyed, spread->n_functions + 1);
-    spread->stats = g_new(GmsSpreadStats, n_all);
+    spread->stats = g_new0(GmsSpreadStats, n_all);
     for (guint32 f = 0, listed = 0; f < n_all; f++) {
         gsize first = times->first[f], count = times->first[f + 1] - first;
         spread->stats[f] =

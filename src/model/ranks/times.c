@@ -55,7 +55,9 @@ static void walk_hits(const Plan *plan, gsize *ends, GmsRankTimes *times)
         if (!plan->ranks->has[index])
             continue;
         const GmsRun *run = &plan->profile->runs[index];
-        for (const GmsHit *hit = run->hits; hit != run->hits + run->n_hits; hit++) {
+        for (guint32 h = 0; h < run->n_hits; h++) {
+            const GmsHit *hit = &run->hits[h];
+
             for (guint32 p = plan->first_part[hit->bin]; p < plan->first_part[hit->bin + 1]; p++) {
                 Part part = plan->parts[p];
                 if (ranks_seen[part.key] <= position) {

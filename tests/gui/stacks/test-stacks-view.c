@@ -79,7 +79,8 @@ static void test_with_profile(void)
     gms_session_get_highlight(session, &count);
     g_assert_cmpuint(count, ==, 0);
 
-    gms_session_open(session, gms_test_load("mpi-traced", NULL));
+    g_autoptr(GmsProfile) other = gms_test_load("mpi-traced", NULL);
+    gms_session_open(session, other);
     gms_gui_wait_until(gms_gui_find_text(view, "No Stacks"));
     gms_gui_close(view);
 }

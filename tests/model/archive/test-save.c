@@ -208,7 +208,7 @@ static void assert_save_fails(GmsProfile *profile, const GmsProgress *progress, 
 
 static void cancel_halfway(const char *stage, double fraction, gpointer cancellable)
 {
-    if (g_str_equal(stage, "Saving") && fraction > 0.5)
+    if (g_str_equal(stage, "Saving the Profile") && fraction > 0.5)
         g_cancellable_cancel(cancellable);
 }
 
