@@ -4,6 +4,7 @@ core_sources += files(
   'file.c',
   'fit.c',
   'key-table.c',
+  'memory.c',
   'output.c',
   'parallel.c',
   'progress.c',

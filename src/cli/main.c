@@ -1,9 +1,9 @@
 #include <glib/gi18n.h>
-#include <malloc.h>
 #include <signal.h>
 #include <string.h>
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "cli/commands.h"
 #include "cli/meter.h"
 #include "report/locale.h"
@@ -143,11 +143,7 @@ int main(int argc, char **argv)
     static char output_buffer[1 << 16];
     g_autoptr(GError) error = NULL;
 
-#ifdef M_MMAP_THRESHOLD
-    /* Each stage's large arrays then reuse the last one's pages, rather than fault in new ones. */
-    mallopt(M_MMAP_THRESHOLD, 32 << 20);
-    mallopt(M_TRIM_THRESHOLD, 256 << 20);
-#endif
+    gms_memory_keep_pages();
     gms_locale_init();
     setvbuf(stdout, output_buffer, _IOFBF, sizeof output_buffer);
     setvbuf(stderr, NULL, _IOLBF, 0);

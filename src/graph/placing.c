@@ -106,8 +106,10 @@ static int make_input_file(const GString *text, GError **error)
 
 static GSubprocess *start_dot(const GString *input, GError **error)
 {
+    /* Not closing descriptors lets GLib use posix_spawn(); forking a large profile is slow. */
     g_autoptr(GSubprocessLauncher) launcher =
-        g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE);
+        g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE |
+                                  G_SUBPROCESS_FLAGS_INHERIT_FDS);
     g_autofree char *program = g_find_program_in_path("dot");
 
     if (!program) {

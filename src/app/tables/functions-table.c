@@ -237,7 +237,7 @@ static void gms_functions_table_analysis_changed(GmsView *view, GmsAnalysis *ana
     g_task_set_task_data(task, gms_program_ref(analysis->scope->profile->modules[0].program),
                          (GDestroyNotify)gms_program_unref);
     /* The first screen has the cores to itself. */
-    g_timeout_add_full(G_PRIORITY_LOW, 1000, start_preparing_names, task, g_object_unref);
+    g_timeout_add_full(G_PRIORITY_LOW, 300, start_preparing_names, task, g_object_unref);
 }
 
 static void gms_functions_table_class_init(GmsFunctionsTableClass *class)

@@ -4,6 +4,7 @@
 #include <gtksourceview/gtksource.h>
 
 #include "app/window/actions.h"
+#include "base/memory.h"
 #include "config.h"
 
 struct _GmsApplication {
@@ -98,6 +99,7 @@ GmsApplication *gms_application_new(const char *const *paths, const GmsOptions *
     GmsApplication *self = g_object_new(GMS_TYPE_APPLICATION, "application-id", GMS_APP_ID, "flags",
                                         G_APPLICATION_NON_UNIQUE, NULL);
 
+    gms_memory_keep_pages();
     self->paths = g_strdupv((GStrv)paths);
     self->options = gms_options_copy(options);
     return self;
