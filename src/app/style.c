@@ -1,5 +1,7 @@
 #include "app/style.h"
 
+#include "base/fit.h"
+
 #define RESOURCE_FOLDER "/org/gmonscope/Gmonscope/"
 
 gboolean gms_style_is_dark(void)
@@ -10,6 +12,20 @@ gboolean gms_style_is_dark(void)
 GdkRGBA gms_color_to_rgba(GmsColor color, double alpha)
 {
     return (GdkRGBA){color.red, color.green, color.blue, alpha};
+}
+
+static double measure_text(const char *text, gpointer layout)
+{
+    int width = 0;
+
+    pango_layout_set_text(layout, text, -1);
+    pango_layout_get_pixel_size(layout, &width, NULL);
+    return width;
+}
+
+char *gms_fit_name_in_layout(const char *name, double width, PangoLayout *layout)
+{
+    return gms_fit_name(name, width, measure_text, layout);
 }
 
 void gms_style_install(void)

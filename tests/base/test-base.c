@@ -1,5 +1,6 @@
 #include "base/error.h"
 #include "base/file.h"
+#include "base/fit.h"
 #include "base/key-table.h"
 #include "base/output.h"
 #include "base/parallel.h"
@@ -83,6 +84,26 @@ static void test_numbers(void)
     g_assert_cmpstr(gms_format_plain(-1e-9, 6).text, ==, "0");
 }
 
+static double count_characters(const char *text, gpointer data)
+{
+    return g_utf8_strlen(text, -1);
+}
+
+static void test_fit_name(void)
+{
+    static const char *const by_width[][2] = {{"22", "json::detail::get_next"},
+                                              {"21", "…::detail::get_next"},
+                                              {"11", "…::get_next"},
+                                              {"8", "get_next"},
+                                              {"5", "get_…"}};
+
+    for (guint i = 0; i < G_N_ELEMENTS(by_width); i++) {
+        g_autofree char *fitted = gms_fit_name(by_width[0][1], g_ascii_strtod(by_width[i][0], NULL),
+                                               count_characters, NULL);
+        g_assert_cmpstr(fitted, ==, by_width[i][1]);
+    }
+}
+
 static void test_output(void)
 {
     g_autofree char *folder = gms_test_make_folder();
@@ -134,6 +155,7 @@ int main(int argc, char **argv)
     g_test_add_func("/base/parallel", test_parallel);
     g_test_add_func("/base/text", test_text);
     g_test_add_func("/base/numbers", test_numbers);
+    g_test_add_func("/base/fit-name", test_fit_name);
     g_test_add_func("/base/output", test_output);
     g_test_add_func("/base/file-refusals", test_file_refusals);
     return g_test_run();

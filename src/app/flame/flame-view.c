@@ -27,7 +27,7 @@ static GmsFlameFrames *get_flame(GmsFlameView *self)
     int height;
 
     pango_layout_get_pixel_size(sample, NULL, &height);
-    self->flame.row_height = height + 9;
+    self->flame.row_height = height + 12;
     self->flame.width = MAX(gtk_widget_get_width(self->area), 100);
     self->flame.scrolled = (int)gtk_adjustment_get_value(self->scroll);
     return self->flame.frames ? &self->flame : NULL;

@@ -4,11 +4,12 @@
 #include <math.h>
 
 #include "app/graph/marks.h"
+#include "app/style.h"
 #include "graph/painter.h"
 
 #define MARGIN 8
 #define NARROWEST_FRAME 0.6
-#define NARROWEST_LABEL 38
+#define NARROWEST_LABEL 44
 #define TEXT_PADDING 6
 
 const GmsFlameFrame *gms_flame_frame(const GmsFlameFrames *flame, guint32 index)
@@ -160,19 +161,16 @@ static void draw_label(const GmsFlameFrames *flame, const GmsFlameFrame *frame, 
                            : gms_profile_function_short_name(profile, frame->function);
     double room = rect.width - 2 * TEXT_PADDING;
     int name_width, width, height;
+    g_autofree char *fitted = gms_fit_name_in_layout(name, room, text);
 
-    pango_layout_set_width(text, pango_units_from_double(room));
-    pango_layout_set_ellipsize(text,
-                               strstr(name, "::") ? PANGO_ELLIPSIZE_START : PANGO_ELLIPSIZE_END);
-    pango_layout_set_text(text, name, -1);
+    pango_layout_set_text(text, fitted, -1);
     pango_layout_get_pixel_size(text, &name_width, &height);
     double y = round(rect.y + (rect.height - height) / 2);
     cairo_move_to(cr, round(rect.x) + TEXT_PADDING, y);
     pango_cairo_show_layout(cr, text);
-    if (pango_layout_is_ellipsized(text))
+    if (!g_str_equal(fitted, name))
         return;
 
-    pango_layout_set_width(text, -1);
     pango_layout_set_text(text, frame_figure(flame, frame).text, -1);
     pango_layout_get_pixel_size(text, &width, NULL);
     cairo_move_to(cr, round(rect.x + rect.width) - TEXT_PADDING - width, y);

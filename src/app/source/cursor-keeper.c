@@ -64,9 +64,11 @@ void gms_cursor_keeper_release(GmsCursorKeeper *self)
 static gboolean on_input(GmsCursorKeeper *self, GdkEvent *event)
 {
     GdkEventType type = gdk_event_get_event_type(event);
+    /* With Alt, a key is a shortcut to another pane and moves nothing here. */
+    gboolean moves = type == GDK_KEY_PRESS && !gdk_key_event_is_modifier(event) &&
+                     !(gdk_event_get_modifier_state(event) & GDK_ALT_MASK);
 
-    if (type == GDK_SCROLL || type == GDK_BUTTON_PRESS || type == GDK_KEY_PRESS ||
-        type == GDK_TOUCH_BEGIN)
+    if (type == GDK_SCROLL || type == GDK_BUTTON_PRESS || moves || type == GDK_TOUCH_BEGIN)
         gms_cursor_keeper_release(self);
     return GDK_EVENT_PROPAGATE;
 }

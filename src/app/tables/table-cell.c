@@ -4,7 +4,6 @@
 
 #include "app/tables/drawing.h"
 #include "app/view.h"
-#include "base/fit.h"
 
 #define BAR_WIDTH 36
 #define BAR_HEIGHT 8
@@ -58,12 +57,6 @@ static void update_badge(GmsTableCell *self, const GmsRow *row)
     gtk_widget_queue_allocate(GTK_WIDGET(self));
 }
 
-static double measure_text(const char *text, gpointer layout)
-{
-    pango_layout_set_text(layout, text, -1);
-    return gms_layout_width(layout);
-}
-
 static void fit_name(GmsTableCell *self)
 {
     int width = gtk_widget_get_width(GTK_WIDGET(self->text));
@@ -73,7 +66,7 @@ static void fit_name(GmsTableCell *self)
     if (width > 0 && strstr(self->name, "::")) {
         g_autoptr(PangoLayout) layout =
             gtk_widget_create_pango_layout(GTK_WIDGET(self->text), NULL);
-        fitted = gms_fit_name(self->name, width - 1, measure_text, layout);
+        fitted = gms_fit_name_in_layout(self->name, width - 1, layout);
     }
     gtk_inscription_set_text(self->text, fitted ? fitted : self->name);
 }
