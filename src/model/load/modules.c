@@ -131,6 +131,33 @@ static gboolean choose_among_named(Choice *choice, GError **error)
     return TRUE;
 }
 
+static gboolean is_input(const GmsProfile *profile, const char *path)
+{
+    const GmsInput *file;
+
+    for (GmsKind kind = 0; kind < GMS_N_KINDS; kind++)
+        for (guint i = 0; (file = input_at(profile, kind, i)); i++)
+            if (g_str_equal(file->path, path))
+                return TRUE;
+    return FALSE;
+}
+
+/* Whether a file that was given and skipped is not named as a profile is. It was then meant as the
+ * executable, and quietly taking another would hide the mistake. */
+static gboolean executable_was_skipped(const GmsProfile *profile)
+{
+    if (!gms_notices_find(profile->notices, "skipped-file"))
+        return FALSE;
+    for (char **path = profile->inputs->paths; *path; path++) {
+        const char *name = gms_path_tail(*path);
+
+        if (!strstr(name, "gmon") && !g_ascii_isdigit(name[strlen(name) - 1]) &&
+            g_file_test(*path, G_FILE_TEST_IS_REGULAR) && !is_input(profile, *path))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static void choose_among_others(Choice *choice, const GmsInput *anchor, const GmsProgress *progress)
 {
     const GmsProfile *profile = choice->profile;
@@ -142,7 +169,7 @@ static void choose_among_others(Choice *choice, const GmsInput *anchor, const Gm
             consider_path(choice, file->path, FIT_POSSIBLE);
 
     /* Nothing but a gmon file can tell whether an executable from elsewhere is the right one. */
-    if (!has_runs)
+    if (!has_runs || executable_was_skipped(profile))
         return;
     for (char **known = profile->options->known_executables; known && *known; known++)
         if (!choice->best)
