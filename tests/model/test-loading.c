@@ -61,7 +61,7 @@ static void test_finding_the_executable(void)
     }
     assert_refused(folder, "far/a/b/c", GMS_ERROR_NO_EXECUTABLE, "gmon.out.0", "no executable");
     g_free(gms_test_write(folder, "run.sh", "#!/bin/sh\n", -1));
-    assert_refused(folder, "run.sh gmon.out.1", GMS_ERROR_NO_EXECUTABLE, "run.sh", "not a profile");
+    assert_refused(folder, "run.sh gmon.out.1", GMS_ERROR_NO_EXECUTABLE, "run.sh", "script");
     assert_refused(folder, "heat", GMS_ERROR_NO_PROFILE, "heat", "-pg");
 
     options->known_executables = g_new0(char *, 3);
