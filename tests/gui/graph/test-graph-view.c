@@ -134,6 +134,41 @@ static void test_zooming(Shown *shown, gconstpointer path)
     g_assert_false(gtk_widget_contains(minimap, corner.x, corner.y));
 }
 
+static double distance(GmsPoint a, GmsPoint b)
+{
+    return hypot(a.x - b.x, a.y - b.y);
+}
+
+/* With real events. There is no window manager, so the canvas is at the screen's corner. */
+static void test_pointer(Shown *shown, gconstpointer path)
+{
+    GmsPoint start = where(shown, "checksum");
+    int x = (int)start.x, y = (int)start.y;
+    double first = zoom(shown);
+
+    g_free(gms_test_run(NULL, "xdotool mousemove %d %d sleep 0.1 mousemove %d %d click 4", x - 5, y,
+                        x, y));
+    gms_gui_wait_until(zoom(shown) > first);
+    gms_gui_settle(GTK_WIDGET(shown->view));
+    g_assert_cmpfloat(distance(where(shown, "checksum"), start), <, 2);
+
+    g_free(gms_test_run(NULL, "xdotool mousedown 1 mousemove %d %d mousemove %d %d mouseup 1",
+                        x + 10, y, x + 40, y - 20));
+    gms_gui_wait_until(distance(where(shown, "checksum"), (GmsPoint){x + 40, y - 20}) < 3);
+    gms_gui_settle(GTK_WIDGET(shown->view));
+    assert_selected(shown, "react");
+
+    /* A rectangle a third as wide and high as the canvas, around the box. */
+    first = zoom(shown);
+    g_free(gms_test_run(NULL,
+                        "xdotool mousemove %d %d keydown shift mousedown 1 mousemove %d %d "
+                        "mousemove %d %d mouseup 1 keyup shift",
+                        x - 80, y - 75, x, y, x + 160, y + 35));
+    gms_gui_wait_until(zoom(shown) > 2 * first);
+    g_assert_cmpfloat(distance(where(shown, "checksum"), (GmsPoint){370, 170}), <, 30);
+    g_free(gms_test_run(NULL, "xdotool mousemove 1200 700"));
+}
+
 static void test_filtering(Shown *shown, gconstpointer path)
 {
     gms_session_request(shown->session, GMS_REQUEST_HIDE_IN_GRAPH);
@@ -259,6 +294,7 @@ int main(int argc, char **argv)
     gms_gui_init(&argc, &argv);
     g_test_add("/graph/selecting", Shown, "mpi-before", set_up, test_selecting, tear_down);
     g_test_add("/graph/zooming", Shown, "mpi-before", set_up, test_zooming, tear_down);
+    g_test_add("/graph/pointer", Shown, "mpi-before", set_up, test_pointer, tear_down);
     g_test_add("/graph/filtering", Shown, "mpi-before", set_up, test_filtering, tear_down);
     g_test_add("/graph/options", Shown, "mpi-before", set_up, test_options, tear_down);
     g_test_add("/graph/stopped", Shown, "mpi-before", set_up, test_stopped_layout, tear_down);
