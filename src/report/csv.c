@@ -53,14 +53,3 @@ void gms_csv_end_row(GmsCsv *csv)
     putc('\n', csv->stream);
     csv->in_row = FALSE;
 }
-
-void gms_csv_text_row(GmsCsv *csv, const char *first, ...)
-{
-    va_list arguments;
-
-    va_start(arguments, first);
-    for (const char *text = first; text; text = va_arg(arguments, const char *))
-        gms_csv_text(csv, text);
-    va_end(arguments);
-    gms_csv_end_row(csv);
-}

@@ -16,5 +16,3 @@ void gms_csv_text(GmsCsv *csv, const char *text);
 /* NAN stands for "unknown", and gives an empty field. */
 void gms_csv_number(GmsCsv *csv, double value);
 void gms_csv_end_row(GmsCsv *csv);
-/* A whole row of texts, such as the headings. */
-void gms_csv_text_row(GmsCsv *csv, const char *first, ...) G_GNUC_NULL_TERMINATED;

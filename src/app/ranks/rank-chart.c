@@ -285,11 +285,6 @@ GmsRankAxis *gms_rank_chart_get_axis(GmsRankChart *self)
     return private_of(self)->axis;
 }
 
-guint32 gms_rank_chart_get_row(GmsRankChart *self)
-{
-    return private_of(self)->row;
-}
-
 void gms_rank_chart_set_row(GmsRankChart *self, guint32 row)
 {
     private_of(self)->row = row;

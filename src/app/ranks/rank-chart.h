@@ -44,7 +44,6 @@ GmsRankAxis *gms_rank_chart_get_axis(GmsRankChart *self);
 GmsChartFrame gms_rank_chart_get_frame(GmsRankChart *self);
 
 /* The keyboard's row, or GMS_NONE. */
-guint32 gms_rank_chart_get_row(GmsRankChart *self);
 void gms_rank_chart_set_row(GmsRankChart *self, guint32 row);
 /* The cell under the pointer, or else the keyboard's while the focus shows. */
 GmsChartCell gms_rank_chart_get_hot_cell(GmsRankChart *self);

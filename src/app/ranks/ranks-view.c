@@ -239,6 +239,12 @@ static void gms_ranks_view_dispose(GObject *object)
     g_clear_object(&self->actions);
 }
 
+/* The chart, rather than the first control around it. */
+static gboolean gms_ranks_view_grab_focus(GtkWidget *widget)
+{
+    return gtk_widget_child_focus(GTK_WIDGET(GMS_RANKS_VIEW(widget)->pages), GTK_DIR_TAB_FORWARD);
+}
+
 static void gms_ranks_view_class_init(GmsRanksViewClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
@@ -246,6 +252,7 @@ static void gms_ranks_view_class_init(GmsRanksViewClass *class)
     G_OBJECT_CLASS(class)->dispose = gms_ranks_view_dispose;
     GMS_VIEW_CLASS(class)->analysis_changed = gms_ranks_view_analysis_changed;
     GMS_VIEW_CLASS(class)->selection_changed = gms_ranks_view_selection_changed;
+    widget_class->grab_focus = gms_ranks_view_grab_focus;
 
     g_type_ensure(GMS_TYPE_COUNTERS_PAGE);
     g_type_ensure(GMS_TYPE_GROUPS_PAGE);

@@ -61,8 +61,9 @@ static void advise_on_lines(GPtrArray *findings, const GmsTally *tally, const Gm
             _("Line %u of %s takes %s of the time"), line->place.line, file,
             gms_format_percent(gms_tally_share(tally, line->self_seconds)).text);
         finding->evidence = g_strdup_printf(
-            _("Of %s samples, %s fell on this line of %s."), gms_format_count(tally->samples).text,
-            gms_format_count(round(line->self_samples)).text,
+            ngettext("Of %s sample, %s fell on this line of %s.",
+                     "Of %s samples, %s fell on this line of %s.", tally->samples),
+            gms_format_count(tally->samples).text, gms_format_count(round(line->self_samples)).text,
             gms_profile_function_short_name(tally->profile, line->function));
         finding->function = line->function;
         finding->place = line->place;
@@ -89,9 +90,11 @@ static void advise_on_functions(GPtrArray *findings, const GmsTally *tally, cons
               "lines."),
             _("%s takes %s of the time"), gms_profile_function_short_name(tally->profile, function),
             gms_format_percent(gms_tally_share(tally, numbers->self_seconds)).text);
-        finding->evidence = g_strdup_printf(_("Of %s samples, %s fell in its own code."),
-                                            gms_format_count(tally->samples).text,
-                                            gms_format_count(round(numbers->self_samples)).text);
+        finding->evidence =
+            g_strdup_printf(ngettext("Of %s sample, %s fell in its own code.",
+                                     "Of %s samples, %s fell in its own code.", tally->samples),
+                            gms_format_count(tally->samples).text,
+                            gms_format_count(round(numbers->self_samples)).text);
         finding->function = function;
         set_saving(finding, tally, numbers->self_seconds);
     }
@@ -118,7 +121,9 @@ static void advise_on_tiny_functions(GPtrArray *findings, const GmsTally *tally)
             _("%s is tiny and called very often"),
             gms_profile_function_short_name(tally->profile, function));
         finding->evidence = g_strdup_printf(
-            _("Its %s calls take %s each, so calling it costs about as much as its work."),
+            ngettext("Its %s call takes %s, so calling it costs about as much as its work.",
+                     "Its %s calls take %s each, so calling it costs about as much as its work.",
+                     (gulong)MIN(round(calls), G_MAXINT32)),
             gms_format_count(round(calls)).text,
             gms_format_duration(numbers->total_seconds / calls).text);
         finding->function = function;
