@@ -267,7 +267,8 @@ static gboolean write_archive(const Packer *packer, GmsArchiveWriter *writer, GE
         g_autoptr(GBytes) bytes = content->rank ? read_input(packer, content->rank, error)
                                                 : g_bytes_ref(content->contents);
 
-        gms_progress_report(packer->progress, _("Saving the Profile"), (double)i / packer->contents->len);
+        gms_progress_report(packer->progress, _("Saving the Profile"),
+                            (double)i / packer->contents->len);
         if (!bytes ||
             !gms_archive_writer_add(writer, file->member, bytes, content->modified, error))
             return FALSE;
