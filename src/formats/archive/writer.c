@@ -16,21 +16,23 @@ struct _GmsArchiveWriter {
     GmsOutput *output;
     struct archive *archive;
     gboolean discarding;
+    int write_error; /* errno of the first write that failed */
 };
 
 static la_ssize_t write_block(struct archive *archive, void *data, const void *block, size_t size)
 {
     GmsArchiveWriter *writer = data;
 
-    if (writer->discarding || fwrite(block, 1, size, gms_output_get_stream(writer->output)) == size)
-        return size;
-    archive_set_error(archive, errno, "%s", g_strerror(errno));
-    return -1;
+    /* libarchive is not told of a failure, since it would then leak its compressor. */
+    if (!writer->discarding && !writer->write_error &&
+        fwrite(block, 1, size, gms_output_get_stream(writer->output)) != size)
+        writer->write_error = errno ? errno : EIO;
+    return size;
 }
 
 static gboolean fail_to_write(GmsArchiveWriter *writer, GError **error)
 {
-    int number = archive_errno(writer->archive);
+    int number = writer->write_error ? writer->write_error : archive_errno(writer->archive);
 
     return gms_fail_errno(error, writer->path, number > 0 ? number : EIO);
 }
@@ -78,7 +80,8 @@ gboolean gms_archive_writer_add(GmsArchiveWriter *writer, const char *member, GB
     for (gsize done = 0; done < size; done += STEP_BYTES) {
         if (gms_progress_cancelled(writer->progress, error))
             return FALSE;
-        if (archive_write_data(writer->archive, data + done, MIN(STEP_BYTES, size - done)) < 0)
+        if (archive_write_data(writer->archive, data + done, MIN(STEP_BYTES, size - done)) < 0 ||
+            writer->write_error)
             return fail_to_write(writer, error);
     }
     return TRUE;
@@ -86,7 +89,7 @@ gboolean gms_archive_writer_add(GmsArchiveWriter *writer, const char *member, GB
 
 gboolean gms_archive_writer_commit(GmsArchiveWriter *writer, GError **error)
 {
-    if (archive_write_close(writer->archive) != ARCHIVE_OK)
+    if (archive_write_close(writer->archive) != ARCHIVE_OK || writer->write_error)
         return fail_to_write(writer, error);
     return gms_output_commit(writer->output, error);
 }
