@@ -32,17 +32,12 @@ static GmsKeyed *order_sites(const GmsTally *tally, const GmsFrames *frames, gui
     return order;
 }
 
-static gboolean same_place(GmsPlace a, GmsPlace b)
-{
-    return a.file == b.file && a.line == b.line;
-}
-
 static void add_call(GmsCalls *calls, const GmsTally *tally, const GmsCallSite *site,
                      GmsPlace place, double count)
 {
     GmsCall *last = calls->n_calls > 0 ? &calls->calls[calls->n_calls - 1] : NULL;
 
-    if (!last || !same_place(last->place, place) || last->caller != site->caller ||
+    if (!last || !gms_place_equal(last->place, place) || last->caller != site->caller ||
         last->callee != site->callee) {
         if (!last || last->place.file != place.file)
             g_hash_table_insert(calls->file_index, (gpointer)place.file,
@@ -61,7 +56,7 @@ static void add_block(GArray *blocks, GmsPlace place, double count)
     GmsBlock *last = blocks->len > 0 ? &g_array_index(blocks, GmsBlock, blocks->len - 1) : NULL;
     GmsBlock block = {place, count};
 
-    if (last && same_place(last->place, place))
+    if (last && gms_place_equal(last->place, place))
         last->executions = MAX(last->executions, count);
     else if (place.file)
         g_array_append_val(blocks, block);

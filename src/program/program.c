@@ -165,6 +165,11 @@ guint32 gms_program_piece_from(const GmsProgram *program, guint64 address)
     return gms_functions_piece_from(&program->functions, address);
 }
 
+const GmsPiece *gms_program_piece_at(const GmsProgram *program, guint64 address)
+{
+    return gms_functions_piece_at(&program->functions, address);
+}
+
 guint32 gms_program_function_at(const GmsProgram *program, guint64 address)
 {
     const GmsPiece *piece = gms_functions_piece_at(&program->functions, address);

@@ -73,6 +73,11 @@ typedef struct {
     guint32 line;
 } GmsPlace;
 
+static inline gboolean gms_place_equal(GmsPlace a, GmsPlace b)
+{
+    return a.file == b.file && a.line == b.line;
+}
+
 typedef struct {
     GmsPlace place;
     const char *inlined; /* the inlined function that place is in, interned and safe to show;
@@ -110,6 +115,8 @@ GStrv gms_program_list_debug_files(GmsProgram *program);
 const GmsPiece *gms_program_get_pieces(const GmsProgram *program, guint32 *count);
 /* The first piece that ends after address, which may also start after it; else the piece count. */
 guint32 gms_program_piece_from(const GmsProgram *program, guint64 address);
+/* NULL outside every piece. */
+const GmsPiece *gms_program_piece_at(const GmsProgram *program, guint64 address);
 /* Never GMS_NONE: an address outside every piece has the GMS_FUNCTION_NO_SYMBOL function. */
 guint32 gms_program_function_at(const GmsProgram *program, guint64 address);
 

@@ -33,11 +33,6 @@ static void visit_samples(const GmsTally *tally, void (*visit)(const Sample *, g
     }
 }
 
-static gboolean same_place(GmsPlace a, GmsPlace b)
-{
-    return a.file == b.file && a.line == b.line;
-}
-
 static guint hash_call(gconstpointer key)
 {
     const GmsInlinedCall *call = key;
@@ -61,7 +56,7 @@ typedef struct {
 static gboolean recurs_further_out(const Sample *sample, guint32 frame)
 {
     for (guint32 outer = frame + 1; outer < sample->n_frames; outer++)
-        if (same_place(sample->frames[outer].place, sample->frames[frame].place))
+        if (gms_place_equal(sample->frames[outer].place, sample->frames[frame].place))
             return TRUE;
     return FALSE;
 }
@@ -73,7 +68,7 @@ static void add_to_calls(const Sample *sample, gpointer data)
     for (guint32 i = 1; i < sample->n_frames; i++) {
         GmsPlace place = sample->frames[i].place;
 
-        if (place.file != search->file || same_place(place, sample->frames[0].place) ||
+        if (place.file != search->file || gms_place_equal(place, sample->frames[0].place) ||
             recurs_further_out(sample, i))
             continue;
 

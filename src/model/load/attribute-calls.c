@@ -10,14 +10,6 @@ typedef struct {
     const GmsKeyTable *keys;
 } Work;
 
-static const GmsPiece *piece_at(const GmsProgram *program, guint64 address)
-{
-    guint32 count = 0, index = gms_program_piece_from(program, address);
-    const GmsPiece *pieces = gms_program_get_pieces(program, &count);
-
-    return index < count && pieces[index].start <= address ? &pieces[index] : NULL;
-}
-
 static guint32 function_of(const GmsModule *module, const GmsPiece *piece)
 {
     return module->first_function +
@@ -29,14 +21,14 @@ static const GmsPiece *find_caller(const GmsProfile *profile, const GmsCallSite 
     const GmsProgram *program = profile->modules[site->module].program;
 
     if (site->slack == 0)
-        return piece_at(program, site->from);
+        return gms_program_piece_at(program, site->from);
 
     /* The call's last byte is the one before the return address. */
-    const GmsPiece *last = piece_at(program, site->from + site->slack - 2);
+    const GmsPiece *last = gms_program_piece_at(program, site->from + site->slack - 2);
     if (last && last->start < site->from)
         return last;
-    const GmsPiece *found = piece_at(program, gms_site_find_return(profile, site) - 1);
-    return found ? found : last ? last : piece_at(program, site->from);
+    const GmsPiece *found = gms_program_piece_at(program, gms_site_find_return(profile, site) - 1);
+    return found ? found : last ? last : gms_program_piece_at(program, site->from);
 }
 
 static GmsCallKind classify(const GmsCallSite *site, const GmsPiece *from, const GmsPiece *to)
@@ -52,7 +44,7 @@ static void resolve_site(const GmsProfile *profile, GmsKey key, GmsCallSite *sit
 {
     const GmsModule *module = &profile->modules[GMS_SITE_MODULE(key.third)];
     const GmsProgramInfo *info = gms_program_get_info(module->program);
-    const GmsPiece *to = piece_at(module->program, key.second);
+    const GmsPiece *to = gms_program_piece_at(module->program, key.second);
 
     *site = (GmsCallSite){.from = key.first,
                           .to = key.second,
@@ -70,7 +62,7 @@ static void resolve_site(const GmsProfile *profile, GmsKey key, GmsCallSite *sit
     } else {
         /* gprof -s replaces both addresses with entries, which no mcount could have recorded. */
         const GmsPiece *from =
-            to && to->start == site->to ? piece_at(module->program, site->from) : NULL;
+            to && to->start == site->to ? gms_program_piece_at(module->program, site->from) : NULL;
         if (from && from->start == site->from)
             site->slack = 0;
         from = find_caller(profile, site);

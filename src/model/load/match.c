@@ -50,17 +50,15 @@ static gboolean is_code(const GmsProgramInfo *info, guint64 address)
 static gboolean could_be_callee(GmsProgram *program, guint64 address)
 {
     const GmsProgramInfo *info = gms_program_get_info(program);
-    guint32 count = 0, index = gms_program_piece_from(program, address);
-    const GmsPiece *pieces = gms_program_get_pieces(program, &count);
-    gboolean inside = index < count && pieces[index].start <= address;
+    const GmsPiece *piece = gms_program_piece_at(program, address);
     guint64 found = 0;
 
     /* gprof -s and LD_PROFILE record entries. */
-    if (inside && address == pieces[index].start)
+    if (piece && address == piece->start)
         return TRUE;
     if (info->arch == GMS_ARCH_X86 || info->arch == GMS_ARCH_X86_64)
         return gms_program_find_return(program, address, address + 1, GMS_NONE, &found);
-    return !info->has_symbols || (inside && address - pieces[index].start <= LONGEST_PROLOGUE);
+    return !info->has_symbols || (piece && address - piece->start <= LONGEST_PROLOGUE);
 }
 
 static Callees check_callees(GmsProgram *program, const GmsGmon *gmon, guint64 offset, guint most)
