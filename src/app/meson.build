@@ -12,7 +12,19 @@ gtk_args = [
 ]
 
 # Each folder adds its C files, and the names of its templates and style sheets under ui/.
-app_sources = files('selection.c', 'session.c', 'settings.c', 'style.c', 'view.c')
+app_sources = files(
+  'choice.c',
+  'chooser.c',
+  'dialogs.c',
+  'paths.c',
+  'selection.c',
+  'session.c',
+  'settings.c',
+  'style.c',
+  'view.c',
+  'widgets.c',
+  'work.c',
+)
 ui_files = ['style.css']
 subdir('advice')
 subdir('flame')

@@ -156,31 +156,6 @@ void gms_session_cancel(GmsSession *self)
     notify(self, PROP_BUSY);
 }
 
-void gms_session_show_rank(GmsSession *self, guint32 index)
-{
-    g_return_if_fail(self->scope != NULL);
-
-    g_autoptr(GmsScope) scope = gms_scope_copy(self->scope);
-    g_free(scope->shown);
-    if (index != GMS_NONE)
-        gms_rank_set_put(scope->included, index, TRUE);
-    scope->shown = index == GMS_NONE ? gms_rank_set_copy(scope->included)
-                                     : gms_rank_set_new_one(scope->included->size, index);
-
-    /* A rank that was set against all the others stays so when another is chosen. */
-    const GmsScope *old = self->scope;
-    gboolean against_the_rest = old->baseline == old->profile;
-    for (guint32 i = 0; against_the_rest && i < old->included->size; i++)
-        against_the_rest =
-            old->baseline_ranks->has[i] == (old->included->has[i] && !old->shown->has[i]);
-    for (guint32 i = 0; against_the_rest && i < old->included->size; i++)
-        gms_rank_set_put(scope->baseline_ranks, i,
-                         scope->included->has[i] && !scope->shown->has[i]);
-    if (against_the_rest && scope->baseline_ranks->count == 0)
-        gms_scope_set_baseline(scope, NULL, NULL);
-    gms_session_set_scope(self, scope);
-}
-
 static void select_and_remember(GmsSession *self, GmsSelection selection)
 {
     if (gms_selection_equal(&selection, &self->selection))

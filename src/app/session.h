@@ -39,8 +39,6 @@ void gms_session_replace(GmsSession *self, GmsProfile *profile);
 guint gms_session_get_generation(GmsSession *self);
 /* Stops the analysis under way, and goes back to the scope that is shown. */
 void gms_session_cancel(GmsSession *self);
-/* Shows one rank, by index in the runs, or with GMS_NONE all that are included. */
-void gms_session_show_rank(GmsSession *self, guint32 index);
 
 const GmsSelection *gms_session_get_selection(GmsSession *self);
 void gms_session_select_function(GmsSession *self, guint32 function);

@@ -9,6 +9,11 @@ gboolean gms_style_is_dark(void)
     return adw_style_manager_get_dark(adw_style_manager_get_default());
 }
 
+gboolean gms_style_is_high_contrast(void)
+{
+    return adw_style_manager_get_high_contrast(adw_style_manager_get_default());
+}
+
 GdkRGBA gms_color_to_rgba(GmsColor color, double alpha)
 {
     return (GdkRGBA){color.red, color.green, color.blue, alpha};

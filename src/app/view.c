@@ -6,6 +6,7 @@ typedef struct {
     GmsAnalysis *analysis;
     guint generation;
     gboolean selection_waits;
+    GtkWidget *menu; /* the context menu that was opened last */
 } GmsViewPrivate;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE(GmsView, gms_view, ADW_TYPE_BIN)
@@ -69,14 +70,36 @@ static void map(GtkWidget *widget)
     gms_view_catch_up(GMS_VIEW(widget));
 }
 
-GmsSession *gms_view_get_session(GmsView *self)
+static GmsViewPrivate *private_of(gpointer view)
 {
-    return ((GmsViewPrivate *)gms_view_get_instance_private(self))->session;
+    return gms_view_get_instance_private(GMS_VIEW(view));
 }
 
-GmsAnalysis *gms_view_get_analysis(GmsView *self)
+GmsSession *gms_view_get_session(gpointer view)
 {
-    return ((GmsViewPrivate *)gms_view_get_instance_private(self))->analysis;
+    return private_of(view)->session;
+}
+
+GmsAnalysis *gms_view_get_analysis(gpointer view)
+{
+    return private_of(view)->analysis;
+}
+
+void gms_view_pop_up_menu(gpointer view, GMenuModel *menu, gpointer widget, GdkRectangle area)
+{
+    GmsViewPrivate *priv = private_of(view);
+    graphene_point_t corner;
+
+    if (!gtk_widget_compute_point(widget, view, &GRAPHENE_POINT_INIT(area.x, area.y), &corner))
+        return;
+    area.x = (int)corner.x;
+    area.y = (int)corner.y;
+    g_clear_pointer(&priv->menu, gtk_widget_unparent);
+    priv->menu = gtk_popover_menu_new_from_model(menu);
+    g_object_set(priv->menu, "halign", GTK_ALIGN_START, "has-arrow", FALSE, "pointing-to", &area,
+                 NULL);
+    gtk_widget_set_parent(priv->menu, view);
+    gtk_popover_popup(GTK_POPOVER(priv->menu));
 }
 
 static void get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
@@ -99,6 +122,7 @@ static void dispose(GObject *object)
 {
     GmsViewPrivate *priv = gms_view_get_instance_private(GMS_VIEW(object));
 
+    g_clear_pointer(&priv->menu, gtk_widget_unparent);
     g_signal_group_set_target(priv->session_signals, NULL);
     g_signal_handlers_disconnect_by_func(adw_style_manager_get_default(), on_style, object);
     G_OBJECT_CLASS(gms_view_parent_class)->dispose(object);

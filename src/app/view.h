@@ -3,6 +3,8 @@
 #include "app/session.h"
 #include "app/settings.h"
 #include "app/style.h"
+#include "app/widgets.h"
+#include "app/work.h"
 
 /* The base of every widget that follows a session, given as its "session" property. */
 #define GMS_TYPE_VIEW (gms_view_get_type())
@@ -21,8 +23,11 @@ struct _GmsViewClass {
     void (*style_changed)(GmsView *self);
 };
 
-GmsSession *gms_view_get_session(GmsView *self);
+/* These take any kind of view. */
+GmsSession *gms_view_get_session(gpointer view);
 /* The analysis last passed to analysis_changed, which the view keeps alive; NULL before that. */
-GmsAnalysis *gms_view_get_analysis(GmsView *self);
+GmsAnalysis *gms_view_get_analysis(gpointer view);
 /* Delivers now what waits for the view to be mapped. */
 void gms_view_catch_up(GmsView *self);
+/* Opens a context menu, with the view's actions, at an area of the view or of a widget in it. */
+void gms_view_pop_up_menu(gpointer view, GMenuModel *menu, gpointer widget, GdkRectangle area);

@@ -62,6 +62,28 @@ GmsSession *gms_gui_open(GmsProfile *profile)
     return session;
 }
 
+void gms_gui_compare_with(GmsSession *session, GmsProfile *profile)
+{
+    gms_choice_set_before(session, profile);
+    gms_profile_unref(profile);
+    gms_gui_wait_until(!gms_session_is_busy(session));
+}
+
+guint32 gms_gui_function(GmsSession *session, const char *name)
+{
+    return gms_test_function(gms_session_get_scope(session)->profile, name);
+}
+
+const char *gms_gui_selected(GmsSession *session)
+{
+    const GmsAnalysis *analysis = gms_session_get_analysis(session);
+    guint32 function = gms_session_get_selection(session)->function;
+
+    return function == GMS_NONE
+               ? ""
+               : gms_profile_function_short_name(analysis->scope->profile, function);
+}
+
 gpointer gms_gui_show(GType type, GmsSession *session, int width, int height)
 {
     GtkWidget *window = adw_window_new();
@@ -128,6 +150,75 @@ gpointer gms_gui_find_id(gpointer root, const char *id)
 GtkWidget *gms_gui_find_text(gpointer root, const char *text)
 {
     return find(root, shows_text, text);
+}
+
+void gms_gui_send(gpointer widget, GType type, const char *signal, ...)
+{
+    g_autoptr(GListModel) controllers = gtk_widget_observe_controllers(widget);
+    g_autoptr(GObject) controller = NULL;
+    va_list arguments;
+
+    for (guint i = 0; !controller || G_OBJECT_TYPE(controller) != type; i++) {
+        g_clear_object(&controller);
+        controller = g_list_model_get_item(controllers, i);
+        g_assert_nonnull(controller);
+    }
+    va_start(arguments, signal);
+    g_signal_emit_valist(controller, g_signal_lookup(signal, type), 0, arguments);
+    va_end(arguments);
+}
+
+static gboolean activate_shortcut(GListModel *shortcuts, GtkWidget *widget, guint key,
+                                  GdkModifierType modifiers)
+{
+    g_autoptr(GtkShortcutTrigger) trigger = gtk_keyval_trigger_new(key, modifiers);
+
+    for (guint i = 0; i < g_list_model_get_n_items(shortcuts); i++) {
+        g_autoptr(GtkShortcut) shortcut = g_list_model_get_item(shortcuts, i);
+
+        if (gtk_shortcut_trigger_equal(trigger, gtk_shortcut_get_trigger(shortcut)))
+            return gtk_shortcut_action_activate(gtk_shortcut_get_action(shortcut), 0, widget,
+                                                gtk_shortcut_get_arguments(shortcut));
+    }
+    return FALSE;
+}
+
+void gms_gui_press(gpointer widget, const char *accelerator)
+{
+    g_autoptr(GListModel) controllers = gtk_widget_observe_controllers(widget);
+    gboolean handled = FALSE;
+    GdkModifierType modifiers;
+    guint key;
+
+    g_assert_true(gtk_accelerator_parse(accelerator, &key, &modifiers));
+    for (guint i = 0; i < g_list_model_get_n_items(controllers) && !handled; i++) {
+        g_autoptr(GObject) controller = g_list_model_get_item(controllers, i);
+
+        if (GTK_IS_EVENT_CONTROLLER_KEY(controller))
+            g_signal_emit_by_name(controller, "key-pressed", key, 0, modifiers, &handled);
+        else if (GTK_IS_SHORTCUT_CONTROLLER(controller))
+            handled = activate_shortcut(G_LIST_MODEL(controller), widget, key, modifiers);
+    }
+    g_assert_true(handled);
+}
+
+char *gms_gui_clipboard_text(gpointer widget)
+{
+    GdkContentProvider *content = gdk_clipboard_get_content(gtk_widget_get_clipboard(widget));
+    g_auto(GValue) value = G_VALUE_INIT;
+
+    g_value_init(&value, G_TYPE_STRING);
+    return content && gdk_content_provider_get_value(content, &value, NULL)
+               ? g_value_dup_string(&value)
+               : NULL;
+}
+
+gboolean gms_gui_is_busy(gpointer object)
+{
+    gboolean busy;
+
+    g_object_get(object, "busy", &busy, NULL);
+    return busy;
 }
 
 void gms_gui_set_dark(gboolean dark)

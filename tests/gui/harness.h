@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/choice.h"
 #include "app/view.h"
 #include "support/profiles.h"
 #include "support/support.h"
@@ -23,6 +24,13 @@ void gms_gui_settle(GtkWidget *widget);
 
 /* A session that has finished opening profile, which it takes. */
 GmsSession *gms_gui_open(GmsProfile *profile);
+/* Makes profile, which it takes, the baseline, and waits until that is shown. */
+void gms_gui_compare_with(GmsSession *session, GmsProfile *profile);
+/* As gms_test_function(), in the session's profile. */
+guint32 gms_gui_function(GmsSession *session, const char *name);
+/* The short name of the selected function, or "". */
+const char *gms_gui_selected(GmsSession *session);
+
 /* A GmsView of type on session, shown alone in a window. Close it with gms_gui_close(). */
 gpointer gms_gui_show(GType type, GmsSession *session, int width, int height);
 void gms_gui_close(gpointer widget);
@@ -32,6 +40,15 @@ gpointer gms_gui_find_type(gpointer root, GType type);
 gpointer gms_gui_find_id(gpointer root, const char *id);
 /* The first mapped label or inscription at or below root whose text contains text; else NULL. */
 GtkWidget *gms_gui_find_text(gpointer root, const char *text);
+
+/* Emits a signal on the first of widget's event controllers that has the type. */
+void gms_gui_send(gpointer widget, GType type, const char *signal, ...);
+/* Gives keys such as "<Shift>Down" to widget's own controllers, of which one must take them. */
+void gms_gui_press(gpointer widget, const char *accelerator);
+/* What this process last copied, or NULL. */
+char *gms_gui_clipboard_text(gpointer widget);
+/* The "busy" property. */
+gboolean gms_gui_is_busy(gpointer object);
 
 void gms_gui_set_dark(gboolean dark);
 /* Saves the look of widget's window as $GMS_SHOTS/NAME.png, if that variable is set. */

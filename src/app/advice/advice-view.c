@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "app/advice/finding-row.h"
+#include "app/choice.h"
 
 /* Thousands of damaged files make as many notices, and rows are dear. */
 #define MOST_ROWS 100
@@ -62,7 +63,7 @@ static void on_row_activated(GmsAdviceView *self, GtkListBoxRow *row)
         gms_session_select_function(session, finding->function);
 
     if (finding->index != GMS_NONE) {
-        gms_session_show_rank(session, finding->index);
+        gms_choice_show_one(session, finding->index);
         gms_session_request(session, GMS_REQUEST_SHOW_RANKS);
     } else {
         gms_session_request(session, GMS_REQUEST_SHOW_SOURCE);

@@ -3,14 +3,12 @@
 #include <glib/gi18n.h>
 
 #include "app/flame/frames.h"
-#include "app/graph/marks.h"
 
 struct _GmsFlameView {
     GmsView parent_instance;
 
     GmsFlameFrames flame; /* has no frames until the first are ready */
     GCancellable *cancellable;
-    GtkWidget *menu;
 
     GtkWidget *area, *scrollbar;
     GtkLabel *note;
@@ -199,10 +197,8 @@ static void on_zoom(GtkWidget *widget, const char *action, GVariant *parameter)
 
 static void open_menu(GmsFlameView *self, GmsPoint point)
 {
-    graphene_point_t at = GRAPHENE_POINT_INIT(point.x, point.y);
-
-    if (gtk_widget_compute_point(self->area, GTK_WIDGET(self), &at, &at))
-        gms_pop_up_menu(GTK_WIDGET(self), &self->menu, self->frame_menu, (GmsPoint){at.x, at.y});
+    gms_view_pop_up_menu(self, self->frame_menu, self->area,
+                         (GdkRectangle){point.x, point.y, 1, 1});
 }
 
 static void on_pressed(GmsFlameView *self, int count, double x, double y, GtkGestureSingle *gesture)
@@ -273,7 +269,6 @@ static void dispose(GObject *object)
 
     g_cancellable_cancel(self->cancellable);
     g_clear_object(&self->cancellable);
-    g_clear_pointer(&self->menu, gtk_widget_unparent);
     clear_flame(self);
     G_OBJECT_CLASS(gms_flame_view_parent_class)->dispose(object);
 }

@@ -17,7 +17,6 @@ struct _GmsGraphView {
     gboolean keep_place;       /* for that layout */
     guint slow_timer;
     GSimpleActionGroup *actions;
-    GtkWidget *menu;
 
     GmsGraphCanvas *canvas;
     GtkWidget *minimap, *chips, *legend, *scale, *scale_label, *limits_label, *options;

@@ -1,7 +1,6 @@
 #include <glib/gi18n.h>
 
 #include "app/graph/graph-view-private.h"
-#include "app/graph/marks.h"
 #include "app/graph/minimap.h"
 #include "app/graph/options.h"
 #include "graph/painter.h"
@@ -359,8 +358,8 @@ void gms_graph_view_open_menu(GmsGraphView *self, const GmsTarget *target, const
     gboolean on_function = target->node != GMS_NONE || target->edge != GMS_NONE;
 
     gms_graph_view_pick(self, target);
-    gms_pop_up_menu(GTK_WIDGET(self), &self->menu,
-                    on_function ? self->function_menu : self->background_menu, *point);
+    gms_view_pop_up_menu(self, on_function ? self->function_menu : self->background_menu,
+                         self->canvas, (GdkRectangle){point->x, point->y, 1, 1});
 }
 
 static void export_in_thread(GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
@@ -413,7 +412,6 @@ static void dispose(GObject *object)
     g_cancellable_cancel(self->cancellable);
     g_clear_object(&self->cancellable);
     g_clear_handle_id(&self->slow_timer, g_source_remove);
-    g_clear_pointer(&self->menu, gtk_widget_unparent);
     G_OBJECT_CLASS(gms_graph_view_parent_class)->dispose(object);
 }
 

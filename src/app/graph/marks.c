@@ -1,12 +1,9 @@
 #include "app/graph/marks.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "app/view.h"
 #include "graph/painter.h"
-
-#define LONGEST_TOOLTIP_NAME 1200
 
 GmsColor gms_accent_color(void)
 {
@@ -87,26 +84,4 @@ void gms_marks_draw_band(cairo_t *cr, GmsRect band)
     gms_cairo_set_color(cr, gms_accent_color(), 0.9);
     cairo_set_line_width(cr, 1);
     cairo_stroke(cr);
-}
-
-void gms_tooltip_set_description(GtkTooltip *tooltip, const char *description)
-{
-    const char *rest = description + strcspn(description, "\n");
-    glong length = g_utf8_pointer_to_offset(description, rest);
-    g_autofree char *name = g_utf8_substring(description, 0, MIN(length, LONGEST_TOOLTIP_NAME));
-    g_autofree char *markup = g_markup_printf_escaped(
-        "<b>%s%s</b>%s", name, length > LONGEST_TOOLTIP_NAME ? "…" : "", rest);
-
-    gtk_tooltip_set_markup(tooltip, markup);
-}
-
-void gms_pop_up_menu(GtkWidget *parent, GtkWidget **popover, GMenuModel *menu, GmsPoint point)
-{
-    g_clear_pointer(popover, gtk_widget_unparent);
-    *popover = gtk_popover_menu_new_from_model(menu);
-    gtk_widget_set_parent(*popover, parent);
-    gtk_widget_set_halign(*popover, GTK_ALIGN_START);
-    gtk_popover_set_has_arrow(GTK_POPOVER(*popover), FALSE);
-    gtk_popover_set_pointing_to(GTK_POPOVER(*popover), &(GdkRectangle){point.x, point.y, 1, 1});
-    gtk_popover_popup(GTK_POPOVER(*popover));
 }

@@ -1,5 +1,4 @@
 app_sources += files(
-  'choice.c',
   'counters-page.c',
   'groups-page.c',
   'heat-map.c',

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "app/ranks/choice.h"
+#include "app/choice.h"
 #include "base/sort.h"
 #include "model/ranks/spread.h"
 #include "model/ranks/times.h"

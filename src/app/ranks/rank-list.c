@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "app/ranks/choice.h"
+#include "app/choice.h"
 #include "base/text.h"
 #include "model/ranks/spread.h"
 

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "app/ranks/choice.h"
+#include "app/choice.h"
 #include "app/ranks/rank-list.h"
 #include "model/ranks/diff.h"
 #include "model/ranks/spread.h"

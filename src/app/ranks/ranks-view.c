@@ -1,6 +1,6 @@
 #include "app/ranks/ranks-view.h"
 
-#include "app/ranks/choice.h"
+#include "app/choice.h"
 #include "app/ranks/counters-page.h"
 #include "app/ranks/groups-page.h"
 #include "app/ranks/heat-map.h"

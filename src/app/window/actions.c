@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "app/window/comparison.h"
+#include "app/choice.h"
 #include "app/window/questions.h"
 #include "app/window/saving.h"
 
@@ -64,12 +64,12 @@ static void compare_with_previous(GmsWindow *window)
 
 static void swap_sides(GmsWindow *window)
 {
-    gms_comparison_swap(gms_window_get_session(window));
+    gms_choice_swap_sides(gms_window_get_session(window));
 }
 
 static void stop_comparing(GmsWindow *window)
 {
-    gms_comparison_set_before(gms_window_get_session(window), NULL);
+    gms_choice_set_before(gms_window_get_session(window), NULL);
 }
 
 static void export_graph(GmsWindow *window, int detail, GVariant *suffix)

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "app/choice.h"
 #include "model/notice.h"
 #include "model/ranks/diff.h"
 #include "model/ranks/spread.h"
@@ -103,7 +104,7 @@ static void on_show(GmsBanner *self)
         gms_session_select_function(session, self->function);
     if (self->topic == TOPIC_RANK) {
         if (spread->headline_index != GMS_NONE)
-            gms_session_show_rank(session, spread->headline_index);
+            gms_choice_show_one(session, spread->headline_index);
         gms_session_request(session, GMS_REQUEST_SHOW_RANKS);
     } else if (self->topic == TOPIC_NOTICE) {
         gtk_menu_button_popup(self->counter);

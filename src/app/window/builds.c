@@ -1,6 +1,6 @@
 #include "app/window/builds.h"
 
-#include "app/window/paths.h"
+#include "app/paths.h"
 #include "base/error.h"
 
 #define MOST_TRIED_SINGLY 256

@@ -1,6 +1,6 @@
 #include "app/window/drop-zone.h"
 
-#include "app/window/dialogs.h"
+#include "app/chooser.h"
 
 struct _GmsDropZone {
     AdwBin parent_instance;

@@ -1,7 +1,7 @@
 #include "app/window/load.h"
 
+#include "app/paths.h"
 #include "app/window/builds.h"
-#include "app/window/paths.h"
 #include "base/error.h"
 
 GmsLoad *gms_load_new(GmsLoadPurpose purpose, const char *const *paths, const GmsOptions *options,

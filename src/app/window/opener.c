@@ -2,9 +2,10 @@
 
 #include <glib/gi18n.h>
 
-#include "app/window/comparison.h"
-#include "app/window/dialogs.h"
-#include "app/window/paths.h"
+#include "app/choice.h"
+#include "app/chooser.h"
+#include "app/dialogs.h"
+#include "app/paths.h"
 #include "app/window/remembered.h"
 #include "app/window/watcher.h"
 #include "base/error.h"
@@ -121,7 +122,7 @@ static void on_answer(AdwMessageDialog *dialog, const char *response, Retry *ret
                             retry_with_profile, retry_new(self, load), retry_free);
     }
     if (chooser)
-        gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));
+        gms_chooser_show(chooser);
 }
 
 /* NULL if there is nothing to ask. */
@@ -202,7 +203,7 @@ static void show_loaded(GmsOpener *self, const GmsLoad *load)
     case GMS_LOAD_OPEN:
         gms_session_open(self->session, load->profile);
         if (load->baseline) {
-            gms_comparison_set_before(self->session, load->baseline);
+            gms_choice_set_before(self->session, load->baseline);
             gms_executables_remember(load->baseline);
             gms_recents_add(load->baseline);
         }
@@ -212,10 +213,10 @@ static void show_loaded(GmsOpener *self, const GmsLoad *load)
         gms_recents_remove((const char *const *)load->shown->inputs->paths);
         break;
     case GMS_LOAD_COMPARE:
-        gms_comparison_set_after(self->session, load->profile);
+        gms_choice_set_after(self->session, load->profile);
         break;
     case GMS_LOAD_BASELINE:
-        gms_comparison_set_before(self->session, load->profile);
+        gms_choice_set_before(self->session, load->profile);
         break;
     case GMS_LOAD_RELOAD:
         show_reloaded(self, load);
@@ -288,10 +289,9 @@ void gms_opener_choose(GmsOpener *self, GmsLoadPurpose purpose, gboolean folders
     const GmsProfile *shown = get_shown(self);
     Choosing choosing = {self, purpose};
 
-    gtk_native_dialog_show(GTK_NATIVE_DIALOG(
-        gms_chooser_new(self->window, folders ? GMS_CHOOSE_FOLDERS : GMS_CHOOSE_FILES,
-                        _(titles[purpose]), shown ? shown->inputs->paths[0] : NULL, load_chosen,
-                        g_memdup2(&choosing, sizeof choosing), g_free)));
+    gms_chooser_show(gms_chooser_new(self->window, folders ? GMS_CHOOSE_FOLDERS : GMS_CHOOSE_FILES,
+                                     _(titles[purpose]), shown ? shown->inputs->paths[0] : NULL,
+                                     load_chosen, g_memdup2(&choosing, sizeof choosing), g_free));
 }
 
 static GmsLoad *make_reload(GmsProfile *shown)
@@ -315,7 +315,7 @@ void gms_opener_reload(GmsOpener *self, double rate)
 void gms_opener_compare_with_previous(GmsOpener *self)
 {
     if (self->previous)
-        gms_comparison_set_before(self->session, self->previous);
+        gms_choice_set_before(self->session, self->previous);
 }
 
 static void on_files_changed(GmsOpener *self)

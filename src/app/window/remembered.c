@@ -1,7 +1,7 @@
 #include "app/window/remembered.h"
 
+#include "app/paths.h"
 #include "app/view.h"
-#include "app/window/paths.h"
 #include "base/text.h"
 
 #define MOST_RECENTS 8

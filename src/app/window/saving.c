@@ -2,7 +2,8 @@
 
 #include <glib/gi18n.h>
 
-#include "app/window/dialogs.h"
+#include "app/chooser.h"
+#include "app/dialogs.h"
 #include "base/output.h"
 #include "base/text.h"
 #include "model/archive/save.h"
@@ -86,7 +87,7 @@ void gms_save_archive(GmsWindow *window)
 
     gtk_file_chooser_add_choice(chooser, "sources", _("Include source files"), NULL, NULL);
     gtk_file_chooser_set_choice(chooser, "sources", "true");
-    gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));
+    gms_chooser_show(chooser);
 }
 
 static gboolean write_report(gpointer data, const GmsProgress *progress, GError **error)
@@ -110,8 +111,8 @@ static void save_report_to(GtkFileChooser *chooser, const char *const *paths, gp
 
 void gms_save_report(GmsWindow *window)
 {
-    gtk_native_dialog_show(GTK_NATIVE_DIALOG(make_chooser(
-        window, _("Save the gprof Report"), "-gprof.txt", save_report_to, window, NULL)));
+    gms_chooser_show(make_chooser(window, _("Save the gprof Report"), "-gprof.txt", save_report_to,
+                                  window, NULL));
 }
 
 typedef struct {
@@ -151,7 +152,6 @@ void gms_save_graph(GmsWindow *window, const char *suffix)
     GraphChoice choice = {.window = window};
 
     if (gms_graph_format_from_name(suffix, &choice.format))
-        gtk_native_dialog_show(GTK_NATIVE_DIALOG(
-            make_chooser(window, _("Export the Call Graph"), ending, save_graph_to,
-                         g_memdup2(&choice, sizeof choice), g_free)));
+        gms_chooser_show(make_chooser(window, _("Export the Call Graph"), ending, save_graph_to,
+                                      g_memdup2(&choice, sizeof choice), g_free));
 }

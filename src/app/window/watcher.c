@@ -1,6 +1,6 @@
 #include "app/window/watcher.h"
 
-#include "app/window/paths.h"
+#include "app/paths.h"
 
 #define STILL_MS 600
 /* A job with a folder for each rank writes them all at once, so a few tell of the rest. */

@@ -35,7 +35,7 @@ static void tear_down(Shown *shown, gconstpointer path)
 
 static guint32 id(Shown *shown, const char *name)
 {
-    return gms_test_function(gms_session_get_scope(shown->session)->profile, name);
+    return gms_gui_function(shown->session, name);
 }
 
 static gboolean shows(Shown *shown, const char *name)
@@ -51,31 +51,6 @@ static void assert_selected(Shown *shown, const char *name)
 static void act(Shown *shown, const char *action)
 {
     g_action_group_activate_action(gms_graph_view_get_actions(shown->view), action, NULL);
-}
-
-/* Sends a signal to the first of widget's event controllers that has the type. */
-static void send(gpointer widget, GType type, const char *signal, ...)
-{
-    g_autoptr(GListModel) controllers = gtk_widget_observe_controllers(widget);
-    g_autoptr(GObject) controller = NULL;
-    va_list arguments;
-
-    for (guint i = 0; !controller || G_OBJECT_TYPE(controller) != type; i++) {
-        g_clear_object(&controller);
-        controller = g_list_model_get_item(controllers, i);
-        g_assert_nonnull(controller);
-    }
-    va_start(arguments, signal);
-    g_signal_emit_valist(controller, g_signal_lookup(signal, type), 0, arguments);
-    va_end(arguments);
-}
-
-static void press(gpointer widget, guint key)
-{
-    gboolean handled = FALSE;
-
-    send(widget, GTK_TYPE_EVENT_CONTROLLER_KEY, "key-pressed", key, 0, 0, &handled);
-    g_assert_true(handled);
 }
 
 static GmsPoint where(Shown *shown, const char *name)
@@ -96,12 +71,12 @@ static void test_selecting(Shown *shown, gconstpointer path)
     g_assert_cmpuint(gms_graph_canvas_get_selected(shown->canvas).node, ==,
                      graph(shown)->node_of[id(shown, "react")]);
     g_assert_cmpfloat(zoom(shown), >=, 0.74);
-    press(shown->canvas, GDK_KEY_Up);
+    gms_gui_press(shown->canvas, "Up");
     assert_selected(shown, "main");
 
     GmsTarget target = gms_graph_canvas_pick(shown->canvas, where(shown, "diffuse"));
     g_signal_emit_by_name(shown->canvas, "picked", &target);
-    press(shown->canvas, GDK_KEY_Down);
+    gms_gui_press(shown->canvas, "Down");
     assert_selected(shown, "stencil::sweep_row");
 
     target = (GmsTarget){GMS_NONE, 0, GMS_NONE};
@@ -122,10 +97,10 @@ static void test_zooming(Shown *shown, gconstpointer path)
     gms_graph_canvas_zoom_by(shown->canvas, 2, &before);
     g_assert_cmpfloat(fabs(where(shown, "react").x - before.x), <, 0.01);
     g_assert_true(gtk_widget_contains(minimap, corner.x, corner.y));
-    send(minimap, GTK_TYPE_GESTURE_DRAG, "drag-begin", corner.x, corner.y);
+    gms_gui_send(minimap, GTK_TYPE_GESTURE_DRAG, "drag-begin", corner.x, corner.y);
     g_assert_cmpfloat(where(shown, "react").y, <, before.y - 50);
 
-    gms_session_show_rank(shown->session, 5);
+    gms_choice_show_one(shown->session, 5);
     g_assert_cmpuint(graph(shown)->tally->ranks->count, ==, 1);
     g_assert_cmpfloat(zoom(shown), ==, 2 * first);
     g_assert_true(gms_rect_holds((GmsRect){0, 0, 740, 340}, where(shown, "react")));
@@ -192,7 +167,7 @@ static void test_filtering(Shown *shown, gconstpointer path)
 
     gms_session_select_function(shown->session, id(shown, "main"));
     g_assert_false(shows(shown, "checksum"));
-    press(shown->canvas, GDK_KEY_Return);
+    gms_gui_press(shown->canvas, "Return");
     g_assert_true(shows(shown, "checksum"));
 }
 
@@ -274,17 +249,17 @@ static void test_flame(Shown *shown, gconstpointer path)
     GtkWidget *area = gms_gui_find_id(flame, "area");
 
     gms_gui_wait_until(gms_gui_find_text(flame, "Estimated from call counts"));
-    press(area, GDK_KEY_Right);
+    gms_gui_press(area, "Right");
     assert_selected(shown, "diffuse");
-    press(area, GDK_KEY_Return);
+    gms_gui_press(area, "Return");
     gms_gui_settle(flame);
     /* Zoomed to diffuse, its callee reaches to the left edge, in the fourth row. */
     for (guint y = 4; y < 200; y += 8)
-        send(area, GTK_TYPE_GESTURE_CLICK, "pressed", 1, 30.0, (double)y);
+        gms_gui_send(area, GTK_TYPE_GESTURE_CLICK, "pressed", 1, 30.0, (double)y);
     assert_selected(shown, "stencil::sweep_row");
-    press(area, GDK_KEY_Escape);
+    gms_gui_press(area, "Escape");
     for (guint y = 4; y < 200; y += 8)
-        send(area, GTK_TYPE_GESTURE_CLICK, "pressed", 1, 30.0, (double)y);
+        gms_gui_send(area, GTK_TYPE_GESTURE_CLICK, "pressed", 1, 30.0, (double)y);
     assert_selected(shown, "react");
     gms_gui_close(flame);
 }

@@ -206,7 +206,7 @@ static void test_mpi(void)
     g_assert_nonnull(gms_gui_find_text(view, "MPI_Sendrecv"));
     g_assert_nonnull(gms_gui_find_text(view, "96,000"));
     g_assert_nonnull(gms_gui_find_text(view, "on rank 6"));
-    gms_session_show_rank(gms_view_get_session(GMS_VIEW(view)), 0);
+    gms_choice_show_one(gms_view_get_session(GMS_VIEW(view)), 0);
     assert_shown(view, "0");
     g_assert_nonnull(gms_gui_find_text(view, "4.82 s"));
     gms_gui_close(view);

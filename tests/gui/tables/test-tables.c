@@ -126,7 +126,7 @@ static void test_rank_columns(void)
     g_assert_false(scrolls_sideways(table));
     gms_gui_shoot(table, "functions-ranks");
 
-    gms_session_show_rank(session, 5);
+    gms_choice_show_one(session, 5);
     wait_for_rows(table);
     assert_cell(table, 0, "Self", "2.37 s");
     g_assert_cmpuint(selected_row(table), ==, 0);

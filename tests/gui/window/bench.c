@@ -110,8 +110,8 @@ static void search(GmsWindow *window, guint round)
 
 static void switch_rank(GmsWindow *window, guint round)
 {
-    gms_session_show_rank(gms_window_get_session(window),
-                          round % get_tally(window)->profile->n_ranks);
+    gms_choice_show_one(gms_window_get_session(window),
+                        round % get_tally(window)->profile->n_ranks);
 }
 
 static void find(GmsWindow *window, guint round)

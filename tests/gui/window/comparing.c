@@ -28,7 +28,7 @@ static void test_add_ranks(Driver *driver, gconstpointer data)
     driver_load(driver, GMS_LOAD_ADD, "mpi-before/gmon.out.5 mpi-before/gmon.out.2");
     g_assert_true(g_str_has_prefix(driver_subtitle(driver), "3 ranks, "));
     g_assert_true(gtk_widget_get_visible(ranks));
-    g_assert_cmpstr(driver_selected(driver), ==, "checksum");
+    g_assert_cmpstr(gms_gui_selected(driver->session), ==, "checksum");
     assert_shows(driver->window, "Added 2 ranks.");
 }
 
@@ -39,7 +39,7 @@ static void test_slow_rank(Driver *driver, gconstpointer data)
     g_signal_emit_by_name(gms_gui_find_id(driver->window, "show"), "clicked");
     driver_wait(driver);
     g_assert_cmpstr(driver_subtitle(driver), ==, "Rank 5, 2.72 s sampled");
-    g_assert_cmpstr(driver_selected(driver), ==, "react");
+    g_assert_cmpstr(gms_gui_selected(driver->session), ==, "react");
     g_assert_true(gtk_widget_get_mapped(driver_view(driver, GMS_TYPE_RANKS_VIEW)));
     gms_gui_shoot(driver->window, "slow-rank");
 }
@@ -50,9 +50,9 @@ static void test_other_build_added(Driver *driver, gconstpointer data)
     driver_select(driver, "main");
     driver_load(driver, GMS_LOAD_ADD, "mpi-after");
     assert_sides(driver, BEFORE_SAMPLES, AFTER_SAMPLES);
-    g_assert_cmpstr(driver_selected(driver), ==, "main");
+    g_assert_cmpstr(gms_gui_selected(driver->session), ==, "main");
     g_signal_emit_by_name(gms_gui_find_id(driver->window, "show"), "clicked");
-    g_assert_cmpstr(driver_selected(driver), ==, "react");
+    g_assert_cmpstr(gms_gui_selected(driver->session), ==, "react");
     gms_gui_shoot(driver->window, "comparison");
 
     driver_act(driver, "win.swap-sides");
@@ -85,7 +85,7 @@ static void test_two_builds_given(Driver *driver, gconstpointer data)
 
     driver_open(driver, "mpi-before mpi-after");
     assert_sides(driver, BEFORE_SAMPLES, AFTER_SAMPLES);
-    g_assert_cmpstr(driver_selected(driver), !=, "");
+    g_assert_cmpstr(gms_gui_selected(driver->session), !=, "");
 
     driver_copy(driver, "mpi-before/heat", "bin/old");
     driver_copy(driver, "mpi-after/heat", "bin/new");

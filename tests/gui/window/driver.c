@@ -171,19 +171,9 @@ const GmsAnalysis *driver_analysis(Driver *driver)
     return analysis;
 }
 
-const char *driver_selected(Driver *driver)
-{
-    guint32 function = gms_session_get_selection(driver->session)->function;
-
-    return function == GMS_NONE
-               ? ""
-               : gms_profile_function_short_name(driver_analysis(driver)->scope->profile, function);
-}
-
 void driver_select(Driver *driver, const char *function)
 {
-    gms_session_select_function(
-        driver->session, gms_test_function(driver_analysis(driver)->scope->profile, function));
+    gms_session_select_function(driver->session, gms_gui_function(driver->session, function));
 }
 
 const char *driver_subtitle(Driver *driver)

@@ -34,7 +34,6 @@ void driver_answer(Driver *driver, const char *text, const char *response);
 void driver_choose(Driver *driver, const char *path);
 
 const GmsAnalysis *driver_analysis(Driver *driver);
-const char *driver_selected(Driver *driver);
 void driver_select(Driver *driver, const char *function);
 const char *driver_subtitle(Driver *driver);
 /* The first view of that type, which must exist. */

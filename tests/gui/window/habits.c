@@ -61,29 +61,25 @@ static void test_find_and_history(Driver *driver, gconstpointer data)
     gtk_editable_set_text(entry, "sweep");
     g_signal_emit_by_name(entry, "activate");
     gms_gui_wait_until(!gms_finder_is_busy(finder));
-    g_assert_cmpstr(driver_selected(driver), ==, "stencil::sweep_row");
+    g_assert_cmpstr(gms_gui_selected(driver->session), ==, "stencil::sweep_row");
 
     driver_act(driver, "win.go-back");
-    g_assert_cmpstr(driver_selected(driver), ==, "react");
+    g_assert_cmpstr(gms_gui_selected(driver->session), ==, "react");
     driver_act(driver, "win.go-forward");
-    g_assert_cmpstr(driver_selected(driver), ==, "stencil::sweep_row");
+    g_assert_cmpstr(gms_gui_selected(driver->session), ==, "stencil::sweep_row");
 }
 
 static void test_copy_name(Driver *driver, gconstpointer data)
 {
-    GdkClipboard *clipboard = gtk_widget_get_clipboard(GTK_WIDGET(driver->window));
-    g_auto(GValue) value = G_VALUE_INIT;
+    g_autofree char *copied = NULL;
     const GmsTally *tally;
 
     driver_open(driver, "templates-O2");
     tally = driver_analysis(driver)->tally;
     driver_act(driver, "win.copy-name");
-    g_value_init(&value, G_TYPE_STRING);
-    g_assert_true(
-        gdk_content_provider_get_value(gdk_clipboard_get_content(clipboard), &value, NULL));
-    g_assert_cmpstr(g_value_get_string(&value), ==,
-                    gms_profile_function_name(tally->profile, tally->active[0]));
-    g_assert_cmpstr(g_value_get_string(&value), !=, driver_selected(driver));
+    copied = gms_gui_clipboard_text(driver->window);
+    g_assert_cmpstr(copied, ==, gms_profile_function_name(tally->profile, tally->active[0]));
+    g_assert_cmpstr(copied, !=, gms_gui_selected(driver->session));
 
     gms_session_tell(driver->session, "%s", "Field<int> & <b>co</b>");
     assert_shows(driver->window, "Field<int> & <b>co</b>");
@@ -106,13 +102,13 @@ static void test_reload(Driver *driver, gconstpointer data)
 
     g_free(gms_test_run(driver->folder, "truncate -s 6 gmon.out.0"));
     assert_shows(driver->window, "cannot be read as they are now");
-    g_assert_cmpstr(driver_selected(driver), ==, "main");
+    g_assert_cmpstr(gms_gui_selected(driver->session), ==, "main");
 
     driver_copy(driver, "mpi-before/gmon.out.5", "gmon.out.0");
     gms_gui_wait_until(count_samples(driver) == 272);
     driver_copy(driver, "mpi-before/gmon.out.1", "gmon.out.1");
     gms_gui_wait_until(driver_analysis(driver)->scope->profile->n_ranks == 2);
-    g_assert_cmpstr(driver_selected(driver), ==, "main");
+    g_assert_cmpstr(gms_gui_selected(driver->session), ==, "main");
     g_assert_cmpuint(gms_session_get_generation(driver->session), ==, generation);
 
     driver_act(driver, "win.compare-with-previous");
@@ -128,7 +124,7 @@ static void test_reload_after_rebuild(Driver *driver, gconstpointer data)
     driver_copy(driver, "mpi-after/heat", "heat");
     driver_copy(driver, "mpi-after/gmon_heat.24285", "gmon.out");
     gms_gui_wait_until(count_samples(driver) != 272);
-    g_assert_cmpstr(driver_selected(driver), ==, "diffuse");
+    g_assert_cmpstr(gms_gui_selected(driver->session), ==, "diffuse");
 }
 
 static GtkPaned *find_rows(Driver *driver)

@@ -24,14 +24,14 @@ static void test_welcome(Driver *driver, gconstpointer data)
     g_assert_null(gtk_list_box_get_row_at_index(recents, 2));
     gtk_widget_activate(GTK_WIDGET(gtk_list_box_get_row_at_index(recents, 0)));
     driver_wait(driver);
-    g_assert_cmpstr(driver_selected(driver), ==, "relax");
+    g_assert_cmpstr(gms_gui_selected(driver->session), ==, "relax");
 }
 
 static void test_any_order(Driver *driver, gconstpointer data)
 {
     driver_open(driver, "mpi-before");
     g_assert_cmpstr(driver_subtitle(driver), ==, "8 ranks, 8.77 s sampled");
-    g_assert_cmpstr(driver_selected(driver), ==, "react");
+    g_assert_cmpstr(gms_gui_selected(driver->session), ==, "react");
     g_assert_cmpuint(gms_session_get_selection(driver->session)->place.line, ==, 10);
     assert_shows(driver->window, "Rank 5 took");
 
@@ -98,7 +98,7 @@ static void test_profile_is_asked_for(Driver *driver, gconstpointer data)
     driver_open(driver, "@a/b/clones");
     driver_answer(driver, "clones", "profile");
     driver_choose(driver, "clones-O2/gmon.out");
-    g_assert_cmpstr(driver_selected(driver), ==, "relax");
+    g_assert_cmpstr(gms_gui_selected(driver->session), ==, "relax");
 }
 
 static void test_open_anyway(Driver *driver, gconstpointer data)
@@ -134,7 +134,7 @@ static void test_cancel(Driver *driver, gconstpointer data)
     gms_window_open(driver->window, (const char *const *)first);
     gms_window_open(driver->window, (const char *const *)second);
     driver_wait(driver);
-    g_assert_cmpstr(driver_selected(driver), ==, "relax");
+    g_assert_cmpstr(gms_gui_selected(driver->session), ==, "relax");
     recents = gms_recents_list();
     g_assert_cmpuint(recents->len, ==, 1);
 

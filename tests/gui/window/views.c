@@ -11,18 +11,10 @@
 
 #include <gtksourceview/gtksource.h>
 
-static gboolean is_busy(gpointer view)
-{
-    gboolean busy;
-
-    g_object_get(view, "busy", &busy, NULL);
-    return busy;
-}
-
 static void open_heat(Driver *driver)
 {
     driver_open(driver, "mpi-before");
-    gms_gui_wait_until(!is_busy(driver_view(driver, GMS_TYPE_GRAPH_VIEW)));
+    gms_gui_wait_until(!gms_gui_is_busy(driver_view(driver, GMS_TYPE_GRAPH_VIEW)));
 }
 
 static gboolean cursor_line_holds(Driver *driver, const char *text)
@@ -44,7 +36,7 @@ static void assert_followed(Driver *driver, const char *function)
 {
     g_autofree char *title = g_strconcat("of ", function, NULL);
 
-    gms_gui_wait_until(g_str_equal(driver_selected(driver), function));
+    gms_gui_wait_until(g_str_equal(gms_gui_selected(driver->session), function));
     assert_shows(driver_view(driver, GMS_TYPE_RELATIVES_VIEW), title);
 }
 
@@ -85,20 +77,6 @@ static void test_tables_lead(Driver *driver, gconstpointer data)
     gms_gui_wait_until(cursor_line_holds(driver, "react("));
 }
 
-static void press(gpointer widget, guint key)
-{
-    g_autoptr(GListModel) controllers = gtk_widget_observe_controllers(widget);
-    gboolean handled = FALSE;
-
-    for (guint i = 0; i < g_list_model_get_n_items(controllers) && !handled; i++) {
-        g_autoptr(GObject) controller = g_list_model_get_item(controllers, i);
-
-        if (GTK_IS_EVENT_CONTROLLER_KEY(controller))
-            g_signal_emit_by_name(controller, "key-pressed", key, 0, 0, &handled);
-    }
-    g_assert_true(handled);
-}
-
 static void test_graph_leads_and_zooms(Driver *driver, gconstpointer data)
 {
     GmsGraphCanvas *canvas;
@@ -106,7 +84,7 @@ static void test_graph_leads_and_zooms(Driver *driver, gconstpointer data)
 
     open_heat(driver);
     canvas = driver_view(driver, GMS_TYPE_GRAPH_CANVAS);
-    press(canvas, GDK_KEY_Up);
+    gms_gui_press(canvas, "Up");
     assert_followed(driver, "main");
     gms_gui_wait_until(!cursor_line_holds(driver, "root = 0.5"));
 
@@ -115,7 +93,7 @@ static void test_graph_leads_and_zooms(Driver *driver, gconstpointer data)
     gms_gui_wait_until(gms_graph_canvas_get_camera(canvas).zoom > zoom * 1.1);
     zoom = gms_graph_canvas_get_camera(canvas).zoom;
     driver_load(driver, GMS_LOAD_COMPARE, "mpi-after");
-    gms_gui_wait_until(!is_busy(driver_view(driver, GMS_TYPE_GRAPH_VIEW)));
+    gms_gui_wait_until(!gms_gui_is_busy(driver_view(driver, GMS_TYPE_GRAPH_VIEW)));
     g_assert_cmpfloat_with_epsilon(gms_graph_canvas_get_camera(canvas).zoom, zoom, 1e-9);
 }
 

@@ -2,7 +2,8 @@
 
 #include "app/session.h"
 
-/* Changes to the ranks that a session shows. A baseline that is "the other ranks" stays so. */
+/* Changes to what a session with a profile shows, and to what it compares that with. A baseline
+ * that is "the other ranks" stays so. */
 
 /* Shows ranks, putting back any that were left out; NULL for all that are included. */
 void gms_choice_show(GmsSession *session, const GmsRankSet *ranks);
@@ -10,8 +11,17 @@ void gms_choice_show(GmsSession *session, const GmsRankSet *ranks);
 void gms_choice_show_one(GmsSession *session, guint32 index);
 /* Leaves out all but included, which must not be empty. */
 void gms_choice_include(GmsSession *session, const GmsRankSet *included);
+
 /* Compares with the included ranks that are not shown, of which there must be some. */
 void gms_choice_compare_with_others(GmsSession *session);
+/* Compares with some ranks of the same run; NULL stops comparing. */
+void gms_choice_compare_with(GmsSession *session, const GmsRankSet *ranks);
+/* Makes profile the baseline of what is shown; NULL stops comparing. */
+void gms_choice_set_before(GmsSession *session, GmsProfile *profile);
+/* Shows profile, with what was shown as its baseline. */
+void gms_choice_set_after(GmsSession *session, GmsProfile *profile);
+/* There must be a baseline. */
+void gms_choice_swap_sides(GmsSession *session);
 
 gboolean gms_scope_shows_all(const GmsScope *scope);
 gboolean gms_scope_compares_with_others(const GmsScope *scope);

@@ -1,4 +1,4 @@
-#include "app/window/paths.h"
+#include "app/paths.h"
 
 #include <unistd.h>
 

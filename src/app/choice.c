@@ -1,4 +1,4 @@
-#include "app/ranks/choice.h"
+#include "app/choice.h"
 
 static GmsRankSet *other_ranks(const GmsScope *scope)
 {
@@ -89,5 +89,63 @@ void gms_choice_compare_with_others(GmsSession *session)
     g_autoptr(GmsScope) scope = gms_scope_copy(gms_session_get_scope(session));
 
     compare_with_others(scope);
+    gms_session_set_scope(session, scope);
+}
+
+static void set_baseline(GmsSession *session, GmsProfile *profile, const GmsRankSet *ranks)
+{
+    g_autoptr(GmsScope) scope = gms_scope_copy(gms_session_get_scope(session));
+
+    gms_scope_set_baseline(scope, profile, ranks);
+    gms_session_set_scope(session, scope);
+}
+
+void gms_choice_compare_with(GmsSession *session, const GmsRankSet *ranks)
+{
+    set_baseline(session, ranks ? gms_session_get_scope(session)->profile : NULL, ranks);
+}
+
+void gms_choice_set_before(GmsSession *session, GmsProfile *profile)
+{
+    set_baseline(session, profile, NULL);
+}
+
+static GmsScope *make_scope_after(const GmsScope *before, GmsProfile *profile)
+{
+    GmsScope *scope = gms_scope_new(profile);
+
+    scope->combine = before->combine;
+    gms_scope_set_baseline(scope, before->profile, before->shown);
+    return scope;
+}
+
+void gms_choice_set_after(GmsSession *session, GmsProfile *profile)
+{
+    const GmsScope *before = gms_session_get_scope(session);
+    g_autoptr(GmsScope) scope = make_scope_after(before, profile);
+
+    /* Like is compared with like: whoever looks at rank 5 means rank 5 of the other run too. */
+    if (profile->n_ranks == before->profile->n_ranks) {
+        for (guint32 i = 0; i < profile->n_ranks; i++) {
+            gms_rank_set_put(scope->included, i, before->included->has[i]);
+            gms_rank_set_put(scope->shown, i, before->shown->has[i]);
+        }
+    }
+    gms_session_set_scope(session, scope);
+}
+
+void gms_choice_swap_sides(GmsSession *session)
+{
+    const GmsScope *now = gms_session_get_scope(session);
+    g_autoptr(GmsScope) scope = make_scope_after(now, now->baseline);
+    gboolean same_run = now->baseline == now->profile;
+
+    for (guint32 i = 0; i < now->baseline->n_ranks; i++) {
+        gboolean shown = now->baseline_ranks->has[i];
+
+        gms_rank_set_put(scope->shown, i, shown);
+        if (same_run)
+            gms_rank_set_put(scope->included, i, shown || now->included->has[i]);
+    }
     gms_session_set_scope(session, scope);
 }

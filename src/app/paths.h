@@ -2,6 +2,8 @@
 
 #include "model/profile.h"
 
+/* Lists of paths, and what lies at one. */
+
 /* A new list of both; either may be NULL. */
 GStrv gms_paths_join(const char *const *first, const char *const *second);
 /* The folders that hold paths, each once, and no more than most. */

@@ -1,0 +1,54 @@
+#include "app/widgets.h"
+
+#include <string.h>
+
+#define LONGEST_TOOLTIP_NAME 1200
+
+void gms_widget_set_class(gpointer widget, const char *name, gboolean present)
+{
+    if (present)
+        gtk_widget_add_css_class(widget, name);
+    else
+        gtk_widget_remove_css_class(widget, name);
+}
+
+void gms_widget_set_label(gpointer widget, const char *name)
+{
+    gtk_accessible_update_property(widget, GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+}
+
+void gms_widget_remove_children(gpointer widget)
+{
+    for (GtkWidget *child; (child = gtk_widget_get_first_child(widget));) {
+        if (GTK_IS_LIST_BOX(widget))
+            gtk_list_box_remove(widget, child);
+        else
+            gtk_box_remove(widget, child);
+    }
+}
+
+GSimpleAction *gms_action_of(gpointer map, const char *name)
+{
+    return G_SIMPLE_ACTION(g_action_map_lookup_action(map, name));
+}
+
+void gms_action_enable(gpointer map, const char *name, gboolean enabled)
+{
+    g_simple_action_set_enabled(gms_action_of(map, name), enabled);
+}
+
+void gms_tooltip_set_description(GtkTooltip *tooltip, const char *description)
+{
+    const char *rest = description + strcspn(description, "\n");
+    glong length = g_utf8_pointer_to_offset(description, rest);
+    g_autofree char *name = g_utf8_substring(description, 0, MIN(length, LONGEST_TOOLTIP_NAME));
+    g_autofree char *markup = g_markup_printf_escaped(
+        "<b>%s%s</b>%s", name, length > LONGEST_TOOLTIP_NAME ? "…" : "", rest);
+
+    gtk_tooltip_set_markup(tooltip, markup);
+}
+
+gboolean gms_key_opens_menu(guint key, GdkModifierType modifiers)
+{
+    return key == GDK_KEY_Menu || (key == GDK_KEY_F10 && modifiers & GDK_SHIFT_MASK);
+}

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <gtk/gtk.h>
+
+/* What many widgets need and GTK 4.8 makes long. */
+
+void gms_widget_set_class(gpointer widget, const char *name, gboolean present);
+/* The name that screen readers give it. */
+void gms_widget_set_label(gpointer widget, const char *name);
+/* Empties a GtkBox or a GtkListBox. */
+void gms_widget_remove_children(gpointer widget);
+
+/* The action of that name in a GActionMap, which must have it. */
+GSimpleAction *gms_action_of(gpointer map, const char *name);
+void gms_action_enable(gpointer map, const char *name, gboolean enabled);
+
+/* Shows the first line of a description in bold, and cut if it is very long. */
+void gms_tooltip_set_description(GtkTooltip *tooltip, const char *description);
+
+gboolean gms_key_opens_menu(guint key, GdkModifierType modifiers);
