@@ -17,7 +17,7 @@ app_sources = files(
   'chooser.c',
   'dialogs.c',
   'paths.c',
-  'selection.c',
+  'drawing.c', 'selection.c',
   'session.c',
   'settings.c',
   'style.c',

@@ -82,13 +82,3 @@ static void gms_assembly_view_class_init(GmsAssemblyViewClass *class)
 static void gms_assembly_view_init(GmsAssemblyView *self)
 {
 }
-
-GtkWidget *gms_assembly_view_get_header(GmsAssemblyView *self)
-{
-    return gms_code_pane_get_header(GMS_CODE_PANE(self));
-}
-
-void gms_assembly_view_step(GmsAssemblyView *self, int direction)
-{
-    gms_code_pane_step(GMS_CODE_PANE(self), direction);
-}

@@ -43,5 +43,7 @@ void gms_code_pane_set_title(GmsCodePane *self, const char *title, const char *t
 void gms_code_pane_add_notice(GmsCodePane *self, const char *icon, const char *text,
                               const char *tooltip, GtkWidget *control);
 
+/* The title and the pane's buttons, for the caller to place. The pane keeps a reference. */
 GtkWidget *gms_code_pane_get_header(GmsCodePane *self);
+/* Picks the next hot row, or with a negative direction the previous. */
 void gms_code_pane_step(GmsCodePane *self, int direction);

@@ -2,9 +2,9 @@
 
 #include <math.h>
 
+#include "app/drawing.h"
 #include "app/source/cursor-keeper.h"
 #include "app/source/heat-gutter.h"
-#include "app/tables/drawing.h"
 #include "app/view.h"
 
 #define BYTES_PER_TURN (128 * 1024)

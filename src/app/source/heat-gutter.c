@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "app/tables/drawing.h"
+#include "app/drawing.h"
 #include "app/view.h"
 
 #define MARGIN 6

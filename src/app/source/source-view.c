@@ -210,13 +210,3 @@ static void gms_source_view_class_init(GmsSourceViewClass *class)
 static void gms_source_view_init(GmsSourceView *self)
 {
 }
-
-GtkWidget *gms_source_view_get_header(GmsSourceView *self)
-{
-    return gms_code_pane_get_header(GMS_CODE_PANE(self));
-}
-
-void gms_source_view_step(GmsSourceView *self, int direction)
-{
-    gms_code_pane_step(GMS_CODE_PANE(self), direction);
-}

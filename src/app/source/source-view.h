@@ -6,9 +6,5 @@
 #define GMS_TYPE_SOURCE_VIEW (gms_source_view_get_type())
 G_DECLARE_FINAL_TYPE(GmsSourceView, gms_source_view, GMS, SOURCE_VIEW, GmsCodePane)
 
-/* The file's name and the view's buttons, for the caller to place. The view keeps a reference. */
-GtkWidget *gms_source_view_get_header(GmsSourceView *self);
-/* Selects the next hot line, or with a negative direction the previous. */
-void gms_source_view_step(GmsSourceView *self, int direction);
 /* Learns from where the file on show was found where its neighbours are, and remembers it. */
 void gms_source_view_locate(GmsSourceView *self, const char *found);

@@ -3,7 +3,6 @@ app_sources += files(
   'calls-table.c',
   'column.c',
   'common-columns.c',
-  'drawing.c',
   'files-table.c',
   'functions-table.c',
   'lines-table.c',

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "app/tables/drawing.h"
+#include "app/drawing.h"
 #include "app/view.h"
 
 #define BAR_WIDTH 36

@@ -500,13 +500,6 @@ void gms_table_set_search(GmsTable *self, const char *text)
     g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_SEARCH]);
 }
 
-const char *gms_table_get_search(GmsTable *self)
-{
-    GmsTablePrivate *priv = gms_table_get_instance_private(self);
-
-    return priv->search;
-}
-
 void gms_table_set_subject(GmsTable *self, guint32 function)
 {
     GmsTablePrivate *priv = gms_table_get_instance_private(self);

@@ -18,7 +18,6 @@ struct _GmsTableClass {
 };
 
 void gms_table_set_search(GmsTable *self, const char *text);
-const char *gms_table_get_search(GmsTable *self);
 /* Selects the first row, once a search under way has finished, and moves the focus to it. */
 void gms_table_select_first(GmsTable *self);
 /* Gives button this table's menu and actions, in place of any other table's. */

@@ -23,8 +23,6 @@ struct _GmsWorkspace {
 
     GmsTabs *pictures, *code, *tables;
     GmsGraphView *graph;
-    GmsSourceView *source;
-    GmsAssemblyView *assembly;
 
     GtkWidget *lower, *table_tools;
     GtkEditable *search;
@@ -97,10 +95,7 @@ void gms_workspace_search_table(GmsWorkspace *self)
 
 void gms_workspace_step(GmsWorkspace *self, int direction)
 {
-    if (get_visible(self->code) == GTK_WIDGET(self->assembly))
-        gms_assembly_view_step(self->assembly, direction);
-    else
-        gms_source_view_step(self->source, direction);
+    gms_code_pane_step(GMS_CODE_PANE(get_visible(self->code)), direction);
 }
 
 static void gms_workspace_request(GmsView *view, GmsRequest request)
@@ -162,13 +157,14 @@ static void add_pictures(GmsWorkspace *self)
 
 static void add_code(GmsWorkspace *self)
 {
+    GmsCodePane *source = make_view(self, GMS_TYPE_SOURCE_VIEW);
+    GmsCodePane *assembly = make_view(self, GMS_TYPE_ASSEMBLY_VIEW);
+
     self->code = gms_tabs_new();
-    self->source = make_view(self, GMS_TYPE_SOURCE_VIEW);
-    self->assembly = make_view(self, GMS_TYPE_ASSEMBLY_VIEW);
-    gms_tabs_add(self->code, "source", _("Source"), GTK_WIDGET(self->source),
-                 gms_source_view_get_header(self->source));
-    gms_tabs_add(self->code, "assembly", _("Assembly"), GTK_WIDGET(self->assembly),
-                 gms_assembly_view_get_header(self->assembly));
+    gms_tabs_add(self->code, "source", _("Source"), GTK_WIDGET(source),
+                 gms_code_pane_get_header(source));
+    gms_tabs_add(self->code, "assembly", _("Assembly"), GTK_WIDGET(assembly),
+                 gms_code_pane_get_header(assembly));
 }
 
 static void add_table(GmsWorkspace *self, const char *name, const char *title, GType type)

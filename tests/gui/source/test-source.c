@@ -116,7 +116,7 @@ static char *copy_case(const char *name)
 static void test_heat_and_stepping(void)
 {
     g_autoptr(GmsSession) session = gms_gui_open(gms_test_load("mpi-before", NULL));
-    GmsSourceView *view = show(GMS_TYPE_SOURCE_VIEW, session);
+    GmsCodePane *view = show(GMS_TYPE_SOURCE_VIEW, session);
     GtkSourceBuffer *buffer =
         GTK_SOURCE_BUFFER(gtk_text_view_get_buffer(GTK_TEXT_VIEW(code_of(view))));
 
@@ -125,7 +125,7 @@ static void test_heat_and_stepping(void)
     assert_gutter(view, 9, SELF, "16.4%");
     assert_gutter(view, 5, SELF, "");
     g_assert_cmpstr(gtk_source_language_get_id(gtk_source_buffer_get_language(buffer)), ==, "c");
-    g_assert_cmpstr(gtk_label_get_text(gms_gui_find_id(gms_source_view_get_header(view), "title")),
+    g_assert_cmpstr(gtk_label_get_text(gms_gui_find_id(gms_code_pane_get_header(view), "title")),
                     ==, "react.c");
     gms_gui_shoot(view, "source");
     gms_gui_set_dark(TRUE);
@@ -134,10 +134,10 @@ static void test_heat_and_stepping(void)
     gms_gui_shoot(view, "source-dark");
     gms_gui_set_dark(FALSE);
 
-    gms_source_view_step(view, -1);
+    gms_code_pane_step(view, -1);
     assert_at(view, "k < NEWTON_STEPS");
     g_assert_cmpuint(gms_session_get_selection(session)->place.line, ==, 9);
-    gtk_widget_activate_action(gms_source_view_get_header(view), "code.next-hot", NULL);
+    gtk_widget_activate_action(gms_code_pane_get_header(view), "code.next-hot", NULL);
     g_assert_cmpuint(gms_session_get_selection(session)->place.line, ==, 10);
     move_cursor(view, 19);
     g_assert_cmpuint(gms_session_get_selection(session)->function, ==,
@@ -153,7 +153,7 @@ static void test_heat_and_stepping(void)
 static void test_calls_lead_to_callees(void)
 {
     g_autoptr(GmsSession) session = gms_gui_open(gms_test_load("x86_64-pie", NULL));
-    GmsSourceView *view = show(GMS_TYPE_SOURCE_VIEW, session);
+    GmsCodePane *view = show(GMS_TYPE_SOURCE_VIEW, session);
 
     gms_session_select_arc(session, function_named(session, "main"),
                            function_named(session, "plan_south"), NULL);
@@ -164,7 +164,7 @@ static void test_calls_lead_to_callees(void)
     gms_gui_shoot(view, "source-calls");
 
     move_cursor(view, 20);
-    const GmsPage *page = gms_code_pane_get_page(GMS_CODE_PANE(view));
+    const GmsPage *page = gms_code_pane_get_page(view);
     g_autofree char *tooltip = gms_note_explain(page, gms_page_find_note(page, 19));
     g_assert_cmpstr(tooltip, ==, "Calls to score_route: 150, an estimated 0.57 s");
     g_signal_emit_by_name(code_of(view), "follow");
@@ -176,7 +176,7 @@ static void test_calls_lead_to_callees(void)
 }
 
 /* Activates the first item in a section of the menu on the file's name. */
-static void choose_from_title_menu(GmsSourceView *view, int section, const char *label)
+static void choose_from_title_menu(GmsCodePane *view, int section, const char *label)
 {
     g_autoptr(GMenuModel) menu = gms_files_menu_new(gms_view_get_session(GMS_VIEW(view)));
     g_autoptr(GMenuModel) items = g_menu_model_get_item_link(menu, section, G_MENU_LINK_SECTION);
@@ -185,13 +185,13 @@ static void choose_from_title_menu(GmsSourceView *view, int section, const char 
 
     g_menu_model_get_item_attribute(items, 0, "label", "s", &shown);
     g_assert_cmpstr(shown, ==, label);
-    gtk_widget_activate_action_variant(gms_source_view_get_header(view), "code.go", target);
+    gtk_widget_activate_action_variant(gms_code_pane_get_header(view), "code.go", target);
 }
 
 static void test_inlined_time(void)
 {
     g_autoptr(GmsSession) session = gms_gui_open(gms_test_load("templates-O2", NULL));
-    GmsSourceView *view = show(GMS_TYPE_SOURCE_VIEW, session);
+    GmsCodePane *view = show(GMS_TYPE_SOURCE_VIEW, session);
 
     assert_gutter(view, 28, SELF, "36.7%");
     assert_gutter(view, 28, INLINED, "");
@@ -217,14 +217,14 @@ static void test_locate(void)
     g_autofree char *folder = copy_case("x86_64-pie");
     g_autofree char *found = gms_test_path("corpus/src/routes/score.c");
     g_autoptr(GmsSession) session = gms_gui_open(load(folder));
-    GmsSourceView *view = show(GMS_TYPE_SOURCE_VIEW, session);
+    GmsCodePane *view = show(GMS_TYPE_SOURCE_VIEW, session);
 
     g_assert_nonnull(gms_gui_find_text(view, "Locate…"));
     assert_at(view, "mix");
     assert_gutter(view, 8, SELF, "72.1%");
     gms_gui_shoot(view, "source-missing");
 
-    gms_source_view_locate(view, found);
+    gms_source_view_locate(GMS_SOURCE_VIEW(view), found);
     assert_at(view, "x ^= (x << 7)");
     g_assert_null(gms_gui_find_text(view, "Locate…"));
     gms_gui_close(view);
@@ -242,7 +242,7 @@ static void test_newer_and_shorter_source(void)
 
     g_free(gms_test_run(folder, "touch -d 2001-01-01 routes && echo 'int cut;' > score.c"));
     g_autoptr(GmsSession) session = gms_gui_open(load(folder));
-    GmsSourceView *view = show(GMS_TYPE_SOURCE_VIEW, session);
+    GmsCodePane *view = show(GMS_TYPE_SOURCE_VIEW, session);
     g_assert_nonnull(gms_gui_find_text(view, "newer than the executable"));
     assert_gutter(view, 8, SELF, "72.1%");
     gms_gui_close(view);
@@ -251,7 +251,7 @@ static void test_newer_and_shorter_source(void)
 static void test_no_debug_information(void)
 {
     g_autoptr(GmsSession) session = gms_gui_open(gms_test_load("x86_64-nodebug", NULL));
-    GmsSourceView *view = show(GMS_TYPE_SOURCE_VIEW, session);
+    GmsCodePane *view = show(GMS_TYPE_SOURCE_VIEW, session);
 
     g_assert_nonnull(gms_gui_find_text(view, "Compile routes with -g"));
     gms_gui_shoot(view, "source-nodebug");
@@ -261,7 +261,7 @@ static void test_no_debug_information(void)
 static void test_baseline(void)
 {
     g_autoptr(GmsSession) session = gms_gui_open(gms_test_load("mpi-after", NULL));
-    GmsSourceView *view = show(GMS_TYPE_SOURCE_VIEW, session);
+    GmsCodePane *view = show(GMS_TYPE_SOURCE_VIEW, session);
 
     compare_with(session, gms_test_load("mpi-before", NULL));
     wait_for_page(view);
@@ -282,7 +282,7 @@ static void test_sides_differ(void)
 
     g_free(gms_test_run(before, "sed 's/0.5 \\*/HALF */' '%s' > react.c", source));
     gms_session_select_function(session, function_named(session, "react"));
-    GmsSourceView *view = show(GMS_TYPE_SOURCE_VIEW, session);
+    GmsCodePane *view = show(GMS_TYPE_SOURCE_VIEW, session);
     compare_with(session, load(before));
     assert_at(view, "1e-6");
     assert_gutter(view, 10, CHANGE, "");
@@ -307,7 +307,7 @@ static void test_line_counts(void)
                        "    #####:   37:    return n + 1;\n",
                        -1);
     g_autoptr(GmsSession) session = gms_gui_open(gms_test_load("x86_64-pie", counts, NULL));
-    GmsSourceView *view = show(GMS_TYPE_SOURCE_VIEW, session);
+    GmsCodePane *view = show(GMS_TYPE_SOURCE_VIEW, session);
 
     assert_gutter(view, 8, EXECUTIONS, "220 M ×");
     assert_gutter(view, 8, PER_EXECUTION, "3.41 ns");
@@ -323,7 +323,7 @@ static void test_long_file(void)
 
     g_free(gms_test_run(folder, "seq -f 'int a_rather_long_line_%%.0f;' 9000 > score.c"));
     g_autoptr(GmsSession) session = gms_gui_open(load(folder));
-    GmsSourceView *view = show(GMS_TYPE_SOURCE_VIEW, session);
+    GmsCodePane *view = show(GMS_TYPE_SOURCE_VIEW, session);
     const GmsSelection *selection = gms_session_get_selection(session);
 
     assert_at(view, "line_8;");
@@ -357,7 +357,7 @@ static void test_open_in_editor(void)
     g_autofree char *link = g_build_filename(folder, "line-10", NULL);
     g_autofree char *source = gms_test_path("corpus/src/heat/react.c");
     g_autoptr(GmsSession) session = gms_gui_open(gms_test_load("mpi-before", NULL));
-    GmsSourceView *view = show(GMS_TYPE_SOURCE_VIEW, session);
+    GmsCodePane *view = show(GMS_TYPE_SOURCE_VIEW, session);
 
     g_settings_set_string(gms_settings_get(), "editor-command", command);
     gms_session_request(session, GMS_REQUEST_OPEN_IN_EDITOR);
@@ -371,8 +371,8 @@ static void test_open_in_editor(void)
 static void test_assembly(void)
 {
     g_autoptr(GmsSession) session = gms_gui_open(gms_test_load("x86_64-pie", NULL));
-    GmsAssemblyView *view = show(GMS_TYPE_ASSEMBLY_VIEW, session);
-    const GmsPage *page = gms_code_pane_get_page(GMS_CODE_PANE(view));
+    GmsCodePane *view = show(GMS_TYPE_ASSEMBLY_VIEW, session);
+    const GmsPage *page = gms_code_pane_get_page(view);
     double samples = 0;
 
     for (guint i = 0; i < page->notes->len; i++)
@@ -382,7 +382,7 @@ static void test_assembly(void)
     g_assert_cmpuint(gms_page_find_note(page, gms_code_view_get_row(code_of(view)))->place.line, ==,
                      8);
     gms_gui_shoot(view, "assembly");
-    gms_assembly_view_step(view, 1);
+    gms_code_pane_step(view, 1);
     g_assert_cmpint(gms_session_get_selection(session)->kind, ==, GMS_SELECTED_LINE);
 
     gms_session_select_arc(session, function_named(session, "plan_south"),
@@ -403,7 +403,7 @@ static void test_unknown_architecture(void)
     /* Byte 18 holds the ELF machine, and 94 is Xtensa. */
     g_free(gms_test_run(folder, "printf '\\136' | dd of=routes bs=1 seek=18 conv=notrunc 2>&1"));
     g_autoptr(GmsSession) session = gms_gui_open(load(folder));
-    GmsAssemblyView *view = show(GMS_TYPE_ASSEMBLY_VIEW, session);
+    GmsCodePane *view = show(GMS_TYPE_ASSEMBLY_VIEW, session);
     g_assert_nonnull(gms_gui_find_text(view, "only the sampled addresses"));
     g_assert_cmpuint(gms_code_view_get_row(code_of(view)), !=, GMS_NONE);
     gms_gui_shoot(view, "assembly-addresses");

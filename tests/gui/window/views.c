@@ -70,8 +70,9 @@ static void test_tables_lead(Driver *driver, gconstpointer data)
     g_assert_cmpint(gms_session_get_selection(driver->session)->kind, ==, GMS_SELECTED_LINE);
 
     driver_act(driver, "win.show-tab::calls");
-    g_assert_cmpstr(gms_table_get_search(driver_view(driver, GMS_TYPE_CALLS_TABLE)), ==,
-                    "diffuse.f90");
+    g_autofree char *search = NULL;
+    g_object_get(driver_view(driver, GMS_TYPE_CALLS_TABLE), "search", &search, NULL);
+    g_assert_cmpstr(search, ==, "diffuse.f90");
     choose_first_match(driver, "react");
     assert_followed(driver, "react");
     gms_gui_wait_until(cursor_line_holds(driver, "react("));

@@ -1,8 +1,8 @@
-#include "app/tables/drawing.h"
+#include "app/drawing.h"
 
 #include <math.h>
 
-#include "app/view.h"
+#include "app/style.h"
 
 #define CORNER_RADIUS 5
 
@@ -18,6 +18,19 @@ GdkRGBA gms_ink(GtkWidget *widget, double alpha)
     gtk_style_context_get_color(gtk_widget_get_style_context(widget), &color);
     color.alpha *= alpha;
     return color;
+}
+
+GdkRGBA gms_accent(GtkWidget *widget)
+{
+    GdkRGBA color = gms_ink(widget, 1);
+
+    gtk_style_context_lookup_color(gtk_widget_get_style_context(widget), "accent_color", &color);
+    return color;
+}
+
+GdkRGBA gms_heat_mark(double heat)
+{
+    return gms_color_to_rgba(gms_heat_mark_color(heat, gms_style_is_dark()), 1);
 }
 
 GdkRGBA gms_change_mark(double change)

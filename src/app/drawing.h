@@ -2,12 +2,16 @@
 
 #include <gtk/gtk.h>
 
-/* What tables and gutters draw alike. */
+/* What tables, gutters and charts draw alike. */
 
 /* The opacity of secondary text, which high contrast raises. */
 double gms_dim_opacity(void);
 /* widget's text colour, with its alpha multiplied. */
 GdkRGBA gms_ink(GtkWidget *widget, double alpha);
+/* The colour of what is selected, as widget's style sheet has it. */
+GdkRGBA gms_accent(GtkWidget *widget);
+/* The heat scale for a small mark. */
+GdkRGBA gms_heat_mark(double heat);
 /* The diverging scale for a small mark, which must show however slight the change. */
 GdkRGBA gms_change_mark(double change);
 
