@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/limits.h"
+#include "base/ids.h"
 
 /* A directed graph, and what to do with each of its strongly connected components. */
 typedef struct {

@@ -2,10 +2,21 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <glib/gi18n.h>
+#include <stdio.h>
 #include <unistd.h>
 
 #include "base/error.h"
+
+gboolean gms_file_check_size(guint64 size, guint64 limit, const char *name, GError **error)
+{
+    if (size <= limit)
+        return TRUE;
+    g_autofree char *most = g_format_size_full(limit, G_FORMAT_SIZE_IEC_UNITS);
+    return gms_fail(error, GMS_ERROR_LIMIT, name, _("the file is larger than the limit of %s"),
+                    most);
+}
 
 static gboolean check_status(const char *path, const struct stat *status, guint64 limit,
                              GError **error)
@@ -16,12 +27,7 @@ static gboolean check_status(const char *path, const struct stat *status, guint6
         return gms_fail(error, GMS_ERROR_INVALID, path, _("this is not a regular file"));
     if (status->st_size == 0)
         return gms_fail(error, GMS_ERROR_INVALID, path, _("the file is empty"));
-    if ((guint64)status->st_size > MIN(limit, (guint64)G_MAXSSIZE - 1)) {
-        g_autofree char *most = g_format_size_full(limit, G_FORMAT_SIZE_IEC_UNITS);
-        return gms_fail(error, GMS_ERROR_LIMIT, path, _("the file is larger than the limit of %s"),
-                        most);
-    }
-    return TRUE;
+    return gms_file_check_size(status->st_size, MIN(limit, (guint64)G_MAXSSIZE - 1), path, error);
 }
 
 int gms_file_open(const char *path, guint64 limit, struct stat *status, GError **error)
@@ -88,4 +94,36 @@ GBytes *gms_file_read(const char *path, guint64 limit, GError **error)
     }
     data[size] = '\0';
     return g_bytes_new_take(data, size);
+}
+
+gssize gms_file_read_head(const char *path, void *buffer, gsize size, guint64 *file_size)
+{
+    struct stat status;
+    int descriptor = gms_file_open(path, G_MAXUINT64, &status, NULL);
+
+    if (descriptor < 0)
+        return -1;
+
+    gssize count = gms_file_read_at(descriptor, buffer, size, 0);
+    close(descriptor);
+    *file_size = status.st_size;
+    return count;
+}
+
+gint64 gms_file_get_modified(const char *path)
+{
+    struct stat status;
+
+    return stat(path, &status) == 0 ? status.st_mtime : 0;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
+{
+    remove(path);
+    return 0;
+}
+
+void gms_file_remove_tree(const char *path)
+{
+    nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 }

@@ -3,7 +3,7 @@
 #include <glib.h>
 #include <sys/stat.h>
 
-/* All of these refuse what is not a regular file, is empty or is larger than limit. */
+/* Reading files. What takes a limit refuses a file that is not regular, is empty or is larger. */
 
 /* Returns a descriptor, or -1. It never blocks on a FIFO. */
 int gms_file_open(const char *path, guint64 limit, struct stat *status, GError **error);
@@ -16,3 +16,15 @@ GBytes *gms_file_read(const char *path, guint64 limit, GError **error);
 
 /* Reads until size bytes are there or the file ends. Returns the count, or -1 with errno set. */
 gssize gms_file_read_at(int descriptor, void *buffer, gsize size, guint64 offset);
+
+/* The first size bytes at most, and the size of the whole file. Returns the count, or -1. */
+gssize gms_file_read_head(const char *path, void *buffer, gsize size, guint64 *file_size);
+
+/* Refuses a size past limit, blaming name. */
+gboolean gms_file_check_size(guint64 size, guint64 limit, const char *name, GError **error);
+
+/* Seconds since 1970, or 0 if there is no such file. */
+gint64 gms_file_get_modified(const char *path);
+
+/* Removes a temporary folder and all in it, following no link. */
+void gms_file_remove_tree(const char *path);

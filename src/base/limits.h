@@ -9,6 +9,3 @@
 #define GMS_MAX_TEXT_BYTES (G_GUINT64_CONSTANT(256) << 20)
 #define GMS_MAX_SOURCE_BYTES (G_GUINT64_CONSTANT(64) << 20)
 #define GMS_MAX_SYMBOL_BYTES (1 << 20)
-
-/* Stands for "no such thing" wherever an id is expected. */
-#define GMS_NONE G_MAXUINT32

@@ -3,6 +3,7 @@
 #include <langinfo.h>
 #include <locale.h>
 #include <math.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -38,6 +39,18 @@ const char *gms_path_tail(const char *path)
         if ((*at == '/' || *at == '\\') && at[1])
             tail = at + 1;
     return tail;
+}
+
+static gboolean is_absolute(const char *path)
+{
+    return path[0] == '/' || path[0] == '\\' || (g_ascii_isalpha(path[0]) && path[1] == ':');
+}
+
+char *gms_path_resolve(const char *folder, const char *name)
+{
+    if (!folder || !*folder || is_absolute(name))
+        return g_strdup(name);
+    return g_strconcat(folder, g_str_has_suffix(folder, "/") ? "" : "/", name, NULL);
 }
 
 char *gms_text_file_name(const char *path)
@@ -179,4 +192,14 @@ void gms_plain_numbers_end(GmsPlainNumbers *plain)
     uselocale(plain->previous);
     if (plain->current)
         freelocale(plain->current);
+}
+
+const char *gms_text_intern(const char *text)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+    pthread_mutex_lock(&lock);
+    const char *interned = g_intern_string(text);
+    pthread_mutex_unlock(&lock);
+    return interned;
 }

@@ -8,8 +8,13 @@ char *gms_text_clean(const char *text);
 gboolean gms_text_is_unsafe(gunichar c);
 /* The same for the last part of a path, with either kind of slash. */
 char *gms_text_file_name(const char *path);
+/* g_intern_string(), behind a lock that ThreadSanitizer can see. */
+const char *gms_text_intern(const char *text);
+
 /* The last part of a path, with either kind of slash, as it is. */
 const char *gms_path_tail(const char *path);
+/* name as seen from folder, which may be NULL. Either may be a Windows path. */
+char *gms_path_resolve(const char *folder, const char *name);
 
 /* Orders runs of digits by value: "rank9" comes before "rank10". */
 int gms_text_compare_natural(const char *a, const char *b);

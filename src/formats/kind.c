@@ -4,7 +4,6 @@
 #include <glib/gi18n.h>
 
 #include "base/bytes.h"
-#include "base/error.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "formats/gmon.h"
@@ -116,13 +115,4 @@ guint64 gms_kind_get_limit(GmsKind kind)
     default:
         return GMS_MAX_TEXT_BYTES;
     }
-}
-
-gboolean gms_kind_check_size(guint64 size, guint64 limit, const char *name, GError **error)
-{
-    if (size <= limit)
-        return TRUE;
-    g_autofree char *most = g_format_size_full(limit, G_FORMAT_SIZE_IEC_UNITS);
-    return gms_fail(error, GMS_ERROR_LIMIT, name, _("the file is larger than the limit of %s"),
-                    most);
 }

@@ -20,6 +20,8 @@ typedef enum {
 
 /* The most of a file's start that recognising it needs. */
 #define GMS_KIND_HEAD_BYTES 65536
+/* Enough for profiles and executables, which are the many and the large. */
+#define GMS_KIND_GLANCE_BYTES 1024
 
 /* Recognises a file by its first head_size bytes. A debug file passes for a program here. */
 GmsKind gms_kind_of(const guint8 *head, gsize head_size, guint64 file_size);
@@ -32,5 +34,3 @@ const char *gms_kind_explain_unknown(const guint8 *head, gsize head_size);
 gboolean gms_kind_named_like_profile(const char *path);
 /* The size of the largest file of a kind that is read. */
 guint64 gms_kind_get_limit(GmsKind kind);
-/* Refuses a size past limit, blaming name. */
-gboolean gms_kind_check_size(guint64 size, guint64 limit, const char *name, GError **error);

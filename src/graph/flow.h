@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/ranks/match.h"
+#include "base/ids.h"
 #include "model/tally.h"
 
 /* How time flows through a tally's call graph. A "unit" is a cycle, or a function that is in none.

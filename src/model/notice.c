@@ -1,6 +1,6 @@
 #include "model/notice.h"
 
-#include "base/limits.h"
+#include "base/ids.h"
 #include "base/text.h"
 
 static void free_notice(gpointer data)

@@ -106,29 +106,11 @@ GmsRankSet *gms_rank_set_parse(const GmsProfile *profile, const char *text, GErr
 
 char *gms_rank_set_to_text(const GmsProfile *profile, const GmsRankSet *set, guint most_items)
 {
-    GString *text = g_string_new(NULL);
-    const GmsRun *runs = profile->runs;
-    guint items = 0;
+    g_autofree guint32 *numbers = gms_ids_new(set->size);
+    guint32 count = 0;
 
-    for (guint32 first = 0; first < set->size; first++) {
-        if (!set->has[first])
-            continue;
-        if (items > 0)
-            g_string_append(text, ", ");
-        if (items++ == most_items && most_items > 0) {
-            g_string_append(text, "…");
-            break;
-        }
-
-        guint32 last = first;
-        while (last + 1 < set->size && set->has[last + 1] &&
-               runs[last + 1].rank == runs[last].rank + 1)
-            last++;
-        g_string_append_printf(text, "%u", runs[first].rank);
-        if (last > first + 1) {
-            g_string_append_printf(text, "-%u", runs[last].rank);
-            first = last;
-        }
-    }
-    return g_string_free(text, FALSE);
+    for (guint32 i = 0; i < set->size; i++)
+        if (set->has[i])
+            numbers[count++] = profile->runs[i].rank;
+    return gms_ids_to_text(numbers, count, most_items);
 }

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/limits.h"
 #include "base/text.h"
 
 /* Copying a tree stamps its files in no particular order, within moments of each other. */
@@ -129,12 +130,11 @@ static char *tidy(const char *text)
 
 static gboolean is_newer(const GmsProfile *profile, const char *path)
 {
-    struct stat status;
     gint64 built = 0;
 
     for (guint32 m = 0; m < profile->n_modules; m++)
         built = MAX(built, gms_program_get_info(profile->modules[m].program)->modified);
-    return stat(path, &status) == 0 && status.st_mtime > built + COPY_SECONDS;
+    return gms_file_get_modified(path) > built + COPY_SECONDS;
 }
 
 GmsSource *gms_source_load(const GmsProfile *profile, const char *const *extra_maps,

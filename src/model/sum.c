@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/error.h"
+#include "base/limits.h"
 #include "base/output.h"
 #include "base/sort.h"
 #include "formats/gmon-writer.h"

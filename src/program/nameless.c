@@ -50,8 +50,7 @@ void gms_folding_join_nameless(GmsFolding *folding)
     if (first == functions->n_pieces)
         return;
 
-    g_autofree guint32 *users = g_new(guint32, functions->n_pieces);
-    memset(users, 0xff, functions->n_pieces * sizeof *users);
+    g_autofree guint32 *users = gms_ids_new(functions->n_pieces);
     if (arch == GMS_ARCH_X86 || arch == GMS_ARCH_X86_64)
         find_x86_users(folding, users);
     /* Failing that, Clang puts a body right after its function. */

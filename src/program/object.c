@@ -5,6 +5,7 @@
 #include "base/bytes.h"
 #include "base/error.h"
 #include "base/file.h"
+#include "base/limits.h"
 #include "base/sort.h"
 #include "base/text.h"
 
@@ -71,7 +72,6 @@ static void index_code(GmsObject *object)
 GmsObject *gms_object_open(const char *path, gboolean copy, GError **error)
 {
     GBytes *bytes = (copy ? gms_file_read : gms_file_map)(path, GMS_MAX_PROGRAM_BYTES, error);
-    struct stat status;
 
     if (!bytes)
         return NULL;
@@ -85,7 +85,7 @@ GmsObject *gms_object_open(const char *path, gboolean copy, GError **error)
     object->code = g_ptr_array_new();
     object->info.path = g_string_chunk_insert(object->strings, absolute);
     object->info.name = g_string_chunk_insert(object->strings, name);
-    object->info.modified = stat(path, &status) == 0 ? status.st_mtime : 0;
+    object->info.modified = gms_file_get_modified(path);
     if (!read_headers(object, path, error))
         return NULL;
     index_code(object);

@@ -1,6 +1,7 @@
 #include <glib/gi18n.h>
 
 #include "base/error.h"
+#include "base/limits.h"
 #include "base/text.h"
 #include "program/debug-file.h"
 #include "program/names.h"

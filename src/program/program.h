@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/limits.h"
+#include "base/ids.h"
 #include "base/progress.h"
 
 /* One executable or shared library: its functions, and where in the source an address lies.

@@ -1,5 +1,6 @@
 #include "program/symbols.h"
 
+#include "base/limits.h"
 #include "program/fortran.h"
 
 /* Names may share their bytes, so only this keeps the work linear in the size of the file. */

@@ -1,4 +1,5 @@
 #include "base/error.h"
+#include "base/limits.h"
 #include "program/common.h"
 
 static void check_refused(const char *folder, const char *name, GmsError code, const char *cause)

@@ -1,8 +1,9 @@
 #include "support/support.h"
 
-#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+#include "base/file.h"
 
 static char *scratch;
 
@@ -11,14 +12,9 @@ char *gms_test_path(const char *relative)
     return g_canonicalize_filename(relative, g_getenv("G_TEST_SRCDIR"));
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
-{
-    return remove(path);
-}
-
 static void remove_scratch(void)
 {
-    nftw(scratch, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    gms_file_remove_tree(scratch);
     g_clear_pointer(&scratch, g_free);
 }
 

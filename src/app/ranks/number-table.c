@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "base/limits.h"
+#include "base/ids.h"
 #include "base/sort.h"
 #include "base/text.h"
 

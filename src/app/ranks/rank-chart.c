@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "app/ranks/rank-numbers.h"
+#include "base/limits.h"
 
 #define MARGIN 10
 #define KEY_ZOOM 2.0

@@ -5,7 +5,7 @@
 #include <math.h>
 
 #include "base/error.h"
-#include "base/limits.h"
+#include "base/ids.h"
 #include "config.h"
 
 #define FORMAT_NAME "gmonscope-archive"

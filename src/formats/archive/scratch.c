@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <limits.h>
 #include <signal.h>
 #include <spawn.h>
@@ -12,6 +11,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "base/file.h"
 #include "base/text.h"
 
 struct _GmsScratch {
@@ -26,21 +26,10 @@ static char root[PATH_MAX];
 static gint root_users;
 static guint n_made;
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
-{
-    remove(path);
-    return 0;
-}
-
-static void remove_tree(const char *path)
-{
-    nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
-}
-
 static void on_exit_remove_root(void)
 {
     if (g_atomic_int_get(&root_users) > 0)
-        remove_tree(root);
+        gms_file_remove_tree(root);
 }
 
 /* Walking a folder allocates, which a signal handler must not do; starting rm does not. */
@@ -70,9 +59,8 @@ static void watch_for_the_end(void)
 
 GmsScratch *gms_scratch_new(GError **error)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&root_lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&root_lock);
 
-    (void)locker;
     if (g_atomic_int_get(&root_users) == 0) {
         g_autofree char *parent = g_canonicalize_filename(g_get_tmp_dir(), NULL);
         g_snprintf(root, sizeof root, "%s/gmonscope-XXXXXX", parent);
@@ -132,7 +120,7 @@ int gms_scratch_create(GmsScratch *scratch, const char *member, char **path, GEr
 
 void gms_scratch_free(GmsScratch *scratch)
 {
-    remove_tree(scratch->path);
+    gms_file_remove_tree(scratch->path);
     g_mutex_lock(&root_lock);
     if (g_atomic_int_dec_and_test(&root_users))
         rmdir(root);

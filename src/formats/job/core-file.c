@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "base/limits.h"
+#include "base/ids.h"
 #include "formats/job/reader.h"
 #include "formats/job/scan.h"
 

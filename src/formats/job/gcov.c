@@ -6,7 +6,9 @@
 
 #include "base/bytes.h"
 #include "base/error.h"
+#include "base/file.h"
 #include "base/limits.h"
+#include "base/text.h"
 #include "formats/job/scan.h"
 
 gboolean gms_gcov_read_header(const guint8 *data, gsize size, GmsGcovHeader *header)
@@ -87,9 +89,8 @@ GmsGcovSource *gms_gcov_add_source(GPtrArray *sources, const char *folder, const
                                    const char *data_file, GmsGcovOrigin origin)
 {
     GmsGcovSource *source = g_new0(GmsGcovSource, 1);
-    gboolean absolute = *path == '/' || *path == '\\' || (*path && path[1] == ':');
 
-    source->path = folder && !absolute ? g_build_filename(folder, path, NULL) : g_strdup(path);
+    source->path = gms_path_resolve(folder, path);
     source->data_file = g_strdup(data_file);
     source->origin = origin;
     source->lines = g_array_new(FALSE, FALSE, sizeof(GmsLineCount));
@@ -166,15 +167,12 @@ static gboolean read_text(GmsReader *reader, GPtrArray *sources, GError **error)
 GPtrArray *gms_gcov_parse(const char *name, const guint8 *data, gsize size, GError **error)
 {
     gboolean whole = TRUE;
-    g_autoptr(GBytes) inflated = gms_gcov_inflate(data, size, GMS_MAX_TEXT_BYTES, &whole);
+    g_autoptr(GBytes) inflated = gms_gcov_inflate(data, size, GMS_MAX_TEXT_BYTES + 1, &whole);
 
     if (inflated)
         data = g_bytes_get_data(inflated, &size);
-    if (!whole && size >= GMS_MAX_TEXT_BYTES) {
-        g_autofree char *most = g_format_size_full(GMS_MAX_TEXT_BYTES, G_FORMAT_SIZE_IEC_UNITS);
-        gms_fail(error, GMS_ERROR_LIMIT, name, _("the file is larger than the limit of %s"), most);
+    if (!gms_file_check_size(size, GMS_MAX_TEXT_BYTES, name, error))
         return NULL;
-    }
     if (!whole) {
         gms_fail(error, GMS_ERROR_INVALID, name, _("the compressed data is damaged or cut short"));
         return NULL;

@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "base/limits.h"
+#include "base/ids.h"
 #include "formats/job/reader.h"
 #include "formats/job/scan.h"
 

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/limits.h"
 #include "base/text.h"
 #include "formats/archive/writer.h"
 #include "model/inputs/folder.h"
@@ -126,13 +127,6 @@ static gboolean add_input(Packer *packer, GmsRole role, const GmsInput *input, G
     return contents != NULL;
 }
 
-static gint64 time_of(const char *path)
-{
-    struct stat status;
-
-    return stat(path, &status) == 0 ? status.st_mtime : 0;
-}
-
 static gboolean add_program(Packer *packer, GmsProgram *program, GError **error)
 {
     const GmsProgramInfo *info = gms_program_get_info(program);
@@ -151,7 +145,7 @@ static gboolean add_program(Packer *packer, GmsProgram *program, GError **error)
         if (!contents)
             return FALSE;
         add_file(packer, GMS_ROLE_DEBUG, gms_path_tail(*path),
-                 (Content){.contents = contents, .modified = time_of(*path)});
+                 (Content){.contents = contents, .modified = gms_file_get_modified(*path)});
     }
     return TRUE;
 }
@@ -249,7 +243,7 @@ static gboolean add_sources(Packer *packer, const char *const *extra_maps, GErro
         GBytes *contents = path ? read_source(path) : NULL;
         if (contents)
             add_file(packer, GMS_ROLE_SOURCE, file->data,
-                     (Content){.contents = contents, .modified = time_of(path)});
+                     (Content){.contents = contents, .modified = gms_file_get_modified(path)});
     }
     return !gms_progress_cancelled(packer->progress, error);
 }
@@ -289,8 +283,8 @@ gboolean gms_archive_save(GmsProfile *profile, const GmsRankSet *ranks,
     if (!writer)
         return FALSE;
     g_array_set_clear_func(contents, clear_content);
-    manifest->rate = profile->options->rate > 0 ? profile->options->rate : profile->inputs->rate;
-    manifest->force = profile->options->force || profile->inputs->force;
+    manifest->rate = profile->options->rate;
+    manifest->force = profile->options->force;
     manifest->ranks_guessed = profile->ranks_guessed;
     count_names(&packer);
 

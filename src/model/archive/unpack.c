@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "base/file.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "formats/archive/manifest.h"
@@ -52,7 +53,7 @@ static gboolean reserve(Unpacker *unpacker, const GmsMember *member, guint64 lim
 {
     g_autofree char *name = name_in_archive(unpacker, member->name);
 
-    if (!gms_kind_check_size(member->size, limit, name, error))
+    if (!gms_file_check_size(member->size, limit, name, error))
         return FALSE;
     unpacker->n_bytes += member->size;
     if (unpacker->n_bytes > unpacker->most_bytes) {

@@ -9,9 +9,6 @@
 #include "base/parallel.h"
 #include "program/program.h"
 
-/* Enough for profiles and executables, which are the many and the large. */
-#define GLANCE_BYTES 1024
-
 typedef struct {
     GArray *examined;
     guint8 *heads; /* GMS_KIND_HEAD_BYTES for each worker */
@@ -26,10 +23,10 @@ static gboolean is_sure(GmsKind kind)
 static gboolean recognise(GmsExamined *file, int descriptor, guint8 *head)
 {
     const GmsInput *input = file->input;
-    gssize size = gms_file_read_at(descriptor, head, GLANCE_BYTES, 0);
+    gssize size = gms_file_read_at(descriptor, head, GMS_KIND_GLANCE_BYTES, 0);
 
     file->kind = gms_kind_of(head, MAX(size, 0), input->size);
-    if (size == GLANCE_BYTES && !is_sure(file->kind)) {
+    if (size == GMS_KIND_GLANCE_BYTES && !is_sure(file->kind)) {
         size = gms_file_read_at(descriptor, head, GMS_KIND_HEAD_BYTES, 0);
         file->kind = gms_kind_of(head, MAX(size, 0), input->size);
     }
@@ -42,7 +39,7 @@ static gboolean recognise(GmsExamined *file, int descriptor, guint8 *head)
     if (file->kind == GMS_KIND_UNKNOWN)
         return gms_fail(&file->problem, GMS_ERROR_INVALID, input->name, "%s",
                         gms_kind_explain_unknown(head, size));
-    return gms_kind_check_size(input->size, gms_kind_get_limit(file->kind), input->name,
+    return gms_file_check_size(input->size, gms_kind_get_limit(file->kind), input->name,
                                &file->problem);
 }
 

@@ -1,10 +1,10 @@
 #include <errno.h>
 #include <glib/gi18n.h>
-#include <glib/gstdio.h>
 #include <unistd.h>
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/limits.h"
 #include "base/parallel.h"
 #include "base/text.h"
 #include "model/job/loader.h"
@@ -26,14 +26,10 @@ typedef struct {
 
 static gboolean read_header(const char *path, GmsGcovHeader *header)
 {
-    struct stat status;
     guint8 head[GMS_GCOV_HEADER_BYTES];
-    int descriptor = gms_file_open(path, G_MAXUINT64, &status, NULL);
+    guint64 file_size;
+    gssize size = gms_file_read_head(path, head, sizeof head, &file_size);
 
-    if (descriptor < 0)
-        return FALSE;
-    gssize size = gms_file_read_at(descriptor, head, sizeof head, 0);
-    close(descriptor);
     return size > 0 && gms_gcov_read_header(head, size, header);
 }
 
@@ -181,12 +177,7 @@ static GBytes *ask_tool(const Runner *runner, const Unit *unit, const char *name
     else
         gms_fail_errno(error, folder, errno);
 
-    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
-    for (const char *entry; entries && (entry = g_dir_read_name(entries));) {
-        g_autofree char *path = g_build_filename(folder, entry, NULL);
-        g_unlink(path);
-    }
-    g_rmdir(folder);
+    gms_file_remove_tree(folder);
     return json;
 }
 

@@ -1,10 +1,10 @@
 #include "model/job/loader.h"
 
 #include <glib/gi18n.h>
-#include <sys/stat.h>
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/limits.h"
 #include "base/parallel.h"
 #include "base/text.h"
 #include "formats/job/scan.h"
@@ -164,13 +164,6 @@ static guint32 job_in_name(const GmsInput *input)
     return end > dot + 1 && *end == '.' && g_ascii_isdigit(end[1]) ? MIN(job, GMS_NONE) : GMS_NONE;
 }
 
-static gint64 modified(const GmsInput *input)
-{
-    struct stat status;
-
-    return stat(input->path, &status) == 0 ? status.st_mtime : 0;
-}
-
 typedef struct {
     int merit;
     gint64 distance; /* in time, from the profile */
@@ -188,7 +181,7 @@ static Likeness judge(const GmsJobLoader *loader, const GmsInput *input, guint32
 
     return (Likeness){8 * (input->named != FALSE) + 4 * has_pid + 2 * can_hold +
                           (n_ranks == profile->n_ranks),
-                      ABS(modified(input) - profile_time)};
+                      ABS(input->modified.tv_sec - profile_time)};
 }
 
 static gboolean has_several_jobs(const GArray *files)
@@ -212,7 +205,7 @@ void gms_job_keep_one_job(GmsJobLoader *loader, GArray *files,
     if (loader->profile->n_ranks == 0 || !has_several_jobs(files))
         return;
 
-    gint64 profile_time = modified(loader->profile->runs[0].input);
+    gint64 profile_time = loader->profile->runs[0].input->modified.tv_sec;
     Likeness best = {-1, 0};
     guint32 chosen = GMS_NONE;
     for (guint i = 0; i < files->len; i++) {
@@ -303,5 +296,5 @@ const char *gms_job_intern(const char *text)
 {
     g_autofree char *clean = gms_text_clean(text);
 
-    return g_intern_string(clean);
+    return gms_text_intern(clean);
 }

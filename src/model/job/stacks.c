@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/sort.h"
+#include "base/text.h"
 #include "formats/job/core-file.h"
 #include "model/job/loader.h"
 #include "model/notice.h"
@@ -160,7 +161,7 @@ static GmsStack start_stack(const Decoder *decoder, const Thread *thread, const 
         .frames = g_memdup2(frames->data, frames->len * sizeof(GmsStackFrame)),
         .first_thread = thread->first,
         .signal = thread->parsed->signal,
-        .signal_name = *signal_name ? g_intern_string(signal_name) : NULL,
+        .signal_name = *signal_name ? gms_text_intern(signal_name) : NULL,
     };
 
     for (guint32 i = 0; i < stack.n_frames; i++) {
@@ -168,7 +169,7 @@ static GmsStack start_stack(const Decoder *decoder, const Thread *thread, const 
 
         if (frame->inlined) {
             g_autofree char *short_name = gms_name_shorten(frame->name);
-            frame->short_name = g_intern_string(short_name);
+            frame->short_name = gms_text_intern(short_name);
         } else if (frame->function != GMS_NONE) {
             frame->name = gms_program_function_name(decoder->program, frame->function);
             frame->short_name = gms_program_function_short_name(decoder->program, frame->function);
@@ -278,7 +279,7 @@ void gms_job_load_stacks(GmsJobLoader *loader)
     for (guint i = 0; i < files->len; i++)
         add_threads(&decoder, owners, &g_array_index(files, GmsJobFile, i), i);
     list_lookups(&decoder);
-    if (lookups->len == 0 && !profile->options->force && !profile->inputs->force) {
+    if (lookups->len == 0 && !profile->options->force) {
         reject_all(&decoder, files);
         return;
     }
@@ -310,23 +311,7 @@ void gms_stacks_free(GmsStacks *stacks)
 
 char *gms_stack_ranks_to_text(const GmsStack *stack, guint most_items)
 {
-    GString *text = g_string_new(NULL);
-
-    for (guint32 i = 0, n_items = 0; i < stack->n_ranks; n_items++) {
-        guint32 last = i;
-
-        if (n_items > 0)
-            g_string_append(text, ", ");
-        if (most_items > 0 && n_items == most_items)
-            return g_string_free(g_string_append(text, "…"), FALSE);
-        while (last + 1 < stack->n_ranks && stack->ranks[last + 1] == stack->ranks[last] + 1)
-            last++;
-        g_string_append_printf(text, "%u", stack->ranks[i]);
-        if (last > i + 1)
-            g_string_append_printf(text, "-%u", stack->ranks[last]);
-        i = last > i + 1 ? last + 1 : i + 1;
-    }
-    return g_string_free(text, FALSE);
+    return gms_ids_to_text(stack->ranks, stack->n_ranks, most_items);
 }
 
 GArray *gms_stack_list_functions(const GmsStack *stack)

@@ -1,9 +1,6 @@
 #include "model/load/nearby.h"
 
-#include <unistd.h>
-
 #include "base/file.h"
-#include "base/limits.h"
 #include "base/text.h"
 
 /* A search that finds nothing must still end soon, even beside /usr/bin. */
@@ -18,15 +15,11 @@ typedef struct {
 
 static gboolean is_program(const char *path)
 {
-    struct stat status;
-    guint8 head[1024];
-    int descriptor = gms_file_open(path, GMS_MAX_PROGRAM_BYTES, &status, NULL);
+    guint8 head[GMS_KIND_GLANCE_BYTES];
+    guint64 file_size;
+    gssize size = gms_file_read_head(path, head, sizeof head, &file_size);
 
-    if (descriptor < 0)
-        return FALSE;
-    gssize size = gms_file_read_at(descriptor, head, sizeof head, 0);
-    close(descriptor);
-    return size > 0 && gms_kind_of(head, size, status.st_size) == GMS_KIND_PROGRAM;
+    return size > 0 && gms_kind_of(head, size, file_size) == GMS_KIND_PROGRAM;
 }
 
 static int compare_paths(gconstpointer a, gconstpointer b)
@@ -78,7 +71,7 @@ GPtrArray *gms_nearby_programs(const GmsInput *file, const GmsInputs *inputs)
     Search search = {seen, g_ptr_array_new_with_free_func(g_free), 0};
 
     for (GmsKind kind = 0; kind < GMS_N_KINDS; kind++)
-        for (guint i = 0; inputs->files[kind] && i < inputs->files[kind]->len; i++)
+        for (guint i = 0; i < inputs->files[kind]->len; i++)
             g_hash_table_add(seen, g_strdup(((GmsInput *)inputs->files[kind]->pdata[i])->path));
     for (guint i = 0; i < G_N_ELEMENTS(around); i++)
         search_folder(&search, folder, around[i]);

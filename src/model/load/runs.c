@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/limits.h"
 #include "base/parallel.h"
 #include "base/sort.h"
 #include "model/load/match.h"

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "model/ranks/match.h"
+#include "base/ids.h"
 #include "model/ranks/noise.h"
 #include "model/ranks/times.h"
 

@@ -19,11 +19,6 @@ typedef struct {
 
 typedef char *(*NameFunc)(const GmsProfile *profile, guint32 function);
 
-guint32 *gms_ids_new(guint32 count)
-{
-    return memset(g_new(guint32, count + 1), 0xff, (count + 1) * sizeof(guint32));
-}
-
 gboolean gms_match_same_build(const GmsProfile *a, const GmsProfile *b)
 {
     if (a->n_modules != b->n_modules || a->n_functions != b->n_functions)

@@ -14,6 +14,3 @@ guint32 *gms_match_functions(const GmsTally *before, const GmsTally *after);
  * place is given twice. Paths that are NULL match each other in order. */
 guint32 *gms_match_paths(const char *const *before, guint32 n_before, const char *const *after,
                          guint32 n_after);
-
-/* count ids that are all GMS_NONE. */
-guint32 *gms_ids_new(guint32 count);

@@ -1,8 +1,8 @@
 #include "program/dwarf/entry.h"
 
+#include "base/text.h"
 #include "program/fortran.h"
 #include "program/names.h"
-#include "program/paths.h"
 
 /* An inlined call leads to its abstract function, and that to a declaration. More is a loop. */
 #define MAX_REFERENCES 8
@@ -289,5 +289,5 @@ const char *gms_entry_function_name(Dwarf_Debug instance, guint64 offset)
     if (symbol && (!name || tells_scope(symbol)))
         name = symbol;
     g_autofree char *shown = name && *name ? gms_name_demangle(name) : NULL;
-    return gms_intern(shown);
+    return gms_text_intern(shown);
 }

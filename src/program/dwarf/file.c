@@ -4,6 +4,8 @@
 #include <zlib.h>
 #include <zstd.h>
 
+#include "base/limits.h"
+
 /* Twice what zlib can reach; zstd reaches more only on what is not debug information. */
 #define MAX_COMPRESSION_RATIO 2048
 

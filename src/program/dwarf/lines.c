@@ -4,6 +4,7 @@
 
 #include "program/dwarf/lines.h"
 
+#include "base/text.h"
 #include "program/dwarf/spans.h"
 #include "program/paths.h"
 

@@ -4,7 +4,6 @@
 
 #include "base/text.h"
 #include "program/dwarf/package.h"
-#include "program/paths.h"
 
 typedef struct {
     GmsObject *object; /* NULL for a part of a package */

@@ -3,10 +3,10 @@
 #include <glib/gi18n.h>
 #include <pthread.h>
 
+#include "base/text.h"
 #include "program/dwarf/lines.h"
 #include "program/dwarf/scopes.h"
 #include "program/dwarf/split.h"
-#include "program/paths.h"
 
 #define NO_OFFSET G_MAXUINT64
 
@@ -254,7 +254,7 @@ void gms_unit_add_frames(GmsUnit *unit, guint64 address, GArray *frames)
         /* Clang wraps an OpenMP body in a function of its own making. */
         if (name && g_str_has_prefix(name, ".omp_"))
             break;
-        frame.inlined = name ? name : gms_intern(_("(unnamed)"));
+        frame.inlined = name ? name : gms_text_intern(_("(unnamed)"));
         g_array_append_val(frames, frame);
         frame =
             (GmsFrame){gms_line_table_place(unit->lines, scope->call_file, scope->call_line), NULL};

@@ -1,7 +1,7 @@
 #include <locale.h>
 #include <math.h>
 
-#include "base/limits.h"
+#include "base/ids.h"
 #include "formats/job/core-file.h"
 #include "formats/job/counters.h"
 #include "formats/job/gcov.h"
