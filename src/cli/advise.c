@@ -21,8 +21,8 @@ gboolean gms_run_advise(GmsInvocation *invocation, GError **error)
         tally->ranks->count > 1 ? gms_spread_new(tally->profile, tally->ranks) : NULL;
     g_autoptr(GPtrArray) notices = gms_trust_check(tally);
     g_autoptr(GPtrArray) findings = gms_advice_new(tally, lines, spread, notices);
-    if (page->cutoff.top > 0 && findings->len > page->cutoff.top)
-        g_ptr_array_set_size(findings, page->cutoff.top);
+    guint n_findings = findings->len;
+    g_ptr_array_set_size(findings, gms_page_count_rows(page, 0, n_findings));
 
     if (!gms_invocation_begin_output(invocation, error))
         return FALSE;
@@ -31,5 +31,6 @@ gboolean gms_run_advise(GmsInvocation *invocation, GError **error)
     else
         gms_findings_write(tally, findings, notices, page);
     /* The notices are among the findings, unless those were cut short. */
-    return gms_invocation_end_output(invocation, page->cutoff.top > 0 ? notices : NULL, error);
+    return gms_invocation_end_output(invocation, findings->len < n_findings ? notices : NULL,
+                                     error);
 }

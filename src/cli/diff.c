@@ -2,33 +2,12 @@
 
 #include "base/error.h"
 #include "cli/commands.h"
+#include "cli/sides.h"
 #include "cli/values.h"
-#include "model/trust.h"
 #include "report/comparison.h"
 
-typedef struct {
-    GmsProfile *profile;
-    GmsRankSet *ranks;
-} Side;
-
-static void clear_side(Side *side)
-{
-    g_clear_pointer(&side->profile, gms_profile_unref);
-    g_free(side->ranks);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Side, clear_side)
-
-static gboolean load_side(GmsInvocation *invocation, const char *const *files, const char *ranks,
-                          Side *side, GError **error)
-{
-    side->profile = gms_invocation_load(invocation, files, GMS_KIND_UNKNOWN, error);
-    side->ranks = side->profile ? gms_invocation_choose_ranks(side->profile, ranks, error) : NULL;
-    return side->ranks != NULL;
-}
-
-static gboolean load_two_runs(GmsInvocation *invocation, const char *baseline_ranks, Side *before,
-                              Side *after, GError **error)
+static gboolean load_two_runs(GmsInvocation *invocation, const char *baseline_ranks,
+                              GmsSide *before, GmsSide *after, GError **error)
 {
     const char *const *files = gms_invocation_get_files(invocation);
     const char *ranks = invocation->options->ranks;
@@ -38,26 +17,26 @@ static gboolean load_two_runs(GmsInvocation *invocation, const char *baseline_ra
                  _("name two runs, each a folder, an archive or a gmon file"));
         return FALSE;
     }
-    if (!load_side(invocation, (const char *[]){files[0], NULL},
-                   baseline_ranks ? baseline_ranks : ranks, before, error))
+    if (!gms_side_load(before, invocation, (const char *[]){files[0], NULL},
+                       baseline_ranks ? baseline_ranks : ranks, error))
         return FALSE;
     if (!g_str_equal(files[0], files[1]))
-        return load_side(invocation, files + 1, ranks, after, error);
+        return gms_side_load(after, invocation, files + 1, ranks, error);
     after->profile = gms_profile_ref(before->profile);
     after->ranks = gms_rank_set_parse(after->profile, ranks, error);
     return after->ranks != NULL;
 }
 
-static gboolean load_one_run(GmsInvocation *invocation, const char *baseline_ranks, Side *before,
-                             Side *after, GError **error)
+static gboolean load_one_run(GmsInvocation *invocation, const char *baseline_ranks, GmsSide *before,
+                             GmsSide *after, GError **error)
 {
     if (!invocation->options->ranks) {
         gms_fail(error, GMS_ERROR_USAGE, "--against-others",
                  _("say with --ranks which ranks to compare with the others"));
         return FALSE;
     }
-    if (!load_side(invocation, gms_invocation_get_files(invocation), invocation->options->ranks,
-                   after, error))
+    if (!gms_side_load(after, invocation, gms_invocation_get_files(invocation),
+                       invocation->options->ranks, error))
         return FALSE;
 
     before->profile = gms_profile_ref(after->profile);
@@ -69,23 +48,6 @@ static gboolean load_one_run(GmsInvocation *invocation, const char *baseline_ran
             gms_rank_set_put(before->ranks, index, FALSE);
     return before->ranks->count > 0 ||
            gms_fail(error, GMS_ERROR_INVALID, "--against-others", _("no other rank is left"));
-}
-
-/* Those of the earlier side say so, unless both sides have them. */
-static GPtrArray *check_both(const GmsDiff *diff)
-{
-    GPtrArray *notices = gms_trust_check(diff->after);
-    g_autoptr(GPtrArray) earlier = gms_trust_check(diff->before);
-
-    for (guint i = 0; i < earlier->len; i++) {
-        const GmsNotice *notice = earlier->pdata[i];
-        const GmsNotice *later = gms_notices_find(notices, notice->id);
-
-        if (!later || !g_str_equal(later->cause, notice->cause))
-            gms_notices_add(notices, notice->id, notice->level, notice->cure, _("Before: %s"),
-                            notice->cause);
-    }
-    return notices;
 }
 
 /* The total must have grown that much, and it or one of its parts must be beyond the noise. */
@@ -124,19 +86,14 @@ gboolean gms_run_diff(GmsInvocation *invocation, GError **error)
         !gms_value_percent("--fail-above", fail_above, &limit, error))
         return FALSE;
 
-    g_auto(Side) before = {0};
-    g_auto(Side) after = {0};
+    g_auto(GmsSide) before = {0};
+    g_auto(GmsSide) after = {0};
     if (!(against_others ? load_one_run : load_two_runs)(invocation, baseline_ranks, &before,
                                                          &after, error))
         return FALSE;
 
-    GmsCombine combine =
-        gms_diff_fair_combine(before.ranks->count, after.ranks->count,
-                              invocation->mean ? GMS_COMBINE_MEAN : GMS_COMBINE_SUM);
-    g_autoptr(GmsTally) before_tally = gms_tally_new(before.profile, before.ranks, combine);
-    g_autoptr(GmsTally) after_tally = gms_tally_new(after.profile, after.ranks, combine);
-    g_autoptr(GmsDiff) diff = gms_diff_new(before_tally, after_tally);
-    g_autoptr(GPtrArray) notices = check_both(diff);
+    g_autoptr(GmsDiff) diff = gms_sides_compare(&before, &after, invocation->combine);
+    g_autoptr(GPtrArray) notices = gms_sides_check(diff);
 
     if (!gms_invocation_begin_output(invocation, error))
         return FALSE;
@@ -149,6 +106,7 @@ gboolean gms_run_diff(GmsInvocation *invocation, GError **error)
 
     if (fail_above && is_slower(diff, limit)) {
         g_autofree char *text = g_strdup_printf(
+            /* Translators: two times and a percentage. */
             _("The sampled time grew from %s to %s, past the limit of %s."),
             gms_format_seconds(diff->whole.before_seconds).text,
             gms_format_seconds(diff->whole.after_seconds).text, gms_format_percent(limit).text);

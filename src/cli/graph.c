@@ -3,9 +3,9 @@
 #include "base/error.h"
 #include "cli/commands.h"
 #include "cli/meter.h"
+#include "cli/sides.h"
 #include "cli/values.h"
 #include "graph/export.h"
-#include "model/ranks/diff.h"
 #include "model/ranks/spread.h"
 #include "model/trust.h"
 
@@ -142,24 +142,19 @@ static gboolean find_functions(const Given *given, const GmsTally *tally, GmsGra
                              error))
         return FALSE;
     return !given->cycle || tally->functions[filter->cycle_of].cycle != GMS_NONE ||
+           /* Translators: %s is a function, and a cycle is a ring of calls. */
            gms_fail(error, GMS_ERROR_INVALID, "--cycle", _("%s is in no cycle"), given->cycle);
 }
 
 static GmsDiff *compare(GmsInvocation *invocation, const char *baseline, const GmsTally *tally,
                         GError **error)
 {
-    g_autoptr(GmsProfile) profile =
-        gms_invocation_load(invocation, (const char *[]){baseline, NULL}, GMS_KIND_UNKNOWN, error);
-    g_autoptr(GmsRankSet) ranks =
-        profile ? gms_invocation_choose_ranks(profile, invocation->options->ranks, error) : NULL;
+    g_auto(GmsSide) before = {0};
 
-    if (!ranks)
+    if (!gms_side_load(&before, invocation, (const char *[]){baseline, NULL},
+                       invocation->options->ranks, error))
         return NULL;
-
-    GmsCombine combine = gms_diff_fair_combine(ranks->count, tally->ranks->count, tally->combine);
-    g_autoptr(GmsTally) before = gms_tally_new(profile, ranks, combine);
-    g_autoptr(GmsTally) after = gms_tally_new(tally->profile, tally->ranks, combine);
-    return gms_diff_new(before, after);
+    return gms_sides_compare(&before, &(GmsSide){tally->profile, tally->ranks}, tally->combine);
 }
 
 gboolean gms_run_graph(GmsInvocation *invocation, GError **error)
@@ -185,7 +180,7 @@ gboolean gms_run_graph(GmsInvocation *invocation, GError **error)
     g_autoptr(GmsSpread) spread = filter->spread && tally->ranks->count > 1
                                       ? gms_spread_new(tally->profile, tally->ranks)
                                       : NULL;
-    g_autoptr(GPtrArray) notices = gms_trust_check(tally);
+    g_autoptr(GPtrArray) notices = diff ? gms_sides_check(diff) : gms_trust_check(tally);
     gms_meter_hide();
     if (!gms_graph_export(diff ? diff->after : tally, diff, spread, filter, given.dark, format,
                           invocation->output_path, NULL, error))

@@ -16,7 +16,7 @@
 /* The shared options as they were typed. */
 typedef struct {
     char *format, *color, *width, *top, *cutoff;
-    gboolean help, version;
+    gboolean mean, help, version;
 } Given;
 
 static void clear_given(Given *given)
@@ -68,7 +68,7 @@ static void add_shared_options(GmsInvocation *invocation, GmsTakes takes, Given 
                   N_("Print rows with at least MIN percent, until they add up to SUM percent"),
                   N_("MIN[,SUM]"))},
         {GMS_TAKES_MEAN,
-         GMS_FLAG("mean", &invocation->mean, N_("Show the mean of the ranks, not their sum"))},
+         GMS_FLAG("mean", &given->mean, N_("Show the mean of the ranks, not their sum"))},
         {GMS_TAKES_PAGE, GMS_TEXT("format", &given->format, N_("Print in this format"),
                                   takes & GMS_TAKES_CSV ? "text|json|csv" : "text|json")},
         {GMS_TAKES_PAGE | GMS_TAKES_TARGET,
@@ -115,6 +115,7 @@ static gboolean read_given(GmsInvocation *invocation, GmsTakes takes, const Give
         return FALSE;
     page->format = format;
     page->has_cutoff = given->top || given->cutoff;
+    invocation->combine = given->mean ? GMS_COMBINE_MEAN : GMS_COMBINE_SUM;
     invocation->color = color;
     invocation->messages = gms_terminal_for(stderr, color, invocation->width);
     if (invocation->quiet)
@@ -239,7 +240,7 @@ GmsTally *gms_invocation_tally_of(GmsInvocation *invocation, const char *const *
 
     if (!ranks)
         return NULL;
-    return gms_tally_new(profile, ranks, invocation->mean ? GMS_COMBINE_MEAN : GMS_COMBINE_SUM);
+    return gms_tally_new(profile, ranks, invocation->combine);
 }
 
 GmsTally *gms_invocation_tally(GmsInvocation *invocation, GError **error)
@@ -277,11 +278,9 @@ void gms_invocation_tell(GmsInvocation *invocation, const GPtrArray *notices)
     gms_meter_hide();
     for (guint i = 0; notices && !invocation->quiet && i < notices->len; i++) {
         const GmsNotice *notice = notices->pdata[i];
-        gboolean warning = notice->level == GMS_NOTICE_WARNING;
         g_autofree char *text = gms_notice_to_text(notice);
 
-        gms_terminal_message(&invocation->messages, warning ? GMS_STYLE_WARNING : GMS_STYLE_BOLD,
-                             warning ? _("Warning:") : _("Note:"), text);
+        gms_terminal_notice(&invocation->messages, notice->level == GMS_NOTICE_WARNING, text);
     }
 }
 

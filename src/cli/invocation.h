@@ -26,13 +26,14 @@ typedef struct {
     GmsOptions *options;
     GmsPage page;
     GmsTerminal messages;
-    gboolean mean, quiet;
+    GmsCombine combine;
     char *output_path;
     int status;
 
     /* Private. */
     GmsOutput *output;
     GmsColorMode color;
+    gboolean quiet;
     guint width;
 } GmsInvocation;
 

@@ -97,7 +97,8 @@ static void run_without_command(const char *word, GError **error)
         gms_fail(error, GMS_ERROR_USAGE, word, _("there is no such command"));
 }
 
-static int run(const char *const *argv, GError **error)
+/* messages becomes what the command's options make of standard error. */
+static int run(const char *const *argv, GmsTerminal *messages, GError **error)
 {
     g_auto(GStrv) words = gms_options_file_expand(argv, error);
 
@@ -119,21 +120,22 @@ static int run(const char *const *argv, GError **error)
     g_autoptr(GmsInvocation) invocation =
         gms_invocation_new(g_steal_pointer(&words), _(command->parameters), _(command->summary));
     command->run(invocation, error);
+    *messages = invocation->messages;
     return invocation->status;
 }
 
-static int report_error(const GError *error)
+static int report_error(const GmsTerminal *terminal, const GError *error)
 {
-    GmsTerminal terminal = gms_terminal_for(stderr, GMS_COLOR_AUTO, 0);
     gboolean usage =
         error->domain == G_OPTION_ERROR || g_error_matches(error, GMS_ERROR, GMS_ERROR_USAGE);
 
-    gms_terminal_message(&terminal, GMS_STYLE_ERROR, GMS_CLI_NAME ":", error->message);
+    gms_terminal_message(terminal, GMS_STYLE_ERROR, GMS_CLI_NAME ":", error->message);
     if (usage)
-        gms_terminal_paragraph(&terminal, 0, GMS_STYLE_PLAIN, _("See “%s --help”."),
+        /* Translators: %s is the program, with its command. */
+        gms_terminal_paragraph(terminal, 0, GMS_STYLE_PLAIN, _("See “%s --help”."),
                                g_get_prgname() ? g_get_prgname() : GMS_CLI_NAME);
     else if (g_error_matches(error, GMS_ERROR, GMS_ERROR_MISMATCH))
-        gms_terminal_paragraph(&terminal, 0, GMS_STYLE_PLAIN, "%s",
+        gms_terminal_paragraph(terminal, 0, GMS_STYLE_PLAIN, "%s",
                                _("Name the right executable, or insist with --force."));
     return usage ? GMS_EXIT_USAGE : GMS_EXIT_UNUSABLE;
 }
@@ -151,9 +153,10 @@ int main(int argc, char **argv)
     signal(SIGPIPE, SIG_DFL);
     signal(SIGXFSZ, SIG_IGN);
 
-    int status = run((const char *const *)argv, &error);
+    GmsTerminal messages = gms_terminal_for(stderr, GMS_COLOR_AUTO, 0);
+    int status = run((const char *const *)argv, &messages, &error);
     gms_meter_hide();
     if (!error)
         gms_flush_standard_output(&error);
-    return error ? report_error(error) : status;
+    return error ? report_error(&messages, error) : status;
 }

@@ -11,6 +11,7 @@ gmonscope_cli = executable(
   'ranks.c',
   'report.c',
   'save.c',
+  'sides.c',
   'stack.c',
   'sum.c',
   'values.c',

@@ -1,5 +1,6 @@
 #include "cli/meter.h"
 
+#include <pthread.h>
 #include <unistd.h>
 
 #include "report/terminal.h"
@@ -9,10 +10,10 @@
 #define WIPE_LINE "\r\033[K"
 
 static struct {
-    GMutex lock;
+    pthread_mutex_t lock;
     gboolean wanted, drawn;
     gint64 next_time;
-} line;
+} line = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 static void draw(const char *stage, double fraction)
 {
@@ -29,13 +30,13 @@ static void draw(const char *stage, double fraction)
 
 static void on_progress(const char *stage, double fraction, gpointer data)
 {
-    if (!g_mutex_trylock(&line.lock))
+    if (pthread_mutex_trylock(&line.lock) != 0)
         return;
     if (line.wanted && g_get_monotonic_time() >= line.next_time) {
         draw(stage, fraction);
         line.next_time = g_get_monotonic_time() + REDRAW_MICROSECONDS;
     }
-    g_mutex_unlock(&line.lock);
+    pthread_mutex_unlock(&line.lock);
 }
 
 const GmsProgress *gms_meter_start(void)
@@ -49,11 +50,11 @@ const GmsProgress *gms_meter_start(void)
 
 void gms_meter_hide(void)
 {
-    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&line.lock);
-
+    pthread_mutex_lock(&line.lock);
     if (line.drawn) {
         fputs(WIPE_LINE, stderr);
         fflush(stderr);
     }
     line.wanted = line.drawn = FALSE;
+    pthread_mutex_unlock(&line.lock);
 }

@@ -4,6 +4,8 @@
 
 #include "base/error.h"
 #include "graph/filter.h"
+#include "graph/lookup.h"
+#include "report/gprof/symspec.h"
 
 gboolean gms_value_count(const char *option, const char *text, guint least, guint most,
                          guint *count, GError **error)
@@ -59,14 +61,32 @@ gboolean gms_value_sections(const char *text, const char *choices, GmsFormat for
     return TRUE;
 }
 
+/* FILE:NAME tells static functions of one name apart. */
+static guint32 find_in_file(const GmsTally *tally, const char *text)
+{
+    g_autoptr(GmsSymspec) spec = gms_symspec_new(text);
+
+    if (spec->either || !spec->file || !spec->function)
+        return GMS_NONE;
+    gms_profile_prepare_places(tally->profile, tally->active, tally->n_active, NULL);
+    for (const guint32 *at = tally->active; at < tally->active + tally->n_active; at++)
+        if (gms_symspec_matches(spec, tally->profile, *at,
+                                gms_profile_function_place(tally->profile, *at)))
+            return *at;
+    return GMS_NONE;
+}
+
 gboolean gms_value_function(const char *option, const char *text, const GmsTally *tally,
                             guint32 *function, GError **error)
 {
     if (!text)
         return TRUE;
-    *function = *text ? gms_graph_find_function(tally, text) : GMS_NONE;
+    *function = *text ? gms_function_find(tally, text) : GMS_NONE;
+    if (*function == GMS_NONE)
+        *function = find_in_file(tally, text);
     return *function != GMS_NONE ||
            gms_fail(error, GMS_ERROR_INVALID, option,
+                    /* Translators: the executable, and what was typed. */
                     _("no function with samples or calls in %s matches “%s”"), tally->profile->name,
                     text);
 }

@@ -14,7 +14,8 @@ gboolean gms_value_choice(const char *option, const char *text, const char *choi
 /* The value of --section: several choices, as bits, but just one for CSV. */
 gboolean gms_value_sections(const char *text, const char *choices, GmsFormat format,
                             guint *sections, GError **error);
-/* An active function of tally, by name, symbol or pattern. Failure is GMS_ERROR_INVALID. */
+/* An active function of tally, by name, symbol, pattern or FILE:NAME. Failure is GMS_ERROR_INVALID.
+ */
 gboolean gms_value_function(const char *option, const char *text, const GmsTally *tally,
                             guint32 *function, GError **error);
 /* Adds several to a GArray of guint32. texts may be NULL. */

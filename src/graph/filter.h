@@ -25,7 +25,7 @@ typedef struct {
     GmsFocusDirection direction;
     guint depth;      /* in calls from the focus; 0 for any */
     guint32 cycle_of; /* only the cycle that holds this function, or GMS_NONE */
-    char *pattern;    /* only the functions that match; see gms_graph_pattern_matches() */
+    char *pattern;    /* only the functions that match; see gms_function_matches() */
     double min_share; /* of total time, from 0 to 1 */
     double min_calls; /* functions with unknown calls pass */
 
@@ -59,13 +59,5 @@ void gms_graph_filter_move(GmsGraphFilter *filter, const GmsProfile *from, const
 gboolean gms_function_set_has(const GArray *set, guint32 function);
 void gms_function_set_put(GArray *set, guint32 function, gboolean present);
 void gms_function_set_move(GArray *set, const GmsProfile *from, const GmsProfile *to);
-
-/* A pattern with * or ? must match the whole of the short or the full name. Any other must be part
- * of the short name. The case of ASCII letters does not matter. */
-gboolean gms_graph_pattern_matches(const char *pattern, const GmsProfile *profile,
-                                   guint32 function);
-/* The hottest active function with this short name, full name or symbol, or else the hottest that
- * matches name as a pattern; GMS_NONE if there is none. */
-guint32 gms_graph_find_function(const GmsTally *tally, const char *name);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GmsGraphFilter, gms_graph_filter_free)

@@ -1,5 +1,6 @@
 core_deps += dependency('pangocairo', include_type: 'system')
 core_sources += files(
+  'caption.c',
   'describe.c',
   'dot.c',
   'edges.c',
@@ -15,6 +16,7 @@ core_sources += files(
   'labels.c',
   'layers.c',
   'layout.c',
+  'lookup.c',
   'painter.c',
   'palette.c',
   'paths.c',

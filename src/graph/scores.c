@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "graph/flow.h"
+#include "graph/lookup.h"
 #include "graph/pruning.h"
 
 #define RULED_OUT (-1.0)
@@ -189,10 +190,10 @@ static gboolean is_library_code(const GmsProfile *profile, guint32 function)
 gboolean gms_pruning_allows_name(const GmsGraphFilter *filter, const GmsProfile *profile,
                                  guint32 function)
 {
-    if (filter->pattern && !gms_graph_pattern_matches(filter->pattern, profile, function))
+    if (filter->pattern && !gms_function_matches(profile, function, filter->pattern))
         return FALSE;
     for (guint i = 0; i < filter->hide_patterns->len; i++)
-        if (gms_graph_pattern_matches(filter->hide_patterns->pdata[i], profile, function))
+        if (gms_function_matches(profile, function, filter->hide_patterns->pdata[i]))
             return FALSE;
     return !filter->hide_libraries || !is_library_code(profile, function);
 }

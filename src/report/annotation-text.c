@@ -28,6 +28,7 @@ static void add_executions(GmsTable *table, const GmsAnnotation *annotation, Gms
     if (isnan(executions))
         gms_table_skip(table, 1);
     else if (executions == 0)
+        /* Translators: in place of the number of times that a line ran. */
         gms_table_add(table, GMS_STYLE_WARNING, _("never"));
     else
         gms_table_add_count(table, executions);
@@ -38,10 +39,16 @@ static void print_source(const GmsAnnotation *annotation, const GArray *chosen, 
                          const GmsPage *page)
 {
     static const GmsColumn columns[] = {
-        {N_("Share"), GMS_COLUMN_NUMBER, 0},      {NULL, GMS_COLUMN_WORD, 4},
-        {N_("Self"), GMS_COLUMN_NUMBER, 1},       {N_("Inlined"), GMS_COLUMN_NUMBER, 1},
-        {N_("Executions"), GMS_COLUMN_NUMBER, 2}, {N_("Each"), GMS_COLUMN_NUMBER, 3},
-        {N_("Line"), GMS_COLUMN_NUMBER, 0},       {N_("Source"), GMS_COLUMN_CODE, 0},
+        /* Translators: a percentage of the sampled time. */
+        {N_("Share"), GMS_COLUMN_NUMBER, 0},
+        {NULL, GMS_COLUMN_WORD, 4},
+        {N_("Self"), GMS_COLUMN_NUMBER, 1},
+        {N_("Inlined"), GMS_COLUMN_NUMBER, 1},
+        {N_("Executions"), GMS_COLUMN_NUMBER, 2},
+        /* Translators: the time of one execution of a line. */
+        {N_("Each"), GMS_COLUMN_NUMBER, 3},
+        {N_("Line"), GMS_COLUMN_NUMBER, 0},
+        {N_("Source"), GMS_COLUMN_CODE, 0},
     };
     const guint before_line = G_N_ELEMENTS(columns) - 2;
     const GmsAnnotatedLine *lines = (const GmsAnnotatedLine *)chosen->data;
@@ -121,8 +128,7 @@ static void print_assembly(const GmsAnnotation *annotation, guint32 function, co
             gms_table_add(table, GMS_STYLE_DIM, GAP_MARK);
             gms_table_skip(table, 1);
         }
-        if (row->place.file &&
-            (!last || last->place.file != row->place.file || last->place.line != row->place.line))
+        if (row->place.file && (!last || !gms_place_equal(last->place, row->place)))
             add_place_row(table, annotation->sources, row->place);
         add_instruction_row(table, tally, listing, row, page);
         last = row;
@@ -160,6 +166,7 @@ void gms_annotation_print(const GmsAnnotation *annotation, GPtrArray *notices, c
         guint32 function = g_array_index(annotation->functions, guint32, i);
         double seconds = tally->functions[function].self_seconds;
         g_autofree char *remark =
+            /* Translators: a function's time and its share, as in "0.84 s" and "80.8%". */
             g_strdup_printf(_("%s self time, %s of all"), gms_format_seconds(seconds).text,
                             gms_format_percent(gms_tally_share(tally, seconds)).text);
 

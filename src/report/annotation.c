@@ -3,11 +3,6 @@
 #include "base/sort.h"
 #include "model/job/job.h"
 
-static gboolean same_place(GmsPlace a, GmsPlace b)
-{
-    return a.file == b.file && (!a.file || a.line == b.line);
-}
-
 static void add_spot(GArray *times, const GmsFrames *frames, guint32 spot, double samples,
                      double seconds)
 {
@@ -21,7 +16,7 @@ static void add_spot(GArray *times, const GmsFrames *frames, guint32 spot, doubl
         const GmsFrame *inner = first;
 
         /* A line that is inlined into itself has the time only once. */
-        while (!same_place(inner->place, frame->place))
+        while (!gms_place_equal(inner->place, frame->place))
             inner++;
         if (inner == frame && frame->place.file)
             g_array_append_val(times, outer);
@@ -74,7 +69,7 @@ static void merge_equal_lines(GArray *times)
     guint kept = 0;
 
     for (guint i = 0; i < times->len; i++) {
-        if (kept == 0 || !same_place(lines[kept - 1].place, lines[i].place)) {
+        if (kept == 0 || !gms_place_equal(lines[kept - 1].place, lines[i].place)) {
             lines[kept++] = lines[i];
             continue;
         }

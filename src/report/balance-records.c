@@ -73,12 +73,13 @@ static void write_functions(GmsRecords *records, const GmsBalance *balance, GmsC
     gms_records_end_list(records);
 }
 
-static void write_routines(GmsRecords *records, const GmsSpread *spread, guint top)
+static void write_routines(GmsRecords *records, const GmsSpread *spread, const GmsPage *page)
 {
     g_autoptr(GArray) routines = gms_job_sum_routines(spread->profile->job, spread->set, NULL);
+    guint shown = gms_page_count_rows(page, 0, routines->len);
 
     gms_records_begin_list(records, "mpi", "name calls bytes seconds");
-    for (guint i = 0; i < routines->len && (top == 0 || i < top); i++) {
+    for (guint i = 0; i < shown; i++) {
         const GmsMpiRoutine *routine = &g_array_index(routines, GmsMpiRoutine, i);
 
         gms_records_text(records, routine->name);
@@ -165,7 +166,7 @@ void gms_balance_write(const GmsBalance *balance, const GmsPage *page)
     if (balance->sections & GMS_BALANCE_FUNCTIONS)
         write_functions(&records, balance, gms_page_cutter(page, 0));
     if (balance->sections & GMS_BALANCE_MPI)
-        write_routines(&records, spread, page->cutoff.top);
+        write_routines(&records, spread, page);
     if (balance->sections & GMS_BALANCE_METRICS)
         write_metrics(&records, spread->profile, ranks);
     if (balance->sections & GMS_BALANCE_COUNTERS)

@@ -1,6 +1,7 @@
 #include <glib/gi18n.h>
 
 #include "base/text.h"
+#include "graph/caption.h"
 #include "model/job/job.h"
 #include "model/ranks/diff.h"
 #include "report/balance.h"
@@ -35,6 +36,7 @@ static void add_difference(GmsTable *table, GmsStyle style, const GmsPage *page,
     if (function == GMS_NONE)
         gms_table_skip(table, 1);
     else
+        /* Translators: a difference in time and a function, as in "+2.37 s in react". */
         gms_table_add_printf(table, style, _("%s in %s"), gms_format_seconds_change(seconds).text,
                              gms_page_name(page, profile, function));
 }
@@ -42,14 +44,21 @@ static void add_difference(GmsTable *table, GmsStyle style, const GmsPage *page,
 static void print_ranks(const GmsSpread *spread, const GPtrArray *ranks, const GmsPage *page)
 {
     static const GmsColumn columns[] = {
-        {N_("Rank"), GMS_COLUMN_NUMBER, 0},    {N_("PID"), GMS_COLUMN_NUMBER, 1},
-        {N_("Sampled"), GMS_COLUMN_NUMBER, 0}, {NULL, GMS_COLUMN_WORD, 4},
-        {N_("MPI"), GMS_COLUMN_NUMBER, 0},     {N_("Unseen"), GMS_COLUMN_NUMBER, 3},
-        {N_("Elapsed"), GMS_COLUMN_NUMBER, 2}, {N_("Memory"), GMS_COLUMN_NUMBER, 5},
-        {N_("File"), GMS_COLUMN_NAME, 6},      {N_("Outlier"), GMS_COLUMN_NAME, 0},
+        {N_("Rank"), GMS_COLUMN_NUMBER, 0},
+        {N_("PID"), GMS_COLUMN_NUMBER, 1},
+        {N_("Sampled"), GMS_COLUMN_NUMBER, 0},
+        {NULL, GMS_COLUMN_WORD, 4},
+        {N_("MPI"), GMS_COLUMN_NUMBER, 0},
+        /* Translators: elapsed time that was neither sampled nor spent in MPI. */
+        {N_("Unseen"), GMS_COLUMN_NUMBER, 3},
+        {N_("Elapsed"), GMS_COLUMN_NUMBER, 2},
+        {N_("Memory"), GMS_COLUMN_NUMBER, 5},
+        {N_("File"), GMS_COLUMN_NAME, 6},
+        {N_("Outlier"), GMS_COLUMN_NAME, 0},
     };
     const GmsProfile *profile = spread->profile;
     g_autoptr(GmsTable) table = gms_table_new(&page->terminal, columns, G_N_ELEMENTS(columns));
+    /* Translators: three times of ranks. */
     g_autofree char *remark = g_strdup_printf(_("Least %s, median %s, most %s."),
                                               gms_format_seconds(spread->whole.min).text,
                                               gms_format_seconds(spread->median_seconds).text,
@@ -88,9 +97,9 @@ static void print_groups(const GmsSpread *spread, const GmsPage *page)
         {N_("Against the first group"), GMS_COLUMN_NAME, 2},
     };
     g_autoptr(GmsTable) table = gms_table_new(&page->terminal, columns, G_N_ELEMENTS(columns));
-    GmsCutter cutter = {.cutoff.top = gms_page_cutter(page, USUAL_ROWS).cutoff.top};
+    guint shown = gms_page_count_rows(page, USUAL_ROWS, spread->n_groups);
 
-    for (guint32 i = 0; i < spread->n_groups && gms_cutter_take(&cutter, 0); i++) {
+    for (guint32 i = 0; i < shown; i++) {
         const GmsRankGroup *group = &spread->groups[i];
         g_autofree char *ranks =
             gms_rank_set_to_text(spread->profile, group->ranks, MOST_RANK_ITEMS);
@@ -103,16 +112,22 @@ static void print_groups(const GmsSpread *spread, const GmsPage *page)
     }
     gms_terminal_heading(&page->terminal, _("Ranks that behave alike"), NULL);
     gms_table_print(table);
-    gms_page_print_rest(page, cutter.taken, spread->n_groups);
+    gms_page_print_rest(page, shown, spread->n_groups);
 }
 
 static void print_functions(const GmsSpread *spread, const GmsPage *page)
 {
     static const GmsColumn columns[] = {
-        {N_("Min"), GMS_COLUMN_NUMBER, 3},     {N_("Mean"), GMS_COLUMN_NUMBER, 0},
-        {N_("Max"), GMS_COLUMN_NUMBER, 0},     {N_("Deviation"), GMS_COLUMN_NUMBER, 5},
-        {N_("Slowest"), GMS_COLUMN_NUMBER, 1}, {N_("Imbalance"), GMS_COLUMN_NUMBER, 2},
-        {N_("Saving"), GMS_COLUMN_NUMBER, 4},  {N_("Function"), GMS_COLUMN_NAME, 0},
+        {N_("Min"), GMS_COLUMN_NUMBER, 3},
+        {N_("Mean"), GMS_COLUMN_NUMBER, 0},
+        {N_("Max"), GMS_COLUMN_NUMBER, 0},
+        {N_("Deviation"), GMS_COLUMN_NUMBER, 5},
+        /* Translators: the heading of a column of ranks. */
+        {N_("Slowest"), GMS_COLUMN_NUMBER, 1},
+        {N_("Imbalance"), GMS_COLUMN_NUMBER, 2},
+        /* Translators: the time that perfect balance would save. */
+        {N_("Saving"), GMS_COLUMN_NUMBER, 4},
+        {N_("Function"), GMS_COLUMN_NAME, 0},
     };
     g_autoptr(GmsTable) table = gms_table_new(&page->terminal, columns, G_N_ELEMENTS(columns));
     GmsCutter cutter = gms_page_cutter(page, USUAL_ROWS);
@@ -153,13 +168,12 @@ static void print_routines(const GmsSpread *spread, const GmsPage *page)
         {N_("Routine"), GMS_COLUMN_NAME, 0},
     };
     g_autoptr(GmsTable) table = gms_table_new(&page->terminal, columns, G_N_ELEMENTS(columns));
-    GmsCutter cutter = {.cutoff.top = gms_page_cutter(page, USUAL_ROWS).cutoff.top};
     guint32 listed = 0;
     g_autoptr(GArray) routines = gms_job_sum_routines(spread->profile->job, spread->set, &listed);
-    g_autofree char *remark =
-        g_strdup_printf(ngettext("Sum of %u rank.", "Sum of %u ranks.", listed), listed);
+    g_autofree char *remark = gms_caption_of_rank_count(listed, GMS_COMBINE_SUM);
+    guint shown = gms_page_count_rows(page, USUAL_ROWS, routines->len);
 
-    for (guint i = 0; i < routines->len && gms_cutter_take(&cutter, 0); i++) {
+    for (guint i = 0; i < shown; i++) {
         const GmsMpiRoutine *routine = &g_array_index(routines, GmsMpiRoutine, i);
 
         gms_table_add_seconds(table, routine->seconds);
@@ -171,7 +185,7 @@ static void print_routines(const GmsSpread *spread, const GmsPage *page)
     }
     gms_terminal_heading(&page->terminal, _("MPI routines"), remark);
     gms_table_print(table);
-    gms_page_print_rest(page, cutter.taken, routines->len);
+    gms_page_print_rest(page, shown, routines->len);
 }
 
 static void add_metrics(GmsTable *table, const GmsCounterRegion *region, double seconds,

@@ -3,6 +3,8 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "graph/caption.h"
+
 #define USUAL_ROWS 20
 /* Paler colours of the scale would not read as text. */
 #define LEAST_COLOR 0.85
@@ -31,6 +33,7 @@ static void add_change(GmsTable *table, const GmsChange *change)
         gms_table_add_in(table, color, change->before_seconds > 0 ? percent.text : NULL);
     } else {
         gms_table_add(table, GMS_STYLE_DIM, seconds.text);
+        /* Translators: in place of a difference that chance can explain. */
         gms_table_add(table, GMS_STYLE_DIM, change->seconds != 0 ? _("noise") : NULL);
     }
 }
@@ -38,6 +41,20 @@ static void add_change(GmsTable *table, const GmsChange *change)
 static GmsShortText format_calls(double calls)
 {
     return calls > 0 ? gms_format_brief_count(calls) : (GmsShortText){"–"};
+}
+
+static void add_name(GmsTable *table, const GmsDiffRow *row, const char *name)
+{
+    GmsStyle style = row->self.significant ? GMS_STYLE_BOLD : GMS_STYLE_PLAIN;
+
+    if (row->state == GMS_DIFF_NEW)
+        /* Translators: %s is a function that only the later run has. */
+        gms_table_add_printf(table, style, _("%s (new)"), name);
+    else if (row->state == GMS_DIFF_VANISHED)
+        /* Translators: %s is a function that only the earlier run has. */
+        gms_table_add_printf(table, style, _("%s (vanished)"), name);
+    else
+        gms_table_add(table, style, name);
 }
 
 static void add_row(GmsTable *table, const GmsDiff *diff, const GmsDiffRow *row,
@@ -58,11 +75,15 @@ static void add_row(GmsTable *table, const GmsDiff *diff, const GmsDiffRow *row,
                              format_calls(row->after_calls).text);
     else
         gms_table_skip(table, 1);
-    gms_table_add_printf(table, row->self.significant ? GMS_STYLE_BOLD : GMS_STYLE_PLAIN,
-                         row->state == GMS_DIFF_NEW        ? _("%s (new)")
-                         : row->state == GMS_DIFF_VANISHED ? _("%s (vanished)")
-                                                           : "%s",
-                         gms_page_name(page, profile, function));
+    add_name(table, row, gms_page_name(page, profile, function));
+}
+
+static void print_side(const GmsPage *page, const char *label, const GmsTally *tally)
+{
+    g_autofree char *facts = gms_caption_of_tally(tally);
+    g_autofree char *text = g_strjoin(GMS_FACT_SEPARATOR, tally->profile->name, facts, NULL);
+
+    gms_terminal_message(&page->terminal, GMS_STYLE_BOLD, label, text);
 }
 
 void gms_comparison_print(const GmsDiff *diff, const GmsPage *page)
@@ -77,8 +98,8 @@ void gms_comparison_print(const GmsDiff *diff, const GmsPage *page)
     g_autoptr(GmsTable) table = gms_table_new(terminal, columns, G_N_ELEMENTS(columns));
     GmsCutter cutter = gms_page_cutter(page, USUAL_ROWS);
 
-    gms_page_print_labelled_title(page, _("Before:"), diff->before);
-    gms_page_print_labelled_title(page, _("After:"), diff->after);
+    print_side(page, _("Before:"), diff->before);
+    print_side(page, _("After:"), diff->after);
     gms_terminal_end_line(terminal);
     gms_terminal_paragraph(terminal, 0, GMS_STYLE_BOLD, "%s", diff->headline);
 

@@ -44,7 +44,7 @@ void gms_csv_text(GmsCsv *csv, const char *text)
 void gms_csv_number(GmsCsv *csv, double value)
 {
     begin_field(csv);
-    if (!isnan(value))
+    if (isfinite(value))
         fputs(gms_format_plain(value, DECIMALS).text, csv->stream);
 }
 

@@ -11,14 +11,13 @@ static void print_finding(const GmsTerminal *terminal, const GmsFinding *finding
     gms_terminal_end_line(terminal);
     if (finding->kind == GMS_FINDING_ADVICE)
         gms_terminal_paragraph(terminal, 0, GMS_STYLE_BOLD, "%u. %s", number, finding->title);
-    else if (finding->kind == GMS_FINDING_WARNING)
-        gms_terminal_paragraph(terminal, 0, GMS_STYLE_WARNING, _("Warning: %s"), finding->title);
     else
-        gms_terminal_paragraph(terminal, 0, GMS_STYLE_BOLD, _("Note: %s"), finding->title);
+        gms_terminal_notice(terminal, finding->kind == GMS_FINDING_WARNING, finding->title);
 
     gms_terminal_paragraph(terminal, INDENT, GMS_STYLE_PLAIN, "%s", finding->evidence);
     if (finding->saving)
         gms_terminal_paragraph(terminal, INDENT, GMS_STYLE_PLAIN, "%s", finding->saving);
+    /* Translators: %s is what to do next, in whole sentences. */
     gms_terminal_paragraph(terminal, INDENT, GMS_STYLE_PLAIN, _("Next: %s"), finding->next_step);
 }
 

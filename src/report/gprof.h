@@ -4,6 +4,8 @@
 
 #include "model/tally.h"
 
+/* What `gmonscope-cli gprof` prints: the reports of GNU gprof. */
+
 typedef enum {
     GMS_GPROF_FLAT,
     GMS_GPROF_GRAPH,
@@ -17,7 +19,7 @@ typedef struct {
     GPtrArray *only, *except;
 } GmsGprofSpecs;
 
-typedef struct _GmsGprofSettings {
+typedef struct {
     gboolean flat, graph, source; /* the parts to print */
     gboolean brief;
     gboolean by_line;

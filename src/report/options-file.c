@@ -180,7 +180,9 @@ GStrv gms_options_file_expand(const char *const *argv, GError **error)
         }
         if (++files > MAX_FILES) {
             gms_fail(error, GMS_ERROR_USAGE, path,
-                     _("more than %d files of options were named; does one name itself?"),
+                     ngettext("more than %d file of options was named; does one name itself?",
+                              "more than %d files of options were named; does one name itself?",
+                              MAX_FILES),
                      MAX_FILES);
             return NULL;
         }

@@ -2,6 +2,8 @@
 
 #include <glib.h>
 
+/* --options, which both programs take. */
+
 /* A copy of argv in which each "--options FILE" or "--options=FILE" has given way to the words in
  * FILE. Call it before the options are parsed. */
 GStrv gms_options_file_expand(const char *const *argv, GError **error);

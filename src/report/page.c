@@ -3,8 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "base/text.h"
-
-#define MOST_RANK_ITEMS 6
+#include "graph/caption.h"
 
 GmsCutter gms_page_cutter(const GmsPage *page, guint usual_rows)
 {
@@ -13,54 +12,32 @@ GmsCutter gms_page_cutter(const GmsPage *page, guint usual_rows)
     return (GmsCutter){.cutoff = {.top = usual_rows}};
 }
 
+guint gms_page_count_rows(const GmsPage *page, guint usual_rows, guint count)
+{
+    guint top = gms_page_cutter(page, usual_rows).cutoff.top;
+
+    return top > 0 ? MIN(top, count) : count;
+}
+
 const char *gms_page_name(const GmsPage *page, const GmsProfile *profile, guint32 function)
 {
     return page->full_names ? gms_profile_function_name(profile, function)
                             : gms_profile_function_short_name(profile, function);
 }
 
-static gboolean is_mean(const GmsTally *tally)
+void gms_page_print_facts(const GmsPage *page, GmsStyle style, const char *subject,
+                          const char *facts)
 {
-    return tally->combine == GMS_COMBINE_MEAN && tally->ranks->count > 1;
-}
+    g_autofree char *rest = g_strconcat(GMS_FACT_SEPARATOR, facts, NULL);
 
-/* NULL for a lone process. */
-static char *describe_ranks(const GmsTally *tally)
-{
-    guint count = tally->ranks->count;
-
-    if (tally->profile->n_ranks <= 1)
-        return NULL;
-    if (count == tally->profile->n_ranks)
-        return g_strdup_printf(is_mean(tally)
-                                   ? ngettext("mean of %s rank", "mean of %s ranks", count)
-                                   : ngettext("sum of %s rank", "sum of %s ranks", count),
-                               gms_format_count(count).text);
-
-    g_autofree char *list = gms_rank_set_to_text(tally->profile, tally->ranks, MOST_RANK_ITEMS);
-    return g_strdup_printf(count == 1       ? _("rank %s")
-                           : is_mean(tally) ? _("mean of ranks %s")
-                                            : _("sum of ranks %s"),
-                           list);
-}
-
-void gms_page_print_labelled_title(const GmsPage *page, const char *label, const GmsTally *tally)
-{
-    g_autofree char *ranks = describe_ranks(tally);
-    g_autofree char *time = g_strdup_printf(_("%s sampled inside this executable"),
-                                            gms_format_seconds(tally->seconds).text);
-    g_autofree char *samples = g_strdup_printf(ngettext("%s sample", "%s samples", tally->samples),
-                                               gms_format_count(tally->samples).text);
-    g_autofree char *facts =
-        g_strjoin(" · ", label ? tally->profile->name : "", time, samples, ranks, NULL);
-
-    gms_terminal_message(&page->terminal, GMS_STYLE_BOLD, label ? label : tally->profile->name,
-                         facts);
+    gms_terminal_message(&page->terminal, style, subject, rest);
 }
 
 void gms_page_print_title(const GmsPage *page, const GmsTally *tally)
 {
-    gms_page_print_labelled_title(page, NULL, tally);
+    g_autofree char *facts = gms_caption_of_tally(tally);
+
+    gms_page_print_facts(page, GMS_STYLE_BOLD, tally->profile->name, facts);
 }
 
 void gms_page_write_title(GmsJson *json, const GmsTally *tally)
@@ -76,6 +53,7 @@ void gms_page_print_rest(const GmsPage *page, guint taken, guint count)
 {
     if (taken < count)
         gms_terminal_paragraph(&page->terminal, 2, GMS_STYLE_DIM,
+                               /* Translators: %s counts rows of a table. */
                                ngettext("%s more is not shown; --top 0 shows all.",
                                         "%s more are not shown; --top 0 shows all.", count - taken),
                                gms_format_count(count - taken).text);

@@ -17,11 +17,15 @@ typedef struct {
 
 /* For one list. Unless the user said otherwise, text has usual_rows and the others are whole. */
 GmsCutter gms_page_cutter(const GmsPage *page, guint usual_rows);
+/* How many of count rows to print, in a list to which only --top applies. */
+guint gms_page_count_rows(const GmsPage *page, guint usual_rows, guint count);
 const char *gms_page_name(const GmsPage *page, const GmsProfile *profile, guint32 function);
 
+/* A line of the form "subject · facts". */
+void gms_page_print_facts(const GmsPage *page, GmsStyle style, const char *subject,
+                          const char *facts);
 /* "heat · 8.77 s sampled inside this executable · 877 samples · sum of 8 ranks" */
 void gms_page_print_title(const GmsPage *page, const GmsTally *tally);
-void gms_page_print_labelled_title(const GmsPage *page, const char *label, const GmsTally *tally);
 /* The same as fields of a JSON object. */
 void gms_page_write_title(GmsJson *json, const GmsTally *tally);
 /* "12 more are not shown", unless all count rows of a list were taken. */

@@ -4,6 +4,7 @@
 
 #include "base/sort.h"
 #include "base/text.h"
+#include "graph/caption.h"
 #include "report/source-cache.h"
 
 #define USUAL_STACKS 10
@@ -70,23 +71,25 @@ static void print_heading(const GmsStack *stack, const GmsPage *page)
 {
     g_autofree char *ranks = gms_stack_ranks_to_text(stack, page->has_cutoff ? 0 : MOST_RANK_ITEMS);
     g_autofree char *title =
+        /* Translators: %s is the number of a rank, or a list such as "1-4, 6". */
         g_strdup_printf(ngettext("Rank %s", "Ranks %s", stack->n_ranks), ranks);
     g_autofree char *count = g_strdup_printf(ngettext("%s rank", "%s ranks", stack->n_ranks),
                                              gms_format_count(stack->n_ranks).text);
-    const char *facts[6] = {"", count};
-    guint n_facts = 2;
+    const char *facts[5] = {count};
+    guint n_facts = 1;
 
     if (stack->signal_name)
         facts[n_facts++] = stack->signal_name;
     if (!stack->first_thread)
+        /* Translators: marks a stack that is not of the thread that failed. */
         facts[n_facts++] = _("other threads");
     if (stack->odd)
+        /* Translators: marks a stack that few ranks have. */
         facts[n_facts++] = _("unlike most");
 
-    g_autofree char *remark = g_strjoinv(" · ", (GStrv)facts);
+    g_autofree char *remark = g_strjoinv(GMS_FACT_SEPARATOR, (GStrv)facts);
     gms_terminal_end_line(&page->terminal);
-    gms_terminal_message(&page->terminal, stack->odd ? GMS_STYLE_WARNING : GMS_STYLE_BOLD, title,
-                         remark);
+    gms_page_print_facts(page, stack->odd ? GMS_STYLE_WARNING : GMS_STYLE_BOLD, title, remark);
 }
 
 static void print_frames(const GmsStack *stack, GmsSourceCache *sources, const GmsPage *page)
@@ -105,6 +108,7 @@ static void print_frames(const GmsStack *stack, GmsSourceCache *sources, const G
         gms_table_add_printf(table, GMS_STYLE_DIM, "%u", i);
         gms_table_add_printf(table, GMS_STYLE_DIM, "0x%" G_GINT64_MODIFIER "x", frame->address);
         if (frame->name)
+            /* Translators: %s is a function that the compiler copied into its caller. */
             gms_table_add_printf(table, GMS_STYLE_PLAIN, frame->inlined ? _("%s (inlined)") : "%s",
                                  page->full_names ? frame->name : frame->short_name);
         else
@@ -119,17 +123,17 @@ void gms_stacks_print(const GmsProfile *profile, const GArray *stacks, const Gms
 {
     guint n_ranks = profile->job->stacks->n_ranks;
     g_autoptr(GmsSourceCache) sources = gms_source_cache_new(profile);
-    GmsCutter cutter = gms_page_cutter(page, USUAL_STACKS);
+    guint shown = gms_page_count_rows(page, USUAL_STACKS, stacks->len);
     g_autofree char *facts =
-        g_strdup_printf(ngettext("· core file of %s rank", "· core files of %s ranks", n_ranks),
+        g_strdup_printf(ngettext("core file of %s rank", "core files of %s ranks", n_ranks),
                         gms_format_count(n_ranks).text);
 
-    gms_terminal_message(&page->terminal, GMS_STYLE_BOLD, profile->name, facts);
-    for (guint i = 0; i < stacks->len && gms_cutter_take(&cutter, 0); i++) {
+    gms_page_print_facts(page, GMS_STYLE_BOLD, profile->name, facts);
+    for (guint i = 0; i < shown; i++) {
         print_heading(&g_array_index(stacks, GmsStack, i), page);
         print_frames(&g_array_index(stacks, GmsStack, i), sources, page);
     }
-    gms_page_print_rest(page, cutter.taken, stacks->len);
+    gms_page_print_rest(page, shown, stacks->len);
 }
 
 static void write_stack(GmsRecords *records, const GmsStack *stack)
@@ -160,12 +164,12 @@ static void write_stack(GmsRecords *records, const GmsStack *stack)
 void gms_stacks_write(const GmsProfile *profile, const GArray *stacks, const GmsPage *page)
 {
     GmsRecords records = gms_records_begin(page->terminal.stream, GMS_FORMAT_JSON);
-    GmsCutter cutter = gms_page_cutter(page, 0);
+    guint shown = gms_page_count_rows(page, 0, stacks->len);
 
     gms_json_text(&records.json, "executable", profile->name);
     gms_json_number(&records.json, "rank_count", profile->job->stacks->n_ranks);
     gms_json_begin_array(&records.json, "stacks");
-    for (guint i = 0; i < stacks->len && gms_cutter_take(&cutter, 0); i++)
+    for (guint i = 0; i < shown; i++)
         write_stack(&records, &g_array_index(stacks, GmsStack, i));
     gms_json_end_array(&records.json);
     gms_records_end(&records, profile->notices);

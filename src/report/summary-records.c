@@ -5,6 +5,8 @@
 #include "graph/paths.h"
 #include "report/summary.h"
 
+#define USUAL_PATHS 20
+
 static const char *kind_name(GmsFunctionKind kind)
 {
     static const char *const names[] = {
@@ -164,7 +166,9 @@ static void write_calls(const GmsSummary *summary, const GmsPage *page, GmsRecor
 static void write_paths(const GmsSummary *summary, const GmsPage *page, GmsRecords *records)
 {
     const GmsProfile *profile = summary->tally->profile;
-    g_autoptr(GPtrArray) paths = gms_summary_choose_paths(summary, gms_page_cutter(page, 0));
+    GmsCutter cutter = {.cutoff =
+                            page->has_cutoff ? page->cutoff : (GmsCutoff){.top = USUAL_PATHS}};
+    g_autoptr(GPtrArray) paths = gms_summary_choose_paths(summary, cutter);
 
     gms_records_begin_list(records, "paths", "path seconds length function");
     for (guint i = 0; i < paths->len; i++) {

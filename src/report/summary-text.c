@@ -31,6 +31,7 @@ static void add_function_name(GmsTable *table, const GmsSummary *summary, const 
     if (cycle == GMS_NONE)
         gms_table_add(table, GMS_STYLE_PLAIN, name);
     else
+        /* Translators: a function, and the number of the ring of calls that it is in. */
         gms_table_add_printf(table, GMS_STYLE_PLAIN, _("%s (cycle %u)"), name, cycle + 1);
 }
 
@@ -53,6 +54,7 @@ static void add_inlined_rows(GmsTable *table, const GmsSummary *summary, const G
         gms_table_skip(table, 1);
         gms_table_add(table, GMS_STYLE_DIM, gms_format_seconds(inlined[i].self_seconds).text);
         gms_table_add(table, GMS_STYLE_DIM, gms_format_seconds(inlined[i].total_seconds).text);
+        /* Translators: in place of the calls of a function that was copied into its caller. */
         gms_table_add(table, GMS_STYLE_DIM, _("inlined"));
         gms_table_skip(table, 1);
         gms_table_add_printf(table, GMS_STYLE_PLAIN, "  ↳ %s", name);
@@ -74,10 +76,15 @@ static void add_symbol_rows(GmsTable *table, const GmsProfile *profile, guint32 
 static void print_functions(const GmsSummary *summary, const GmsPage *page)
 {
     static const GmsColumn columns[] = {
-        {N_("Share"), GMS_COLUMN_NUMBER, 0},  {NULL, GMS_COLUMN_WORD, 3},
-        {N_("Self"), GMS_COLUMN_NUMBER, 0},   {N_("Total"), GMS_COLUMN_NUMBER, 1},
-        {N_("Calls"), GMS_COLUMN_NUMBER, 2},  {N_("Self/call"), GMS_COLUMN_NUMBER, 5},
-        {N_("Function"), GMS_COLUMN_NAME, 0}, {N_("Where"), GMS_COLUMN_NAME, 4},
+        {N_("Share"), GMS_COLUMN_NUMBER, 0},
+        {NULL, GMS_COLUMN_WORD, 3},
+        {N_("Self"), GMS_COLUMN_NUMBER, 0},
+        {N_("Total"), GMS_COLUMN_NUMBER, 1},
+        {N_("Calls"), GMS_COLUMN_NUMBER, 2},
+        {N_("Self/call"), GMS_COLUMN_NUMBER, 5},
+        {N_("Function"), GMS_COLUMN_NAME, 0},
+        /* Translators: the heading of a column of source files and lines. */
+        {N_("Where"), GMS_COLUMN_NAME, 4},
     };
     const GmsTally *tally = summary->tally;
     g_autoptr(GmsTable) table = gms_table_new(&page->terminal, columns, G_N_ELEMENTS(columns));
@@ -130,6 +137,7 @@ static void print_lines(const GmsSummary *summary, const GmsPage *page)
             break;
         add_time(table, tally, line->self_seconds, lines->lines[lines->hot[0]].self_seconds);
         if (!line->place.file) {
+            /* Translators: stands for the samples whose line of source is unknown. */
             gms_table_add(table, GMS_STYLE_DIM, _("no line"));
             gms_table_skip(table, 2);
             continue;
@@ -175,20 +183,31 @@ static void print_files(const GmsSummary *summary, const GmsPage *page)
     gms_page_print_rest(page, cutter.taken, lines->n_files);
 }
 
+static void G_GNUC_PRINTF(3, 4)
+    add_indented(GmsTable *table, GmsStyle style, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    gms_table_add_printf(table, style, "  %s", text);
+}
+
 static void add_neighbours(GmsTable *table, const GmsSummary *summary, const GmsPage *page,
                            guint32 function, gboolean callers)
 {
     const GmsTally *tally = summary->tally;
     g_autoptr(GArray) arcs =
         callers ? gms_tally_list_callers(tally, function) : gms_tally_list_callees(tally, function);
-    guint top = gms_page_cutter(page, summary->named ? 0 : USUAL_NEIGHBOURS).cutoff.top;
-    guint shown = top > 0 ? MIN(top, arcs->len) : arcs->len;
+    guint shown = gms_page_count_rows(page, summary->named ? 0 : USUAL_NEIGHBOURS, arcs->len);
 
     for (guint i = 0; i < shown; i++) {
         guint32 id = g_array_index(arcs, guint32, i);
         const GmsArc *arc = &tally->profile->arcs[id];
 
         if (gms_flow_is_in_cycle(tally, id)) {
+            /* Translators: in place of the time of calls within a ring of functions. */
             gms_table_add(table, GMS_STYLE_DIM, _("cycle"));
             gms_table_skip(table, 1);
         } else {
@@ -196,17 +215,22 @@ static void add_neighbours(GmsTable *table, const GmsSummary *summary, const Gms
             gms_table_add_seconds(table, tally->arcs[id].seconds);
         }
         gms_table_add_count(table, tally->arcs[id].calls);
-        gms_table_add_printf(
-            table, GMS_STYLE_PLAIN, callers ? _("  from %s") : _("  to %s"),
-            gms_page_name(page, tally->profile, callers ? arc->caller : arc->callee));
+        if (callers)
+            /* Translators: follows a number of calls; %s is the function that made them. */
+            add_indented(table, GMS_STYLE_PLAIN, _("from %s"),
+                         gms_page_name(page, tally->profile, arc->caller));
+        else
+            /* Translators: follows a number of calls; %s is the function that was called. */
+            add_indented(table, GMS_STYLE_PLAIN, _("to %s"),
+                         gms_page_name(page, tally->profile, arc->callee));
     }
     if (shown < arcs->len) {
         guint rest = arcs->len - shown;
         gms_table_skip(table, 3);
-        gms_table_add_printf(table, GMS_STYLE_DIM,
-                             callers ? ngettext("  from %u more", "  from %u more", rest)
-                                     : ngettext("  to %u more", "  to %u more", rest),
-                             rest);
+        add_indented(table, GMS_STYLE_DIM,
+                     callers ? ngettext("%s more caller", "%s more callers", rest)
+                             : ngettext("%s more callee", "%s more callees", rest),
+                     gms_format_count(rest).text);
     }
 }
 
@@ -247,7 +271,8 @@ static void print_calls(const GmsSummary *summary, const GmsPage *page)
         if (function->recursive_calls > 0) {
             gms_table_skip(table, 2);
             gms_table_add_count(table, function->recursive_calls);
-            gms_table_add(table, GMS_STYLE_PLAIN, _("  from itself"));
+            /* Translators: follows the number of a function's recursive calls. */
+            add_indented(table, GMS_STYLE_PLAIN, "%s", _("from itself"));
         }
         add_neighbours(table, summary, page, id, FALSE);
     }

@@ -3,7 +3,6 @@
 #include "base/sort.h"
 #include "graph/paths.h"
 
-#define USUAL_PATHS 20
 #define MOST_PATHS 1000
 
 GArray *gms_summary_choose_functions(const GmsSummary *summary, GmsCutter cutter)
@@ -38,7 +37,7 @@ GArray *gms_summary_choose_functions(const GmsSummary *summary, GmsCutter cutter
 GPtrArray *gms_summary_choose_paths(const GmsSummary *summary, GmsCutter cutter)
 {
     guint top = cutter.cutoff.top;
-    GPtrArray *paths = gms_paths_find(summary->tally, top > 0 ? MIN(top, MOST_PATHS) : USUAL_PATHS);
+    GPtrArray *paths = gms_paths_find(summary->tally, top > 0 ? MIN(top, MOST_PATHS) : MOST_PATHS);
     guint taken = 0;
 
     while (taken < paths->len) {

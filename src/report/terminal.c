@@ -1,5 +1,6 @@
 #include "report/terminal.h"
 
+#include <glib/gi18n.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -110,6 +111,53 @@ guint gms_terminal_measure(const char *prepared)
     return width;
 }
 
+/* Where the first width columns of text end. */
+static const char *end_of_head(const char *text, guint width)
+{
+    for (; *text && character_width(text) <= width; text = g_utf8_next_char(text))
+        width -= character_width(text);
+    return text;
+}
+
+/* Where the last width columns start. text must be wider. */
+static const char *start_of_tail(const char *text, guint width)
+{
+    const char *tail = text + strlen(text);
+
+    while (width > 0 && character_width(g_utf8_prev_char(tail)) <= width) {
+        tail = g_utf8_prev_char(tail);
+        width -= character_width(tail);
+    }
+    return tail;
+}
+
+/* The first place where two scopes, folders or steps of a call path meet, or NULL. */
+static const char *find_joint(const char *text)
+{
+    static const char *const joints[] = {"::", "/", " → ", " -> "};
+
+    for (; *text; text++)
+        for (gsize i = 0; i < G_N_ELEMENTS(joints); i++)
+            if (g_str_has_prefix(text, joints[i]))
+                return text;
+    return NULL;
+}
+
+/* Keeps the first words and the last whole parts, or gives NULL if that leaves too little. */
+static char *drop_parts(const char *text, const char *dots, guint room)
+{
+    const char *head = end_of_head(text, room / 3);
+
+    while (head > text && head[-1] != ' ')
+        head--;
+
+    g_autofree char *words = g_strndup(text, head - text);
+    const char *tail = find_joint(start_of_tail(text, room - gms_terminal_measure(words)));
+    if (!tail || gms_terminal_measure(tail) < room / 3)
+        return NULL;
+    return g_strconcat(words, dots, tail, NULL);
+}
+
 char *gms_terminal_shorten(const GmsTerminal *terminal, const char *prepared, guint width,
                            gboolean keep_start)
 {
@@ -118,16 +166,13 @@ char *gms_terminal_shorten(const GmsTerminal *terminal, const char *prepared, gu
 
     const char *dots = terminal->unicode ? "…" : "...";
     guint room = width - MIN(width, gms_terminal_measure(dots));
-    guint head_room = keep_start ? room : room / 4, tail_room = room - head_room;
-    const char *head = prepared, *tail = prepared + strlen(prepared);
+    char *parts = keep_start ? NULL : drop_parts(prepared, dots, room);
+    if (parts)
+        return parts;
 
-    for (; character_width(head) <= head_room; head = g_utf8_next_char(head))
-        head_room -= character_width(head);
-    while (tail_room > 0 && character_width(g_utf8_prev_char(tail)) <= tail_room) {
-        tail = g_utf8_prev_char(tail);
-        tail_room -= character_width(tail);
-    }
-    return g_strdup_printf("%.*s%s%s", (int)(head - prepared), prepared, dots, tail);
+    guint head_room = keep_start ? room : room / 4;
+    return g_strdup_printf("%.*s%s%s", (int)(end_of_head(prepared, head_room) - prepared), prepared,
+                           dots, start_of_tail(prepared, room - head_room));
 }
 
 static void write_with(const GmsTerminal *terminal, const char *escape, const char *text)
@@ -276,4 +321,10 @@ void gms_terminal_message(const GmsTerminal *terminal, GmsStyle style, const cha
     gms_terminal_write(terminal, style, prepared);
     gms_terminal_pad(terminal, 1);
     write_wrapped(terminal, gms_terminal_measure(prepared) + 1, 2, width, GMS_STYLE_PLAIN, text);
+}
+
+void gms_terminal_notice(const GmsTerminal *terminal, gboolean warning, const char *text)
+{
+    gms_terminal_message(terminal, warning ? GMS_STYLE_WARNING : GMS_STYLE_BOLD,
+                         warning ? _("Warning:") : _("Note:"), text);
 }

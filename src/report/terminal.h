@@ -31,7 +31,7 @@ GmsTerminal gms_terminal_for(FILE *stream, GmsColorMode mode, guint width);
 char *gms_terminal_prepare(const GmsTerminal *terminal, const char *text);
 guint gms_terminal_measure(const char *prepared);
 /* At most width columns of it: the start if keep_start, else a little of the start and more of the
- * end, where a qualified name has its own part. */
+ * end, where a qualified name has its own part. It then cuts between scopes if it can. */
 char *gms_terminal_shorten(const GmsTerminal *terminal, const char *prepared, guint width,
                            gboolean keep_start);
 
@@ -50,3 +50,5 @@ void gms_terminal_paragraph(const GmsTerminal *terminal, guint indent, GmsStyle 
 /* "label text", wrapped unless it goes to a log, where a message should be one line. */
 void gms_terminal_message(const GmsTerminal *terminal, GmsStyle style, const char *label,
                           const char *text);
+/* A message that is labelled as a warning, or else as a note. */
+void gms_terminal_notice(const GmsTerminal *terminal, gboolean warning, const char *text);

@@ -2,6 +2,7 @@
 
 #include "graph/describe.h"
 #include "graph/fixture.h"
+#include "graph/lookup.h"
 
 typedef struct {
     GmsTally *tally;
@@ -118,8 +119,8 @@ static void test_conditions(Pruned *pruned, gconstpointer data)
     assert_shows(pruned, "even odd");
     pruned->filter->pattern = g_strdup("VE");
     assert_shows(pruned, "even");
-    g_assert_cmpuint(gms_graph_find_function(pruned->tally, "s*"), ==, id(pruned, "solve"));
-    g_assert_cmpuint(gms_graph_find_function(pruned->tally, "absent"), ==, GMS_NONE);
+    g_assert_cmpuint(gms_function_find(pruned->tally, "s*"), ==, id(pruned, "solve"));
+    g_assert_cmpuint(gms_function_find(pruned->tally, "absent"), ==, GMS_NONE);
 }
 
 static void test_collapsed_cycle(Pruned *pruned, gconstpointer data)

@@ -28,8 +28,7 @@ static gboolean equal_lines(gconstpointer a, gconstpointer b)
 {
     const LineKey *x = a, *y = b;
 
-    return x->function == y->function && x->place.file == y->place.file &&
-           x->place.line == y->place.line;
+    return x->function == y->function && gms_place_equal(x->place, y->place);
 }
 
 static GmsGprofNode *node_at(const Collector *collector, guint32 node)

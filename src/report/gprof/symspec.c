@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "graph/lookup.h"
+
 /* The first colon that is not half of C++'s "::". */
 static const char *find_separator(const char *text)
 {
@@ -49,21 +51,13 @@ static gboolean is_in_file(const char *path, const char *file)
     return start == 0 || path[start - 1] == '/' || path[start - 1] == '\\';
 }
 
-static gboolean has_name(const GmsProfile *profile, guint32 function, const char *name)
-{
-    g_auto(GStrv) symbols = gms_profile_function_symbols(profile, function);
-
-    return g_strv_contains((const char *const *)symbols, name) ||
-           g_str_equal(gms_profile_function_name(profile, function), name) ||
-           g_str_equal(gms_profile_function_short_name(profile, function), name);
-}
-
 gboolean gms_symspec_matches(const GmsSymspec *spec, const GmsProfile *profile, guint32 function,
                              GmsPlace place)
 {
     if (spec->either)
-        return is_in_file(place.file, spec->file) || has_name(profile, function, spec->function);
+        return is_in_file(place.file, spec->file) ||
+               gms_function_has_name(profile, function, spec->function);
     return (!spec->file || is_in_file(place.file, spec->file)) &&
            (!spec->line || place.line == spec->line) &&
-           (!spec->function || has_name(profile, function, spec->function));
+           (!spec->function || gms_function_has_name(profile, function, spec->function));
 }

@@ -1,0 +1,48 @@
+#include "graph/caption.h"
+
+#include <glib/gi18n.h>
+
+#include "base/text.h"
+
+#define MOST_RANK_ITEMS 6
+
+char *gms_caption_of_rank_count(guint32 count, GmsCombine combine)
+{
+    return g_strdup_printf(combine == GMS_COMBINE_MEAN
+                               ? ngettext("mean of %s rank", "mean of %s ranks", count)
+                               : ngettext("sum of %s rank", "sum of %s ranks", count),
+                           gms_format_count(count).text);
+}
+
+/* NULL for a lone process. */
+static char *describe_ranks(const GmsTally *tally)
+{
+    guint32 count = tally->ranks->count;
+
+    if (tally->profile->n_ranks <= 1)
+        return NULL;
+    if (count == tally->profile->n_ranks)
+        return gms_caption_of_rank_count(count, tally->combine);
+
+    g_autofree char *list = gms_rank_set_to_text(tally->profile, tally->ranks, MOST_RANK_ITEMS);
+    if (count == 1)
+        /* Translators: %s is the number of an MPI process. */
+        return g_strdup_printf(_("rank %s"), list);
+    if (tally->combine == GMS_COMBINE_MEAN)
+        /* Translators: %s lists two or more ranks, as in "1-4, 6". */
+        return g_strdup_printf(_("mean of ranks %s"), list);
+    /* Translators: %s lists two or more ranks, as in "1-4, 6". */
+    return g_strdup_printf(_("sum of ranks %s"), list);
+}
+
+char *gms_caption_of_tally(const GmsTally *tally)
+{
+    /* Translators: %s is a time, such as "8.77 s". */
+    g_autofree char *time = g_strdup_printf(_("%s sampled inside this executable"),
+                                            gms_format_seconds(tally->seconds).text);
+    g_autofree char *samples = g_strdup_printf(ngettext("%s sample", "%s samples", tally->samples),
+                                               gms_format_count(tally->samples).text);
+    g_autofree char *ranks = describe_ranks(tally);
+
+    return g_strjoin(GMS_FACT_SEPARATOR, time, samples, ranks, NULL);
+}
