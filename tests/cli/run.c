@@ -1,7 +1,11 @@
 #include "cli/run.h"
 
+#include <fcntl.h>
 #include <locale.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 static char *folder;
 
@@ -71,6 +75,27 @@ JsonObject *run_json(const char *format, ...)
     g_assert_no_error(error);
     g_assert_nonnull(root);
     return json_node_dup_object(root);
+}
+
+char *run_on_terminal(const char *format, ...)
+{
+    int master = posix_openpt(O_RDWR | O_NOCTTY);
+    GString *text = g_string_new(NULL);
+    char block[1024];
+    va_list arguments;
+
+    va_start(arguments, format);
+    g_autofree char *command = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+
+    g_assert_no_errno(master);
+    g_assert_no_errno(unlockpt(master));
+    g_assert_no_errno(ioctl(master, TIOCSWINSZ, &(struct winsize){.ws_row = 24, .ws_col = 80}));
+    g_free(run_text("{ %s; } >%s 2>&1", command, ptsname(master)));
+    for (gssize got; (got = read(master, block, sizeof block)) > 0;)
+        g_string_append_len(text, block, got);
+    close(master);
+    return g_string_free(text, FALSE);
 }
 
 void run_failing(const char *command, int status, const char *part)
@@ -158,7 +183,9 @@ int main(int argc, char **argv)
     add_corpus_tests();
     add_gprof_tests();
     add_manual_tests();
+    add_other_file_tests();
     add_parser_tests();
+    add_released_tests();
     add_report_tests();
     add_shell_tests();
     return g_test_run();

@@ -18,6 +18,8 @@ Run *run_shell(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* These must exit with 0. */
 char *run_text(const char *format, ...) G_GNUC_PRINTF(1, 2);
 JsonObject *run_json(const char *format, ...) G_GNUC_PRINTF(1, 2);
+/* What a command with little output shows on a terminal of 80 columns. */
+char *run_on_terminal(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* It must exit with status, print no result, and have part in its message. */
 void run_failing(const char *command, int status, const char *part);
 
@@ -43,7 +45,9 @@ void add_command_tests(void);
 void add_corpus_tests(void);
 void add_gprof_tests(void);
 void add_manual_tests(void);
+void add_other_file_tests(void);
 void add_parser_tests(void);
+void add_released_tests(void);
 void add_report_tests(void);
 void add_shell_tests(void);
 

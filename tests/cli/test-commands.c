@@ -128,7 +128,13 @@ static void test_advise(void)
     g_autofree char *text = run_text("$CLI advise mpi-before");
     g_autoptr(JsonObject) advice = run_json("$CLI advise --format json --top 1 mpi-before");
     JsonObject *first = row_at(advice, "findings", 0);
+    g_autoptr(Run) whole = run_shell("$CLI advise --top 9 x86_64-pie");
+    g_autoptr(Run) cut = run_shell("$CLI advise --top 1 x86_64-pie");
 
+    /* A notice is told once: among the findings, or else on standard error. */
+    assert_matches(whole->out, "104 samples, a share");
+    g_assert_cmpstr(whole->err, ==, "");
+    assert_matches(cut->err, "104 samples, a share");
     assert_matches(text, "^1\\. ");
     assert_matches(text, "checksum");
     assert_matches(text, "^   Next: ");
@@ -165,15 +171,39 @@ static void test_annotate(void)
 
 static void test_line_counts(void)
 {
-    g_free(gms_test_write(use_new_folder(), "score.c.gcov",
-                          "        -:    0:Source:/build/src/routes/score.c\n"
-                          "220000000:    8:        x ^= (x << 7) + (x >> 3) + i;\n"
-                          "    #####:    9:    return x;\n",
-                          -1));
+    g_autofree char *text =
+        run_text("$CLI annotate $MAP --top 1 x86_64-pie ../cli/job/score.c.gcov");
 
-    g_autofree char *text = run_text("$CLI annotate $MAP --top 1 x86_64-pie $TMP/score.c.gcov");
     assert_matches(text, "0\\.75 s +220,000,000 +3\\.41 ns +8 ");
     assert_matches(text, "never +9 ");
+}
+
+/* addr2line has 0x401490 on line 32, in factorial. */
+static void test_block_counts(void)
+{
+    const guint8 record[] = {2, 1, 0,  0, 0, 0x90, 0x14, 0x40, 0, 0, 0,
+                             0, 0, 12, 0, 0, 0,    0,    0,    0, 0};
+    const char *files = "$MAP x86_64-nopie/routes $TMP/gmon.out";
+
+    g_free(gms_test_write(use_new_folder(), "record", record, sizeof record));
+    g_free(run_text("cat x86_64-nopie/gmon.out $TMP/record >$TMP/gmon.out"));
+
+    g_autofree char *text = run_text("$CLI annotate --function factorial %s", files);
+    g_autofree char *json = run_text("$CLI annotate --function factorial --format json %s", files);
+    g_autofree char *gprof = run_text("$CLI gprof -Ascore.c %s", files);
+
+    assert_matches(text, "^ +12 +32 +return n < 2");
+    assert_matches(json, "\"line\": 32, [^}]*\"executions\": 12,");
+    assert_matches(gprof, "^ +12 -> +return n < 2");
+}
+
+static void test_function_in_file(void)
+{
+    g_autoptr(JsonObject) cooler =
+        run_json("$CLI annotate --format json --function main.c:mix x86_64-pie");
+
+    assert_number(row_at(cooler, "functions", 0), "self_samples", 14);
+    run_failing("$CLI annotate --function main.c:factorial x86_64-pie", 1, "main\\.c:factorial");
 }
 
 static void test_stack(void)
@@ -289,6 +319,13 @@ static void test_graph_styles(void)
     }
 }
 
+static void test_graph_warns_of_baseline(void)
+{
+    g_autoptr(Run) run = run_shell("$CLI graph --format dot -o - --baseline mpi-after mpi-before");
+
+    assert_matches(run->err, "Before: .*process id");
+}
+
 static void test_graph_formats(void)
 {
     use_new_folder();
@@ -311,10 +348,13 @@ void add_command_tests(void)
     g_test_add_func("/cli/advise", test_advise);
     g_test_add_func("/cli/annotate/source", test_annotate);
     g_test_add_func("/cli/annotate/line-counts", test_line_counts);
+    g_test_add_func("/cli/annotate/block-counts", test_block_counts);
+    g_test_add_func("/cli/annotate/function-in-file", test_function_in_file);
     g_test_add_func("/cli/stack", test_stack);
     g_test_add_func("/cli/sum", test_sum);
     g_test_add_func("/cli/save", test_save);
     g_test_add_func("/cli/graph/filters", test_graph_filters);
     g_test_add_func("/cli/graph/styles", test_graph_styles);
+    g_test_add_func("/cli/graph/baseline", test_graph_warns_of_baseline);
     g_test_add_func("/cli/graph/formats", test_graph_formats);
 }

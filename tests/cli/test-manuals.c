@@ -105,8 +105,9 @@ static void test_fields_are_documented(void)
     g_autofree char *page = run_text("cat ../../docs/command-line.md");
 
     check_fields(page, "report --top 1 --inlined templates-O2");
-    check_fields(page, "ranks --top 1 mpi-traced");
+    check_fields(page, "ranks --top 1 mpi-traced ../cli/job/perf.5");
     check_fields(page, "diff --top 1 mpi-before mpi-after");
+    check_fields(page, "stack x86_64-nopie/routes ../cli/job/core.0");
     check_fields(page, "advise --top 1 mpi-before");
     check_fields(page, "annotate --top 1 --context 0,0 --assembly mpi-before");
 }

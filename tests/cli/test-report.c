@@ -1,4 +1,5 @@
 #include "cli/run.h"
+#include "report/terminal.h"
 
 /* In mpi-before, react has 444 of the 877 samples, sweep_row 395, checksum 37 and diffuse 1. */
 
@@ -84,6 +85,27 @@ static void test_sections(void)
     assert_matches(neighbours, "cycle +20 +to walk_even$");
     assert_matches(files, "54\\.8%.* /build/src/heat/react\\.c$");
     assert_matches(symbols, " relax .*\n += relax\\.isra\\.0$");
+}
+
+/* main calls 30 functions with time, so there are 30 paths. */
+static void test_number_of_paths(void)
+{
+    g_auto(GStrv) names = g_new0(char *, 32);
+
+    for (guint i = 0; i <= 30; i++)
+        names[i] = i == 0 ? g_strdup("main") : g_strdup_printf("f%u", i);
+
+    g_autoptr(GmsTestJob) job = gms_test_job_new((const char *const *)names);
+    for (guint i = 1; names[i]; i++) {
+        gms_test_job_sample(job, 0, i, i);
+        gms_test_job_call(job, 0, 0, i, 1);
+    }
+
+    g_autofree char *folder = gms_test_job_write(job);
+    g_autoptr(JsonObject) usual = run_json("$CLI report --format json %s", folder);
+    g_autoptr(JsonObject) all = run_json("$CLI report --format json --top 0 %s", folder);
+    g_assert_cmpuint(count_rows(usual, "paths"), ==, 20);
+    g_assert_cmpuint(count_rows(all, "paths"), ==, 30);
 }
 
 static void test_inlined(void)
@@ -195,6 +217,23 @@ static void test_width(void)
     }
 }
 
+static void test_shortening(void)
+{
+    static const char *const cases[][2] = {
+        {"library::detail::lexer::scan", "…::lexer::scan"},
+        {"to library::detail::lexer::scan", "to …::lexer::scan"},
+        {"main → prepare → solve → relax", "main … → relax"},
+        {"/home/me/project/src/heat.c", "…/src/heat.c"},
+        {"one_name_that_has_no_parts", "one_…has_no_parts"},
+    };
+
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *text =
+            gms_terminal_shorten(&(GmsTerminal){.unicode = TRUE}, cases[i][0], 17, FALSE);
+        g_assert_cmpstr(text, ==, cases[i][1]);
+    }
+}
+
 static void test_ascii_locale(void)
 {
     g_autofree char *folder = write_hostile_job();
@@ -256,10 +295,12 @@ void add_report_tests(void)
     g_test_add_func("/cli/report/ranks-and-mean", test_ranks_and_mean);
     g_test_add_func("/cli/report/unknowns", test_unknowns);
     g_test_add_func("/cli/report/sections", test_sections);
+    g_test_add_func("/cli/report/number-of-paths", test_number_of_paths);
     g_test_add_func("/cli/report/inlined", test_inlined);
     g_test_add_func("/cli/report/notices", test_notices);
     g_test_add_func("/cli/report/hostile-names", test_hostile_names);
     g_test_add_func("/cli/report/width", test_width);
+    g_test_add_func("/cli/report/shortening", test_shortening);
     g_test_add_func("/cli/report/ascii-locale", test_ascii_locale);
     g_test_add_func("/cli/report/decimal-comma", test_decimal_comma);
 }

@@ -1,8 +1,4 @@
-#include <fcntl.h>
 #include <signal.h>
-#include <stdlib.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 #include "cli/run.h"
 
@@ -135,28 +131,13 @@ static void test_nothing_is_lost(void)
     g_assert_cmpstr(left, ==, "old\ngmon.out\nout\nroutes\n");
 }
 
-/* What a short command prints on a terminal of 80 columns. */
-static char *run_on_terminal(const char *command)
-{
-    int master = posix_openpt(O_RDWR | O_NOCTTY);
-    GString *text = g_string_new(NULL);
-    char block[1024];
-
-    g_assert_no_errno(master);
-    g_assert_no_errno(unlockpt(master));
-    g_assert_no_errno(ioctl(master, TIOCSWINSZ, &(struct winsize){.ws_row = 24, .ws_col = 80}));
-    g_free(run_text("%s --section functions mpi-before >%s", command, ptsname(master)));
-    for (gssize got; (got = read(master, block, sizeof block)) > 0;)
-        g_string_append_len(text, block, got);
-    close(master);
-    return g_string_free(text, FALSE);
-}
-
 static void test_terminal(void)
 {
-    g_autofree char *colored = run_on_terminal("COLORTERM= $CLI report");
-    g_autofree char *plain = run_on_terminal("NO_COLOR=1 $CLI report");
-    g_autofree char *never = run_on_terminal("$CLI report --color never");
+    const char *report = "$CLI report --quiet --section functions mpi-before";
+    g_autofree char *colored = run_on_terminal("COLORTERM= %s", report);
+    g_autofree char *plain = run_on_terminal("NO_COLOR=1 %s", report);
+    g_autofree char *never = run_on_terminal("%s --color never", report);
+    g_autofree char *failed = run_on_terminal("! %s --color never missing", report);
     g_autofree char *always = run_text("COLORTERM=truecolor $CLI report --color always mpi-before");
 
     assert_matches(colored, "\\x1b\\[38;5;\\d+m█");
@@ -165,6 +146,7 @@ static void test_terminal(void)
     assert_lacks(plain, "Self/call");
     assert_lacks(plain, "\\x1b");
     g_assert_cmpstr(never, ==, plain);
+    assert_matches(failed, "\\Agmonscope-cli: missing: ");
 }
 
 void add_shell_tests(void)
