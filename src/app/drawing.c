@@ -8,7 +8,7 @@
 
 double gms_dim_opacity(void)
 {
-    return adw_style_manager_get_high_contrast(adw_style_manager_get_default()) ? 0.9 : 0.6;
+    return gms_style_is_high_contrast() ? 0.9 : 0.6;
 }
 
 GdkRGBA gms_ink(GtkWidget *widget, double alpha)
@@ -40,15 +40,25 @@ GdkRGBA gms_change_mark(double change)
     return gms_color_to_rgba(gms_change_color(strong, gms_style_is_dark()), 1);
 }
 
-PangoLayout *gms_small_layout_new(GtkWidget *widget, const char *text)
+static PangoLayout *make_layout(GtkWidget *widget, const char *text, double scale)
 {
     PangoLayout *layout = gtk_widget_create_pango_layout(widget, text);
     g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
 
-    pango_attr_list_insert(attributes, pango_attr_scale_new(0.88));
+    pango_attr_list_insert(attributes, pango_attr_scale_new(scale));
     pango_attr_list_insert(attributes, pango_attr_font_features_new("tnum"));
     pango_layout_set_attributes(layout, attributes);
     return layout;
+}
+
+PangoLayout *gms_numeric_layout_new(GtkWidget *widget, const char *text)
+{
+    return make_layout(widget, text, 1);
+}
+
+PangoLayout *gms_small_layout_new(GtkWidget *widget, const char *text)
+{
+    return make_layout(widget, text, 0.88);
 }
 
 int gms_layout_width(PangoLayout *layout)

@@ -15,7 +15,9 @@ GdkRGBA gms_heat_mark(double heat);
 /* The diverging scale for a small mark, which must show however slight the change. */
 GdkRGBA gms_change_mark(double change);
 
-/* Text a little smaller than widget's, in figures of equal width. */
+/* Text in widget's font, with figures of equal width. */
+PangoLayout *gms_numeric_layout_new(GtkWidget *widget, const char *text);
+/* The same, a little smaller. */
 PangoLayout *gms_small_layout_new(GtkWidget *widget, const char *text);
 int gms_layout_width(PangoLayout *layout);
 

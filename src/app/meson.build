@@ -15,9 +15,11 @@ gtk_args = [
 app_sources = files(
   'choice.c',
   'chooser.c',
+  'column-titles.c',
   'dialogs.c',
+  'drawing.c',
   'paths.c',
-  'drawing.c', 'selection.c',
+  'selection.c',
   'session.c',
   'settings.c',
   'style.c',

@@ -192,12 +192,10 @@ char *gms_note_explain(const GmsPage *page, const GmsNote *note)
                  gms_format_seconds(note->self_seconds).text,
                  gms_format_percent(gms_tally_share(page->tally, note->self_seconds)).text,
                  gms_format_count(note->self_samples).text);
-    if (note->compared)
-        add_line(text,
-                 note->change.significant ? _("From %s to %s, which is beyond the sampling noise.")
-                                          : _("From %s to %s, which is within the sampling noise."),
-                 gms_format_seconds(note->change.before_seconds).text,
-                 gms_format_seconds(note->change.after_seconds).text);
+    if (note->compared) {
+        g_autofree char *change = gms_change_explain(&note->change);
+        add_line(text, "%s", change);
+    }
     for (guint i = 0; note->leads && i < MIN(note->leads->len, MOST_LEADS_EXPLAINED); i++)
         explain_lead(text, page, &g_array_index(note->leads, GmsLead, i));
     if (note->executions == 0)

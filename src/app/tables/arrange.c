@@ -1,7 +1,8 @@
+#include "app/tables/arrange.h"
+
 #include <math.h>
 #include <stdlib.h>
 
-#include "app/tables/column.h"
 #include "base/sort.h"
 
 static gboolean label_holds(const GmsColumn *column, GmsLabel label, const char *word)
@@ -158,20 +159,35 @@ static void gather_under_holders(const GmsRows *rows, GmsKeyed *items, guint32 c
     gms_sort_keyed(items, count);
 }
 
-GmsOrder *gms_rows_arrange(GmsRows *rows, const GmsColumn *const *columns, const char *search,
-                           const GmsColumn *sort, gboolean reversed)
+void gms_arrangement_run(gpointer arrangement, GCancellable *cancellable)
 {
-    g_autofree GmsKeyed *items = g_new0(GmsKeyed, rows->rows->len);
-    guint32 count = find_rows(rows, columns, search, items);
-    GmsOrder *order = gms_order_new(rows, count);
+    GmsArrangement *self = arrangement;
+    GmsRows *rows = self->rows;
 
-    if (sort && count > 0) {
-        (sort->label ? key_by_label : key_by_number)(rows, sort, reversed, items, count);
+    if (!self->listed)
+        self->kind->list(rows);
+
+    g_autofree GmsKeyed *items = g_new0(GmsKeyed, rows->rows->len);
+    guint32 count = find_rows(rows, self->kind->columns, self->search, items);
+    if (self->sort && count > 0) {
+        (self->sort->label ? key_by_label : key_by_number)(rows, self->sort, self->reversed, items,
+                                                           count);
         gms_sort_keyed(items, count);
         if (rows->nested)
             gather_under_holders(rows, items, count);
     }
-    for (; order->count < count; order->count++)
-        order->indices[order->count] = items[order->count].id;
-    return order;
+
+    self->order = gms_order_new(rows, count);
+    for (guint32 i = 0; i < count; i++)
+        self->order->indices[self->order->count++] = items[i].id;
+}
+
+void gms_arrangement_free(gpointer arrangement)
+{
+    GmsArrangement *self = arrangement;
+
+    g_clear_pointer(&self->order, gms_order_free);
+    gms_rows_unref(self->rows);
+    g_free(self->search);
+    g_free(self);
 }

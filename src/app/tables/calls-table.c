@@ -1,8 +1,8 @@
 #include "app/tables/calls-table.h"
 
 #include <glib/gi18n.h>
-#include <math.h>
 
+#include "app/tables/arc-rows.h"
 #include "app/tables/common-columns.h"
 #include "app/tables/table-kind.h"
 
@@ -15,19 +15,15 @@ G_DEFINE_FINAL_TYPE(GmsCallsTable, gms_calls_table, GMS_TYPE_TABLE)
 static void list_by_line(GmsRows *rows)
 {
     const GmsCalls *calls = rows->analysis->calls;
-    const GmsFunctionTally *functions = rows->analysis->tally->functions;
 
     for (const GmsCall *call = calls->calls; call < calls->calls + calls->n_calls; call++) {
-        guint32 cycle = functions[call->caller].cycle;
         GmsRow *row = gms_rows_add(rows);
 
         row->caller = call->caller;
         row->function = call->callee;
         row->place = call->place;
         row->calls = call->calls;
-        if (call->caller != call->callee &&
-            (cycle == GMS_NONE || cycle != functions[call->callee].cycle))
-            row->total = call->seconds;
+        row->total = gms_arc_known_seconds(rows, row, call->seconds);
     }
 }
 
@@ -58,30 +54,12 @@ static void list(GmsRows *rows)
     gms_rows_sort_arcs(rows);
 }
 
-guint gms_table_fit_arc(const GmsRow *row, const GmsSelection *selection)
-{
-    gboolean same_line = row->place.file && row->place.file == selection->place.file &&
-                         row->place.line == selection->place.line;
-
-    if (selection->kind == GMS_SELECTED_ARC)
-        return row->caller == selection->caller && row->function == selection->function
-                   ? 1 + same_line
-                   : 0;
-    return selection->kind == GMS_SELECTED_LINE && same_line;
-}
-
 /* A function is found by its busiest way in. */
 static guint fit(const GmsRow *row, const GmsSelection *selection)
 {
     if (selection->kind == GMS_SELECTED_FUNCTION)
         return row->function == selection->function;
-    return gms_table_fit_arc(row, selection);
-}
-
-void gms_table_select_arc(GmsSession *session, const GmsRows *rows, const GmsRow *row)
-{
-    gms_session_select_arc(session, row->caller, row->function,
-                           row->place.file ? &row->place : NULL);
+    return gms_arc_row_fit(row, selection);
 }
 
 static const GmsColumn *const columns[] = {
@@ -95,7 +73,8 @@ static const GmsColumn *const columns[] = {
     &(const GmsColumn){"callee", N_("Callee"), .type = GMS_COLUMN_NAME, .label = gms_row_function,
                        .shown = GMS_SHOWN_ALWAYS, .badged = TRUE},
     &(const GmsColumn){"call-site", N_("Call Site"), .type = GMS_COLUMN_PLACE,
-                       .label = gms_row_place, .shown = GMS_SHOWN_ALWAYS, .spare = 1, .dim = TRUE},
+                       .label = gms_row_place, .needs = GMS_NEEDS_LINES, .shown = GMS_SHOWN_ALWAYS,
+                       .spare = 1, .dim = TRUE},
     NULL,
 };
 
@@ -107,7 +86,7 @@ static void gms_calls_table_class_init(GmsCallsTableClass *class)
         .columns = columns,
         .list = list,
         .fit = fit,
-        .select = gms_table_select_arc,
+        .select = gms_arc_row_select,
         .empty_title = N_("No Calls"),
         .empty_hint = N_("Calls are counted only in code that was compiled with -pg."),
     };

@@ -3,11 +3,18 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "report/csv.h"
-
 #define UNKNOWN "—"
+#define WITHIN_NOISE "≈ 0"
 #define LONGEST_NAME_IN_TOOLTIP 1200
 #define MOST_PIECES_IN_TOOLTIP 8
+
+const char *gms_column_title(const GmsColumn *column, const GmsAnalysis *analysis)
+{
+    gboolean between_ranks = analysis->scope->baseline == analysis->scope->profile;
+
+    return _(between_ranks && column->title_between_ranks ? column->title_between_ranks
+                                                          : column->title);
+}
 
 static char *format_label(const GmsColumn *column, GmsLabel label, gboolean whole)
 {
@@ -18,13 +25,17 @@ static char *format_label(const GmsColumn *column, GmsLabel label, gboolean whol
     return label.line ? g_strdup_printf("%s:%u", text, label.line) : g_steal_pointer(&text);
 }
 
+static gboolean is_change_in_time(GmsColumnType type)
+{
+    return type == GMS_COLUMN_SECONDS_CHANGE || type == GMS_COLUMN_PERCENT_CHANGE;
+}
+
 static char *format_number(GmsColumnType type, const GmsTally *tally, double number)
 {
     if (isnan(number))
         return g_strdup(UNKNOWN);
-    if (type >= GMS_COLUMN_SECONDS_CHANGE && number == 0)
-        /* Translators: in a table's column of changes. */
-        return g_strdup(C_("change", "none"));
+    if (is_change_in_time(type) && number == 0)
+        return g_strdup(WITHIN_NOISE);
 
     switch (type) {
     case GMS_COLUMN_HEAT:
@@ -36,13 +47,16 @@ static char *format_number(GmsColumnType type, const GmsTally *tally, double num
     case GMS_COLUMN_PERCENT:
         return g_strdup(gms_format_percent(number).text);
     case GMS_COLUMN_RANK:
-        return g_strdup_printf("%.0f", number);
+        return g_strdup(gms_format_plain(number, 0).text);
     case GMS_COLUMN_SECONDS_CHANGE:
         return g_strdup(gms_format_seconds_change(number).text);
     case GMS_COLUMN_PERCENT_CHANGE:
         return g_strdup(gms_format_percent_change(number).text);
     case GMS_COLUMN_COUNT_CHANGE:
-        return g_strconcat(number > 0 ? "+" : "−", gms_format_brief_count(fabs(number)).text, NULL);
+        return g_strconcat(number > 0   ? "+"
+                           : number < 0 ? "−"
+                                        : "",
+                           gms_format_brief_count(fabs(number)).text, NULL);
     default:
         return g_strdup(gms_format_brief_count(number).text);
     }
@@ -72,6 +86,7 @@ static void append_pieces(GString *markup, const GmsProfile *profile, guint32 fu
 
     if (count == 0 || (count == 1 && !strchr(symbols[0], '.')))
         return;
+    /* Translators: over the linker symbols of a function, such as "solve.isra.0". */
     g_autofree char *heading =
         g_markup_escape_text(ngettext("Compiled as:", "Compiled as these pieces:", count), -1);
     g_string_append_printf(markup, "\n\n<small>%s", heading);
@@ -90,13 +105,7 @@ static char *explain_number(const GmsColumn *column, const GmsRows *rows, const 
         return column->tooltip ? g_strdup(_(column->tooltip)) : NULL;
     if (column->type == GMS_COLUMN_COUNT || column->type == GMS_COLUMN_COUNT_CHANGE)
         return fabs(number) >= 1e6 ? g_strdup(gms_format_count(number).text) : NULL;
-    if (column->type < GMS_COLUMN_SECONDS_CHANGE || !row->change)
-        return NULL;
-    return g_strdup_printf(row->change->significant
-                               ? _("From %s to %s, which is beyond the sampling noise.")
-                               : _("From %s to %s, which is within the sampling noise."),
-                           gms_format_seconds(row->change->before_seconds).text,
-                           gms_format_seconds(row->change->after_seconds).text);
+    return is_change_in_time(column->type) ? gms_change_explain(row->change) : NULL;
 }
 
 char *gms_column_explain(const GmsColumn *column, const GmsRows *rows, const GmsRow *row)
@@ -127,69 +136,17 @@ GmsShortText gms_row_badge(const GmsRows *rows, const GmsRow *row)
     GmsShortText badge = {""};
 
     if (row->holder != GMS_NONE)
+        /* Translators: a tag on a function that the compiler copied into its caller. */
         g_strlcpy(badge.text, _("inlined"), sizeof badge.text);
     else if (vanished_arc || (row->diff && row->diff->state == GMS_DIFF_VANISHED))
+        /* Translators: a tag on a function or call that only the baseline has. */
         g_strlcpy(badge.text, _("vanished"), sizeof badge.text);
     else if (new_arc || (row->diff && row->diff->state == GMS_DIFF_NEW))
+        /* Translators: a tag on a function or call that the baseline lacks. */
         g_strlcpy(badge.text, _("new"), sizeof badge.text);
     else if (function != GMS_NONE && rows->analysis->tally->functions[function].cycle != GMS_NONE)
+        /* Translators: functions that call each other in a ring; %u numbers the ring. */
         g_snprintf(badge.text, sizeof badge.text, _("cycle %u"),
                    rows->analysis->tally->functions[function].cycle + 1);
     return badge;
-}
-
-static void write_cell(GmsCsv *csv, const GmsColumn *column, const GmsRows *rows, const GmsRow *row)
-{
-    if (column->label) {
-        GmsLabel label = column->label(rows, row);
-        g_autofree char *text = label.text ? format_label(column, label, TRUE) : NULL;
-        gms_csv_text(csv, text);
-        return;
-    }
-
-    double number = column->number(rows, row);
-    if (column->type == GMS_COLUMN_HEAT && !isnan(number))
-        number = 100 * gms_tally_share(rows->analysis->tally, number);
-    else if (column->type == GMS_COLUMN_PERCENT || column->type == GMS_COLUMN_PERCENT_CHANGE)
-        number *= 100;
-    gms_csv_number(csv, number);
-}
-
-void gms_order_write_csv(const GmsOrder *order, const GmsColumn *const *columns, FILE *stream)
-{
-    GmsCsv csv = {.stream = stream};
-
-    for (const GmsColumn *const *column = columns; *column; column++) {
-        g_autofree char *heading = g_strdelimit(g_strdup((*column)->id), "-", '_');
-        gms_csv_text(&csv, heading);
-    }
-    gms_csv_text(&csv, "note");
-    gms_csv_end_row(&csv);
-
-    for (guint32 i = 0; i < order->count; i++) {
-        const GmsRow *row = gms_rows_at(order->rows, order->indices[i]);
-
-        for (const GmsColumn *const *column = columns; *column; column++)
-            write_cell(&csv, *column, order->rows, row);
-        gms_csv_text(&csv, gms_row_badge(order->rows, row).text);
-        gms_csv_end_row(&csv);
-    }
-}
-
-char *gms_order_to_text(const GmsOrder *order, const GmsColumn *const *columns)
-{
-    GString *text = g_string_new(NULL);
-
-    for (guint c = 0; order->count > 1 && columns[c]; c++)
-        g_string_append_printf(text, "%s%c", _(columns[c]->title), columns[c + 1] ? '\t' : '\n');
-    for (guint32 i = 0; i < order->count; i++) {
-        const GmsRow *row = gms_rows_at(order->rows, order->indices[i]);
-
-        for (guint c = 0; columns[c]; c++) {
-            g_autofree char *cell = gms_column_format(columns[c], order->rows, row, TRUE);
-            g_string_append(text, cell);
-            g_string_append_c(text, columns[c + 1] ? '\t' : '\n');
-        }
-    }
-    return g_string_free(text, FALSE);
 }

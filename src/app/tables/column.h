@@ -1,8 +1,8 @@
 #pragma once
 
-#include <stdio.h>
-
 #include "app/tables/rows.h"
+
+/* What a column is, and the texts that it makes of a row. */
 
 typedef enum {
     GMS_COLUMN_NAME,
@@ -21,10 +21,12 @@ typedef enum {
 
 typedef enum {
     GMS_NEEDS_NOTHING,
+    GMS_NEEDS_LINES,
     GMS_NEEDS_RANKS,
     GMS_NEEDS_BASELINE,
     GMS_NEEDS_COUNTS,
     GMS_NEEDS_LIBRARIES,
+    GMS_N_NEEDS,
 } GmsColumnNeeds;
 
 /* When a column is shown unasked. */
@@ -45,7 +47,7 @@ typedef struct {
 
 typedef struct {
     const char *id;    /* in the settings, and with underscores in CSV */
-    const char *title; /* this and the tooltip are not yet translated */
+    const char *title; /* the titles and the tooltip are not yet translated */
     const char *tooltip;
     GmsColumnType type;
     /* Any thread may call these. Names and places have a label, and all others a number. */
@@ -56,8 +58,10 @@ typedef struct {
     guint spare;     /* where room is short, the highest goes first; 0 stays */
     gboolean badged; /* it carries the row's badge, and cannot be hidden */
     gboolean dim;
+    const char *title_between_ranks; /* for a title that speaks of time passing; else NULL */
 } GmsColumn;
 
+const char *gms_column_title(const GmsColumn *column, const GmsAnalysis *analysis);
 /* The text of a cell. whole asks for the whole name or path. */
 char *gms_column_format(const GmsColumn *column, const GmsRows *rows, const GmsRow *row,
                         gboolean whole);
@@ -65,12 +69,3 @@ char *gms_column_format(const GmsColumn *column, const GmsRows *rows, const GmsR
 char *gms_column_explain(const GmsColumn *column, const GmsRows *rows, const GmsRow *row);
 /* "inlined", "new", "vanished", "cycle 1" or "". */
 GmsShortText gms_row_badge(const GmsRows *rows, const GmsRow *row);
-
-/* The rows in which one of columns, which ends in NULL, holds each word of search. sort may be NULL
- * for hottest first. Numbers run from the largest and text from A, unless reversed. */
-GmsOrder *gms_rows_arrange(GmsRows *rows, const GmsColumn *const *columns, const char *search,
-                           const GmsColumn *sort, gboolean reversed);
-
-void gms_order_write_csv(const GmsOrder *order, const GmsColumn *const *columns, FILE *stream);
-/* For the clipboard: as shown but with whole names, between tabs, under titles if several. */
-char *gms_order_to_text(const GmsOrder *order, const GmsColumn *const *columns);

@@ -101,6 +101,7 @@ const GmsColumn gms_column_self_share = {
 };
 const GmsColumn gms_column_self = {
     .id = "self-seconds",
+    /* Translators: short for "self time", without the time of callees. */
     .title = N_("Self"),
     .tooltip = N_("The time measured in this code itself, without what it calls."),
     .type = GMS_COLUMN_SECONDS,
@@ -110,9 +111,10 @@ const GmsColumn gms_column_self = {
 };
 const GmsColumn gms_column_change = {
     .id = "change-seconds",
+    /* Translators: a noun. */
     .title = N_("Change"),
     .tooltip = N_("The change in self time from the baseline. A change within the sampling noise "
-                  "is shown as none. Lines of a file that was edited cannot be compared."),
+                  "is shown as ≈ 0. Lines of a file that was edited cannot be compared."),
     .type = GMS_COLUMN_SECONDS_CHANGE,
     .number = change,
     .needs = GMS_NEEDS_BASELINE,
@@ -122,7 +124,7 @@ const GmsColumn gms_column_change_percent = {
     .id = "change-percent",
     /* xgettext:no-c-format */
     .title = N_("Change %"),
-    .tooltip = N_("The change as a share of the self time before."),
+    .tooltip = N_("The change as a share of the baseline’s self time."),
     .type = GMS_COLUMN_PERCENT_CHANGE,
     .number = change_fraction,
     .needs = GMS_NEEDS_BASELINE,
@@ -132,6 +134,7 @@ const GmsColumn gms_column_change_percent = {
 const GmsColumn gms_column_before = {
     .id = "before-seconds",
     .title = N_("Before"),
+    .title_between_ranks = N_("Baseline"),
     .tooltip = N_("Self time in the baseline."),
     .type = GMS_COLUMN_SECONDS,
     .number = before,
@@ -142,7 +145,9 @@ const GmsColumn gms_column_before = {
 const GmsColumn gms_column_after = {
     .id = "after-seconds",
     .title = N_("After"),
-    .tooltip = N_("Self time in the run shown."),
+    /* Translators: over the times of the ranks that are shown, beside "Baseline". */
+    .title_between_ranks = N_("Shown"),
+    .tooltip = N_("Self time in the run or ranks shown."),
     .type = GMS_COLUMN_SECONDS,
     .number = gms_row_self,
     .needs = GMS_NEEDS_BASELINE,
@@ -153,6 +158,8 @@ const GmsColumn gms_column_before_share = {
     .id = "before-percent",
     /* xgettext:no-c-format */
     .title = N_("Before %"),
+    /* xgettext:no-c-format */
+    .title_between_ranks = N_("Baseline %"),
     .tooltip = N_("Self time in the baseline, as a share of all that it sampled."),
     .type = GMS_COLUMN_PERCENT,
     .number = before_share,
@@ -164,7 +171,9 @@ const GmsColumn gms_column_after_share = {
     .id = "after-percent",
     /* xgettext:no-c-format */
     .title = N_("After %"),
-    .tooltip = N_("Self time in the run shown, as a share of all that it sampled."),
+    /* xgettext:no-c-format */
+    .title_between_ranks = N_("Shown %"),
+    .tooltip = N_("Self time in the run or ranks shown, as a share of all that was sampled there."),
     .type = GMS_COLUMN_PERCENT,
     .number = after_share,
     .needs = GMS_NEEDS_BASELINE,
@@ -174,6 +183,7 @@ const GmsColumn gms_column_after_share = {
 const GmsColumn gms_column_calls_before = {
     .id = "before-calls",
     .title = N_("Calls Before"),
+    .title_between_ranks = N_("Baseline Calls"),
     .tooltip = N_("Calls in the baseline."),
     .type = GMS_COLUMN_COUNT,
     .number = calls_before,
@@ -196,7 +206,7 @@ const GmsColumn gms_column_calls_change = {
 
 const GmsColumn gms_column_arc_share = {
     .id = "estimated-percent",
-    /* xgettext:no-c-format */
+    /* Translators: a noun; the part of all sampled time. */
     .title = N_("Share"),
     .tooltip = ARC_TOOLTIP,
     .type = GMS_COLUMN_HEAT,

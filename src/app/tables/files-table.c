@@ -30,7 +30,7 @@ static GArray *list_libraries(const GmsTally *tally)
     GArray *parts = g_array_new(FALSE, FALSE, sizeof(Part));
 
     for (guint32 module = 0; module < profile->n_modules; module++) {
-        Part part = {g_intern_string(module_info(profile, module)->path), module, 0, 0};
+        Part part = {gms_text_intern(module_info(profile, module)->path), module, 0, 0};
         g_array_append_val(parts, part);
     }
     for (guint32 i = 0; i < tally->n_active; i++) {
@@ -127,9 +127,11 @@ static void list(GmsRows *rows)
 {
     g_autoptr(GArray) parts = list_parts(rows, rows->analysis->tally, rows->analysis->lines);
 
-    if (rows->analysis->diff)
+    if (rows->analysis->diff) {
         compare(rows, parts);
-    for (guint i = 0; !rows->analysis->diff && i < parts->len; i++)
+        return;
+    }
+    for (guint i = 0; i < parts->len; i++)
         add_part(rows, &g_array_index(parts, Part, i));
 }
 

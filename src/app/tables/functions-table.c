@@ -32,7 +32,7 @@ static void add_inlined(GmsRows *rows, guint32 function)
 
         row->function = function;
         row->holder = holder;
-        row->name = g_intern_string(name);
+        row->name = gms_text_intern(name);
         row->whole_name = inlined[i].name;
         row->place = inlined[i].place;
         row->self = inlined[i].self_seconds;
@@ -85,10 +85,14 @@ static void list(GmsRows *rows)
         add_function(rows, tally->active[i], NULL);
 }
 
+static gboolean is_whole_function(const GmsRow *row)
+{
+    return row->function != GMS_NONE && row->holder == GMS_NONE;
+}
+
 static guint fit(const GmsRow *row, const GmsSelection *selection)
 {
-    return row->function == selection->function && row->function != GMS_NONE &&
-           row->holder == GMS_NONE;
+    return is_whole_function(row) && row->function == selection->function;
 }
 
 static void select_row(GmsSession *session, const GmsRows *rows, const GmsRow *row)
@@ -97,11 +101,6 @@ static void select_row(GmsSession *session, const GmsRows *rows, const GmsRow *r
         gms_session_select_line(session, row->place, row->function);
     else
         gms_session_select_function(session, row->function);
-}
-
-static gboolean is_whole_function(const GmsRow *row)
-{
-    return row->function != GMS_NONE && row->holder == GMS_NONE;
 }
 
 static double self_per_call(const GmsRows *rows, const GmsRow *row)
@@ -130,7 +129,7 @@ static double total_before(const GmsRows *rows, const GmsRow *row)
     return row->diff ? row->diff->before_total_seconds : NAN;
 }
 
-static const GmsSpreadStats *spread_of(const GmsRows *rows, const GmsRow *row)
+static const GmsSpreadStats *stats_of(const GmsRows *rows, const GmsRow *row)
 {
     static const GmsSpreadStats unknown = {
         NAN, NAN, NAN, NAN, .imbalance = NAN, .saving = NAN, .slowest = GMS_NONE,
@@ -143,7 +142,7 @@ static const GmsSpreadStats *spread_of(const GmsRows *rows, const GmsRow *row)
 
 static double slowest_rank(const GmsRows *rows, const GmsRow *row)
 {
-    guint32 index = spread_of(rows, row)->slowest;
+    guint32 index = stats_of(rows, row)->slowest;
 
     return index == GMS_NONE ? NAN : (double)gms_rows_profile(rows)->runs[index].rank;
 }
@@ -152,7 +151,7 @@ static double slowest_rank(const GmsRows *rows, const GmsRow *row)
 #define SPREAD_COLUMN(member, id_, title_, tooltip_, type_)                                        \
     static double spread_##member(const GmsRows *rows, const GmsRow *row)                          \
     {                                                                                              \
-        return spread_of(rows, row)->member;                                                       \
+        return stats_of(rows, row)->member;                                                        \
     }                                                                                              \
     static const GmsColumn member##_column = {id_,   title_,          tooltip_,                    \
                                               type_, spread_##member, .needs = GMS_NEEDS_RANKS}
@@ -166,6 +165,7 @@ SPREAD_COLUMN(max, "max-seconds", N_("Max"), N_("The most self time on any one r
 SPREAD_COLUMN(deviation, "deviation-seconds", N_("Deviation"),
               N_("The standard deviation of the ranks’ self times."), GMS_COLUMN_SECONDS);
 SPREAD_COLUMN(imbalance, "imbalance-percent", N_("Imbalance"), NULL, GMS_COLUMN_PERCENT);
+/* Translators: a noun; the time that perfect balance would save. */
 SPREAD_COLUMN(saving, "saving-seconds", N_("Saving"), NULL, GMS_COLUMN_SECONDS);
 
 #define TOTAL_TOOLTIP                                                                              \
@@ -175,7 +175,8 @@ SPREAD_COLUMN(saving, "saving-seconds", N_("Saving"), NULL, GMS_COLUMN_SECONDS);
 static const GmsColumn *const columns[] = {
     GMS_SELF_COLUMNS,
     &(const GmsColumn){"before-total-seconds", N_("Total Before"), TOTAL_TOOLTIP,
-                       GMS_COLUMN_SECONDS, total_before, .needs = GMS_NEEDS_BASELINE},
+                       GMS_COLUMN_SECONDS, total_before, .needs = GMS_NEEDS_BASELINE,
+                       .title_between_ranks = N_("Baseline Total")},
     /* Translators: "est." is short for "estimated". */
     &(const GmsColumn){"total-seconds", N_("Total (est.)"), TOTAL_TOOLTIP, GMS_COLUMN_SECONDS,
                        gms_row_total, .shown = GMS_SHOWN_ALONE, .spare = 2},
@@ -207,7 +208,8 @@ static const GmsColumn *const columns[] = {
     &(const GmsColumn){"function", N_("Function"), .type = GMS_COLUMN_NAME,
                        .label = gms_row_function, .shown = GMS_SHOWN_ALWAYS, .badged = TRUE},
     &(const GmsColumn){"file", N_("File"), .type = GMS_COLUMN_PLACE, .label = gms_row_place,
-                       .shown = GMS_SHOWN_ALWAYS, .spare = 6, .dim = TRUE},
+                       .needs = GMS_NEEDS_LINES, .shown = GMS_SHOWN_ALWAYS, .spare = 6,
+                       .dim = TRUE},
     NULL,
 };
 

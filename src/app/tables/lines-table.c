@@ -72,8 +72,7 @@ static void list(GmsRows *rows)
 
 static guint fit(const GmsRow *row, const GmsSelection *selection)
 {
-    return row->place.file && row->place.file == selection->place.file &&
-           row->place.line == selection->place.line;
+    return row->place.file && gms_place_equal(row->place, selection->place);
 }
 
 static void select_row(GmsSession *session, const GmsRows *rows, const GmsRow *row)

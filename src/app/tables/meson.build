@@ -1,4 +1,5 @@
 app_sources += files(
+  'arc-rows.c',
   'arrange.c',
   'calls-table.c',
   'column.c',

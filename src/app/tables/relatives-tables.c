@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "app/tables/arc-rows.h"
 #include "app/tables/common-columns.h"
 #include "app/tables/table-kind.h"
 
@@ -68,8 +69,8 @@ static void gms_callers_table_class_init(GmsCallersTableClass *class)
         .title = N_("Callers"),
         .columns = caller_columns,
         .list = list_callers,
-        .fit = gms_table_fit_arc,
-        .select = gms_table_select_arc,
+        .fit = gms_arc_row_fit,
+        .select = gms_arc_row_select,
         .activate = go_to_relative,
         .empty_title = N_("No recorded callers"),
     };
@@ -84,8 +85,8 @@ static void gms_callees_table_class_init(GmsCalleesTableClass *class)
         .title = N_("Callees"),
         .columns = callee_columns,
         .list = list_callees,
-        .fit = gms_table_fit_arc,
-        .select = gms_table_select_arc,
+        .fit = gms_arc_row_fit,
+        .select = gms_arc_row_select,
         .activate = go_to_relative,
         .empty_title = N_("No recorded callees"),
     };

@@ -3,11 +3,12 @@
 #include <glib/gi18n.h>
 
 #include "app/tables/relatives-tables.h"
-#include "app/tables/table-kind.h"
 #include "base/fit.h"
 
 /* In characters, in the title. */
 #define LONGEST_NAME 32
+/* Fewer rows than this are taken in at a glance. */
+#define ROWS_WORTH_SEARCHING 8
 
 struct _GmsRelativesView {
     GmsView parent_instance;
@@ -28,6 +29,14 @@ static double count_characters(const char *text, gpointer data)
     return g_utf8_strlen(text, -1);
 }
 
+static guint32 count_arcs(const GmsProfile *profile, guint32 function)
+{
+    if (function == GMS_NONE)
+        return 0;
+    return profile->first_arc_to[function + 1] - profile->first_arc_to[function] +
+           profile->first_arc_from[function + 1] - profile->first_arc_from[function];
+}
+
 static void show_subject(GmsRelativesView *self, const GmsProfile *profile, guint32 subject)
 {
     self->profile = profile;
@@ -36,6 +45,9 @@ static void show_subject(GmsRelativesView *self, const GmsProfile *profile, guin
     gms_table_set_subject(self->callees, subject);
     gtk_widget_set_visible(self->tables, subject != GMS_NONE);
     gtk_widget_set_visible(self->nothing, subject == GMS_NONE);
+    gtk_widget_set_visible(GTK_WIDGET(self->search_button),
+                           gtk_toggle_button_get_active(self->search_button) ||
+                               count_arcs(profile, subject) >= ROWS_WORTH_SEARCHING);
 
     if (subject == GMS_NONE) {
         gtk_label_set_text(self->title, _("Callers and callees"));
@@ -44,19 +56,9 @@ static void show_subject(GmsRelativesView *self, const GmsProfile *profile, guin
 
     const char *short_name = gms_profile_function_short_name(profile, subject);
     g_autofree char *fitted = gms_fit_name(short_name, LONGEST_NAME, count_characters, NULL);
-    g_autofree char *name = g_markup_printf_escaped("<b>%s</b>", fitted);
     /* Translators: %s is a function's name. The text is markup. */
-    g_autofree char *title = g_strdup_printf(_("Callers and callees of %s"), name);
+    g_autofree char *title = g_markup_printf_escaped(_("Callers and callees of <b>%s</b>"), fitted);
     gtk_label_set_markup(self->title, title);
-}
-
-static void gms_relatives_view_analysis_changed(GmsView *view, GmsAnalysis *analysis,
-                                                gboolean fresh)
-{
-    GmsRelativesView *self = GMS_RELATIVES_VIEW(view);
-
-    g_object_set(self->callers, "session", gms_view_get_session(view), NULL);
-    g_object_set(self->callees, "session", gms_view_get_session(view), NULL);
 }
 
 static void gms_relatives_view_selection_changed(GmsView *view, const GmsSelection *selection)
@@ -92,7 +94,6 @@ static void gms_relatives_view_class_init(GmsRelativesViewClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
 
-    GMS_VIEW_CLASS(class)->analysis_changed = gms_relatives_view_analysis_changed;
     GMS_VIEW_CLASS(class)->selection_changed = gms_relatives_view_selection_changed;
 
     g_type_ensure(GMS_TYPE_CALLERS_TABLE);

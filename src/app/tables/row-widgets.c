@@ -2,7 +2,7 @@
 
 #include "app/tables/table-cell.h"
 
-GtkWidget *gms_column_view_get_list(GtkColumnView *view)
+static GtkWidget *list_of(GtkColumnView *view)
 {
     GtkWidget *list = gtk_widget_get_first_child(GTK_WIDGET(view));
 
@@ -22,7 +22,7 @@ static guint position_of_row(GtkWidget *row)
 
 GtkWidget *gms_column_view_find_row(GtkColumnView *view, guint position)
 {
-    GtkWidget *row = gtk_widget_get_first_child(gms_column_view_get_list(view));
+    GtkWidget *row = gtk_widget_get_first_child(list_of(view));
 
     while (row && (position == GMS_NONE || position_of_row(row) != position))
         row = gtk_widget_get_next_sibling(row);
@@ -31,16 +31,16 @@ GtkWidget *gms_column_view_find_row(GtkColumnView *view, guint position)
 
 guint gms_column_view_position_of(GtkColumnView *view, GtkWidget *widget)
 {
-    GtkWidget *list = gms_column_view_get_list(view);
+    GtkWidget *list = list_of(view);
 
     while (widget && gtk_widget_get_parent(widget) != list)
         widget = gtk_widget_get_parent(widget);
     return position_of_row(widget);
 }
 
-void gms_column_view_reveal(GtkColumnView *view, guint position, gboolean take_focus)
+static void reveal(GtkColumnView *view, guint position, gboolean take_focus)
 {
-    GtkWidget *list = gms_column_view_get_list(view);
+    GtkWidget *list = list_of(view);
 
     gtk_widget_activate_action(list, "list.scroll-to-item", "u", position);
     gtk_widget_activate_action(list, "list.select-item", "(ubb)", position, FALSE, FALSE);
@@ -50,9 +50,35 @@ void gms_column_view_reveal(GtkColumnView *view, guint position, gboolean take_f
         gtk_widget_grab_focus(row);
 }
 
+static gboolean reveal_when_laid_out(GtkWidget *widget, GdkFrameClock *clock, gpointer data)
+{
+    GmsReveal *self = data;
+    GtkSelectionModel *model = gtk_column_view_get_model(GTK_COLUMN_VIEW(widget));
+    guint32 position = gms_table_model_get_selected(GMS_TABLE_MODEL(model));
+
+    if (position != GMS_NONE && position >= g_list_model_get_n_items(G_LIST_MODEL(model)))
+        self->frames_to_wait = 2;
+    if (self->frames_to_wait-- > 0)
+        return G_SOURCE_CONTINUE;
+    if (position != GMS_NONE)
+        reveal(GTK_COLUMN_VIEW(widget), position, self->takes_focus);
+    *self = (GmsReveal){0};
+    return G_SOURCE_REMOVE;
+}
+
+/* A list can scroll to a row only once it has been laid out with that row in it. */
+void gms_column_view_reveal_selected(GtkColumnView *view, GmsReveal *pending, gboolean take_focus)
+{
+    pending->frames_to_wait = 1;
+    pending->takes_focus |= take_focus;
+    if (!pending->tick)
+        pending->tick =
+            gtk_widget_add_tick_callback(GTK_WIDGET(view), reveal_when_laid_out, pending, NULL);
+}
+
 void gms_column_view_prepare_to_shrink(GtkColumnView *view, guint count)
 {
-    GtkWidget *list = gms_column_view_get_list(view);
+    GtkWidget *list = list_of(view);
     guint last = position_of_row(gtk_widget_get_last_child(list));
 
     if (last != GMS_NONE && last >= count)

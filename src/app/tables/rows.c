@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "base/sort.h"
-
 GmsRows *gms_rows_new(GmsAnalysis *analysis, guint32 subject, gboolean option)
 {
     GmsRows *rows = g_atomic_rc_box_new0(GmsRows);
@@ -51,56 +49,6 @@ GmsRow *gms_rows_add(GmsRows *rows)
         .before_calls = NAN,
     };
     return row;
-}
-
-static double calls_in_baseline(const GmsDiff *diff, GmsArc arc)
-{
-    const GmsDiffRow *caller = gms_diff_find_after(diff, arc.caller);
-    const GmsDiffRow *callee = gms_diff_find_after(diff, arc.callee);
-
-    if (!caller || !callee || caller->before == GMS_NONE || callee->before == GMS_NONE)
-        return 0;
-
-    guint32 before = gms_profile_find_arc(diff->before->profile, caller->before, callee->before);
-    return before == GMS_NONE ? 0 : diff->before->arcs[before].calls;
-}
-
-GmsRow *gms_rows_add_arc(GmsRows *rows, guint32 arc)
-{
-    const GmsAnalysis *analysis = rows->analysis;
-    GmsArc ends = gms_rows_profile(rows)->arcs[arc];
-    const GmsFunctionTally *functions = analysis->tally->functions;
-    guint32 cycle = functions[ends.caller].cycle;
-    double before_calls = analysis->diff ? calls_in_baseline(analysis->diff, ends) : NAN;
-
-    if (analysis->tally->arcs[arc].calls == 0 && !(before_calls > 0))
-        return NULL;
-
-    GmsRow *row = gms_rows_add(rows);
-    row->before_calls = before_calls;
-    row->caller = ends.caller;
-    row->function = ends.callee;
-    row->calls = analysis->tally->arcs[arc].calls;
-    if (cycle == GMS_NONE || cycle != functions[ends.callee].cycle)
-        row->total = analysis->tally->arcs[arc].seconds;
-    return row;
-}
-
-void gms_rows_sort_arcs(GmsRows *rows)
-{
-    guint count = rows->rows->len;
-    g_autofree GmsKeyed *items = g_new(GmsKeyed, count);
-    GArray *sorted = g_array_sized_new(FALSE, FALSE, sizeof(GmsRow), count);
-
-    for (guint i = 0; i < count; i++) {
-        items[i] = (GmsKeyed){~gms_sort_key_of_double(gms_rows_at(rows, i)->calls), i};
-        rows->hottest = fmax(rows->hottest, gms_rows_at(rows, i)->total);
-    }
-    gms_sort_keyed(items, count);
-    for (guint i = 0; i < count; i++)
-        g_array_append_vals(sorted, gms_rows_at(rows, items[i].id), 1);
-    g_array_unref(rows->rows);
-    rows->rows = sorted;
 }
 
 GmsOrder *gms_order_new(GmsRows *rows, guint32 room)

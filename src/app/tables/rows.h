@@ -37,10 +37,6 @@ void gms_rows_unref(GmsRows *rows);
 
 /* Appends a row in which nothing is known. It is valid until the next is added. */
 GmsRow *gms_rows_add(GmsRows *rows);
-/* Appends one of the profile's arcs, with its calls on both sides; NULL if neither took it. */
-GmsRow *gms_rows_add_arc(GmsRows *rows, guint32 arc);
-/* Puts the most called first, and scales the bars to the arc with the most time. */
-void gms_rows_sort_arcs(GmsRows *rows);
 
 static inline const GmsRow *gms_rows_at(const GmsRows *rows, guint32 index)
 {
@@ -59,7 +55,12 @@ typedef struct {
     guint32 indices[];
 } GmsOrder;
 
-/* With room for count indices, and none yet. */
+static inline const GmsRow *gms_order_at(const GmsOrder *order, guint32 position)
+{
+    return gms_rows_at(order->rows, order->indices[position]);
+}
+
+/* With room for some indices, and none yet. */
 GmsOrder *gms_order_new(GmsRows *rows, guint32 room);
 void gms_order_free(GmsOrder *order);
 

@@ -3,12 +3,14 @@
 #include <math.h>
 
 #include "app/drawing.h"
-#include "app/view.h"
+#include "app/style.h"
 
 #define BAR_WIDTH 36
 #define BAR_HEIGHT 8
+#define SHORTEST_BAR 3
 #define GAP 6
 #define INDENT 14
+#define ROWS_MEASURED 100
 
 struct _GmsTableCell {
     GtkWidget parent_instance;
@@ -92,39 +94,20 @@ static void update(GmsTableCell *self)
     gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
-static void draw_heat_bar(GmsTableCell *self, GtkSnapshot *snapshot, double seconds)
+/* A bar of length from start, both as parts of its track; a negative length goes to the left. */
+static void draw_bar(GtkWidget *cell, GtkSnapshot *snapshot, double start, double length,
+                     GdkRGBA color)
 {
-    double hottest = get_rows(self)->hottest;
-    float y = floorf((gtk_widget_get_height(GTK_WIDGET(self)) - BAR_HEIGHT) / 2.0F);
-    GdkRGBA track = gms_ink(GTK_WIDGET(self), 0.07);
+    float y = floorf((gtk_widget_get_height(cell) - BAR_HEIGHT) / 2.0F);
+    float width = MAX(SHORTEST_BAR, round(BAR_WIDTH * fabs(length)));
+    GdkRGBA track = gms_ink(cell, 0.07);
 
     gms_draw_pill(snapshot, &GRAPHENE_RECT_INIT(0, y, BAR_WIDTH, BAR_HEIGHT), &track);
-    if (seconds > 0) {
-        float width = MAX(3, roundf(BAR_WIDTH * MIN(seconds / hottest, 1)));
-        GdkRGBA color = gms_color_to_rgba(
-            gms_heat_mark_color(gms_heat(seconds, hottest), gms_style_is_dark()), 1);
-
-        gms_draw_pill(snapshot, &GRAPHENE_RECT_INIT(0, y, width, BAR_HEIGHT), &color);
-    }
-}
-
-/* Savings grow to the left of the middle, and losses to the right. */
-static void draw_change_bar(GmsTableCell *self, GtkSnapshot *snapshot, double change)
-{
-    const float middle = BAR_WIDTH / 2.0F;
-    float y = floorf((gtk_widget_get_height(GTK_WIDGET(self)) - BAR_HEIGHT) / 2.0F);
-    GdkRGBA track = gms_ink(GTK_WIDGET(self), 0.07);
-
-    gms_draw_pill(snapshot, &GRAPHENE_RECT_INIT(0, y, BAR_WIDTH, BAR_HEIGHT), &track);
-    if (change != 0) {
-        float width = MAX(3, roundf(middle * fabs(change)));
-        GdkRGBA color = gms_change_mark(change);
-
+    if (length != 0)
         gms_draw_pill(
             snapshot,
-            &GRAPHENE_RECT_INIT(change < 0 ? middle - width : middle, y, width, BAR_HEIGHT),
+            &GRAPHENE_RECT_INIT(BAR_WIDTH * start - (length < 0 ? width : 0), y, width, BAR_HEIGHT),
             &color);
-    }
 }
 
 static void draw_badge(GmsTableCell *self, GtkSnapshot *snapshot)
@@ -149,10 +132,13 @@ static void gms_table_cell_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
         return;
 
     double number = column->number ? column->number(get_rows(self), row) : 1;
+    double hottest = get_rows(self)->hottest;
     if (column->type == GMS_COLUMN_HEAT && !isnan(number))
-        draw_heat_bar(self, snapshot, number);
+        draw_bar(widget, snapshot, 0, number > 0 ? MIN(number / hottest, 1) : 0,
+                 gms_heat_mark(gms_heat(number, hottest)));
     else if (column->type == GMS_COLUMN_SECONDS_CHANGE && row->change)
-        draw_change_bar(self, snapshot, row->change->color);
+        draw_bar(widget, snapshot, 0.5, row->change->color / 2,
+                 gms_change_mark(row->change->color));
     if (self->badge)
         draw_badge(self, snapshot);
 
@@ -162,9 +148,9 @@ static void gms_table_cell_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
     gtk_snapshot_pop(snapshot);
 }
 
-static void gms_table_cell_measure_size(GtkWidget *widget, GtkOrientation orientation, int for_size,
-                                        int *minimum, int *natural, int *minimum_baseline,
-                                        int *natural_baseline)
+static void gms_table_cell_measure(GtkWidget *widget, GtkOrientation orientation, int for_size,
+                                   int *minimum, int *natural, int *minimum_baseline,
+                                   int *natural_baseline)
 {
     gtk_widget_measure(GTK_WIDGET(GMS_TABLE_CELL(widget)->text), orientation, -1, minimum, natural,
                        NULL, NULL);
@@ -210,7 +196,7 @@ static void gms_table_cell_class_init(GmsTableCellClass *class)
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
 
     G_OBJECT_CLASS(class)->dispose = gms_table_cell_dispose;
-    widget_class->measure = gms_table_cell_measure_size;
+    widget_class->measure = gms_table_cell_measure;
     widget_class->size_allocate = gms_table_cell_size_allocate;
     widget_class->snapshot = gms_table_cell_snapshot;
     widget_class->query_tooltip = gms_table_cell_query_tooltip;
@@ -276,7 +262,34 @@ guint gms_table_cell_get_position(GmsTableCell *self)
     return self->position;
 }
 
-int gms_table_cell_measure(GtkWidget *widget, const GmsColumn *column)
+/* The longest text of the first rows, with its badge. */
+static char *find_longest(const GmsColumn *column, const GmsOrder *order)
+{
+    char *longest = g_strdup("");
+
+    for (guint32 i = 0; order && i < MIN(order->count, ROWS_MEASURED); i++) {
+        const GmsRow *row = gms_order_at(order, i);
+        g_autofree char *text = gms_column_format(column, order->rows, row, FALSE);
+        GmsShortText badge = column->badged ? gms_row_badge(order->rows, row) : (GmsShortText){""};
+        g_autofree char *both = g_strconcat(text, *badge.text ? "000" : "", badge.text, NULL);
+
+        if (g_utf8_strlen(both, -1) > g_utf8_strlen(longest, -1)) {
+            g_free(longest);
+            longest = g_steal_pointer(&both);
+        }
+    }
+    return longest;
+}
+
+static int measure_text(GtkWidget *widget, const GmsColumn *column, const char *text)
+{
+    g_autoptr(PangoLayout) layout = gms_numeric_layout_new(widget, text);
+
+    return gms_layout_width(layout) + 2 + room_before_text(column);
+}
+
+GtkRequestedSize gms_table_cell_request(GtkWidget *widget, const GmsColumn *column,
+                                        const GmsOrder *order)
 {
     static const char *const samples[] = {
         [GMS_COLUMN_NAME] = "000000000000000000",
@@ -291,7 +304,13 @@ int gms_table_cell_measure(GtkWidget *widget, const GmsColumn *column)
         [GMS_COLUMN_PERCENT_CHANGE] = "+0000%",
         [GMS_COLUMN_COUNT_CHANGE] = "+000,000",
     };
-    g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(widget, samples[column->type]);
+    g_autofree char *longest = find_longest(column, order);
+    int usual = measure_text(widget, column, samples[column->type]);
+    int needed = measure_text(widget, column, longest);
 
-    return gms_layout_width(layout) + 2 + room_before_text(column);
+    /* A number is never cut. */
+    if (!column->label)
+        return (GtkRequestedSize){NULL, MAX(usual, needed), MAX(usual, needed)};
+    /* A text of fewer letters may be wider than the longest. */
+    return (GtkRequestedSize){NULL, usual, needed * 11 / 10};
 }

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "app/column-titles.h"
 #include "app/drawing.h"
 #include "app/tables/table-cell.h"
 #include "model/job/job.h"
@@ -14,11 +15,14 @@
 #define ROOM_FOR_LONG_NAMES 70
 #define LONG_NAME 28
 #define NAMES_LOOKED_AT 8
+#define WIDEST_COLUMN 2000
 
 typedef struct {
     GmsTableColumns *owner;
     const GmsColumn *column;
     GSimpleAction *action;
+    const char *title;
+    GtkRequestedSize cells;     /* the most that they have asked for in this profile */
     GtkColumnViewColumn *shown; /* or NULL */
     int given_width;
 } Slot;
@@ -91,19 +95,19 @@ static void remember_widths(GmsTableColumns *self)
     }
 }
 
-static int wanted_width(const Slot *slot)
+static GtkRequestedSize request_width(const Slot *slot)
 {
-    GtkWidget *view = GTK_WIDGET(slot->owner->view);
-    int width;
+    int chosen;
 
-    if (recall(slot, "width", "i", &width) && width > 0)
-        return MIN(width, 2000);
+    if (recall(slot, "width", "i", &chosen) && chosen > 0)
+        return (GtkRequestedSize){NULL, MIN(chosen, WIDEST_COLUMN), MIN(chosen, WIDEST_COLUMN)};
 
-    g_autoptr(PangoLayout) title = gms_small_layout_new(view, _(slot->column->title));
+    g_autoptr(PangoLayout) title = gms_small_layout_new(GTK_WIDGET(slot->owner->view), slot->title);
     pango_attr_list_insert(pango_layout_get_attributes(title),
                            pango_attr_weight_new(PANGO_WEIGHT_BOLD));
-    return CELL_PADDING + MAX(gms_layout_width(title) + SORT_ARROW_WIDTH,
-                              gms_table_cell_measure(view, slot->column));
+    int least = gms_layout_width(title) + SORT_ARROW_WIDTH;
+    return (GtkRequestedSize){NULL, CELL_PADDING + MAX(slot->cells.minimum_size, least),
+                              CELL_PADDING + CLAMP(slot->cells.natural_size, least, WIDEST_COLUMN)};
 }
 
 /* GTK before 4.10 does not tell which column sorts, except by calling that column's sorter. */
@@ -126,19 +130,11 @@ static void on_sorter_changed(GtkSorter *sorter, GtkSorterChange change, GmsTabl
         self->sorted(self->data);
 }
 
-/* Columns have no API for the look of their titles. */
-static void dress_last_title(GtkColumnView *view, const GmsColumn *column)
+static const char *tooltip_of(const GmsColumn *column)
 {
-    GtkWidget *title = gtk_widget_get_last_child(gtk_widget_get_first_child(GTK_WIDGET(view)));
-
-    gtk_widget_add_css_class(title, column->label ? "text" : "number");
     if (column->tooltip)
-        gtk_widget_set_tooltip_text(title, _(column->tooltip));
-    else if (column->needs == GMS_NEEDS_RANKS)
-        gtk_widget_set_tooltip_text(title, gms_spread_formula());
-    /* This puts the title over its figures, and the arrow before it. */
-    if (!column->label)
-        gtk_widget_set_direction(gtk_widget_get_first_child(title), GTK_TEXT_DIR_RTL);
+        return _(column->tooltip);
+    return column->needs == GMS_NEEDS_RANKS ? gms_spread_formula() : NULL;
 }
 
 static void append_column(Slot *slot)
@@ -149,16 +145,14 @@ static void append_column(Slot *slot)
     g_autoptr(GtkSorter) sorter = GTK_SORTER(gtk_custom_sorter_new(reveal_sort, slot, NULL));
 
     slot->shown =
-        gtk_column_view_column_new(_(column->title), gms_table_cell_factory_new(model, column));
-    slot->given_width = wanted_width(slot);
-    gtk_column_view_column_set_fixed_width(slot->shown, slot->given_width);
+        gtk_column_view_column_new(slot->title, gms_table_cell_factory_new(model, column));
     gtk_column_view_column_set_expand(slot->shown,
                                       column->type == GMS_COLUMN_NAME || column->badged);
     gtk_column_view_column_set_resizable(slot->shown, TRUE);
     gtk_column_view_column_set_sorter(slot->shown, sorter);
     gtk_column_view_column_set_header_menu(slot->shown, G_MENU_MODEL(self->menu));
     gtk_column_view_append_column(self->view, slot->shown);
-    dress_last_title(self->view, column);
+    gms_column_view_dress_last_title(self->view, !column->label, tooltip_of(column));
 }
 
 static void hide_column(Slot *slot)
@@ -167,6 +161,7 @@ static void hide_column(Slot *slot)
     g_clear_object(&slot->shown);
 }
 
+/* Sets wanted, by slot, and leaves out spare columns until the rest have room. */
 static void choose(GmsTableColumns *self, gboolean *wanted)
 {
     g_autofree gboolean *spare = g_new0(gboolean, self->n_slots);
@@ -183,7 +178,7 @@ static void choose(GmsTableColumns *self, gboolean *wanted)
             wanted[i] = (slot->column->shown & mode) != 0;
             spare[i] = slot->column != self->sort;
         }
-        width += wanted[i] ? wanted_width(slot) : 0;
+        width += wanted[i] ? request_width(slot).minimum_size : 0;
         highest = MAX(highest, slot->column->spare);
     }
 
@@ -191,8 +186,32 @@ static void choose(GmsTableColumns *self, gboolean *wanted)
         for (guint i = 0; i < self->n_slots; i++) {
             if (wanted[i] && spare[i] && self->slots[i].column->spare == level) {
                 wanted[i] = FALSE;
-                width -= wanted_width(&self->slots[i]);
+                width -= request_width(&self->slots[i]).minimum_size;
             }
+        }
+    }
+}
+
+/* Room to spare, also that of short names and places, goes to those that would be cut. */
+static void share_width(GmsTableColumns *self)
+{
+    g_autofree GtkRequestedSize *sizes = g_new0(GtkRequestedSize, self->n_slots);
+    int spare = self->fitted_width;
+
+    for (guint i = 0; i < self->n_slots; i++) {
+        if (self->slots[i].shown)
+            sizes[i] = request_width(&self->slots[i]);
+        sizes[i].minimum_size = MIN(sizes[i].minimum_size, sizes[i].natural_size);
+        spare -= sizes[i].minimum_size;
+    }
+    gtk_distribute_natural_allocation(MAX(spare, 0), self->n_slots, sizes);
+    for (guint i = 0; i < self->n_slots; i++) {
+        Slot *slot = &self->slots[i];
+
+        slot->given_width = sizes[i].minimum_size;
+        if (slot->shown) {
+            gtk_column_view_column_set_title(slot->shown, slot->title);
+            gtk_column_view_column_set_fixed_width(slot->shown, slot->given_width);
         }
     }
 }
@@ -221,6 +240,7 @@ static void fit(GmsTableColumns *self)
             sort = slot->shown;
         g_simple_action_set_state(slot->action, g_variant_new_boolean(wanted[i]));
     }
+    share_width(self);
     gtk_column_view_sort_by_column(self->view, sort,
                                    self->reversed ? GTK_SORT_DESCENDING : GTK_SORT_ASCENDING);
     g_signal_handlers_unblock_by_func(sorter, on_sorter_changed, self);
@@ -256,14 +276,14 @@ static void on_toggled(GSimpleAction *action, GVariant *state, Slot *slot)
 static void fill_menu(GmsTableColumns *self)
 {
     g_menu_remove_all(self->menu);
-    for (GmsColumnNeeds needs = GMS_NEEDS_NOTHING; needs <= GMS_NEEDS_LIBRARIES; needs++) {
+    for (GmsColumnNeeds needs = GMS_NEEDS_NOTHING; needs < GMS_N_NEEDS; needs++) {
         g_autoptr(GMenu) section = g_menu_new();
 
         for (const Slot *slot = self->slots; slot < self->slots + self->n_slots; slot++) {
             g_autofree char *action = g_strconcat("table.column-", slot->column->id, NULL);
 
             if (slot->column->needs == needs && is_available(slot) && !slot->column->badged)
-                g_menu_append(section, _(slot->column->title), action);
+                g_menu_append(section, slot->title, action);
         }
         if (g_menu_model_get_n_items(G_MENU_MODEL(section)) > 0)
             g_menu_append_section(self->menu, needs == GMS_NEEDS_RANKS ? _("Across Ranks") : NULL,
@@ -282,32 +302,78 @@ static gboolean has_long_names(const GmsTally *tally)
     return length > count * LONG_NAME;
 }
 
+static guint find_available(const GmsAnalysis *analysis)
+{
+    const GmsProfile *profile = analysis->scope->profile;
+    gboolean met[GMS_N_NEEDS] = {
+        [GMS_NEEDS_NOTHING] = TRUE,
+        [GMS_NEEDS_RANKS] = analysis->spread != NULL,
+        [GMS_NEEDS_BASELINE] = analysis->diff != NULL,
+        [GMS_NEEDS_COUNTS] = profile->job->has_counts || analysis->calls->n_blocks > 0,
+        [GMS_NEEDS_LIBRARIES] = profile->n_modules > 1,
+    };
+    guint available = 0;
+
+    for (guint32 i = 0; i < profile->n_modules; i++)
+        met[GMS_NEEDS_LINES] |= gms_program_get_info(profile->modules[i].program)->has_lines;
+    for (GmsColumnNeeds needs = 0; needs < GMS_N_NEEDS; needs++)
+        available |= met[needs] ? 1U << needs : 0;
+    return available;
+}
+
+/* The first column is the one that the rows come sorted by. */
+static void sort_by_first(GmsTableColumns *self)
+{
+    g_autoptr(GtkColumnViewColumn) first =
+        g_list_model_get_item(gtk_column_view_get_columns(self->view), 0);
+
+    gtk_column_view_sort_by_column(self->view, first, GTK_SORT_ASCENDING);
+}
+
 void gms_table_columns_set_analysis(GmsTableColumns *self, const GmsAnalysis *analysis,
                                     gboolean fresh)
 {
-    gboolean was_comparing = is_comparing(self);
-    guint available = 1U << GMS_NEEDS_NOTHING | (analysis->spread != NULL) << GMS_NEEDS_RANKS |
-                      (analysis->diff != NULL) << GMS_NEEDS_BASELINE |
-                      (analysis->scope->profile->job->has_counts || analysis->calls->n_blocks > 0)
-                          << GMS_NEEDS_COUNTS |
-                      (analysis->scope->profile->n_modules > 1) << GMS_NEEDS_LIBRARIES;
+    gboolean starts_over = fresh || is_comparing(self) != (analysis->diff != NULL);
+    guint available = find_available(analysis);
+    gboolean changed = fresh || available != self->available;
 
+    for (Slot *slot = self->slots; slot < self->slots + self->n_slots; slot++) {
+        changed |= slot->title != gms_column_title(slot->column, analysis);
+        slot->title = gms_column_title(slot->column, analysis);
+        if (fresh)
+            slot->cells = gms_table_cell_request(GTK_WIDGET(self->view), slot->column, NULL);
+    }
+    if (!changed)
+        return;
+
+    self->available = available;
     if (fresh)
         self->long_names = has_long_names(analysis->tally);
-    if (fresh || available != self->available) {
-        self->available = available;
-        fresh |= was_comparing != is_comparing(self);
-        if (fresh)
-            gtk_column_view_sort_by_column(self->view, NULL, GTK_SORT_ASCENDING);
-        fill_menu(self);
+    if (starts_over)
+        gtk_column_view_sort_by_column(self->view, NULL, GTK_SORT_ASCENDING);
+    fill_menu(self);
+    fit(self);
+    if (starts_over)
+        sort_by_first(self);
+}
+
+void gms_table_columns_make_room(GmsTableColumns *self, const GmsOrder *order)
+{
+    gboolean grown = FALSE;
+
+    for (Slot *slot = self->slots; slot < self->slots + self->n_slots; slot++) {
+        if (!is_available(slot))
+            continue;
+
+        GtkRequestedSize cells =
+            gms_table_cell_request(GTK_WIDGET(self->view), slot->column, order);
+        if (cells.natural_size > slot->cells.natural_size) {
+            slot->cells = cells;
+            grown = TRUE;
+        }
+    }
+    if (grown)
         fit(self);
-    }
-    /* The first column is the one that the rows come sorted by. */
-    if (fresh) {
-        g_autoptr(GtkColumnViewColumn) first =
-            g_list_model_get_item(gtk_column_view_get_columns(self->view), 0);
-        gtk_column_view_sort_by_column(self->view, first, GTK_SORT_ASCENDING);
-    }
 }
 
 GmsTableColumns *gms_table_columns_new(const GmsTableKind *kind, GtkColumnView *view,

@@ -16,6 +16,8 @@ void gms_table_columns_free(GmsTableColumns *self);
 /* fresh goes back to the first order, as does starting or ending a comparison. */
 void gms_table_columns_set_analysis(GmsTableColumns *self, const GmsAnalysis *analysis,
                                     gboolean fresh);
+/* Widens the columns for the first rows of order. They narrow only for another profile. */
+void gms_table_columns_make_room(GmsTableColumns *self, const GmsOrder *order);
 GMenuModel *gms_table_columns_get_menu(GmsTableColumns *self);
 /* Those shown, ending in NULL. Free the array with g_free(). */
 const GmsColumn **gms_table_columns_list(GmsTableColumns *self);

@@ -23,10 +23,3 @@ struct _GmsTableKind {
     const char *empty_title;
     const char *empty_hint; /* NULL for a table that is only as tall as its rows */
 };
-
-/* Lists the rows anew, for another function. */
-void gms_table_set_subject(GmsTable *self, guint32 function);
-
-/* These two are for tables of arcs. */
-guint gms_table_fit_arc(const GmsRow *row, const GmsSelection *selection);
-void gms_table_select_arc(GmsSession *session, const GmsRows *rows, const GmsRow *row);

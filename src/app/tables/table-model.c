@@ -174,7 +174,7 @@ const GmsRow *gms_table_model_get_row(GmsTableModel *self, guint position)
 {
     if (!self->order || position >= self->order->count)
         return NULL;
-    return gms_rows_at(self->order->rows, self->order->indices[position]);
+    return gms_order_at(self->order, position);
 }
 
 guint32 gms_table_model_get_selected(GmsTableModel *self)

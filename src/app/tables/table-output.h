@@ -1,15 +1,10 @@
 #pragma once
 
-#include "app/tables/column.h"
 #include "app/tables/table.h"
 
-/* Rows on their way out of a table. */
+/* A table's rows on their way to the clipboard or a file, in the columns and the order shown. */
 
-/* Asks where to save, suggesting name, and then calls gms_table_export(). */
-void gms_table_output_ask_for_path(GmsTable *table, const char *name);
-
-/* These two take order and columns, and work in a thread. */
-void gms_table_output_copy(GmsOrder *order, const GmsColumn **columns, GdkClipboard *clipboard);
-/* Tells session how it went. */
-void gms_table_output_export(GmsOrder *order, const GmsColumn **columns, const char *path,
-                             GmsSession *session);
+/* Adds copy-row, copy-all and export to a table's actions. */
+void gms_table_add_output_actions(GmsTable *table, GActionMap *actions);
+/* Writes CSV in a thread, and tells the session how it went. */
+void gms_table_export(GmsTable *table, const char *path);

@@ -1,15 +1,16 @@
 #include <glib/gi18n.h>
 
+#include "app/tables/arrange.h"
 #include "app/tables/row-widgets.h"
 #include "app/tables/table-columns.h"
 #include "app/tables/table-output.h"
+#include "app/tables/table-private.h"
 
 typedef struct {
     GtkWidget *scroller, *empty;
     GtkColumnView *view;
     GtkLabel *empty_title, *empty_hint;
-    GtkPopover *context_menu;
-    GMenu *menu, *options;
+    GMenu *menu, *options, *row_menu;
 
     GmsTableModel *model;
     GmsTableColumns *columns;
@@ -18,12 +19,11 @@ typedef struct {
 
     char *search;
     guint32 subject;
-    GmsRows *rows;        /* NULL while they are out of date */
-    GCancellable *update; /* NULL unless busy */
-    gboolean following;   /* the model's selection is being set, and not by the user */
-    gboolean wants_first;
-    guint reveal_tick, frames_to_wait;
-    gboolean reveal_takes_focus;
+    GmsRows *rows;           /* NULL while they are out of date */
+    GCancellable *arranging; /* NULL unless busy */
+    gboolean following;      /* the model's selection is being set, and not by the user */
+    gboolean wants_first;    /* to select the first row once they are arranged */
+    GmsReveal reveal;
 } GmsTablePrivate;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE(GmsTable, gms_table, GMS_TYPE_VIEW)
@@ -36,58 +36,27 @@ static const GmsTableKind *kind_of(GmsTable *self)
     return GMS_TABLE_GET_CLASS(self)->kind;
 }
 
-static GmsSession *session_of(GmsTable *self)
-{
-    return gms_view_get_session(GMS_VIEW(self));
-}
-
 /* The rows shown, unless they are of a profile that has since been replaced. */
 static const GmsOrder *get_live_order(GmsTable *self)
 {
     GmsTablePrivate *priv = gms_table_get_instance_private(self);
     const GmsOrder *order = gms_table_model_get_order(priv->model);
-    const GmsAnalysis *analysis = gms_session_get_analysis(session_of(self));
+    const GmsAnalysis *analysis = gms_session_get_analysis(gms_view_get_session(self));
 
     return order && analysis && gms_rows_profile(order->rows) == analysis->scope->profile ? order
                                                                                           : NULL;
 }
 
-static gboolean reveal_now(GtkWidget *widget, GdkFrameClock *clock, gpointer data)
-{
-    GmsTablePrivate *priv = gms_table_get_instance_private(GMS_TABLE(widget));
-    guint32 position = gms_table_model_get_selected(priv->model);
-
-    if (position != GMS_NONE && position >= g_list_model_get_n_items(G_LIST_MODEL(priv->model)))
-        priv->frames_to_wait = 2;
-    if (priv->frames_to_wait-- > 0)
-        return G_SOURCE_CONTINUE;
-    if (position != GMS_NONE)
-        gms_column_view_reveal(priv->view, position, priv->reveal_takes_focus);
-    priv->reveal_tick = 0;
-    priv->reveal_takes_focus = FALSE;
-    return G_SOURCE_REMOVE;
-}
-
-/* A list can scroll to a row only once it has been laid out with that row in it. */
-static void reveal_selected(GmsTable *self)
-{
-    GmsTablePrivate *priv = gms_table_get_instance_private(self);
-
-    priv->frames_to_wait = 1;
-    if (!priv->reveal_tick)
-        priv->reveal_tick = gtk_widget_add_tick_callback(GTK_WIDGET(self), reveal_now, NULL, NULL);
-}
-
 static void follow_selection(GmsTable *self)
 {
     GmsTablePrivate *priv = gms_table_get_instance_private(self);
-    const GmsSelection *selection = gms_session_get_selection(session_of(self));
+    const GmsSelection *selection = gms_session_get_selection(gms_view_get_session(self));
     const GmsOrder *order = get_live_order(self);
     guint32 selected = gms_table_model_get_selected(priv->model), best = GMS_NONE;
     guint best_fit = 0;
 
     for (guint32 i = 0; order && selection->kind != GMS_SELECTED_NOTHING && i < order->count; i++) {
-        guint fit = kind_of(self)->fit(gms_rows_at(order->rows, order->indices[i]), selection);
+        guint fit = kind_of(self)->fit(gms_order_at(order, i), selection);
 
         if (fit > best_fit || (fit > 0 && fit == best_fit && i == selected)) {
             best = i;
@@ -98,7 +67,7 @@ static void follow_selection(GmsTable *self)
     priv->following = TRUE;
     gms_table_model_select(priv->model, best);
     priv->following = FALSE;
-    reveal_selected(self);
+    gms_column_view_reveal_selected(priv->view, &priv->reveal, FALSE);
 }
 
 static void gms_table_selection_changed(GmsView *view, const GmsSelection *selection)
@@ -119,7 +88,7 @@ static void on_rows_selected(GmsTable *self)
     if (priv->following || !order || !row)
         return;
     priv->following = TRUE;
-    kind_of(self)->select(session_of(self), order->rows, row);
+    kind_of(self)->select(gms_view_get_session(self), order->rows, row);
     priv->following = FALSE;
 }
 
@@ -131,11 +100,11 @@ static void on_row_activated(GmsTable *self, guint position)
     if (!order)
         return;
     if (kind_of(self)->activate) {
-        kind_of(self)->activate(session_of(self), order->rows,
+        kind_of(self)->activate(gms_view_get_session(self), order->rows,
                                 gms_table_model_get_row(priv->model, position));
     } else {
         gms_table_model_select(priv->model, position);
-        gms_session_request(session_of(self), GMS_REQUEST_SHOW_SOURCE);
+        gms_session_request(gms_view_get_session(self), GMS_REQUEST_SHOW_SOURCE);
     }
 }
 
@@ -163,85 +132,43 @@ static void show_order(GmsTable *self, GmsOrder *order)
     if (gtk_bitset_is_empty(kept))
         follow_selection(self);
     else
-        reveal_selected(self);
+        gms_column_view_reveal_selected(priv->view, &priv->reveal, FALSE);
 }
 
-typedef struct {
-    const GmsTableKind *kind;
-    GmsRows *rows;
-    gboolean listed;
-    char *search;
-    const GmsColumn *sort;
-    gboolean reversed;
-} Update;
-
-static void free_update(gpointer data)
+static void on_arranged(gpointer table, gpointer data)
 {
-    Update *update = data;
+    GmsTablePrivate *priv = gms_table_get_instance_private(table);
+    GmsArrangement *arrangement = data;
 
-    gms_rows_unref(update->rows);
-    g_free(update->search);
-    g_free(update);
-}
-
-static void run_update(GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
-{
-    Update *update = data;
-
-    if (g_task_return_error_if_cancelled(task))
-        return;
-    if (!update->listed)
-        update->kind->list(update->rows);
-    g_task_return_pointer(task,
-                          gms_rows_arrange(update->rows, update->kind->columns, update->search,
-                                           update->sort, update->reversed),
-                          (GDestroyNotify)gms_order_free);
-}
-
-static void on_updated(GObject *source, GAsyncResult *result, gpointer data)
-{
-    GmsOrder *order = g_task_propagate_pointer(G_TASK(result), NULL);
-
-    /* Cancelled, and then the table may be gone. */
-    if (!order)
-        return;
-
-    GmsTable *self = data;
-    GmsTablePrivate *priv = gms_table_get_instance_private(self);
-    g_clear_object(&priv->update);
     if (!priv->rows)
-        priv->rows = gms_rows_ref(order->rows);
-    show_order(self, order);
+        priv->rows = gms_rows_ref(arrangement->rows);
+    gms_table_columns_make_room(priv->columns, arrangement->order);
+    show_order(table, g_steal_pointer(&arrangement->order));
     if (priv->wants_first)
-        gms_table_select_first(self);
-    g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_BUSY]);
+        gms_table_select_first(table);
+    g_object_notify_by_pspec(table, properties[PROP_BUSY]);
 }
 
 static void arrange_rows(gpointer table)
 {
-    GmsTable *self = table;
-    GmsTablePrivate *priv = gms_table_get_instance_private(self);
-    GmsAnalysis *analysis = gms_view_get_analysis(GMS_VIEW(self));
+    static const GmsWork work = {gms_arrangement_run, on_arranged, gms_arrangement_free};
+    GmsTablePrivate *priv = gms_table_get_instance_private(table);
+    GmsAnalysis *analysis = gms_view_get_analysis(table);
 
     if (!analysis)
         return;
 
-    g_autoptr(GVariant) state = g_action_get_state(priv->option);
-    Update *update = g_new0(Update, 1);
-    update->kind = kind_of(self);
-    update->listed = priv->rows != NULL;
-    update->rows = priv->rows ? gms_rows_ref(priv->rows)
-                              : gms_rows_new(analysis, priv->subject, g_variant_get_boolean(state));
-    update->search = g_strdup(priv->search);
-    update->sort = gms_table_columns_get_sort(priv->columns, &update->reversed);
-
-    g_cancellable_cancel(priv->update);
-    g_clear_object(&priv->update);
-    priv->update = g_cancellable_new();
-    g_autoptr(GTask) task = g_task_new(NULL, priv->update, on_updated, self);
-    g_task_set_task_data(task, update, free_update);
-    g_task_run_in_thread(task, run_update);
-    g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_BUSY]);
+    g_autoptr(GVariant) option = g_action_get_state(priv->option);
+    GmsArrangement *arrangement = g_new0(GmsArrangement, 1);
+    arrangement->kind = kind_of(table);
+    arrangement->listed = priv->rows != NULL;
+    arrangement->rows = priv->rows
+                            ? gms_rows_ref(priv->rows)
+                            : gms_rows_new(analysis, priv->subject, g_variant_get_boolean(option));
+    arrangement->search = g_strdup(priv->search);
+    arrangement->sort = gms_table_columns_get_sort(priv->columns, &arrangement->reversed);
+    gms_work_start(&priv->arranging, &work, table, arrangement);
+    g_object_notify_by_pspec(table, properties[PROP_BUSY]);
 }
 
 static void list_rows(GmsTable *self)
@@ -261,62 +188,6 @@ static void gms_table_analysis_changed(GmsView *view, GmsAnalysis *analysis, gbo
     arrange_rows(GMS_TABLE(view));
 }
 
-static void gms_table_style_changed(GmsView *view)
-{
-    GmsTablePrivate *priv = gms_table_get_instance_private(GMS_TABLE(view));
-
-    g_signal_emit_by_name(priv->model, "reordered");
-}
-
-static void copy_rows(GmsTable *self, gboolean only_selected)
-{
-    GmsTablePrivate *priv = gms_table_get_instance_private(self);
-
-    if (!get_live_order(self))
-        return;
-
-    g_autoptr(GmsOrder) order = gms_table_model_copy_order(priv->model, only_selected);
-    if (order->count > 0)
-        gms_table_output_copy(g_steal_pointer(&order), gms_table_columns_list(priv->columns),
-                              gtk_widget_get_clipboard(GTK_WIDGET(self)));
-}
-
-static void on_copy_row(GSimpleAction *action, GVariant *parameter, gpointer self)
-{
-    copy_rows(self, TRUE);
-}
-
-static void on_copy_all(GSimpleAction *action, GVariant *parameter, gpointer self)
-{
-    copy_rows(self, FALSE);
-}
-
-void gms_table_export(GmsTable *self, const char *path)
-{
-    GmsTablePrivate *priv = gms_table_get_instance_private(self);
-
-    if (get_live_order(self))
-        gms_table_output_export(gms_table_model_copy_order(priv->model, FALSE),
-                                gms_table_columns_list(priv->columns), path, session_of(self));
-}
-
-static void on_export(GSimpleAction *action, GVariant *parameter, gpointer self)
-{
-    const GmsOrder *order = get_live_order(self);
-
-    if (order) {
-        g_autofree char *name =
-            g_strdup_printf("%s-%s.csv", gms_rows_profile(order->rows)->name, kind_of(self)->id);
-        gms_table_output_ask_for_path(self, name);
-    }
-}
-
-static void show_context_menu(GmsTablePrivate *priv, double x, double y)
-{
-    gtk_popover_set_pointing_to(priv->context_menu, &(GdkRectangle){x, y, 1, 1});
-    gtk_popover_popup(priv->context_menu);
-}
-
 static void on_context_click(GmsTable *self, int presses, double x, double y)
 {
     GmsTablePrivate *priv = gms_table_get_instance_private(self);
@@ -329,7 +200,7 @@ static void on_context_click(GmsTable *self, int presses, double x, double y)
         gms_table_model_select(priv->model, position);
     else
         on_rows_selected(self);
-    show_context_menu(priv, x, y);
+    gms_view_pop_up_menu(self, G_MENU_MODEL(priv->row_menu), self, (GdkRectangle){x, y, 1, 1});
 }
 
 static gboolean on_context_key(GtkWidget *widget, GVariant *arguments, gpointer data)
@@ -341,22 +212,19 @@ static gboolean on_context_key(GtkWidget *widget, GVariant *arguments, gpointer 
 
     if (!row || !gtk_widget_compute_bounds(row, widget, &area))
         graphene_rect_init(&area, 0, 0, gtk_widget_get_width(widget), 0);
-    show_context_menu(priv, area.size.width / 2, area.origin.y + area.size.height);
+    gms_view_pop_up_menu(
+        widget, G_MENU_MODEL(priv->row_menu), widget,
+        (GdkRectangle){area.size.width / 2, area.origin.y + area.size.height, 1, 1});
     return TRUE;
 }
 
 static void add_actions(GmsTable *self)
 {
-    static const GActionEntry entries[] = {
-        {.name = "copy-row", .activate = on_copy_row},
-        {.name = "copy-all", .activate = on_copy_all},
-        {.name = "export", .activate = on_export},
-    };
     GmsTablePrivate *priv = gms_table_get_instance_private(self);
     const GmsTableKind *kind = kind_of(self);
     GActionMap *actions = G_ACTION_MAP(priv->actions);
 
-    g_action_map_add_action_entries(actions, entries, G_N_ELEMENTS(entries), self);
+    gms_table_add_output_actions(self, actions);
     if (kind->option_key)
         priv->option = g_settings_create_action(gms_settings_get(), kind->option_key);
     else
@@ -383,11 +251,10 @@ static void gms_table_constructed(GObject *object)
     priv->columns =
         gms_table_columns_new(kind, priv->view, G_ACTION_MAP(priv->actions), arrange_rows, self);
     add_actions(self);
-    gtk_accessible_update_property(GTK_ACCESSIBLE(priv->view), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                   _(kind->title), -1);
+    gms_widget_set_label(priv->view, _(kind->title));
     if (!kind->empty_hint) {
         gtk_widget_add_css_class(GTK_WIDGET(self), "short");
-        gtk_widget_hide(GTK_WIDGET(priv->empty_hint));
+        gtk_widget_set_visible(GTK_WIDGET(priv->empty_hint), FALSE);
         gtk_widget_set_halign(priv->empty, GTK_ALIGN_START);
         gtk_widget_set_valign(priv->empty, GTK_ALIGN_START);
         gtk_scrolled_window_set_propagate_natural_height(GTK_SCROLLED_WINDOW(priv->scroller), TRUE);
@@ -402,7 +269,7 @@ static void gms_table_get_property(GObject *object, guint id, GValue *value, GPa
     if (id == PROP_SEARCH)
         g_value_set_string(value, priv->search);
     else
-        g_value_set_boolean(value, priv->update != NULL);
+        g_value_set_boolean(value, priv->arranging != NULL);
 }
 
 static void gms_table_set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
@@ -414,12 +281,9 @@ static void gms_table_dispose(GObject *object)
 {
     GmsTablePrivate *priv = gms_table_get_instance_private(GMS_TABLE(object));
 
-    g_cancellable_cancel(priv->update);
-    g_clear_object(&priv->update);
+    gms_work_stop(&priv->arranging);
     g_clear_pointer(&priv->columns, gms_table_columns_free);
     g_clear_pointer(&priv->rows, gms_rows_unref);
-    if (priv->context_menu)
-        gtk_widget_unparent(GTK_WIDGET(g_steal_pointer(&priv->context_menu)));
     G_OBJECT_CLASS(gms_table_parent_class)->dispose(object);
 }
 
@@ -447,7 +311,6 @@ static void gms_table_class_init(GmsTableClass *class)
     object_class->finalize = gms_table_finalize;
     view_class->analysis_changed = gms_table_analysis_changed;
     view_class->selection_changed = gms_table_selection_changed;
-    view_class->style_changed = gms_table_style_changed;
 
     properties[PROP_SEARCH] =
         g_param_spec_string("search", NULL, NULL, "",
@@ -462,7 +325,7 @@ static void gms_table_class_init(GmsTableClass *class)
     gtk_widget_class_bind_template_child_private(widget_class, GmsTable, empty);
     gtk_widget_class_bind_template_child_private(widget_class, GmsTable, empty_title);
     gtk_widget_class_bind_template_child_private(widget_class, GmsTable, empty_hint);
-    gtk_widget_class_bind_template_child_private(widget_class, GmsTable, context_menu);
+    gtk_widget_class_bind_template_child_private(widget_class, GmsTable, row_menu);
     gtk_widget_class_bind_template_child_private(widget_class, GmsTable, menu);
     gtk_widget_class_bind_template_child_private(widget_class, GmsTable, options);
     gtk_widget_class_bind_template_callback(widget_class, on_row_activated);
@@ -482,7 +345,6 @@ static void gms_table_init(GmsTable *self)
     priv->actions = g_simple_action_group_new();
     priv->model = g_object_new(GMS_TYPE_TABLE_MODEL, NULL);
     gtk_widget_init_template(GTK_WIDGET(self));
-    gtk_widget_set_parent(GTK_WIDGET(priv->context_menu), GTK_WIDGET(self));
     gtk_column_view_set_model(priv->view, GTK_SELECTION_MODEL(priv->model));
     g_signal_connect_object(priv->model, "selection-changed", G_CALLBACK(on_rows_selected), self,
                             G_CONNECT_SWAPPED | G_CONNECT_AFTER);
@@ -512,12 +374,27 @@ void gms_table_select_first(GmsTable *self)
 {
     GmsTablePrivate *priv = gms_table_get_instance_private(self);
 
-    priv->wants_first = priv->update != NULL;
+    priv->wants_first = priv->arranging != NULL;
     if (priv->wants_first || !gms_table_model_get_row(priv->model, 0))
         return;
     gms_table_model_select(priv->model, 0);
-    priv->reveal_takes_focus = TRUE;
-    reveal_selected(self);
+    gms_column_view_reveal_selected(priv->view, &priv->reveal, TRUE);
+}
+
+GmsOrder *gms_table_copy_order(GmsTable *self, gboolean only_selected)
+{
+    GmsTablePrivate *priv = gms_table_get_instance_private(self);
+
+    return gms_table_model_get_order(priv->model)
+               ? gms_table_model_copy_order(priv->model, only_selected)
+               : NULL;
+}
+
+const GmsColumn **gms_table_list_columns(GmsTable *self)
+{
+    GmsTablePrivate *priv = gms_table_get_instance_private(self);
+
+    return gms_table_columns_list(priv->columns);
 }
 
 void gms_table_attach_menu(GmsTable *self, GtkMenuButton *button)

@@ -22,5 +22,5 @@ void gms_table_set_search(GmsTable *self, const char *text);
 void gms_table_select_first(GmsTable *self);
 /* Gives button this table's menu and actions, in place of any other table's. */
 void gms_table_attach_menu(GmsTable *self, GtkMenuButton *button);
-/* Writes the rows and columns shown as CSV, in a thread, and tells the session how it went. */
-void gms_table_export(GmsTable *self, const char *path);
+/* For a table of one function's relatives: lists the rows anew, for another function. */
+void gms_table_set_subject(GmsTable *self, guint32 function);

@@ -305,3 +305,14 @@ GmsShortText gms_format_percent_change(double fraction)
 {
     return with_sign(fraction, gms_format_percent(fabs(fraction)));
 }
+
+char *gms_change_explain(const GmsChange *change)
+{
+    return g_strdup_printf(change->significant
+                               /* Translators: both %s are times. */
+                               ? _("From %s to %s, which is beyond the sampling noise.")
+                               /* Translators: both %s are times. */
+                               : _("From %s to %s, which is within the sampling noise."),
+                           gms_format_seconds(change->before_seconds).text,
+                           gms_format_seconds(change->after_seconds).text);
+}

@@ -104,6 +104,8 @@ const char *gms_line_diff_before_file(const GmsLineDiff *diff, const char *after
 /* "+1.25 s", "−3.11 s" and "0.00 s"; "+12.5%". */
 GmsShortText gms_format_seconds_change(double seconds);
 GmsShortText gms_format_percent_change(double fraction);
+/* A sentence with both times, and whether noise can explain the difference. */
+char *gms_change_explain(const GmsChange *change);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GmsDiff, gms_diff_unref)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GmsLineDiff, gms_line_diff_free)

@@ -7,17 +7,10 @@ static GtkColumnView *view_of(gpointer table)
     return gms_gui_find_type(table, GTK_TYPE_COLUMN_VIEW);
 }
 
-static gboolean is_busy(gpointer table)
-{
-    gboolean busy;
-
-    g_object_get(table, "busy", &busy, NULL);
-    return busy;
-}
-
 void wait_for_rows(gpointer table)
 {
-    gms_gui_wait_until(!gms_session_is_busy(gms_view_get_session(table)) && !is_busy(table));
+    gms_gui_wait_until(!gms_session_is_busy(gms_view_get_session(table)) &&
+                       !gms_gui_is_busy(table));
 
     GmsTableModel *model = GMS_TABLE_MODEL(gtk_column_view_get_model(view_of(table)));
     gms_gui_wait_until(count_rows(table) == gms_table_model_get_order(model)->count);
@@ -135,19 +128,4 @@ void act(gpointer table, const char *action)
 {
     g_assert_true(gtk_widget_activate_action(table, action, NULL));
     wait_for_rows(table);
-}
-
-void compare_with(GmsSession *session, GmsProfile *profile)
-{
-    g_autoptr(GmsScope) scope = gms_scope_copy(gms_session_get_scope(session));
-
-    gms_scope_set_baseline(scope, profile, NULL);
-    gms_session_set_scope(session, scope);
-    gms_profile_unref(profile);
-    gms_gui_wait_until(!gms_session_is_busy(session));
-}
-
-guint32 function_named(GmsSession *session, const char *name)
-{
-    return gms_test_function(gms_session_get_scope(session)->profile, name);
 }

@@ -25,10 +25,6 @@ void sort_by(gpointer table, const char *title, gboolean reversed);
 void search(gpointer table, const char *text);
 void act(gpointer table, const char *action);
 
-/* Makes profile, which it takes, the session's baseline. */
-void compare_with(GmsSession *session, GmsProfile *profile);
-guint32 function_named(GmsSession *session, const char *name);
-
 void add_engine_tests(void);
 
 #define assert_cell(table, position, title, text)                                                  \

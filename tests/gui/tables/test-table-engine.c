@@ -1,4 +1,6 @@
+#include "app/drawing.h"
 #include "app/tables/functions-table.h"
+#include "app/tables/table-output.h"
 #include "gui/tables/reading.h"
 
 #define MANY 300
@@ -49,7 +51,7 @@ static void test_sort_search_and_reveal(void)
     g_autoptr(GmsSession) session = open_many();
     GmsTable *table = show_table(GMS_TYPE_FUNCTIONS_TABLE, session);
 
-    gms_session_select_function(session, function_named(session, "f020"));
+    gms_session_select_function(session, gms_gui_function(session, "f020"));
     wait_for_rows(table);
     g_assert_cmpuint(selected_row(table), ==, MANY - 21);
     assert_selected_in_view(table, "f020");
@@ -61,7 +63,7 @@ static void test_sort_search_and_reveal(void)
     g_assert_cmpuint(selected_row(table), ==, MANY - 21);
 
     /* Unknown calls come last either way. */
-    gms_session_select_function(session, function_named(session, "f000"));
+    gms_session_select_function(session, gms_gui_function(session, "f000"));
     sort_by(table, "Calls", FALSE);
     g_assert_cmpuint(selected_row(table), ==, MANY - 1);
     sort_by(table, "Calls", TRUE);
@@ -71,7 +73,7 @@ static void test_sort_search_and_reveal(void)
     g_assert_cmpuint(count_rows(table), ==, 10);
     g_assert_cmpuint(selected_row(table), ==, GMS_NONE);
     g_assert_cmpuint(gms_session_get_selection(session)->function, ==,
-                     function_named(session, "f000"));
+                     gms_gui_function(session, "f000"));
     search(table, "nothing");
     g_assert_nonnull(gms_gui_find_text(table, "No Matches"));
     search(table, "");
@@ -81,7 +83,7 @@ static void test_sort_search_and_reveal(void)
     gms_table_select_first(table);
     wait_for_rows(table);
     g_assert_cmpuint(gms_session_get_selection(session)->function, ==,
-                     function_named(session, "f123"));
+                     gms_gui_function(session, "f123"));
     gms_gui_close(table);
 }
 
@@ -105,19 +107,55 @@ static void test_columns_fit_and_are_remembered(void)
     g_settings_reset(gms_settings_get(), "table-columns");
 }
 
+static gboolean is_cut(GmsTable *table, guint position, const char *title)
+{
+    GtkWidget *text = gms_gui_find_type(find_cell(table, position, title), GTK_TYPE_INSCRIPTION);
+    g_autoptr(PangoLayout) layout = gms_numeric_layout_new(text, cell_text(table, position, title));
+
+    return gms_layout_width(layout) > gtk_widget_get_width(text);
+}
+
+static void test_long_texts_get_room(void)
+{
+    g_autofree char *folder = gms_test_make_folder();
+
+    g_free(gms_test_write(folder, "boundary_conditions_3d.c",
+                          "int f(void) { return 0; }\nint main(void) { return f(); }\n", -1));
+    g_free(gms_test_run(folder, "cc -g -pg *.c -o program && ./program"));
+
+    g_autoptr(GmsSession) session = gms_gui_open(gms_test_load(folder, NULL));
+    GmsTable *table = show_table(GMS_TYPE_FUNCTIONS_TABLE, session);
+    assert_cell(table, 0, "File", "boundary_conditions_3d.c");
+    g_assert_false(is_cut(table, 0, "File"));
+    g_assert_false(scrolls_sideways(table));
+    gms_gui_close(table);
+}
+
+static void test_large_numbers_get_room(void)
+{
+    g_autoptr(GmsTestJob) job = gms_test_job_new((const char *[]){"main", NULL});
+
+    /* 400 ranks of 600 s each. */
+    for (guint rank = 0; rank < 400; rank++)
+        gms_test_job_sample(job, rank, 0, 60000);
+
+    g_autoptr(GmsSession) session = gms_gui_open(gms_test_job_load(job));
+    GmsTable *table = show_table(GMS_TYPE_FUNCTIONS_TABLE, session);
+    assert_cell(table, 0, "Self", "240,000 s");
+    g_assert_false(is_cut(table, 0, "Self"));
+    g_assert_false(has_column(table, "File"));
+    gms_gui_close(table);
+}
+
 static char *copy(GmsTable *table, const char *action)
 {
     GdkClipboard *clipboard = gtk_widget_get_clipboard(GTK_WIDGET(table));
     g_autoptr(GdkContentProvider) old = NULL;
-    g_auto(GValue) text = G_VALUE_INIT;
 
     g_set_object(&old, gdk_clipboard_get_content(clipboard));
     act(table, action);
     gms_gui_wait_until(gdk_clipboard_get_content(clipboard) != old);
-    g_value_init(&text, G_TYPE_STRING);
-    g_assert_true(
-        gdk_content_provider_get_value(gdk_clipboard_get_content(clipboard), &text, NULL));
-    return g_value_dup_string(&text);
+    return gms_gui_clipboard_text(table);
 }
 
 static void test_copy(void)
@@ -128,7 +166,7 @@ static void test_copy(void)
     g_autofree char *all = copy(table, "table.copy-all");
     g_auto(GStrv) lines = g_strsplit(all, "\n", -1);
 
-    g_assert_cmpstr(row, ==, "75.0%\t1.50 s\t1.50 s\t3,000\t500 µs\t=1+2\t\n");
+    g_assert_cmpstr(row, ==, "75.0%\t1.50 s\t1.50 s\t3,000\t500 µs\t=1+2\n");
     g_assert_cmpuint(g_strv_length(lines), ==, 5);
     g_assert_true(g_str_has_prefix(lines[0], "Self %\tSelf\t"));
     gms_gui_close(table);
@@ -167,10 +205,10 @@ static void test_export(void)
     g_assert_true(g_file_get_contents(path, &csv, NULL, NULL));
     g_assert_cmpstr(csv, ==,
                     "self_percent,self_seconds,total_seconds,calls,self_seconds_per_call,function,"
-                    "file,note\n"
-                    "0,0,2,,,main,,\n"
-                    "25,0.5,0.5,2,0.25,\"a,<b>\",,\n"
-                    "75,1.5,1.5,3000,0.0005,'=1+2,,\n");
+                    "note\n"
+                    "0,0,2,,,main,\n"
+                    "25,0.5,0.5,2,0.25,\"a,<b>\",\n"
+                    "75,1.5,1.5,3000,0.0005,'=1+2,\n");
 
     g_autofree char *failure = export_to(table, bad_path);
     g_assert_nonnull(strstr(failure, bad_path));
@@ -200,6 +238,8 @@ void add_engine_tests(void)
 {
     g_test_add_func("/engine/sort-search-and-reveal", test_sort_search_and_reveal);
     g_test_add_func("/engine/columns-fit-and-are-remembered", test_columns_fit_and_are_remembered);
+    g_test_add_func("/engine/long-texts-get-room", test_long_texts_get_room);
+    g_test_add_func("/engine/large-numbers-get-room", test_large_numbers_get_room);
     g_test_add_func("/engine/copy", test_copy);
     g_test_add_func("/engine/export", test_export);
     g_test_add_func("/engine/another-profile", test_another_profile);

@@ -58,8 +58,8 @@ static void test_functions(void)
 
     click_row(table, main_row);
     g_assert_cmpuint(gms_session_get_selection(session)->function, ==,
-                     function_named(session, "main"));
-    gms_session_select_function(session, function_named(session, "factorial"));
+                     gms_gui_function(session, "main"));
+    gms_session_select_function(session, gms_gui_function(session, "factorial"));
     assert_cell(table, selected_row(table), "Function", "factorial");
     gms_gui_close(table);
 }
@@ -130,6 +130,15 @@ static void test_rank_columns(void)
     wait_for_rows(table);
     assert_cell(table, 0, "Self", "2.37 s");
     g_assert_cmpuint(selected_row(table), ==, 0);
+
+    /* No time passes between two ranks of one run. */
+    gms_choice_compare_with_others(session);
+    wait_for_rows(table);
+    assert_cell(table, 0, "Shown", "2.37 s");
+    assert_cell(table, 0, "Baseline", "0.30 s"); /* (4.44 - 2.37) / 7 */
+    gms_gui_compare_with(session, gms_test_load("mpi-after", NULL));
+    wait_for_rows(table);
+    assert_cell(table, 0, "After", "2.37 s");
     gms_gui_close(table);
     g_settings_reset(gms_settings_get(), "table-columns");
 }
@@ -139,7 +148,7 @@ static void test_baseline(void)
     g_autoptr(GmsSession) session = gms_gui_open(gms_test_load("mpi-after", NULL));
     GmsTable *table = show_table(GMS_TYPE_FUNCTIONS_TABLE, session);
 
-    compare_with(session, gms_test_load("mpi-before", NULL));
+    gms_gui_compare_with(session, gms_test_load("mpi-before", NULL));
     wait_for_rows(table);
     assert_cell(table, 0, "Function", "react");
     assert_cell(table, 0, "Before", "4.44 s");
@@ -147,9 +156,9 @@ static void test_baseline(void)
     assert_cell(table, 0, "Change", "−3.11 s");
     assert_cell(table, 0, "Before %", "50.6%");
     assert_cell(table, 0, "After %", "22.5%");
-    assert_cell(table, 0, "Δ Calls", "none");
+    assert_cell(table, 0, "Δ Calls", "0");
     assert_cell(table, 1, "Function", "stencil::sweep_row");
-    assert_cell(table, 1, "Change", "none");
+    assert_cell(table, 1, "Change", "≈ 0");
     g_assert_false(scrolls_sideways(table));
     gms_gui_shoot(table, "functions-baseline");
     gms_gui_close(table);
@@ -157,14 +166,14 @@ static void test_baseline(void)
     table = show_table(GMS_TYPE_LINES_TABLE, session);
     assert_cell(table, find_row(table, "Line", "react.c:10"), "Change", "−1.93 s");
     assert_cell(table, find_row(table, "Line", "react.c:9"), "Change", "−1.44 s");
-    assert_cell(table, find_row(table, "Line", "diffuse.f90:10"), "Change", "none");
+    assert_cell(table, find_row(table, "Line", "diffuse.f90:10"), "Change", "≈ 0");
     gms_gui_shoot(table, "lines-baseline");
     gms_gui_close(table);
 
     table = show_table(GMS_TYPE_FILES_TABLE, session);
     assert_cell(table, 0, "File", "react.c");
     assert_cell(table, 0, "Change", "−3.06 s"); /* react and checksum */
-    assert_cell(table, 1, "Change", "none");
+    assert_cell(table, 1, "Change", "≈ 0");
     gms_gui_close(table);
 }
 
@@ -184,7 +193,8 @@ static void test_new_and_vanished(void)
     g_autoptr(GmsSession) session =
         gms_gui_open(load_version((const char *[]){"main", "kept", "fresh", "unused", NULL}, 25));
 
-    compare_with(session, load_version((const char *[]){"main", "kept", "stale", NULL}, 10));
+    gms_gui_compare_with(session,
+                         load_version((const char *[]){"main", "kept", "stale", NULL}, 10));
     GmsTable *table = show_table(GMS_TYPE_FUNCTIONS_TABLE, session);
     guint stale = find_row(table, "Function", "stale");
     g_assert_cmpstr(badge_at(table, stale).text, ==, "vanished");
@@ -249,8 +259,8 @@ static void test_calls(void)
     click_row(table, north);
     g_assert_cmpint(gms_session_get_selection(session)->kind, ==, GMS_SELECTED_ARC);
     assert_selected_place(session, "main.c", 20);
-    gms_session_select_arc(session, function_named(session, "plan_south"),
-                           function_named(session, "score_route"), NULL);
+    gms_session_select_arc(session, gms_gui_function(session, "plan_south"),
+                           gms_gui_function(session, "score_route"), NULL);
     assert_cell(table, selected_row(table), "Calls", "50");
     gms_gui_close(table);
 }
@@ -285,7 +295,7 @@ static void test_relatives(void)
     wait_for_rows(callees);
     g_assert_nonnull(gms_gui_find_text(view, "No recorded callees"));
     gms_gui_shoot(view, "relatives-leaf");
-    gms_session_select_function(session, function_named(session, "score_route"));
+    gms_session_select_function(session, gms_gui_function(session, "score_route"));
     wait_for_rows(callers);
     wait_for_rows(callees);
     assert_cell(callers, 0, "Called By", "plan_north");
