@@ -58,6 +58,17 @@ char *gms_text_file_name(const char *path)
     return gms_text_clean(gms_path_tail(path));
 }
 
+void gms_text_add_line(GString *text, const char *format, ...)
+{
+    va_list arguments;
+
+    if (text->len > 0)
+        g_string_append_c(text, '\n');
+    va_start(arguments, format);
+    g_string_append_vprintf(text, format, arguments);
+    va_end(arguments);
+}
+
 int gms_text_compare_natural(const char *a, const char *b)
 {
     const char *x = a, *y = b;

@@ -16,6 +16,9 @@ const char *gms_path_tail(const char *path);
 /* name as seen from folder, which may be NULL. Either may be a Windows path. */
 char *gms_path_resolve(const char *folder, const char *name);
 
+/* Appends a line, after a line end unless it is the first. */
+void gms_text_add_line(GString *text, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
 /* Orders runs of digits by value: "rank9" comes before "rank10". */
 int gms_text_compare_natural(const char *a, const char *b);
 

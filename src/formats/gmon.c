@@ -310,6 +310,17 @@ GmsGmon *gms_gmon_read(const guint8 *data, gsize size, GmsGmonTarget target, con
     return NULL;
 }
 
+gboolean gms_gmon_check(const guint8 *data, gsize size, const char *name, GError **error)
+{
+    for (guint i = G_N_ELEMENTS(all_targets); i-- > 0;) {
+        g_autoptr(GmsGmon) gmon = gms_gmon_read(data, size, all_targets[i], name, i ? NULL : error);
+
+        if (gmon)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 void gms_gmon_free(GmsGmon *gmon)
 {
     g_array_unref(gmon->histograms);

@@ -65,6 +65,8 @@ GmsKind gms_gmon_kind_of(const guint8 *head, gsize head_size, guint64 file_size)
 GmsGmon *gms_gmon_read(const guint8 *data, gsize size, GmsGmonTarget target, const char *name,
                        GError **error);
 void gms_gmon_free(GmsGmon *gmon);
+/* Whether it reads for any target at all. */
+gboolean gms_gmon_check(const guint8 *data, gsize size, const char *name, GError **error);
 
 GmsGmonRecord gms_gmon_get_record(const GmsGmon *gmon, const GmsGmonSpan *span, gsize index);
 

@@ -1,6 +1,7 @@
 core_sources += files(
   'gmon-writer.c',
   'gmon.c',
+  'json.c',
   'kind.c',
 )
 

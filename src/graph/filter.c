@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "model/counterparts.h"
+
 static GArray *new_function_array(void)
 {
     return g_array_new(FALSE, FALSE, sizeof(guint32));

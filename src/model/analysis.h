@@ -2,28 +2,10 @@
 
 #include "model/calls.h"
 #include "model/lines.h"
+#include "model/scope.h"
 
 typedef struct _GmsSpread GmsSpread;
 typedef struct _GmsDiff GmsDiff;
-
-/* Which data to show. */
-typedef struct {
-    GmsProfile *profile;
-    GmsRankSet *included; /* the ranks that are not left out */
-    GmsRankSet *shown;    /* some or all of those; never empty if there are any */
-    GmsCombine combine;
-    GmsProfile *baseline;       /* NULL, or profile itself, or another */
-    GmsRankSet *baseline_ranks; /* of baseline */
-} GmsScope;
-
-/* All ranks, summed, with no baseline. */
-GmsScope *gms_scope_new(GmsProfile *profile);
-GmsScope *gms_scope_copy(const GmsScope *scope);
-/* The same choices in a profile that was reloaded or added to. */
-GmsScope *gms_scope_carry_over(const GmsScope *old, GmsProfile *profile);
-void gms_scope_free(GmsScope *scope);
-/* baseline may be NULL to stop comparing, and ranks NULL for all of its ranks. */
-void gms_scope_set_baseline(GmsScope *scope, GmsProfile *baseline, const GmsRankSet *ranks);
 
 /* Everything that the views show of a scope. Immutable. */
 typedef struct {
@@ -48,5 +30,4 @@ GmsAnalysis *gms_analysis_new(const GmsScope *scope, const GmsAnalysis *previous
 GmsAnalysis *gms_analysis_ref(GmsAnalysis *analysis);
 void gms_analysis_unref(GmsAnalysis *analysis);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(GmsScope, gms_scope_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GmsAnalysis, gms_analysis_unref)

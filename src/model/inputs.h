@@ -24,11 +24,12 @@ typedef struct {
     GStrv paths;                   /* as given, made absolute: pass them again to reload */
     GPtrArray *files[GMS_N_KINDS]; /* of GmsInput, in natural order of name; no archives */
     GPtrArray *notices;            /* about files that were skipped, or given twice */
-    GHashTable *sources;           /* from archives: recorded path to unpacked path */
-    double rate;                   /* an override that an archive was saved with, or 0 */
-    gboolean force;                /* an archive was saved despite a mismatch */
-    gboolean ranks_guessed;        /* an archive numbered its ranks by the order of their names */
-    GPtrArray *unpacked;           /* temporary folders, removed with the last reference */
+    GError *refused;        /* about a skipped file that seems meant as the executable, or NULL */
+    GHashTable *sources;    /* from archives: recorded path to unpacked path */
+    double rate;            /* an override that an archive was saved with, or 0 */
+    gboolean force;         /* an archive was saved despite a mismatch */
+    gboolean ranks_guessed; /* an archive numbered its ranks by the order of their names */
+    GPtrArray *unpacked;    /* temporary folders, removed with the last reference */
 } GmsInputs;
 
 /* A path that does not exist is an error. So is a file that is empty or not recognised, unless
@@ -38,6 +39,8 @@ GmsInputs *gms_inputs_collect(const char *const *paths, const GmsProgress *progr
                               GError **error);
 /* With no files. */
 GmsInputs *gms_inputs_new(void);
+/* NULL past the last of that kind. */
+const GmsInput *gms_inputs_get(const GmsInputs *inputs, GmsKind kind, guint index);
 GmsInputs *gms_inputs_ref(GmsInputs *inputs);
 void gms_inputs_unref(GmsInputs *inputs);
 

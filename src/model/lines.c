@@ -68,8 +68,7 @@ static void add_spot(Builder *builder, const GmsFrame *frames, guint32 count, gu
         gboolean new_place = TRUE, new_name = frames[i].inlined != NULL;
 
         for (guint32 k = 0; k < i && (new_place || new_name); k++) {
-            new_place &= frames[k].place.file != frames[i].place.file ||
-                         frames[k].place.line != frames[i].place.line;
+            new_place &= !gms_place_equal(frames[k].place, frames[i].place);
             new_name &= frames[k].inlined != frames[i].inlined;
         }
         if (new_name)

@@ -1,5 +1,7 @@
 #include "model/notice.h"
 
+#include <glib/gi18n.h>
+
 #include "base/ids.h"
 #include "base/text.h"
 
@@ -30,6 +32,14 @@ GmsNotice *gms_notices_add(GPtrArray *notices, const char *id, GmsNoticeLevel le
     *notice = (GmsNotice){id, level, gms_text_clean(cause), gms_text_clean(cure), GMS_NONE};
     g_ptr_array_add(notices, notice);
     return notice;
+}
+
+void gms_notices_add_skipped(GPtrArray *notices, const GError *problem)
+{
+    gms_notices_add(notices, "skipped-file", GMS_NOTICE_WARNING,
+                    _("The results are those of the other files."),
+                    /* Translators: %s is a whole message: a file's name, a colon and the cause. */
+                    _("Skipped %s."), problem->message);
 }
 
 void gms_notices_extend(GPtrArray *notices, const GPtrArray *more)

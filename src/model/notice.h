@@ -17,6 +17,8 @@ typedef struct {
 GPtrArray *gms_notices_new(void);
 GmsNotice *gms_notices_add(GPtrArray *notices, const char *id, GmsNoticeLevel level,
                            const char *cure, const char *cause_format, ...) G_GNUC_PRINTF(5, 6);
+/* For a file that could not be used, while others could. */
+void gms_notices_add_skipped(GPtrArray *notices, const GError *problem);
 void gms_notices_extend(GPtrArray *notices, const GPtrArray *more);
 const GmsNotice *gms_notices_find(const GPtrArray *notices, const char *id);
 /* Cause, then cure. */

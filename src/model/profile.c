@@ -1,5 +1,6 @@
 #include "model/profile-private.h"
 
+#include "base/sort.h"
 #include "base/text.h"
 #include "model/job/job.h"
 #include "model/notice.h"
@@ -129,6 +130,13 @@ GmsFunctionKind gms_profile_function_kind(const GmsProfile *profile, guint32 fun
     return gms_program_function_kind(program, function);
 }
 
+const GmsPiece *gms_profile_function_entry(const GmsProfile *profile, guint32 function)
+{
+    GmsProgram *program = to_program(profile, &function);
+
+    return gms_program_function_entry(program, function);
+}
+
 GmsPlace gms_profile_function_place(const GmsProfile *profile, guint32 function)
 {
     GmsProgram *program = to_program(profile, &function);
@@ -154,8 +162,8 @@ void gms_profile_prepare_places(const GmsProfile *profile, const guint32 *functi
 GStrv gms_profile_function_symbols(const GmsProfile *profile, guint32 function)
 {
     GmsProgram *program = to_program(profile, &function);
-    guint32 n_all = 0, count = 0;
-    const GmsPiece *all = gms_program_get_pieces(program, &n_all);
+    guint32 count = 0;
+    const GmsPiece *all = gms_program_get_pieces(program, NULL);
     const guint32 *pieces = gms_program_function_pieces(program, function, &count);
     GStrv symbols = g_new0(char *, count + 1);
 
@@ -167,48 +175,6 @@ GStrv gms_profile_function_symbols(const GmsProfile *profile, guint32 function)
 guint32 gms_profile_main_function(const GmsProfile *profile)
 {
     return gms_program_get_info(profile->modules[0].program)->main_function;
-}
-
-/* A function's symbol, whose first *length bytes leave out any suffix of a clone. */
-static const char *symbol_stem(const GmsProfile *profile, guint32 function, gsize *length)
-{
-    GmsProgram *program = to_program(profile, &function);
-    guint32 n_all = 0, count = 0;
-    const GmsPiece *all = gms_program_get_pieces(program, &n_all);
-    const guint32 *pieces = gms_program_function_pieces(program, function, &count);
-    const char *symbol = count > 0 ? all[pieces[0]].symbol : "";
-
-    *length = *symbol ? 1 + strcspn(symbol + 1, ".") : 0;
-    return symbol;
-}
-
-static const char *file_name_of(const GmsProfile *profile, guint32 function)
-{
-    const char *file = gms_profile_function_place(profile, function).file;
-
-    return file ? gms_path_tail(file) : "";
-}
-
-guint32 gms_profile_find_like(const GmsProfile *profile, const GmsProfile *other, guint32 function)
-{
-    guint32 local = 0, found = GMS_NONE;
-    GmsProgram *program = gms_profile_module_of(other, function, &local)->program;
-
-    for (guint32 m = 0; m < profile->n_modules; m++)
-        if (profile->modules[m].program == program)
-            return profile->modules[m].first_function + local;
-
-    gsize length = 0, candidate_length = 0;
-    const char *stem = symbol_stem(other, function, &length);
-    for (guint32 f = 0; f < profile->n_functions; f++) {
-        const char *candidate = symbol_stem(profile, f, &candidate_length);
-        if (candidate_length != length || memcmp(candidate, stem, length) != 0)
-            continue;
-        if (g_str_equal(file_name_of(profile, f), file_name_of(other, function)))
-            return f;
-        found = MIN(found, f);
-    }
-    return found;
 }
 
 guint32 gms_profile_find_arc(const GmsProfile *profile, guint32 caller, guint32 callee)
@@ -229,9 +195,7 @@ guint32 gms_profile_find_arc(const GmsProfile *profile, guint32 caller, guint32 
 
 static int compare_rank_to_run(const void *rank, const void *run)
 {
-    guint32 a = *(const guint32 *)rank, b = ((const GmsRun *)run)->rank;
-
-    return (a > b) - (a < b);
+    return GMS_COMPARE(*(const guint32 *)rank, ((const GmsRun *)run)->rank);
 }
 
 guint32 gms_profile_find_rank(const GmsProfile *profile, guint32 rank)

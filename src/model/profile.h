@@ -122,19 +122,17 @@ void gms_profile_unref(GmsProfile *profile);
 
 /* The module of a function; *local, if given, becomes its id in that module's program. */
 const GmsModule *gms_profile_module_of(const GmsProfile *profile, guint32 function, guint32 *local);
-/* These four are as in program.h. */
+/* These are as in program.h. */
 const char *gms_profile_function_name(const GmsProfile *profile, guint32 function);
 const char *gms_profile_function_short_name(const GmsProfile *profile, guint32 function);
 GmsFunctionKind gms_profile_function_kind(const GmsProfile *profile, guint32 function);
+const GmsPiece *gms_profile_function_entry(const GmsProfile *profile, guint32 function);
 GmsPlace gms_profile_function_place(const GmsProfile *profile, guint32 function);
 void gms_profile_prepare_places(const GmsProfile *profile, const guint32 *functions, guint32 count,
                                 const GmsProgress *progress);
 /* The symbols of its pieces, safe to show. */
 GStrv gms_profile_function_symbols(const GmsProfile *profile, guint32 function);
 guint32 gms_profile_main_function(const GmsProfile *profile);
-/* The function of profile that has the symbol and source file name of other's, or GMS_NONE. */
-guint32 gms_profile_find_like(const GmsProfile *profile, const GmsProfile *other, guint32 function);
-
 guint32 gms_profile_find_arc(const GmsProfile *profile, guint32 caller, guint32 callee);
 /* The index in runs of a rank number, or GMS_NONE. */
 guint32 gms_profile_find_rank(const GmsProfile *profile, guint32 rank);

@@ -41,6 +41,11 @@ gboolean gms_rank_set_equal(const GmsRankSet *a, const GmsRankSet *b)
     return a->size == b->size && memcmp(a->has, b->has, a->size) == 0;
 }
 
+gboolean gms_rank_set_counts_run(const GmsRankSet *set, guint32 run)
+{
+    return run < set->size ? set->has[run] : set->count == set->size;
+}
+
 guint32 gms_rank_set_first(const GmsRankSet *set)
 {
     const guint8 *first = memchr(set->has, TRUE, set->size);
@@ -88,7 +93,10 @@ static gboolean add_item(GmsRankSet *set, const GmsProfile *profile, const char 
     g_autoptr(GmsRankSet) all = gms_rank_set_new(set->size, TRUE);
     g_autofree char *present = gms_rank_set_to_text(profile, all, 8);
     return gms_fail(error, GMS_ERROR_INVALID, profile->name,
-                    _("there is no rank %s; the ranks are %s"), item, present);
+                    /* Translators: the second %s is a list such as “0-7, 9”. */
+                    ngettext("there is no rank %s; the only rank is %s",
+                             "there is no rank %s; the ranks are %s", set->size),
+                    item, present);
 }
 
 GmsRankSet *gms_rank_set_parse(const GmsProfile *profile, const char *text, GError **error)

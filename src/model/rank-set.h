@@ -14,6 +14,8 @@ GmsRankSet *gms_rank_set_new_one(guint32 size, guint32 index);
 GmsRankSet *gms_rank_set_copy(const GmsRankSet *set);
 void gms_rank_set_put(GmsRankSet *set, guint32 index, gboolean present);
 gboolean gms_rank_set_equal(const GmsRankSet *a, const GmsRankSet *b);
+/* Whether a run counts with these ranks. A library's run, which all of them wrote, needs all. */
+gboolean gms_rank_set_counts_run(const GmsRankSet *set, guint32 run);
 /* The lowest index in it, or GMS_NONE. */
 guint32 gms_rank_set_first(const GmsRankSet *set);
 

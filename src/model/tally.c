@@ -4,12 +4,6 @@
 #include "model/profile-private.h"
 #include "model/propagate.h"
 
-static gboolean counts_in(const GmsTally *tally, guint32 run)
-{
-    return run < tally->ranks->size ? tally->ranks->has[run]
-                                    : tally->ranks->count == tally->ranks->size;
-}
-
 static void add_call_counts(gpointer key, gpointer times, gpointer site_calls)
 {
     const GmsCallCounts *counts = key;
@@ -28,7 +22,7 @@ static void add_runs(GmsTally *tally)
     for (guint32 r = 0; r < profile->n_runs; r++) {
         const GmsRun *run = &profile->runs[r];
 
-        if (!counts_in(tally, r))
+        if (!gms_rank_set_counts_run(tally->ranks, r))
             continue;
         for (guint32 i = 0; i < run->n_hits; i++)
             tally->bin_samples[run->hits[i].bin] += run->hits[i].samples;

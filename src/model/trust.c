@@ -117,7 +117,7 @@ static void check_wrapping(const GmsTally *tally, GPtrArray *notices)
 
     for (guint32 r = 0; r < profile->n_runs; r++) {
         const GmsRun *run = &profile->runs[r];
-        if ((r >= profile->n_ranks || tally->ranks->has[r]) &&
+        if (gms_rank_set_counts_run(tally->ranks, r) &&
             run->fullest.samples >= (fullest ? fullest->fullest.samples + 1 : NEARLY_FULL_BIN))
             fullest = run;
     }
@@ -157,15 +157,12 @@ static void check_main(const GmsTally *tally, GPtrArray *notices)
 {
     const GmsProfile *profile = tally->profile;
     const GArray *shapes = profile->priv->shapes;
-    guint32 function = gms_profile_main_function(profile), n_pieces = 0, count = 0;
+    guint32 function = gms_profile_main_function(profile);
     gboolean from_library = FALSE;
 
     if (function == GMS_NONE)
         return;
-    const GmsProgram *program = profile->modules[0].program;
-    const GmsPiece *piece = &gms_program_get_pieces(
-        program, &n_pieces)[*gms_program_function_pieces(program, function, &count)];
-
+    const GmsPiece *piece = gms_profile_function_entry(profile, function);
     for (guint i = 0; i < shapes->len; i++) {
         const GmsHistogramShape *shape = &g_array_index(shapes, GmsHistogramShape, i);
 

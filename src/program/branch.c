@@ -31,8 +31,7 @@ static GmsBranch decode_x86(const GmsObject *object, const guint8 *end, guint64 
     gboolean is_64_bit = object->info.arch == GMS_ARCH_X86_64;
 
     if (available >= 5 && end[-5] == 0xe8 &&
-        address + operand - object->info.code_start <
-            object->info.code_end - object->info.code_start)
+        gms_program_info_has_code(&object->info, address + operand))
         return direct(address + operand);
     for (guint length = 2; length <= MIN(available, 7); length++) {
         const guint8 *code = end - length;
@@ -139,7 +138,7 @@ GmsBranch gms_branch_call_before(const GmsObject *object, const guint8 *end, gui
     guint8 last[8] = {0};
     gsize known = MIN(available, sizeof last);
 
-    if (arch == GMS_ARCH_X86 || arch == GMS_ARCH_X86_64)
+    if (gms_arch_is_x86(arch))
         return decode_x86(object, end, available, address);
     memcpy(last + sizeof last - known, end - known, known);
     guint32 previous = gms_read_u32(last, big_endian), word = gms_read_u32(last + 4, big_endian);
@@ -168,7 +167,7 @@ GmsBranch gms_branch_call_before(const GmsObject *object, const guint8 *end, gui
 
 guint gms_branch_alignment(GmsArch arch)
 {
-    if (arch == GMS_ARCH_X86 || arch == GMS_ARCH_X86_64)
+    if (gms_arch_is_x86(arch))
         return 1;
     return arch == GMS_ARCH_ARM || arch == GMS_ARCH_RISCV || arch == GMS_ARCH_S390 ? 2 : 4;
 }

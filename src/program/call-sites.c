@@ -16,11 +16,6 @@ typedef enum {
 /* mcount is called within this many bytes of a function's entry. */
 #define MAX_PROLOGUE_BYTES 512
 
-static gboolean is_x86(const GmsProgram *program)
-{
-    return program->info.arch == GMS_ARCH_X86 || program->info.arch == GMS_ARCH_X86_64;
-}
-
 static gboolean is_inside(const GmsProgram *program, guint32 function, guint64 address)
 {
     guint32 count;
@@ -95,7 +90,7 @@ static Fit judge(const GmsProgram *program, GmsBranch call, guint32 callee)
         return TO_CALLEE;
     if (!piece || kind_of(program, piece) == GMS_FUNCTION_OVERHEAD)
         return CANNOT;
-    if (is_x86(program) && jumps_on_x86(program, piece, callee))
+    if (gms_arch_is_x86(program->info.arch) && jumps_on_x86(program, piece, callee))
         return THROUGH_JUMP;
     return TO_ANOTHER;
 }
@@ -121,7 +116,7 @@ gboolean gms_program_find_return(GmsProgram *program, guint64 low, guint64 high,
 
     if (low >= high || high > G_MAXUINT64 - step)
         return FALSE;
-    if (is_x86(program) && callee != GMS_NONE &&
+    if (gms_arch_is_x86(program->info.arch) && callee != GMS_NONE &&
         find_x86_direct(program, low, high, callee, return_address))
         return TRUE;
 
@@ -141,16 +136,14 @@ gboolean gms_program_find_return(GmsProgram *program, guint64 low, guint64 high,
 GmsAnswer gms_program_function_is_instrumented(GmsProgram *program, guint32 function)
 {
     guint step = gms_branch_alignment(program->info.arch);
-    guint32 count;
-    const guint32 *members = gms_program_function_pieces(program, function, &count);
+    const GmsPiece *entry = gms_program_function_entry(program, function);
     gboolean may_hide_call = program->info.arch == GMS_ARCH_OTHER;
 
-    if (count == 0)
+    if (!entry)
         return GMS_UNKNOWN;
     if (!program->info.uses_mcount)
         return program->info.has_symbols ? GMS_NO : GMS_UNKNOWN;
 
-    const GmsPiece *entry = &program->functions.pieces[members[0]];
     for (guint64 at = step; at <= MIN(entry->end - entry->start, MAX_PROLOGUE_BYTES); at += step) {
         GmsBranch call = decode_before(program, entry, entry->start + at);
         if (calls_mcount(program, call))
@@ -159,7 +152,8 @@ GmsAnswer gms_program_function_is_instrumented(GmsProgram *program, guint32 func
         may_hide_call |= call.kind == GMS_BRANCH_INDIRECT && program->info.arch == GMS_ARCH_MIPS;
     }
     /* A call to mcount cannot be told from others if nothing here is known to lead to it. */
-    gboolean knows_mcount = program->symbols->mcount_slot != 0 && is_x86(program);
+    gboolean knows_mcount =
+        program->symbols->mcount_slot != 0 && gms_arch_is_x86(program->info.arch);
     knows_mcount |= memchr(program->functions.kinds, GMS_FUNCTION_OVERHEAD,
                            program->functions.n_functions) != NULL;
     return knows_mcount && !may_hide_call ? GMS_NO : GMS_UNKNOWN;

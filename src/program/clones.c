@@ -33,12 +33,8 @@ static guint64 hash_name(const char *name, gsize length)
 static Relative describe(const GmsFolding *folding, guint32 index)
 {
     const GmsSymbol *symbol = gms_folding_symbol(folding, index);
-    guint32 length = symbol->length;
 
-    return (Relative){symbol, folding->piece_of_symbol[index],
-                      symbol->flags & GMS_SYMBOL_DOTTED
-                          ? gms_suffix_parse(symbol->name)
-                          : (GmsSuffix){length, length, length, GMS_ROLE_WHOLE, FALSE}};
+    return (Relative){symbol, folding->piece_of_symbol[index], gms_symbol_get_suffix(symbol)};
 }
 
 /* Whether a C++ name is private to its file. Any other means one function throughout a program. */
@@ -86,7 +82,7 @@ static Kinship judge(const GmsFolding *folding, const Relative *clone, const Rel
     if (a_is_placed && b_is_placed)
         return same_stem ? CERTAIN : LIKELY;
     /* Cold code is split off last of all, so the symbol that it is named after exists. */
-    if (clone->suffix.role == GMS_ROLE_COLD)
+    if (clone->suffix.role == GMS_SUFFIX_COLD)
         return !starts_alike(clone, clone->suffix.parent, other, b->length) ? POSSIBLE
                : a->file == b->file                                         ? CERTAIN
                                                                             : LIKELY;
@@ -125,7 +121,7 @@ static void join_family(GmsFolding *folding, const Relative *family, guint count
     for (guint i = 0; i < count; i++) {
         guint from = i - MIN(i, MAX_CANDIDATES / 2), to = MIN(count, from + MAX_CANDIDATES);
         Choice choice = {NULL, UNRELATED};
-        if (family[i].suffix.role == GMS_ROLE_WHOLE)
+        if (family[i].suffix.role == GMS_SUFFIX_WHOLE)
             continue;
         if (to < count)
             consider(folding, &family[i], &family[count - 1], &choice);
@@ -153,7 +149,7 @@ static GArray *find_relatives(const GmsFolding *folding)
         if (!(gms_folding_symbol(folding, i)->flags & GMS_SYMBOL_DOTTED) || !may_fold(folding, i))
             continue;
         Relative clone = describe(folding, i);
-        if (clone.suffix.role != GMS_ROLE_WHOLE && clone.suffix.base > 0)
+        if (clone.suffix.role != GMS_SUFFIX_WHOLE && clone.suffix.base > 0)
             g_hash_table_add(bases,
                              GUINT_TO_POINTER(hash_name(clone.symbol->name, clone.suffix.base)));
     }

@@ -5,37 +5,23 @@
 #include "base/error.h"
 #include "program/object.h"
 
-static void name_machine(GmsProgramInfo *info, guint machine)
-{
-    static const struct {
-        guint machine;
-        GmsArch arch;
-        const char *name;
-    } machines[] = {
-        {EM_386, GMS_ARCH_X86, "x86"},
-        {EM_X86_64, GMS_ARCH_X86_64, "x86-64"},
-        {EM_PPC, GMS_ARCH_PPC32, "PowerPC"},
-        {EM_PPC64, GMS_ARCH_PPC64, "PowerPC 64"},
-        {EM_ARM, GMS_ARCH_ARM, "ARM"},
-        {EM_AARCH64, GMS_ARCH_AARCH64, "AArch64"},
-        {EM_RISCV, GMS_ARCH_RISCV, "RISC-V"},
-        {EM_S390, GMS_ARCH_S390, "IBM Z"},
-        {EM_MIPS, GMS_ARCH_MIPS, "MIPS"},
-        {EM_SPARC, GMS_ARCH_OTHER, "SPARC"},
-        {EM_SPARCV9, GMS_ARCH_OTHER, "SPARC 64"},
-        {EM_MICROBLAZE, GMS_ARCH_OTHER, "MicroBlaze"},
-        {EM_ALTERA_NIOS2, GMS_ARCH_OTHER, "Nios II"},
-        {EM_XTENSA, GMS_ARCH_OTHER, "Xtensa"},
-    };
-
-    info->arch_name = "ELF";
-    for (guint i = 0; i < G_N_ELEMENTS(machines); i++) {
-        if (machines[i].machine == machine) {
-            info->arch = machines[i].arch;
-            info->arch_name = machines[i].name;
-        }
-    }
-}
+static const GmsMachine machines[] = {
+    {EM_386, GMS_ARCH_X86, "x86"},
+    {EM_X86_64, GMS_ARCH_X86_64, "x86-64"},
+    {EM_PPC, GMS_ARCH_PPC32, "PowerPC"},
+    {EM_PPC64, GMS_ARCH_PPC64, "PowerPC 64"},
+    {EM_ARM, GMS_ARCH_ARM, "ARM"},
+    {EM_AARCH64, GMS_ARCH_AARCH64, "AArch64"},
+    {EM_RISCV, GMS_ARCH_RISCV, "RISC-V"},
+    {EM_S390, GMS_ARCH_S390, "IBM Z"},
+    {EM_MIPS, GMS_ARCH_MIPS, "MIPS"},
+    {EM_SPARC, GMS_ARCH_OTHER, "SPARC"},
+    {EM_SPARCV9, GMS_ARCH_OTHER, "SPARC 64"},
+    {EM_MICROBLAZE, GMS_ARCH_OTHER, "MicroBlaze"},
+    {EM_ALTERA_NIOS2, GMS_ARCH_OTHER, "Nios II"},
+    {EM_XTENSA, GMS_ARCH_OTHER, "Xtensa"},
+    {0, GMS_ARCH_OTHER, "ELF"},
+};
 
 static gboolean has_big_endian_code(const GElf_Ehdr *header)
 {
@@ -171,7 +157,7 @@ gboolean gms_elf_read_headers(GmsObject *object, const char *path, GError **erro
         return gms_fail(error, GMS_ERROR_INVALID, path,
                         _("this is a core dump, not an executable"));
 
-    name_machine(info, header.e_machine);
+    gms_object_set_machine(object, machines, header.e_machine);
     info->pointer_size = header.e_ident[EI_CLASS] == ELFCLASS64 ? 8 : 4;
     info->big_endian = header.e_ident[EI_DATA] == ELFDATA2MSB;
     info->entry = header.e_entry;

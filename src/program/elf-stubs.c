@@ -166,7 +166,7 @@ static guint measure_thumb_entry(const GmsObject *object, const GmsSection *sect
 static void read_entries(Stubs *stubs, const GmsSection *section)
 {
     GmsArch arch = stubs->object->info.arch;
-    guint step = arch == GMS_ARCH_X86 || arch == GMS_ARCH_X86_64 ? 8 : 4;
+    guint step = gms_arch_is_x86(arch) ? 8 : 4;
     guint64 previous = 0;
 
     /* For the part that calls the loader, and for entries that cannot be named. */

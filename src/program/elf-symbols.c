@@ -83,8 +83,7 @@ static void read_table(Reader *reader, guint type)
 
 void gms_elf_read_symbols(GmsSymbols *symbols, const GmsObject *table)
 {
-    const GmsObject *object = symbols->object;
-    Reader reader = {symbols, table->info.has_symbols ? table : object, 0};
+    Reader reader = {symbols, table, 0};
 
     read_table(&reader, table->info.has_symbols ? SHT_SYMTAB : SHT_DYNSYM);
 }

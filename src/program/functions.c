@@ -3,13 +3,6 @@
 #include "base/sort.h"
 #include "program/suffix.h"
 
-static GmsSuffix parse_suffix(const GmsSymbol *symbol)
-{
-    if ((symbol->flags & (GMS_SYMBOL_DOTTED | GMS_SYMBOL_STUB)) != GMS_SYMBOL_DOTTED)
-        return (GmsSuffix){.role = GMS_ROLE_WHOLE};
-    return gms_suffix_parse(symbol->name);
-}
-
 /* Which of two symbols at one address people know better. */
 static gboolean is_better_alias(const GmsSymbol *a, const GmsSymbol *b)
 {
@@ -28,7 +21,7 @@ static guint32 add_piece(GmsFolding *folding, guint64 start, guint64 end, guint3
 {
     GmsFunctions *functions = folding->functions;
     const GmsSymbol *named = gms_folding_symbol(folding, symbol);
-    GmsSuffix suffix = parse_suffix(named);
+    GmsSuffix suffix = gms_symbol_get_suffix(named);
     guint32 index = functions->n_pieces++;
 
     if (index > 0)
@@ -39,7 +32,7 @@ static guint32 add_piece(GmsFolding *folding, guint64 start, guint64 end, guint3
         named->name,
         .flags = (named->flags & GMS_SYMBOL_LOCAL ? GMS_PIECE_LOCAL : 0) |
                  (named->flags & GMS_SYMBOL_THUMB ? GMS_PIECE_THUMB : 0) |
-                 (suffix.role != GMS_ROLE_WHOLE ? GMS_PIECE_CLONE : 0) |
+                 (suffix.role != GMS_SUFFIX_WHOLE ? GMS_PIECE_CLONE : 0) |
                  (suffix.is_openmp ? GMS_PIECE_OPENMP : 0),
     };
     folding->symbol_of_piece[index] = symbol;
@@ -170,7 +163,7 @@ static guint rank_entry(const GmsPiece *piece)
     if (!(piece->flags & GMS_PIECE_CLONE))
         return 0;
     GmsSuffix suffix = gms_suffix_parse(piece->symbol);
-    return suffix.base > 0 ? suffix.role : GMS_ROLE_COLD + 1;
+    return suffix.base > 0 ? suffix.role : GMS_SUFFIX_COLD + 1;
 }
 
 static void list_members(GmsFunctions *functions)

@@ -51,7 +51,7 @@ void gms_folding_join_nameless(GmsFolding *folding)
         return;
 
     g_autofree guint32 *users = gms_ids_new(functions->n_pieces);
-    if (arch == GMS_ARCH_X86 || arch == GMS_ARCH_X86_64)
+    if (gms_arch_is_x86(arch))
         find_x86_users(folding, users);
     /* Failing that, Clang puts a body right after its function. */
     for (guint32 i = first; i < functions->n_pieces; i++)

@@ -16,6 +16,14 @@ gboolean gms_object_fail_cut_short(const char *path, GError **error)
     return gms_fail(error, GMS_ERROR_INVALID, path, _("the executable is cut short or damaged"));
 }
 
+void gms_object_set_machine(GmsObject *object, const GmsMachine *machines, guint number)
+{
+    while (machines->number != 0 && machines->number != number)
+        machines++;
+    object->info.arch = machines->arch;
+    object->info.arch_name = machines->name;
+}
+
 void gms_object_set_build_id(GmsObject *object, const guint8 *id, gsize size)
 {
     char hex[2 * MAX_BUILD_ID_BYTES + 1];

@@ -44,6 +44,15 @@ guint64 gms_object_resolve(const GmsObject *object, guint64 pointer);
 gboolean gms_object_is_debug_only(const GmsObject *object);
 
 /* For the readers of each format. */
+
+/* A list of these ends with number 0, which stands for all others. */
+typedef struct {
+    guint number;
+    GmsArch arch;
+    const char *name;
+} GmsMachine;
+
+void gms_object_set_machine(GmsObject *object, const GmsMachine *machines, guint number);
 gboolean gms_elf_read_headers(GmsObject *object, const char *path, GError **error);
 gboolean gms_pe_read_headers(GmsObject *object, const char *path, GError **error);
 gboolean gms_object_fail_cut_short(const char *path, GError **error);

@@ -17,6 +17,13 @@
 
 enum { CLASS_EXTERNAL = 2, CLASS_STATIC = 3, CLASS_FILE = 103 };
 
+static const GmsMachine machines[] = {
+    {0x14c, GMS_ARCH_X86, "x86"},
+    {0x8664, GMS_ARCH_X86_64, "x86-64"},
+    {0xaa64, GMS_ARCH_AARCH64, "AArch64"},
+    {0, GMS_ARCH_OTHER, "PE"},
+};
+
 static guint32 u16(const guint8 *at)
 {
     return gms_read_u16(at, FALSE);
@@ -76,18 +83,6 @@ static gboolean add_section(GmsObject *object, const guint8 *header, GmsCursor s
     return TRUE;
 }
 
-static void name_machine(GmsProgramInfo *info, guint machine)
-{
-    info->arch = machine == 0x14c    ? GMS_ARCH_X86
-                 : machine == 0x8664 ? GMS_ARCH_X86_64
-                 : machine == 0xaa64 ? GMS_ARCH_AARCH64
-                                     : GMS_ARCH_OTHER;
-    info->arch_name = machine == 0x14c    ? "x86"
-                      : machine == 0x8664 ? "x86-64"
-                      : machine == 0xaa64 ? "AArch64"
-                                          : "PE";
-}
-
 gboolean gms_pe_read_headers(GmsObject *object, const char *path, GError **error)
 {
     GmsProgramInfo *info = &object->info;
@@ -101,7 +96,7 @@ gboolean gms_pe_read_headers(GmsObject *object, const char *path, GError **error
     if (memcmp(header, "PE\0", 4) != 0 || (u16(optional) != 0x10b && u16(optional) != 0x20b))
         return gms_fail(error, GMS_ERROR_INVALID, path, _("this is not an ELF or PE executable"));
 
-    name_machine(info, u16(header + 4));
+    gms_object_set_machine(object, machines, u16(header + 4));
     info->is_pe = TRUE;
     info->pointer_size = u16(optional) == 0x20b ? 8 : 4;
     info->image_start =

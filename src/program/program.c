@@ -2,9 +2,7 @@
 
 #include "base/error.h"
 #include "base/limits.h"
-#include "base/text.h"
 #include "program/debug-file.h"
-#include "program/names.h"
 #include "program/program-private.h"
 
 static gboolean check_kind(const GmsObject *object, const char *path, GError **error)
@@ -202,153 +200,17 @@ const guint32 *gms_program_function_pieces(const GmsProgram *program, guint32 fu
     return program->functions.members + first[function];
 }
 
-/* NULL for the function without a symbol. */
-static const GmsPiece *get_entry(const GmsProgram *program, guint32 function)
+GmsAnswer gms_program_function_is_optimised(GmsProgram *program, guint32 function)
+{
+    const GmsPiece *entry = gms_program_function_entry(program, function);
+
+    return entry ? gms_debug_is_optimised(program->debug, entry->start) : GMS_UNKNOWN;
+}
+
+const GmsPiece *gms_program_function_entry(const GmsProgram *program, guint32 function)
 {
     guint32 count;
     const guint32 *members = gms_program_function_pieces(program, function, &count);
 
     return count > 0 ? &program->functions.pieces[members[0]] : NULL;
-}
-
-static char *name_code(GmsProgram *program, guint32 function)
-{
-    const GmsPiece *entry = get_entry(program, function);
-    const char *symbol = entry->symbol;
-    gsize length = strcspn(symbol, ".");
-    gboolean is_fortran = FALSE;
-
-    if (g_str_has_prefix(symbol, "MAIN__") || g_str_has_prefix(symbol, "_QQmain")) {
-        const char *written = gms_debug_function_name(program->debug, entry->start);
-        if (written && !g_str_equal(written, "main"))
-            return g_strdup(written);
-    }
-    if (g_ascii_islower(symbol[0]) && symbol[length - 1] == '_') {
-        GmsAnswer answer = gms_debug_is_fortran(program->debug, entry->start);
-        is_fortran = answer == GMS_UNKNOWN ? program->symbols->uses_fortran : answer == GMS_YES;
-    }
-    return gms_name_demangle_as(symbol, is_fortran);
-}
-
-static char *name_stub(const char *symbol, gboolean shorten)
-{
-    g_autofree char *target = gms_symbol_stub_target(symbol);
-
-    if (!target)
-        return gms_name_demangle(symbol);
-    g_autofree char *name = gms_name_demangle(target);
-    g_autofree char *brief = shorten ? gms_name_shorten(name) : NULL;
-    return g_strconcat(brief ? brief : name, strstr(symbol, "plt") ? "@plt" : "@stub", NULL);
-}
-
-static char *make_name(GmsProgram *program, guint32 function, gboolean shorten)
-{
-    switch (gms_program_function_kind(program, function)) {
-    case GMS_FUNCTION_NO_SYMBOL:
-        return g_strdup(_("(no symbol)"));
-    case GMS_FUNCTION_OVERHEAD:
-        return g_strdup(_("mcount (profiling overhead)"));
-    case GMS_FUNCTION_STUB:
-        return name_stub(get_entry(program, function)->symbol, shorten);
-    default:
-        break;
-    }
-    if (!shorten)
-        return name_code(program, function);
-    const char *known = g_atomic_pointer_get(&program->names[function]);
-    g_autofree char *made = known ? NULL : name_code(program, function);
-    return gms_name_shorten(known ? known : made);
-}
-
-static const char *get_name(GmsProgram *program, guint32 function, gboolean shorten)
-{
-    char **slot = shorten ? &program->short_names[function] : &program->names[function];
-
-    if (!g_atomic_pointer_get(slot)) {
-        char *name = make_name(program, function, shorten);
-        if (!g_atomic_pointer_compare_and_exchange(slot, NULL, name))
-            g_free(name);
-    }
-    return g_atomic_pointer_get(slot);
-}
-
-const char *gms_program_function_name(GmsProgram *program, guint32 function)
-{
-    return get_name(program, function, FALSE);
-}
-
-const char *gms_program_function_short_name(GmsProgram *program, guint32 function)
-{
-    return get_name(program, function, TRUE);
-}
-
-void gms_program_prepare_places(GmsProgram *program, const guint32 *functions, guint32 count,
-                                const GmsProgress *progress)
-{
-    g_autofree guint32 *missing = g_new(guint32, count);
-    g_autofree guint64 *entries = g_new(guint64, count);
-    guint32 n_missing = 0;
-
-    pthread_mutex_lock(&program->places_lock);
-    for (guint32 i = 0; i < count; i++) {
-        const GmsPiece *entry = get_entry(program, functions[i]);
-        if (entry && !program->has_place[functions[i]]) {
-            missing[n_missing] = functions[i];
-            entries[n_missing++] = entry->start;
-        }
-    }
-    pthread_mutex_unlock(&program->places_lock);
-
-    g_autofree GmsPlace *places = g_new0(GmsPlace, n_missing);
-    if (n_missing == 0 ||
-        !gms_debug_find_openings(program->debug, entries, n_missing, places, progress))
-        return;
-    pthread_mutex_lock(&program->places_lock);
-    for (guint32 i = 0; i < n_missing; i++) {
-        program->places[missing[i]] = places[i];
-        program->has_place[missing[i]] = TRUE;
-    }
-    pthread_mutex_unlock(&program->places_lock);
-}
-
-static gboolean get_known_place(GmsProgram *program, guint32 function, GmsPlace *place)
-{
-    pthread_mutex_lock(&program->places_lock);
-    gboolean known = program->has_place[function];
-    *place = program->places[function];
-    pthread_mutex_unlock(&program->places_lock);
-    return known;
-}
-
-GmsPlace gms_program_function_place(GmsProgram *program, guint32 function)
-{
-    GmsPlace place;
-
-    if (!get_known_place(program, function, &place)) {
-        gms_program_prepare_places(program, &function, 1, NULL);
-        get_known_place(program, function, &place);
-    }
-    return place;
-}
-
-GmsFrames *gms_program_locate(GmsProgram *program, const guint64 *addresses, guint32 count,
-                              const GmsProgress *progress)
-{
-    return gms_debug_locate(program->debug, addresses, count, progress);
-}
-
-void gms_frames_free(GmsFrames *frames)
-{
-    if (!frames)
-        return;
-    g_free(frames->first);
-    g_free(frames->frames);
-    g_free(frames);
-}
-
-GmsAnswer gms_program_function_is_optimised(GmsProgram *program, guint32 function)
-{
-    const GmsPiece *entry = get_entry(program, function);
-
-    return entry ? gms_debug_is_optimised(program->debug, entry->start) : GMS_UNKNOWN;
 }

@@ -20,6 +20,11 @@ typedef enum {
     GMS_ARCH_MIPS,
 } GmsArch;
 
+static inline gboolean gms_arch_is_x86(GmsArch arch)
+{
+    return arch == GMS_ARCH_X86 || arch == GMS_ARCH_X86_64;
+}
+
 typedef struct {
     const char *path; /* absolute */
     const char *name; /* the file's name, safe to show */
@@ -44,6 +49,11 @@ typedef struct {
     gint64 modified;       /* seconds since 1970 */
 } GmsProgramInfo;
 
+static inline gboolean gms_program_info_has_code(const GmsProgramInfo *info, guint64 address)
+{
+    return address >= info->code_start && address < info->code_end;
+}
+
 typedef enum {
     GMS_FUNCTION_CODE,
     GMS_FUNCTION_STUB,      /* a PLT entry or linker stub */
@@ -67,7 +77,7 @@ typedef struct {
 } GmsPiece;
 
 /* A line of source. file is the recorded path, absolute where the unit tells its folder, and is
- * interned with g_intern_string(): compare it by pointer. It is NULL when unknown. */
+ * interned with gms_text_intern(): compare it by pointer. It is NULL when unknown. */
 typedef struct {
     const char *file;
     guint32 line;
@@ -77,6 +87,9 @@ static inline gboolean gms_place_equal(GmsPlace a, GmsPlace b)
 {
     return a.file == b.file && a.line == b.line;
 }
+
+/* "react.c:10", safe to show; NULL without a file. */
+char *gms_place_to_text(GmsPlace place);
 
 typedef struct {
     GmsPlace place;
@@ -126,6 +139,9 @@ GmsFunctionKind gms_program_function_kind(const GmsProgram *program, guint32 fun
 /* Indices of its pieces, the one with its entry first. */
 const guint32 *gms_program_function_pieces(const GmsProgram *program, guint32 function,
                                            guint32 *count);
+/* The piece with its entry; NULL for the function without a symbol. */
+const GmsPiece *gms_program_function_entry(const GmsProgram *program, guint32 function);
+
 /* Demangled, bounded in length and safe to show. Made on first use, and kept. */
 const char *gms_program_function_name(GmsProgram *program, guint32 function);
 /* The same without return type and parameters, and with template arguments as "<…>". */

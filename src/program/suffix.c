@@ -4,19 +4,24 @@
 
 typedef struct {
     const char *text; /* a final * stands for any ending */
-    GmsRole role;
+    GmsSuffixRole role;
 } Word;
 
 static const Word words[] = {
-    {"lto_priv", GMS_ROLE_WHOLE},    {"llvm", GMS_ROLE_WHOLE},       {"__uniq", GMS_ROLE_WHOLE},
-    {"isra", GMS_ROLE_COPY},         {"constprop", GMS_ROLE_COPY},   {"clone", GMS_ROLE_COPY},
-    {"localalias", GMS_ROLE_COPY},   {"specialized", GMS_ROLE_COPY}, {"argprom", GMS_ROLE_COPY},
-    {"argelim", GMS_ROLE_COPY},      {"simdclone", GMS_ROLE_COPY},   {"default", GMS_ROLE_COPY},
-    {"arch_*", GMS_ROLE_COPY},       {"avx*", GMS_ROLE_COPY},        {"sse*", GMS_ROLE_COPY},
-    {"fma", GMS_ROLE_COPY},          {"part", GMS_ROLE_PART},        {"resolver", GMS_ROLE_PART},
-    {"_omp_cpyfn", GMS_ROLE_OPENMP}, {"_omp_fn", GMS_ROLE_OPENMP},   {"_loopfn", GMS_ROLE_OPENMP},
-    {"omp_*", GMS_ROLE_OPENMP},      {"_debug__", GMS_ROLE_OPENMP},  {"extracted", GMS_ROLE_OPENMP},
-    {"cold", GMS_ROLE_COLD},         {"__part", GMS_ROLE_COLD},      {"eh", GMS_ROLE_COLD},
+    {"lto_priv", GMS_SUFFIX_WHOLE},    {"llvm", GMS_SUFFIX_WHOLE},
+    {"__uniq", GMS_SUFFIX_WHOLE},      {"isra", GMS_SUFFIX_COPY},
+    {"constprop", GMS_SUFFIX_COPY},    {"clone", GMS_SUFFIX_COPY},
+    {"localalias", GMS_SUFFIX_COPY},   {"specialized", GMS_SUFFIX_COPY},
+    {"argprom", GMS_SUFFIX_COPY},      {"argelim", GMS_SUFFIX_COPY},
+    {"simdclone", GMS_SUFFIX_COPY},    {"default", GMS_SUFFIX_COPY},
+    {"arch_*", GMS_SUFFIX_COPY},       {"avx*", GMS_SUFFIX_COPY},
+    {"sse*", GMS_SUFFIX_COPY},         {"fma", GMS_SUFFIX_COPY},
+    {"part", GMS_SUFFIX_PART},         {"resolver", GMS_SUFFIX_PART},
+    {"_omp_cpyfn", GMS_SUFFIX_OPENMP}, {"_omp_fn", GMS_SUFFIX_OPENMP},
+    {"_loopfn", GMS_SUFFIX_OPENMP},    {"omp_*", GMS_SUFFIX_OPENMP},
+    {"_debug__", GMS_SUFFIX_OPENMP},   {"extracted", GMS_SUFFIX_OPENMP},
+    {"cold", GMS_SUFFIX_COLD},         {"__part", GMS_SUFFIX_COLD},
+    {"eh", GMS_SUFFIX_COLD},
 };
 
 static const Word *find_word(const char *text, gsize length)
@@ -30,15 +35,10 @@ static const Word *find_word(const char *text, gsize length)
     return NULL;
 }
 
-static GmsSuffix without_suffix(gsize length)
-{
-    return (GmsSuffix){length, length, length, GMS_ROLE_WHOLE, FALSE};
-}
-
 GmsSuffix gms_suffix_parse(const char *symbol)
 {
     gsize at = strcspn(symbol, ".");
-    GmsSuffix suffix = without_suffix(at);
+    GmsSuffix suffix = gms_suffix_none(at);
 
     while (symbol[at]) {
         const char *text = symbol + at + 1;
@@ -48,15 +48,15 @@ GmsSuffix gms_suffix_parse(const char *symbol)
 
         if (!word && !is_number) {
             /* The dot is part of the name, as in Go and in Fortran's submodules. */
-            suffix = without_suffix(end);
-        } else if (word && word->role != GMS_ROLE_WHOLE) {
+            suffix = gms_suffix_none(end);
+        } else if (word && word->role != GMS_SUFFIX_WHOLE) {
             suffix.parent = at;
             suffix.role = MAX(suffix.role, word->role);
-            suffix.is_openmp |= word->role == GMS_ROLE_OPENMP;
-        } else if (suffix.role == GMS_ROLE_WHOLE) {
+            suffix.is_openmp |= word->role == GMS_SUFFIX_OPENMP;
+        } else if (suffix.role == GMS_SUFFIX_WHOLE) {
             suffix.stem = suffix.parent = end;
         }
         at = end;
     }
-    return suffix.base > 0 || suffix.is_openmp ? suffix : without_suffix(at);
+    return suffix.base > 0 || suffix.is_openmp ? suffix : gms_suffix_none(at);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "program/object.h"
+#include "program/suffix.h"
 
 /* The code symbols of a program, whatever its format, before they become functions. */
 
@@ -39,6 +40,14 @@ typedef struct {
 /* table is object itself, or its debug file. */
 GmsSymbols *gms_symbols_read(const GmsObject *object, const GmsObject *table);
 void gms_symbols_free(GmsSymbols *symbols);
+
+static inline GmsSuffix gms_symbol_get_suffix(const GmsSymbol *symbol)
+{
+    gboolean may_have_one =
+        (symbol->flags & (GMS_SYMBOL_DOTTED | GMS_SYMBOL_STUB)) == GMS_SYMBOL_DOTTED;
+
+    return may_have_one ? gms_suffix_parse(symbol->name) : gms_suffix_none(symbol->length);
+}
 
 /* What a linker's stub leads to, or NULL if the symbol does not name a stub. */
 char *gms_symbol_stub_target(const char *name);

@@ -129,11 +129,6 @@ void gms_table_add_calls(GmsTable *table, double calls)
     gms_table_add_count(table, calls > 0 ? calls : NAN);
 }
 
-char *gms_place_to_text(GmsPlace place)
-{
-    return place.file ? g_strdup_printf("%s:%u", gms_path_tail(place.file), place.line) : NULL;
-}
-
 void gms_table_add_place(GmsTable *table, GmsStyle style, GmsPlace place)
 {
     g_autofree char *text = gms_place_to_text(place);

@@ -41,7 +41,4 @@ void gms_table_add_place(GmsTable *table, GmsStyle style, GmsPlace place);
 
 void gms_table_print(GmsTable *table);
 
-/* "react.c:10", or NULL without a file. */
-char *gms_place_to_text(GmsPlace place);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GmsTable, gms_table_free)

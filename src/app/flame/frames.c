@@ -6,6 +6,7 @@
 #include "app/graph/marks.h"
 #include "app/style.h"
 #include "graph/painter.h"
+#include "model/counterparts.h"
 
 #define MARGIN 8
 #define NARROWEST_FRAME 0.6

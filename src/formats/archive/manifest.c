@@ -1,15 +1,14 @@
 #include "formats/archive/manifest.h"
 
 #include <glib/gi18n.h>
-#include <json-glib/json-glib.h>
 #include <math.h>
 
 #include "base/error.h"
 #include "base/ids.h"
 #include "config.h"
+#include "formats/json.h"
 
 #define FORMAT_NAME "gmonscope-archive"
-#define MAX_DEPTH 32
 
 static const char *const role_names[GMS_N_ROLES] = {
     [GMS_ROLE_PROGRAM] = "program", [GMS_ROLE_DEBUG] = "debug",
@@ -99,64 +98,25 @@ GBytes *gms_manifest_to_json(const GmsManifest *manifest)
     return g_bytes_new_take(text, strlen(text));
 }
 
-/* The parser recurses once for each level. It also takes comments and single quotes, in which
- * brackets could hide from this count, so those are refused. */
-static gboolean is_shallow(const char *json, gsize size)
+static gint64 find_integer(JsonNode *object, const char *key)
 {
-    gboolean in_string = FALSE;
-    int depth = 0;
-
-    for (gsize i = 0; i < size && depth >= 0 && depth <= MAX_DEPTH; i++) {
-        if (json[i] == '"')
-            in_string = !in_string;
-        else if (in_string)
-            i += json[i] == '\\';
-        else if (strchr("'/#", json[i]))
-            return FALSE;
-        else
-            depth += (json[i] == '[' || json[i] == '{') - (json[i] == ']' || json[i] == '}');
-    }
-    return depth == 0;
-}
-
-/* NULL if the member is absent or of another type. */
-static JsonNode *find_typed(JsonObject *object, const char *key, GType type)
-{
-    JsonNode *node = json_object_get_member(object, key);
-
-    return node && json_node_get_value_type(node) == type ? node : NULL;
-}
-
-static const char *find_string(JsonObject *object, const char *key)
-{
-    JsonNode *node = find_typed(object, key, G_TYPE_STRING);
-
-    return node ? json_node_get_string(node) : NULL;
-}
-
-static gint64 find_integer(JsonObject *object, const char *key)
-{
-    JsonNode *node = find_typed(object, key, G_TYPE_INT64);
+    JsonNode *node = gms_json_find(object, key, G_TYPE_INT64);
 
     return node ? json_node_get_int(node) : -1;
 }
 
-static gboolean find_flag(JsonObject *object, const char *key)
+static gboolean find_flag(JsonNode *object, const char *key)
 {
-    JsonNode *node = find_typed(object, key, G_TYPE_BOOLEAN);
+    JsonNode *node = gms_json_find(object, key, G_TYPE_BOOLEAN);
 
     return node && json_node_get_boolean(node);
 }
 
-static gboolean parse_file(GmsManifest *manifest, JsonNode *node)
+static gboolean parse_file(GmsManifest *manifest, JsonNode *object)
 {
-    if (!JSON_NODE_HOLDS_OBJECT(node))
-        return FALSE;
-
-    JsonObject *object = json_node_get_object(node);
-    const char *role_name = find_string(object, "role");
-    const char *member = find_string(object, "member");
-    g_autofree char *name = g_uri_unescape_string(find_string(object, "name"), NULL);
+    const char *role_name = gms_json_find_string(object, "role");
+    const char *member = gms_json_find_string(object, "member");
+    g_autofree char *name = g_uri_unescape_string(gms_json_find_string(object, "name"), NULL);
     gint64 rank = find_integer(object, "rank");
     GmsRole role = 0;
 
@@ -172,14 +132,14 @@ static gboolean parse_file(GmsManifest *manifest, JsonNode *node)
     if (!file)
         return FALSE;
     file->rank = rank;
-    file->sha256 = g_strdup(find_string(object, "sha256"));
+    file->sha256 = g_strdup(gms_json_find_string(object, "sha256"));
     return TRUE;
 }
 
-static gboolean parse_contents(GmsManifest *manifest, JsonObject *object)
+static gboolean parse_contents(GmsManifest *manifest, JsonNode *object)
 {
-    JsonNode *rate = json_object_get_member(object, "rate");
-    JsonNode *files = find_typed(object, "files", JSON_TYPE_ARRAY);
+    JsonNode *rate = json_object_get_member(json_node_get_object(object), "rate");
+    JsonArray *files = gms_json_find_array(object, "files");
 
     if (rate) {
         manifest->rate = JSON_NODE_HOLDS_VALUE(rate) ? json_node_get_double(rate) : 0;
@@ -188,25 +148,18 @@ static gboolean parse_contents(GmsManifest *manifest, JsonObject *object)
     }
     manifest->force = find_flag(object, "force");
     manifest->ranks_guessed = find_flag(object, "ranks_guessed");
-    if (!files)
-        return FALSE;
 
-    JsonArray *array = json_node_get_array(files);
-    for (guint i = 0; i < json_array_get_length(array); i++)
-        if (!parse_file(manifest, json_array_get_element(array, i)))
+    for (guint i = 0; files && i < json_array_get_length(files); i++)
+        if (!parse_file(manifest, json_array_get_element(files, i)))
             return FALSE;
-    return TRUE;
+    return files != NULL;
 }
 
 GmsManifest *gms_manifest_parse(const char *json, gsize size, const char *archive, GError **error)
 {
-    g_autoptr(JsonParser) parser = json_parser_new();
+    g_autoptr(JsonNode) object = gms_json_parse(json, gms_json_measure(json, size));
     g_autoptr(GmsManifest) manifest = gms_manifest_new();
-    gboolean parsed =
-        size > 0 && is_shallow(json, size) && json_parser_load_from_data(parser, json, size, NULL);
-    JsonNode *root = parsed ? json_parser_get_root(parser) : NULL;
-    JsonObject *object = root && JSON_NODE_HOLDS_OBJECT(root) ? json_node_get_object(root) : NULL;
-    gboolean ours = object && g_strcmp0(find_string(object, "format"), FORMAT_NAME) == 0;
+    gboolean ours = g_strcmp0(gms_json_find_string(object, "format"), FORMAT_NAME) == 0;
     gint64 version = ours ? find_integer(object, "version") : -1;
 
     if (version > GMS_MANIFEST_VERSION) {

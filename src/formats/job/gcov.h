@@ -27,20 +27,6 @@ GPtrArray *gms_gcov_parse(const char *name, const guint8 *data, gsize size, GErr
 /* gcov's JSON with one more member, by which it is read back as GMS_GCOV_OWN_RUN. */
 GBytes *gms_gcov_mark_own_run(GBytes *json);
 
-/* The head of a .gcno or .gcda file. The two that belong together have the same stamp. */
-typedef struct {
-    gboolean is_notes;
-    gboolean big_endian;
-    guint major_version; /* of GCC */
-    guint32 stamp;
-} GmsGcovHeader;
-
-#define GMS_GCOV_HEADER_BYTES 12
-
-gboolean gms_gcov_read_header(const guint8 *data, gsize size, GmsGcovHeader *header);
-/* Whether a .gcda file's records lead to its end mark. gcov takes what is cut off for zeros. */
-gboolean gms_gcov_data_is_whole(const guint8 *data, gsize size);
-
 /* What the two layouts and their recognition share. */
 
 /* Inflates at most limit bytes. *whole tells whether that was all, and undamaged. NULL if the data

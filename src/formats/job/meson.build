@@ -1,9 +1,11 @@
 core_sources += files(
   'core-file.c',
   'counters.c',
-  'gcov.c',
+  'gcov-binary.c',
   'gcov-json.c',
+  'gcov.c',
   'hpm.c',
+  'libhpm.c',
   'mpi.c',
   'perf.c',
   'reader.c',

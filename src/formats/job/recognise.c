@@ -2,6 +2,7 @@
 
 #include "formats/job/core-file.h"
 #include "formats/job/counters.h"
+#include "formats/job/gcov-binary.h"
 #include "formats/job/gcov.h"
 #include "formats/job/mpi.h"
 #include "formats/job/scan.h"

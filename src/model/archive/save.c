@@ -153,19 +153,19 @@ static gboolean add_program(Packer *packer, GmsProgram *program, GError **error)
 static gboolean add_runs(Packer *packer, const GmsRankSet *ranks, GError **error)
 {
     const GmsProfile *profile = packer->profile;
-    gboolean all = !ranks || ranks->count == ranks->size;
 
-    for (guint32 i = 0; i < profile->n_ranks; i++) {
+    for (guint32 i = 0; i < profile->n_runs; i++) {
         const GmsInput *input = profile->runs[i].input;
-        if (all || ranks->has[i])
+
+        if (ranks && !gms_rank_set_counts_run(ranks, i))
+            continue;
+        if (i < profile->n_ranks)
             add_file(packer, GMS_ROLE_RANK, name_to_record(packer, input),
                      (Content){.rank = input, .modified = input->modified.tv_sec})
                 ->rank = profile->runs[i].rank;
-    }
-    /* As in a tally, what all processes wrote together counts only with all ranks. */
-    for (guint32 i = profile->n_ranks; all && i < profile->n_runs; i++)
-        if (!add_input(packer, GMS_ROLE_LIBRARY_PROFILE, profile->runs[i].input, error))
+        else if (!add_input(packer, GMS_ROLE_LIBRARY_PROFILE, input, error))
             return FALSE;
+    }
     return TRUE;
 }
 

@@ -7,6 +7,7 @@
 #include "base/limits.h"
 #include "base/parallel.h"
 #include "base/text.h"
+#include "formats/job/gcov-binary.h"
 #include "model/job/loader.h"
 
 /* One object file's counts, and the notes that say which lines they are for. */
@@ -125,7 +126,7 @@ static char *find_complaint(GBytes *messages, gboolean failed)
         for (guint i = 0; i < G_N_ELEMENTS(signs); i++)
             if (failed || strstr(line, signs[i]))
                 return g_strndup(line, 300);
-    return failed ? g_strdup(_("it gave no reason")) : NULL;
+    return NULL;
 }
 
 static GBytes *run_tool(const Runner *runner, const char *folder, const char *data,
@@ -146,16 +147,20 @@ static GBytes *run_tool(const Runner *runner, const char *folder, const char *da
                                           &output, &messages, &failure))
         g_subprocess_force_exit(tool);
 
+    gboolean failed = failure || !g_subprocess_get_successful(tool) || !g_bytes_get_size(output);
     g_autofree char *complaint =
-        failure ? g_strdup(failure->message)
-                : find_complaint(messages,
-                                 !g_subprocess_get_successful(tool) || !g_bytes_get_size(output));
-    if (!complaint)
-        return gms_gcov_mark_own_run(output);
-    gms_fail(error, GMS_ERROR_INVALID, name,
-             _("%s could not read it (%s); name the compiler’s own gcov with --gcov"),
-             runner->tool_name, complaint);
-    return NULL;
+        failure ? g_strdup(failure->message) : find_complaint(messages, failed);
+    if (complaint)
+        gms_fail(error, GMS_ERROR_INVALID, name,
+                 /* Translators: a program's name, and then its own message. */
+                 _("%s could not read it (%s); name the compiler’s own gcov with --gcov"),
+                 runner->tool_name, complaint);
+    else if (failed)
+        gms_fail(
+            error, GMS_ERROR_INVALID, name,
+            _("%s could not read it and gave no reason; name the compiler’s own gcov with --gcov"),
+            runner->tool_name);
+    return complaint || failed ? NULL : gms_gcov_mark_own_run(output);
 }
 
 /* gcov wants the two files side by side, so where they are not, it is shown links to them. It runs

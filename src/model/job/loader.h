@@ -40,6 +40,8 @@ void gms_job_keep_one_job(GmsJobLoader *loader, GArray *files,
 void gms_job_reject(GmsJobLoader *loader, const GmsInput *input, const GError *problem);
 void gms_job_reject_because(GmsJobLoader *loader, const GmsInput *input, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
+/* Removes the files that were not parsed, or are marked as unused. */
+void gms_job_drop_unused(const GmsJobLoader *loader, GArray *files);
 /* Rejects the files that have an error, and leaves only the parsed ones. */
 void gms_job_reject_failed(GmsJobLoader *loader, GArray *files);
 /* Rejects the files that are still in use, for want of their ranks' profiles. Files of ranks that

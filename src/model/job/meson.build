@@ -6,6 +6,9 @@ core_sources += files(
   'loader.c',
   'metrics.c',
   'mpi-ranks.c',
+  'problems.c',
   'stack-order.c',
   'stacks.c',
+  'which-job.c',
+  'which-rank.c',
 )

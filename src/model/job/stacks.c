@@ -85,15 +85,9 @@ static guint64 find_lookup(const Decoder *decoder, const Thread *thread, guint32
     return depth == 0 && thread->parsed->has_fault ? address : address - 1;
 }
 
-static gboolean is_in_program(const Decoder *decoder, guint64 address)
-{
-    const GmsProgramInfo *info = gms_program_get_info(decoder->program);
-
-    return address >= info->code_start && address < info->code_end;
-}
-
 static void list_lookups(Decoder *decoder)
 {
+    const GmsProgramInfo *info = gms_program_get_info(decoder->program);
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
 
     for (guint i = 0; i < decoder->threads->len; i++) {
@@ -101,7 +95,7 @@ static void list_lookups(Decoder *decoder)
 
         for (guint32 depth = 0; depth < thread->parsed->n_addresses; depth++) {
             guint64 lookup = find_lookup(decoder, thread, depth);
-            if (!is_in_program(decoder, lookup) || g_hash_table_contains(seen, &lookup))
+            if (!gms_program_info_has_code(info, lookup) || g_hash_table_contains(seen, &lookup))
                 continue;
             g_hash_table_add(seen, g_memdup2(&lookup, sizeof lookup));
             g_array_append_val(decoder->lookups, lookup);

@@ -55,7 +55,7 @@ static void resolve_site(const GmsProfile *profile, GmsKey key, GmsCallSite *sit
                           .slack = GMS_SITE_SLACK(key.third)};
     if (key.third & GMS_SITE_IS_BLOCK) {
         site->kind = GMS_CALL_BLOCK;
-    } else if (site->to < info->code_start || site->to >= info->code_end) {
+    } else if (!gms_program_info_has_code(info, site->to)) {
         site->kind = GMS_CALL_INTERNAL;
     } else if (site->from + site->slack <= info->code_start || site->from > info->code_end) {
         site->kind = GMS_CALL_OUTSIDE;

@@ -90,9 +90,7 @@ static gboolean remark_on_file(const GmsReading *reading, GPtrArray *notices)
     g_autofree char *intact = reading->damaged ? g_format_size(reading->intact) : NULL;
 
     if (reading->error)
-        gms_notices_add(notices, "skipped-file", GMS_NOTICE_WARNING,
-                        _("The results are from the other files."), _("Skipped %s."),
-                        reading->error->message);
+        gms_notices_add_skipped(notices, reading->error);
     else if (reading->cut_short)
         gms_notices_add(
             notices, "cut-short", GMS_NOTICE_WARNING,
@@ -131,6 +129,7 @@ static void remark_on_files(const GArray *readings, GPtrArray *notices)
     if (forced)
         gms_notices_add(notices, "mismatch", GMS_NOTICE_WARNING,
                         _("Use the executable that made the profile, or run this one again."),
+                        /* Translators: %s is a whole message that names a file and the cause. */
                         _("Names and lines are probably wrong. %s."), forced->mismatch->message);
     if (assumed)
         gms_notices_add(

@@ -42,11 +42,6 @@ static Range range_of(const GmsGmon *gmon)
     return range;
 }
 
-static gboolean is_code(const GmsProgramInfo *info, guint64 address)
-{
-    return address >= info->code_start && address < info->code_end;
-}
-
 static gboolean could_be_callee(GmsProgram *program, guint64 address)
 {
     const GmsProgramInfo *info = gms_program_get_info(program);
@@ -56,7 +51,7 @@ static gboolean could_be_callee(GmsProgram *program, guint64 address)
     /* gprof -s and LD_PROFILE record entries. */
     if (piece && address == piece->start)
         return TRUE;
-    if (info->arch == GMS_ARCH_X86 || info->arch == GMS_ARCH_X86_64)
+    if (gms_arch_is_x86(info->arch))
         return gms_program_find_return(program, address, address + 1, GMS_NONE, &found);
     return !info->has_symbols || (piece && address - piece->start <= LONGEST_PROLOGUE);
 }
@@ -75,10 +70,10 @@ static Callees check_callees(GmsProgram *program, const GmsGmon *gmon, guint64 o
         for (; next < span->count; next += step) {
             GmsGmonRecord arc = gms_gmon_get_record(gmon, span, next);
 
-            if (is_code(info, arc.to - offset))
+            if (gms_program_info_has_code(info, arc.to - offset))
                 *(could_be_callee(program, arc.to - offset) ? &callees.good : &callees.bad) += 1;
             else /* A call out of the program reaches a library that was built with -pg. */
-                callees.bad += !is_code(info, arc.from - offset);
+                callees.bad += !gms_program_info_has_code(info, arc.from - offset);
         }
         next -= span->count;
     }
@@ -92,9 +87,10 @@ static guint64 offset_from_arcs(GmsProgram *program, const GmsGmon *gmon)
     guint64 callee = gms_gmon_get_record(gmon, &g_array_index(gmon->spans, GmsGmonSpan, 0), 0).to;
     guint64 offset = (callee - info->code_start) & ~(guint64)(PAGE_BYTES - 1);
 
-    if (is_code(info, callee))
+    if (gms_program_info_has_code(info, callee))
         return 0;
-    for (guint i = 0; i < MOST_PAGES_TRIED && is_code(info, callee - offset); i++) {
+    for (guint i = 0; i < MOST_PAGES_TRIED && gms_program_info_has_code(info, callee - offset);
+         i++) {
         Callees callees = check_callees(program, gmon, offset, 32);
         if (callees.good > 0 && callees.bad == 0)
             return offset;
@@ -141,7 +137,7 @@ static gboolean check_range(const GmsProgramInfo *info, const GmsGmon *gmon, Ran
     const GmsBinning *binning = &g_array_index(gmon->histograms, GmsHistogram, 0).binning;
 
     /* The unsigned difference also holds when the offset takes low below zero. */
-    if (!is_code(info, low) && info->code_start - low >= high - low)
+    if (!gms_program_info_has_code(info, low) && info->code_start - low >= high - low)
         return gms_fail(error, GMS_ERROR_MISMATCH, name,
                         _("%s did not write this profile: it has no code at the sampled addresses"),
                         info->name);

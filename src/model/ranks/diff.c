@@ -4,9 +4,9 @@
 #include <math.h>
 
 #include "base/sort.h"
+#include "model/counterparts.h"
 #include "model/ranks/changes.h"
 #include "model/ranks/jitter.h"
-#include "model/ranks/match.h"
 
 GmsCombine gms_diff_fair_combine(guint32 n_before_ranks, guint32 n_after_ranks, GmsCombine wanted)
 {
@@ -66,7 +66,7 @@ static void add_row(GmsDiff *diff, guint32 before, guint32 after)
 static void list_rows(GmsDiff *diff)
 {
     const GmsTally *before = diff->before, *after = diff->after;
-    g_autofree guint32 *later = diff->same_build ? NULL : gms_match_functions(before, after);
+    g_autofree guint32 *later = diff->same_build ? NULL : gms_pair_functions(before, after);
     g_autofree guint8 *listed = g_new0(guint8, after->profile->n_functions);
 
     diff->rows = g_new0(GmsDiffRow, before->n_active + after->n_active + 1);
@@ -215,7 +215,7 @@ GmsDiff *gms_diff_new(GmsTally *before, GmsTally *after)
 
     diff->before = gms_tally_ref(before);
     diff->after = gms_tally_ref(after);
-    diff->same_build = gms_match_same_build(before->profile, after->profile);
+    diff->same_build = gms_profile_same_build(before->profile, after->profile);
     diff->paired = can_pair(before, after);
 
     diff->row_of_before = gms_ids_new(before->profile->n_functions);

@@ -1,8 +1,8 @@
 #include "model/ranks/diff.h"
 
 #include "base/sort.h"
+#include "model/counterparts.h"
 #include "model/ranks/changes.h"
-#include "model/ranks/match.h"
 
 /* One file's stretch of GmsLineDiff.lines. Both tables of files hold a reference. */
 typedef struct {
@@ -106,7 +106,7 @@ GmsLineDiff *gms_line_diff_new(const GmsDiff *diff, const GmsLines *before, cons
     g_autofree const char **old_files = list_files(before);
     g_autofree const char **new_files = list_files(after);
     g_autofree guint32 *earlier =
-        gms_match_paths(new_files, after->n_files, old_files, before->n_files);
+        gms_pair_paths(new_files, after->n_files, old_files, before->n_files);
 
     result->lines = g_new(GmsLineChange, before->n_lines + after->n_lines + 1);
     result->before_files = g_hash_table_new_full(NULL, NULL, NULL, g_rc_box_release);

@@ -8,7 +8,6 @@ core_sources += files(
   'headline.c',
   'jitter.c',
   'line-diff.c',
-  'match.c',
   'noise.c',
   'spread.c',
   'times.c',

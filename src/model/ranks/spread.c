@@ -294,8 +294,7 @@ static guint64 samples_in_bin(const GmsRun *run, guint32 bin)
 static gboolean spot_is_on_line(const GmsFrames *frames, guint32 spot, GmsPlace place)
 {
     for (guint32 i = frames->first[spot]; i < frames->first[spot + 1]; i++)
-        if (frames->frames[i].place.file == place.file &&
-            frames->frames[i].place.line == place.line)
+        if (gms_place_equal(frames->frames[i].place, place))
             return TRUE;
     return FALSE;
 }

@@ -119,7 +119,7 @@ double gms_ranks_quantum(const GmsProfile *profile, const GmsRankSet *ranks)
 
     for (guint32 index = 0; index < profile->n_runs; index++) {
         const GmsRun *run = &profile->runs[index];
-        gboolean counts = index < ranks->size ? ranks->has[index] : ranks->count == ranks->size;
+        gboolean counts = gms_rank_set_counts_run(ranks, index);
         if (counts && run->samples > 0)
             quantum = MAX(quantum, run->seconds / run->samples);
         else if (counts && run->rate > 0)
@@ -143,8 +143,7 @@ gboolean gms_frame_is_first_on_line(const GmsFrames *frames, guint32 spot, guint
     GmsPlace place = frames->frames[frame].place;
 
     for (guint32 inner = frames->first[spot]; inner < frame; inner++)
-        if (frames->frames[inner].place.file == place.file &&
-            frames->frames[inner].place.line == place.line)
+        if (gms_place_equal(frames->frames[inner].place, place))
             return FALSE;
     return TRUE;
 }

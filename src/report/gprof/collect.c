@@ -36,15 +36,6 @@ static GmsGprofNode *node_at(const Collector *collector, guint32 node)
     return &g_array_index(collector->nodes, GmsGprofNode, node);
 }
 
-/* NULL for the function that stands for code without a symbol. */
-static const GmsPiece *entry_piece(GmsProgram *program, guint32 function)
-{
-    guint32 count = 0, n_pieces = 0;
-    const guint32 *own = gms_program_function_pieces(program, function, &count);
-
-    return count > 0 ? &gms_program_get_pieces(program, &n_pieces)[own[0]] : NULL;
-}
-
 static void charge_static_functions(const GmsModule *module, guint32 *owner)
 {
     guint32 count = 0, global = GMS_NONE;
@@ -52,7 +43,7 @@ static void charge_static_functions(const GmsModule *module, guint32 *owner)
 
     for (const GmsPiece *piece = pieces; piece < pieces + count; piece++) {
         if (gms_program_function_kind(module->program, piece->function) != GMS_FUNCTION_CODE ||
-            piece != entry_piece(module->program, piece->function))
+            piece != gms_program_function_entry(module->program, piece->function))
             continue;
         if (!(piece->flags & GMS_PIECE_LOCAL))
             global = module->first_function + piece->function;
@@ -65,7 +56,7 @@ static guint32 add_node(Collector *collector, guint32 function)
 {
     guint32 local = 0;
     const GmsModule *module = gms_profile_module_of(collector->tally->profile, function, &local);
-    const GmsPiece *piece = entry_piece(module->program, local);
+    const GmsPiece *piece = gms_program_function_entry(module->program, local);
     GmsGprofNode node = {
         .function = function,
         .whole = collector->nodes->len,

@@ -1,3 +1,4 @@
+#include "formats/job/gcov-binary.h"
 #include "formats/job/gcov.h"
 #include "formats/job/recognise.h"
 #include "fuzz/fuzz.h"

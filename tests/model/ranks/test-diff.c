@@ -1,5 +1,5 @@
+#include "model/counterparts.h"
 #include "model/ranks/diff.h"
-#include "model/ranks/match.h"
 #include "simulation.h"
 #include "suites.h"
 
@@ -161,7 +161,7 @@ static void test_paths(void)
     const char *before[] = {"/old/io/util.c", "/old/net/util.c", "/old/gone.c", "C:\\old\\main.c"};
     const char *after[] = {"/new/main.c", "/new/x/net/util.c", "/new/x/io/util.c"};
     const guint32 expected[] = {2, 1, GMS_NONE, 0};
-    g_autofree guint32 *matches = gms_match_paths(before, 4, after, 3);
+    g_autofree guint32 *matches = gms_pair_paths(before, 4, after, 3);
 
     g_assert_cmpmem(matches, sizeof expected, expected, sizeof expected);
 }

@@ -1,4 +1,4 @@
-#include "model/ranks/match.h"
+#include "model/counterparts.h"
 
 #include <string.h>
 
@@ -19,7 +19,7 @@ typedef struct {
 
 typedef char *(*NameFunc)(const GmsProfile *profile, guint32 function);
 
-gboolean gms_match_same_build(const GmsProfile *a, const GmsProfile *b)
+gboolean gms_profile_same_build(const GmsProfile *a, const GmsProfile *b)
 {
     if (a->n_modules != b->n_modules || a->n_functions != b->n_functions)
         return FALSE;
@@ -42,8 +42,8 @@ static const char *last_parts(const char *path, guint n_parts)
     return at;
 }
 
-guint32 *gms_match_paths(const char *const *before, guint32 n_before, const char *const *after,
-                         guint32 n_after)
+guint32 *gms_pair_paths(const char *const *before, guint32 n_before, const char *const *after,
+                        guint32 n_after)
 {
     static const guint depths[] = {G_MAXUINT, 6, 5, 4, 3, 2, 1};
     guint32 *matches = gms_ids_new(n_before);
@@ -73,16 +73,6 @@ guint32 *gms_match_paths(const char *const *before, guint32 n_before, const char
     return matches;
 }
 
-/* NULL for the function that stands for code without a symbol. */
-static const GmsPiece *entry_piece(const GmsProfile *profile, guint32 function)
-{
-    guint32 local, count, n_pieces;
-    const GmsProgram *program = gms_profile_module_of(profile, function, &local)->program;
-    const guint32 *pieces = gms_program_function_pieces(program, local, &count);
-
-    return count > 0 ? &gms_program_get_pieces(program, &n_pieces)[pieces[0]] : NULL;
-}
-
 static char *full_name(const GmsProfile *profile, guint32 function)
 {
     return g_strdup(gms_profile_function_name(profile, function));
@@ -93,14 +83,20 @@ static char *short_name(const GmsProfile *profile, guint32 function)
     return g_strdup(gms_profile_function_short_name(profile, function));
 }
 
-/* The symbol without a clone's suffix. Unlike a name, it costs no demangling. */
+/* Of a symbol without a clone's suffix. */
+static gsize measure_stem(const char *symbol)
+{
+    return *symbol ? 1 + strcspn(symbol + 1, ".") : 0;
+}
+
+/* Unlike a name, it costs no demangling. */
 static char *symbol_stem(const GmsProfile *profile, guint32 function)
 {
-    const GmsPiece *piece = entry_piece(profile, function);
-
-    if (!piece || gms_profile_function_kind(profile, function) != GMS_FUNCTION_CODE)
+    if (gms_profile_function_kind(profile, function) != GMS_FUNCTION_CODE)
         return full_name(profile, function);
-    return g_strndup(piece->symbol, *piece->symbol ? 1 + strcspn(piece->symbol + 1, ".") : 0);
+
+    const char *symbol = gms_profile_function_entry(profile, function)->symbol;
+    return g_strndup(symbol, measure_stem(symbol));
 }
 
 static const char *file_of(const Matching *matching, guint side, guint32 function)
@@ -110,7 +106,7 @@ static const char *file_of(const Matching *matching, guint side, guint32 functio
 
 static gboolean is_static(const Matching *matching, guint side, guint32 function)
 {
-    const GmsPiece *piece = entry_piece(matching->tallies[side]->profile, function);
+    const GmsPiece *piece = gms_profile_function_entry(matching->tallies[side]->profile, function);
 
     return piece && (piece->flags & GMS_PIECE_LOCAL);
 }
@@ -155,7 +151,7 @@ static void pair_namesakes(Matching *matching, const Namesakes *namesakes)
         files[i] = i < n_before ? file_of(matching, BEFORE, before[i])
                                 : file_of(matching, AFTER, after[i - n_before]);
 
-    g_autofree guint32 *matches = gms_match_paths(files, n_before, files + n_before, n_after);
+    g_autofree guint32 *matches = gms_pair_paths(files, n_before, files + n_before, n_after);
     for (guint32 i = 0; i < n_before; i++)
         if (matches[i] != GMS_NONE)
             pair(matching, before[i], after[matches[i]]);
@@ -211,7 +207,7 @@ static void pair_by(Matching *matching, NameFunc name_of, Reach reach)
             pair_namesakes(matching, namesakes);
 }
 
-guint32 *gms_match_functions(const GmsTally *before, const GmsTally *after)
+guint32 *gms_pair_functions(const GmsTally *before, const GmsTally *after)
 {
     g_autofree guint32 *earlier = gms_ids_new(after->profile->n_functions);
     g_autoptr(GHashTable) later_files = g_hash_table_new(g_str_hash, g_str_equal);
@@ -231,4 +227,41 @@ guint32 *gms_match_functions(const GmsTally *before, const GmsTally *after)
     pair_by(&matching, full_name, ACTIVE_ONLY);
     pair_by(&matching, short_name, UNIQUE_ONLY);
     return matching.partners[BEFORE];
+}
+
+static const char *symbol_of(const GmsProfile *profile, guint32 function)
+{
+    const GmsPiece *entry = gms_profile_function_entry(profile, function);
+
+    return entry ? entry->symbol : "";
+}
+
+static const char *file_name_of(const GmsProfile *profile, guint32 function)
+{
+    const char *file = gms_profile_function_place(profile, function).file;
+
+    return file ? gms_path_tail(file) : "";
+}
+
+guint32 gms_profile_find_like(const GmsProfile *profile, const GmsProfile *other, guint32 function)
+{
+    guint32 local = 0, found = GMS_NONE;
+    GmsProgram *program = gms_profile_module_of(other, function, &local)->program;
+
+    for (guint32 m = 0; m < profile->n_modules; m++)
+        if (profile->modules[m].program == program)
+            return profile->modules[m].first_function + local;
+
+    const char *symbol = symbol_of(other, function);
+    gsize length = measure_stem(symbol);
+    for (guint32 f = 0; f < profile->n_functions; f++) {
+        const char *candidate = symbol_of(profile, f);
+
+        if (measure_stem(candidate) != length || memcmp(candidate, symbol, length) != 0)
+            continue;
+        if (g_str_equal(file_name_of(profile, f), file_name_of(other, function)))
+            return f;
+        found = MIN(found, f);
+    }
+    return found;
 }

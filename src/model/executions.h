@@ -1,0 +1,15 @@
+#pragma once
+
+#include "model/calls.h"
+
+/* How often a line ran: by gcov's counts, or else by the gmon files' own basic blocks. */
+typedef struct {
+    double count;        /* NAN if it was not counted */
+    double seconds_each; /* 0 if unknown */
+} GmsExecutions;
+
+/* calls may be NULL. seconds is the line's time in the tally. */
+GmsExecutions gms_executions_of_line(const GmsTally *tally, const GmsCalls *calls, GmsPlace place,
+                                     double seconds);
+/* The same for one of gcov's counts that is already found. */
+GmsExecutions gms_executions_from_gcov(const GmsTally *tally, double count, double seconds);
