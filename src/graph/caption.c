@@ -46,3 +46,33 @@ char *gms_caption_of_tally(const GmsTally *tally)
 
     return g_strjoin(GMS_FACT_SEPARATOR, time, samples, ranks, NULL);
 }
+
+char *gms_caption_of_origin(const GmsProfile *profile)
+{
+    if (profile->n_runs == 0)
+        return g_strdup(profile->name);
+
+    g_autofree char *path = g_canonicalize_filename(profile->runs[0].input->name, NULL);
+    g_autofree char *folder = g_path_get_dirname(path);
+    return gms_text_file_name(folder);
+}
+
+static char *name_side(const GmsProfile *profile, const GmsProfile *other)
+{
+    g_autofree char *origin = gms_caption_of_origin(profile);
+    g_autofree char *other_origin = gms_caption_of_origin(other);
+
+    if (!g_str_equal(origin, other_origin))
+        return g_strjoin(GMS_FACT_SEPARATOR, origin, profile->name, NULL);
+    if (profile != other && profile->n_runs == 1)
+        return g_strjoin(GMS_FACT_SEPARATOR, profile->runs[0].file, profile->name, NULL);
+    return g_strdup(profile->name);
+}
+
+char *gms_caption_of_side(const GmsTally *tally, const GmsTally *other)
+{
+    g_autofree char *name = name_side(tally->profile, other->profile);
+    g_autofree char *facts = gms_caption_of_tally(tally);
+
+    return g_strjoin(GMS_FACT_SEPARATOR, name, facts, NULL);
+}

@@ -1,6 +1,9 @@
 #include "graph/describe.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
+
+#include "graph/caption.h"
 
 static GmsShortText percent(const GmsGraph *graph, double seconds)
 {
@@ -12,11 +15,46 @@ static guint32 slowest_rank(const GmsGraph *graph, const GmsNode *node)
     return graph->spread->profile->runs[node->spread->slowest].rank;
 }
 
+static GmsShortText count_functions(const GmsNode *node)
+{
+    GmsShortText text;
+
+    g_snprintf(text.text, sizeof text.text,
+               ngettext("%s function", "%s functions", node->n_functions),
+               gms_format_count(node->n_functions).text);
+    return text;
+}
+
+static void write_times(GmsNodeText *text, const GmsGraph *graph, const GmsNode *node)
+{
+    GmsShortText before = gms_format_seconds(node->before_seconds);
+    GmsShortText self = gms_format_seconds(node->self_seconds);
+    GmsShortText total = gms_format_seconds(node->total_seconds);
+
+    if (node->state == GMS_DIFF_VANISHED)
+        /* Translators: the self time that a function had in the earlier run. Keep it short. */
+        g_snprintf(text->times, sizeof text->times, _("self was %s"), before.text);
+    else if (node->state == GMS_DIFF_KEPT && (node->change_seconds != 0 || text->is_noise))
+        /* Translators: self time before and after, and total time. Keep it short. */
+        g_snprintf(text->times, sizeof text->times, _("self %s → %s · total %s"), before.text,
+                   self.text, total.text);
+    else if (graph->tally->samples > 0)
+        /* Translators: self time and total time. Keep it short. */
+        g_snprintf(text->times, sizeof text->times, _("self %s · total %s"), self.text, total.text);
+    else
+        g_strlcpy(text->times, _("no samples"), sizeof text->times);
+}
+
 GmsNodeText gms_node_text(const GmsGraph *graph, const GmsNode *node)
 {
-    GmsNodeText text = {0};
+    GmsNodeText text = {
+        .is_noise = graph->diff && node->change_seconds == 0 &&
+                    fabs(node->self_seconds - node->before_seconds) > 1e-9,
+    };
 
-    if (graph->diff && node->change_seconds != 0)
+    if (text.is_noise)
+        g_strlcpy(text.figure.text, _("noise"), sizeof text.figure.text);
+    else if (node->change_seconds != 0)
         text.figure = gms_format_seconds_change(node->change_seconds);
     else if (!graph->diff && node->self_seconds > 0)
         text.figure = percent(graph, node->self_seconds);
@@ -26,24 +64,9 @@ GmsNodeText gms_node_text(const GmsGraph *graph, const GmsNode *node)
                   node->state == GMS_DIFF_NEW ? C_("function", "new") : C_("function", "vanished"),
                   sizeof text.tag.text);
     else if (node->kind != GMS_NODE_FUNCTION)
-        g_snprintf(text.tag.text, sizeof text.tag.text,
-                   ngettext("%u function", "%u functions", node->n_functions), node->n_functions);
+        text.tag = count_functions(node);
 
-    if (node->state == GMS_DIFF_VANISHED)
-        g_snprintf(text.times, sizeof text.times, _("self was %s"),
-                   gms_format_seconds(node->before_seconds).text);
-    else if (node->change_seconds != 0 && node->state == GMS_DIFF_KEPT)
-        g_snprintf(text.times, sizeof text.times, _("self %s → %s · total %s"),
-                   gms_format_seconds(node->before_seconds).text,
-                   gms_format_seconds(node->self_seconds).text,
-                   gms_format_seconds(node->total_seconds).text);
-    else if (graph->tally->samples > 0)
-        g_snprintf(text.times, sizeof text.times, _("self %s · total %s"),
-                   gms_format_seconds(node->self_seconds).text,
-                   gms_format_seconds(node->total_seconds).text);
-    else
-        g_strlcpy(text.times, _("no samples"), sizeof text.times);
-
+    write_times(&text, graph, node);
     if (node->spread)
         /* Translators: mean, deviation and maximum of a time, and the rank with the maximum. */
         g_snprintf(text.spread, sizeof text.spread, _("%s ± %s · %s on rank %u"),
@@ -91,8 +114,7 @@ char *gms_node_describe(const GmsGraph *graph, const GmsNode *node)
     GString *text = g_string_new(node->name);
 
     if (node->kind != GMS_NODE_FUNCTION)
-        add_line(text, ngettext("%u function", "%u functions", node->n_functions),
-                 node->n_functions);
+        add_line(text, "%s", count_functions(node).text);
     add_line(text, _("Self time: %s (%s)"), gms_format_seconds(node->self_seconds).text,
              percent(graph, node->self_seconds).text);
     add_line(text, _("Estimated total time: %s (%s)"), gms_format_seconds(node->total_seconds).text,
@@ -116,9 +138,9 @@ char *gms_node_describe(const GmsGraph *graph, const GmsNode *node)
                  gms_format_seconds(node->spread->max).text, slowest_rank(graph, node));
     if (node->n_hidden_neighbours > 0)
         add_line(text,
-                 ngettext("%u hidden caller or callee", "%u hidden callers and callees",
+                 ngettext("%s hidden caller or callee", "%s hidden callers and callees",
                           node->n_hidden_neighbours),
-                 node->n_hidden_neighbours);
+                 gms_format_count(node->n_hidden_neighbours).text);
     return g_string_free(text, FALSE);
 }
 
@@ -143,8 +165,15 @@ char *gms_edge_describe(const GmsGraph *graph, const GmsEdge *edge)
     return g_string_free(text, FALSE);
 }
 
+const char *gms_graph_describe_emptiness(const GmsGraph *graph)
+{
+    return graph->n_hidden_functions > 0 ? _("No function passes the filters.")
+                                         : _("There are no samples or calls to show.");
+}
+
 const char *gms_graph_describe_scale(const GmsGraph *graph)
 {
+    /* Translators: stands beside a scale of colours from blue to orange. */
     return graph->diff ? _("Faster to slower") : _("Self time");
 }
 
@@ -153,13 +182,13 @@ char *gms_graph_describe_limits(const GmsGraph *graph)
     GString *text = g_string_new(_("Totals are estimates"));
 
     if (graph->n_hidden_functions > 0) {
-        g_string_append(text, " · ");
+        g_string_append(text, GMS_FACT_SEPARATOR);
         g_string_append_printf(
             text, ngettext("%s function hidden", "%s functions hidden", graph->n_hidden_functions),
             gms_format_count(graph->n_hidden_functions).text);
     }
     if (graph->n_hidden_edges > 0) {
-        g_string_append(text, " · ");
+        g_string_append(text, GMS_FACT_SEPARATOR);
         g_string_append_printf(
             text, ngettext("%s minor arc hidden", "%s minor arcs hidden", graph->n_hidden_edges),
             gms_format_count(graph->n_hidden_edges).text);

@@ -7,6 +7,7 @@
 /* The short texts on a node's box. Those that do not apply are empty. */
 typedef struct {
     GmsShortText figure; /* the number that its colour stands for */
+    gboolean is_noise;   /* the figure is a change that chance can explain */
     GmsShortText tag;    /* "new", "12 functions" */
     char times[128];
     char spread[160];
@@ -20,6 +21,8 @@ GmsShortText gms_edge_text(const GmsEdge *edge);
 char *gms_node_describe(const GmsGraph *graph, const GmsNode *node);
 char *gms_edge_describe(const GmsGraph *graph, const GmsEdge *edge);
 
+/* Why a graph has no nodes. */
+const char *gms_graph_describe_emptiness(const GmsGraph *graph);
 /* What the colours stand for. */
 const char *gms_graph_describe_scale(const GmsGraph *graph);
 /* That totals are estimates, and how much is hidden. */

@@ -1,3 +1,4 @@
+#include "graph/caption.h"
 #include "graph/writers.h"
 
 /* Graphviz 2.43 reads no longer string than this, so long ones are written as a sum. */
@@ -35,7 +36,8 @@ static void append_node(GString *dot, const GmsGraph *graph, guint32 index, cons
     const GmsNode *node = &graph->nodes[index];
     GmsNodeText text = gms_node_text(graph, node);
     GmsColor fill = gms_node_color(graph, node, theme);
-    const char *lines[] = {text.figure.text, text.times, text.spread, text.tag.text};
+    const char *lines[] = {node->file ? node->file : "", text.figure.text, text.times, text.spread,
+                           text.tag.text};
     g_autoptr(GString) label = g_string_new(node->label);
     g_autofree char *tooltip = gms_node_describe(graph, node);
 
@@ -82,10 +84,13 @@ static void append_cluster(GString *dot, const GmsGraph *graph, guint32 index)
 GString *gms_graph_to_dot(const GmsGraph *graph, const GmsTheme *theme)
 {
     GString *dot = g_string_new("digraph calls {\n  graph [ fontname=\"sans-serif\" fontsize=10");
+    g_autofree char *facts = gms_caption_of_tally(graph->tally);
     g_autofree char *limits = gms_graph_describe_limits(graph);
+    g_autofree char *label =
+        g_strconcat(graph->tally->profile->name, GMS_FACT_SEPARATOR, facts, "\n", limits, NULL);
 
     append_attribute(dot, "rankdir", graph->filter->left_to_right ? "LR" : "TB");
-    append_attribute(dot, "label", limits);
+    append_attribute(dot, "label", label);
     append_color(dot, "bgcolor", theme->background);
     append_color(dot, "fontcolor", theme->dim_ink);
     append_color(dot, "pencolor", theme->line);

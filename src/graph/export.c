@@ -68,6 +68,8 @@ static cairo_status_t write_pdf(const GmsScene *scene, GString *bytes)
     cairo_surface_t *surface = cairo_pdf_surface_create_for_stream(
         append_bytes, bytes, page.width * scale, page.height * scale);
 
+    cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_TITLE,
+                                   scene->layout->graph->tally->profile->name);
     paint(scene, surface, scale);
     cairo_surface_finish(surface);
     cairo_status_t status = cairo_surface_status(surface);
@@ -80,7 +82,7 @@ static GString *draw(GmsLayout *layout, GmsTheme theme, GmsGraphFormat format, c
 {
     g_autoptr(GmsScene) scene = gms_scene_new(layout, theme);
 
-    gms_scene_add_legend(scene);
+    gms_scene_make_page(scene);
     if (format == GMS_GRAPH_SVG)
         return gms_scene_to_svg(scene);
 

@@ -3,6 +3,8 @@
 #include "graph/filter.h"
 #include "model/analysis.h"
 
+/* The call graph as a file. */
+
 typedef enum { GMS_GRAPH_SVG, GMS_GRAPH_PDF, GMS_GRAPH_PNG, GMS_GRAPH_DOT } GmsGraphFormat;
 
 /* name is "svg", "pdf", "png", "dot" or "gv" in either case, or a path that ends in one. */

@@ -4,7 +4,10 @@
 
 double gms_font_size(GmsFont font)
 {
-    static const double sizes[GMS_N_FONTS] = {13.5, 11.5, 10, 21};
+    static const double sizes[GMS_N_FONTS] = {
+        [GMS_FONT_NAME] = 13.5, [GMS_FONT_DETAIL] = 11.5, [GMS_FONT_COUNT] = 11.5,
+        [GMS_FONT_TAG] = 10,    [GMS_FONT_FAR] = 21,      [GMS_FONT_TITLE] = 18,
+    };
 
     return sizes[font];
 }

@@ -6,7 +6,15 @@
 
 #define GMS_FONT_FAMILIES "Adwaita Sans, Cantarell, sans-serif"
 
-typedef enum { GMS_FONT_NAME, GMS_FONT_DETAIL, GMS_FONT_TAG, GMS_FONT_FAR, GMS_N_FONTS } GmsFont;
+typedef enum {
+    GMS_FONT_NAME,
+    GMS_FONT_DETAIL,
+    GMS_FONT_COUNT, /* of calls */
+    GMS_FONT_TAG,
+    GMS_FONT_FAR, /* a name, when zoomed out */
+    GMS_FONT_TITLE,
+    GMS_N_FONTS,
+} GmsFont;
 
 double gms_font_size(GmsFont font);
 gboolean gms_font_is_bold(GmsFont font);

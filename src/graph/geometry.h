@@ -2,7 +2,7 @@
 
 #include <glib.h>
 
-/* Lengths are pixels at zoom 1. */
+/* Points, rectangles and curves. Lengths are pixels at zoom 1. */
 
 typedef struct {
     double x, y;

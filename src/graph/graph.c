@@ -163,6 +163,7 @@ static void finish_node(GmsPruning *pruning, GArray *clusters, guint32 index)
         node->label = g_strdup(cluster->label);
         node->name = gms_text_clean(cluster->name);
     } else if (node->kind == GMS_NODE_CYCLE) {
+        /* Translators: a box for functions that call each other in a ring. */
         node->label = g_strdup_printf(_("Cycle %u"), node->cycle + 1);
         node->name = g_strdup(node->label);
     } else {
@@ -178,7 +179,35 @@ static void finish_node(GmsPruning *pruning, GArray *clusters, guint32 index)
     graph->hottest_seconds = MAX(graph->hottest_seconds, node->self_seconds);
 }
 
-static void count_hidden_neighbours(GmsGraph *graph)
+static const char *source_file(const GmsGraph *graph, const GmsNode *node)
+{
+    return gms_profile_function_place(graph->tally->profile, node->function).file;
+}
+
+static void tell_namesakes_apart(GmsGraph *graph)
+{
+    for (GmsNode *node = graph->nodes; node < graph->nodes + graph->n_nodes; node++) {
+        for (const GmsNode *other = graph->nodes; other < graph->nodes + graph->n_nodes; other++) {
+            if (!node->file && other != node && node->kind == GMS_NODE_FUNCTION &&
+                g_str_equal(node->label, other->label) && source_file(graph, node) &&
+                source_file(graph, node) != source_file(graph, other))
+                node->file = gms_text_file_name(source_file(graph, node));
+        }
+    }
+}
+
+static void count_hidden_neighbour(GmsGraph *graph, guint32 *last_counted, guint32 hidden,
+                                   guint32 neighbour)
+{
+    guint32 node = graph->node_of[neighbour];
+
+    if (node != GMS_NONE && last_counted[node] != hidden) {
+        last_counted[node] = hidden;
+        graph->nodes[node].n_hidden_neighbours++;
+    }
+}
+
+static void count_hidden(GmsGraph *graph)
 {
     const GmsTally *tally = graph->tally;
     g_autofree guint32 *last_counted = gms_ids_new(graph->n_nodes);
@@ -188,20 +217,10 @@ static void count_hidden_neighbours(GmsGraph *graph)
         if (graph->node_of[function] != GMS_NONE)
             continue;
         graph->n_hidden_functions++;
-        GMS_FOR_ARCS_TO (arc, tally, function) {
-            guint32 node = graph->node_of[tally->profile->arcs[arc].caller];
-            if (node != GMS_NONE && last_counted[node] != function) {
-                last_counted[node] = function;
-                graph->nodes[node].n_hidden_neighbours++;
-            }
-        }
-        GMS_FOR_ARCS_FROM (arc, tally, function) {
-            guint32 node = graph->node_of[tally->profile->arcs[arc].callee];
-            if (node != GMS_NONE && last_counted[node] != function) {
-                last_counted[node] = function;
-                graph->nodes[node].n_hidden_neighbours++;
-            }
-        }
+        GMS_FOR_ARCS_TO (arc, tally, function)
+            count_hidden_neighbour(graph, last_counted, function, tally->profile->arcs[arc].caller);
+        GMS_FOR_ARCS_FROM (arc, tally, function)
+            count_hidden_neighbour(graph, last_counted, function, tally->profile->arcs[arc].callee);
     }
 }
 
@@ -243,7 +262,8 @@ static void make_nodes(GmsPruning *pruning, GPtrArray *vanished)
             add_function(graph, function);
     for (guint32 i = 0; i < graph->n_nodes; i++)
         finish_node(pruning, clusters, i);
-    count_hidden_neighbours(graph);
+    tell_namesakes_apart(graph);
+    count_hidden(graph);
 
     add_vanished(graph, nodes, vanished);
     graph->n_nodes = nodes->len;
@@ -286,6 +306,7 @@ void gms_graph_free(GmsGraph *graph)
     for (guint32 i = 0; i < graph->n_nodes; i++) {
         g_free(graph->nodes[i].label);
         g_free(graph->nodes[i].name);
+        g_free(graph->nodes[i].file);
     }
     for (guint32 i = 0; i < graph->n_clusters; i++) {
         g_free(graph->clusters[i].name);
@@ -300,6 +321,11 @@ void gms_graph_free(GmsGraph *graph)
     g_clear_pointer(&graph->diff, gms_diff_unref);
     gms_tally_unref(graph->tally);
     g_free(graph);
+}
+
+double gms_edge_strength(const GmsGraph *graph, const GmsEdge *edge)
+{
+    return sqrt(MIN(gms_tally_share(graph->tally, edge->weight), 1));
 }
 
 guint32 gms_graph_find_edge(const GmsGraph *graph, guint32 caller, guint32 callee)

@@ -19,6 +19,7 @@ typedef struct {
     guint32 n_functions;
     char *label;
     char *name;
+    char *file;      /* only where it tells two functions of one label apart */
     guint32 cycle;   /* or GMS_NONE */
     guint32 cluster; /* the one that it is drawn in, or stands for; else GMS_NONE */
     guint32 n_hidden_neighbours;
@@ -81,6 +82,8 @@ GmsGraph *gms_graph_new(const GmsTally *tally, const GmsDiff *diff, const GmsSpr
                         const GmsGraphFilter *filter);
 void gms_graph_free(GmsGraph *graph);
 
+/* How much time an edge carries, from 0 to 1, on a scale that keeps small shares apart. */
+double gms_edge_strength(const GmsGraph *graph, const GmsEdge *edge);
 /* The edge that holds the calls from one function to another, or GMS_NONE. */
 guint32 gms_graph_find_edge(const GmsGraph *graph, guint32 caller, guint32 callee);
 /* At most count hidden callers and callees of a node, as guint32, those with most time first. */

@@ -5,51 +5,90 @@
 #include "graph/layers.h"
 
 #define NARROWEST_CARD 96
+#define NARROWEST_SIZED_CARD 160
+#define NARROWEST_NAME 40
 #define WIDEST_NAME 176
+#define WIDEST_FILE 90
+#define FILE_GAP 5
 #define LOOP_RADIUS 16
-
-double gms_edge_strength(const GmsGraph *graph, const GmsEdge *edge)
-{
-    return sqrt(MIN(gms_tally_share(graph->tally, edge->weight), 1));
-}
 
 static double measure(GmsFonts *fonts, GmsFont font, const char *text, double padding)
 {
     return *text ? gms_fonts_measure(fonts, font, text) + padding : 0;
 }
 
-static void size_card(GmsCard *card, const GmsGraph *graph, const GmsNode *node, GmsFonts *fonts)
+/* What the file and the figure take of a card's first line. */
+static double beside_name(const GmsCard *card, GmsFonts *fonts)
+{
+    return (card->figure_width > 0 ? card->figure_width + 10 : 0) +
+           (card->file ? measure(fonts, GMS_FONT_DETAIL, card->file, FILE_GAP) : 0);
+}
+
+/* Fills in all but the name, and makes the box just wide enough for that. */
+static void write_card(GmsCard *card, const GmsGraph *graph, const GmsNode *node, GmsFonts *fonts)
 {
     card->text = gms_node_text(graph, node);
-    card->figure_width = measure(fonts, GMS_FONT_NAME, card->text.figure.text, 0);
+    card->file = node->file ? gms_fonts_fit(fonts, GMS_FONT_DETAIL, node->file, WIDEST_FILE) : NULL;
+    card->figure_width = measure(fonts, card->text.is_noise ? GMS_FONT_DETAIL : GMS_FONT_NAME,
+                                 card->text.figure.text, 0);
     card->tag_width = measure(fonts, GMS_FONT_TAG, card->text.tag.text, 12);
 
-    double beside_name = card->figure_width > 0 ? card->figure_width + 10 : 0;
-    g_autofree char *name = gms_fonts_fit(fonts, GMS_FONT_NAME, node->label, WIDEST_NAME);
-    double width = fmax(measure(fonts, GMS_FONT_NAME, name, beside_name + 0.5),
-                        measure(fonts, GMS_FONT_DETAIL, card->text.times,
-                                card->tag_width > 0 ? card->tag_width + 8 : 0));
-    width = fmax(width, measure(fonts, GMS_FONT_DETAIL, card->text.spread, 0));
+    double times = measure(fonts, GMS_FONT_DETAIL, card->text.times,
+                           card->tag_width > 0 ? card->tag_width + 8 : 0);
+    double width = fmax(fmax(times, measure(fonts, GMS_FONT_DETAIL, card->text.spread, 0)),
+                        beside_name(card, fonts) + NARROWEST_NAME);
     card->box.width = ceil(MAX(width + 2 * GMS_CARD_PADDING, NARROWEST_CARD));
     card->box.height = GMS_CARD_HEIGHT + (node->spread ? GMS_CARD_LINE : 0);
-    if (graph->filter->sized_boxes) {
-        double share = gms_tally_share(graph->tally, node->total_seconds);
-        /* All start from one width, so that only time tells them apart. */
-        card->box.width = round((graph->diff || graph->spread ? 230 : 160) + 260 * share);
-        card->box.width = MAX(card->box.width, card->tag_width > 0 ? width + 20 : 0);
-        card->box.height += round(160 * gms_tally_share(graph->tally, node->self_seconds));
-    }
 
-    double room = card->box.width - 2 * GMS_CARD_PADDING;
-    card->name = gms_fonts_fit(fonts, GMS_FONT_NAME, node->label, room - beside_name);
-    card->far_name = gms_fonts_fit(fonts, GMS_FONT_FAR, node->label, room + GMS_CARD_PADDING);
-    card->far_width = measure(fonts, GMS_FONT_FAR, card->far_name, 0);
     if (node->kind == GMS_NODE_FUNCTION && node->recursive_calls > 0) {
         card->loop = gms_edge_text(&(GmsEdge){.calls = node->recursive_calls});
         if (graph->filter->left_to_right)
             card->loop_height = LOOP_RADIUS;
         else
-            card->loop_width = measure(fonts, GMS_FONT_TAG, card->loop.text, LOOP_RADIUS + 6);
+            card->loop_width = measure(fonts, GMS_FONT_COUNT, card->loop.text, LOOP_RADIUS + 6);
+    }
+}
+
+static void widen_for_name(GmsCard *card, const GmsNode *node, GmsFonts *fonts)
+{
+    g_autofree char *name = gms_fonts_fit(fonts, GMS_FONT_NAME, node->label, WIDEST_NAME);
+    double width = measure(fonts, GMS_FONT_NAME, name, beside_name(card, fonts) + 0.5);
+
+    card->box.width = fmax(card->box.width, ceil(width + 2 * GMS_CARD_PADDING));
+}
+
+static void fit_name(GmsCard *card, const GmsNode *node, GmsFonts *fonts)
+{
+    double room = card->box.width - 2 * GMS_CARD_PADDING;
+
+    card->name = gms_fonts_fit(fonts, GMS_FONT_NAME, node->label, room - beside_name(card, fonts));
+    card->file_offset = measure(fonts, GMS_FONT_NAME, card->name, FILE_GAP);
+    card->far_name = gms_fonts_fit(fonts, GMS_FONT_FAR, node->label, room + GMS_CARD_PADDING);
+    card->far_width = measure(fonts, GMS_FONT_FAR, card->far_name, 0);
+}
+
+static void size_cards(GmsLayout *layout, GmsFonts *fonts)
+{
+    const GmsGraph *graph = layout->graph;
+    /* Sized boxes all start from one width, so that only time tells them apart. */
+    double base_width = NARROWEST_SIZED_CARD;
+
+    for (guint32 i = 0; i < graph->n_nodes; i++) {
+        write_card(&layout->cards[i], graph, &graph->nodes[i], fonts);
+        base_width = MAX(base_width, layout->cards[i].box.width);
+    }
+    for (guint32 i = 0; i < graph->n_nodes; i++) {
+        const GmsNode *node = &graph->nodes[i];
+        GmsCard *card = &layout->cards[i];
+
+        if (graph->filter->sized_boxes) {
+            card->box.width =
+                base_width + round(260 * gms_tally_share(graph->tally, node->total_seconds));
+            card->box.height += round(160 * gms_tally_share(graph->tally, node->self_seconds));
+        } else {
+            widen_for_name(card, node, fonts);
+        }
+        fit_name(card, node, fonts);
     }
 }
 
@@ -98,7 +137,7 @@ static void find_bounds(GmsLayout *layout)
     for (guint32 i = 0; i < graph->n_clusters; i++)
         if (layout->fences[i].name)
             bounds = gms_rect_union(bounds, layout->fences[i].box);
-    layout->bounds = gms_rect_grow(bounds, 8);
+    layout->bounds = gms_rect_grow(bounds, GMS_LAYOUT_MARGIN);
 }
 
 GmsLayout *gms_layout_new(GmsGraph *graph, double time_limit, GCancellable *cancellable,
@@ -114,8 +153,7 @@ GmsLayout *gms_layout_new(GmsGraph *graph, double time_limit, GCancellable *canc
     if (graph->n_nodes == 0)
         return g_steal_pointer(&layout);
 
-    for (guint32 i = 0; i < graph->n_nodes; i++)
-        size_card(&layout->cards[i], graph, &graph->nodes[i], fonts);
+    size_cards(layout, fonts);
     for (guint32 i = 0; i < graph->n_edges; i++)
         layout->arrows[i].width = fmax(1.2 + 5.8 * gms_edge_strength(graph, &graph->edges[i]),
                                        graph->edges[i].lit ? 3 : 0);
@@ -145,6 +183,7 @@ static void clear_layout(gpointer data)
     for (guint32 i = 0; i < layout->graph->n_nodes; i++) {
         g_free(layout->cards[i].name);
         g_free(layout->cards[i].far_name);
+        g_free(layout->cards[i].file);
     }
     for (guint32 i = 0; i < layout->graph->n_edges; i++)
         g_free(layout->arrows[i].points);

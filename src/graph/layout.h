@@ -10,7 +10,10 @@
 #define GMS_CARD_PADDING 10
 #define GMS_CARD_HEIGHT 46
 #define GMS_CARD_LINE 16
-#define GMS_LABEL_PADDING 3
+#define GMS_PILE_DEPTH 4 /* what shows below a card that holds several functions */
+#define GMS_LABEL_PADDING 2
+#define GMS_PILL_PADDING 6
+#define GMS_LAYOUT_MARGIN 8
 
 /* The box of a node. */
 typedef struct {
@@ -19,7 +22,8 @@ typedef struct {
     GmsNodeText text;
     char *name;     /* cut to fit */
     char *far_name; /* the same in GMS_FONT_FAR */
-    double figure_width, tag_width, far_width;
+    char *file;     /* cut to fit after the name, or NULL */
+    double file_offset, figure_width, tag_width, far_width;
     GmsShortText loop; /* its recursive calls, or empty */
     /* What the loop and that text take beside the box, or above it if arrows leave at the side. */
     double loop_width, loop_height;
@@ -34,6 +38,7 @@ typedef struct {
     double width;
     GmsShortText text; /* empty if there is none, or no room */
     GmsRect label;
+    gboolean label_on_line; /* in a pill, rather than beside it */
 } GmsArrow;
 
 typedef struct {
@@ -63,8 +68,5 @@ GmsRect gms_card_bounds(const GmsCard *card);
 guint32 gms_layout_node_at(const GmsLayout *layout, GmsPoint point);
 guint32 gms_layout_edge_at(const GmsLayout *layout, GmsPoint point, double reach);
 guint32 gms_layout_cluster_at(const GmsLayout *layout, GmsPoint point);
-
-/* How much time an edge carries, from 0 to 1, on a scale that keeps small shares apart. */
-double gms_edge_strength(const GmsGraph *graph, const GmsEdge *edge);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GmsLayout, gms_layout_unref)

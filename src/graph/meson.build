@@ -17,6 +17,7 @@ core_sources += files(
   'layers.c',
   'layout.c',
   'lookup.c',
+  'page.c',
   'painter.c',
   'palette.c',
   'paths.c',
@@ -24,5 +25,7 @@ core_sources += files(
   'routes.c',
   'scene.c',
   'scores.c',
+  'shapes.c',
   'svg.c',
+  'theme.c',
 )

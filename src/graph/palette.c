@@ -76,5 +76,6 @@ GmsColor gms_text_color_on(GmsColor fill)
     double luminance =
         0.2126 * pow(fill.red, 2.2) + 0.7152 * pow(fill.green, 2.2) + 0.0722 * pow(fill.blue, 2.2);
 
-    return gms_color_from_hex(luminance > 0.25 ? 0x1c1a20 : 0xffffff);
+    /* At this luminance both have the same contrast. */
+    return gms_color_from_hex(luminance > 0.2 ? 0x1c1a20 : 0xffffff);
 }

@@ -220,6 +220,7 @@ gboolean gms_layers_place(GmsLayers *layers, double time_limit, GCancellable *ca
         return TRUE;
     g_autofree char *reason = text_of(complaints);
     reason[MIN(strcspn(reason, "\n"), 200)] = '\0';
+    /* Translators: %s is Graphviz's own message. */
     return gms_fail(error, GMS_ERROR_IO, "dot", _("Graphviz could not lay out the graph. %s"),
                     reason);
 }

@@ -5,8 +5,8 @@
 
 /* Arrows run straight through the layers, where the cards are, and bend only in the gaps. */
 
-#define GAP 42
-#define SIDEWAYS_GAP 84 /* wide enough for a label */
+#define GAP 44
+#define SIDEWAYS_GAP 92 /* wide enough for a label */
 #define PORT_INSET 14
 #define PORT_SPACING 15
 
@@ -150,10 +150,13 @@ static void bend_to(GArray *points, double x, double y, double lateness)
 
     if (drop <= 0)
         return;
-    if (points->len > 3 && fabs(x - from.x) < 0.01 && fabs(x - last[-3].x) < 0.01)
-        last->y = y;
-    else
+    if (points->len > 3 && fabs(x - from.x) < 0.01 && fabs(x - last[-3].x) < 0.01) {
+        /* A straight piece grows, and keeps its middle at t = 0.5. */
+        for (int i = 1; i <= 3; i++)
+            last[i - 3].y = last[-3].y + (y - last[-3].y) * i / 3;
+    } else {
         g_array_append_vals(points, piece, G_N_ELEMENTS(piece));
+    }
 }
 
 /* Where an edge lies among those that fan out to the same side from one of its ends: from nearly -1
@@ -179,6 +182,16 @@ static double place_in_fan(const Router *router, guint32 index, gboolean upper_e
     return outward / count;
 }
 
+/* How far a pile of cards reaches toward the next layer, where it would hide an arrow's head. */
+static double pile_depth(const Router *router, guint32 node)
+{
+    const GmsGraph *graph = router->graph;
+
+    return graph->nodes[node].kind == GMS_NODE_FUNCTION || graph->filter->left_to_right
+               ? 0
+               : GMS_PILE_DEPTH;
+}
+
 static void route_edge(Router *router, guint32 index)
 {
     const GmsChain *chain = &router->layers->chains[index];
@@ -186,13 +199,18 @@ static void route_edge(Router *router, guint32 index)
     GmsRect upper = router->boxes[chain->upper], lower = router->boxes[chain->lower];
     gboolean upward = router->graph->edges[index].from != chain->upper;
     double head = 5.5 + 0.65 * arrow->width, x = router->upper_x[chain->trunk];
-    GmsPoint start = {x, upper.y + upper.height + (upward ? head : 0)};
+    /* A wide arrow that bent right up to its head would seem to meet it askew. */
+    double neck = 0.6 * arrow->width;
+    Band upper_band = router->bands[router->slots[chain->upper].layer];
+    Band lower_band = router->bands[router->slots[chain->lower].layer];
+    GmsPoint start = {x, upper.y + upper.height +
+                             (upward ? pile_depth(router, chain->upper) + head : 0)};
     double leaving = -place_in_fan(router, chain->trunk, TRUE);
     double arriving = place_in_fan(router, index, FALSE) + (chain->n_lanes == 0 ? leaving : 0);
     GArray *points = g_array_new(FALSE, FALSE, sizeof(GmsPoint));
 
     g_array_append_val(points, start);
-    bend_to(points, x, router->bands[router->slots[chain->upper].layer].bottom, 0);
+    bend_to(points, x, MAX(start.y + (upward ? neck : 0), upper_band.bottom), 0);
     for (guint32 step = 1; step <= chain->n_lanes; step++) {
         const GmsSlot *lane = &router->slots[gms_chain_slot(chain, step)];
         x = fabs(lane->centre.x - x) < 3 ? x : lane->centre.x;
@@ -206,7 +224,7 @@ static void route_edge(Router *router, guint32 index)
         g_array_append_vals(points, ((GmsPoint[]){fork, fork, fork}), 3);
     }
     GmsPoint end = {router->lower_x[index], lower.y - (upward ? 0 : head)};
-    bend_to(points, end.x, MIN(end.y, router->bands[router->slots[chain->lower].layer].top),
+    bend_to(points, end.x, MIN(end.y - (upward ? 0 : neck), lower_band.top),
             CLAMP(arriving, -0.8, 0.8));
     bend_to(points, end.x, end.y, 0);
 

@@ -2,17 +2,9 @@
 
 #include "graph/fonts.h"
 #include "graph/layout.h"
-#include "graph/palette.h"
+#include "graph/theme.h"
 
 /* A layout as plain shapes with colours, back to front. cairo and SVG both draw from this. */
-
-/* The colours that no scale decides. */
-typedef struct {
-    gboolean dark, high_contrast;
-    GmsColor background, ink, dim_ink, line, cycle;
-} GmsTheme;
-
-GmsTheme gms_theme(gboolean dark, gboolean high_contrast);
 
 typedef enum { GMS_SHAPE_BOX, GMS_SHAPE_CURVE, GMS_SHAPE_TRIANGLE, GMS_SHAPE_TEXT } GmsShapeKind;
 
@@ -36,7 +28,13 @@ typedef struct {
 #define GMS_DASH_GAP(line_width) (2.5 + 0.3 * (line_width))
 #define GMS_CARD_RADIUS 9
 
-typedef enum { GMS_ITEM_CLUSTER, GMS_ITEM_EDGE, GMS_ITEM_NODE, GMS_ITEM_LEGEND } GmsItemKind;
+typedef enum {
+    GMS_ITEM_CLUSTER,
+    GMS_ITEM_EDGE,
+    GMS_ITEM_NODE,
+    GMS_ITEM_CAPTION,
+    GMS_ITEM_LEGEND
+} GmsItemKind;
 
 /* Shapes that belong together. */
 typedef struct {
@@ -56,14 +54,8 @@ typedef struct {
 } GmsScene;
 
 GmsScene *gms_scene_new(GmsLayout *layout, GmsTheme theme);
-/* Makes a page of it, with margins and a legend. */
-void gms_scene_add_legend(GmsScene *scene);
+/* Adds margins, a caption and a legend. */
+void gms_scene_make_page(GmsScene *scene);
 void gms_scene_free(GmsScene *scene);
-
-GmsColor gms_node_color(const GmsGraph *graph, const GmsNode *node, const GmsTheme *theme);
-GmsColor gms_edge_color(const GmsGraph *graph, const GmsEdge *edge, const GmsTheme *theme);
-gboolean gms_edge_is_dashed(const GmsEdge *edge);
-/* The colour at a position from 0 to 1 along the legend. */
-GmsColor gms_scale_color(const GmsGraph *graph, double position, gboolean dark);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GmsScene, gms_scene_free)

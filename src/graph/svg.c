@@ -73,7 +73,7 @@ static char *item_title(const GmsGraph *graph, const GmsItem *item)
 
 GString *gms_scene_to_svg(const GmsScene *scene)
 {
-    static const char *const classes[] = {"cluster", "edge", "node", "legend"};
+    static const char *const classes[] = {"cluster", "edge", "node", "caption", "legend"};
     g_autoptr(GmsFonts) fonts = gms_fonts_new();
     GString *svg = g_string_new("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
     GmsRect page = scene->bounds;

@@ -78,10 +78,10 @@ static void add_row(GmsTable *table, const GmsDiff *diff, const GmsDiffRow *row,
     add_name(table, row, gms_page_name(page, profile, function));
 }
 
-static void print_side(const GmsPage *page, const char *label, const GmsTally *tally)
+static void print_side(const GmsPage *page, const char *label, const GmsTally *tally,
+                       const GmsTally *other)
 {
-    g_autofree char *facts = gms_caption_of_tally(tally);
-    g_autofree char *text = g_strjoin(GMS_FACT_SEPARATOR, tally->profile->name, facts, NULL);
+    g_autofree char *text = gms_caption_of_side(tally, other);
 
     gms_terminal_message(&page->terminal, GMS_STYLE_BOLD, label, text);
 }
@@ -98,8 +98,8 @@ void gms_comparison_print(const GmsDiff *diff, const GmsPage *page)
     g_autoptr(GmsTable) table = gms_table_new(terminal, columns, G_N_ELEMENTS(columns));
     GmsCutter cutter = gms_page_cutter(page, USUAL_ROWS);
 
-    print_side(page, _("Before:"), diff->before);
-    print_side(page, _("After:"), diff->after);
+    print_side(page, _("Before:"), diff->before, diff->after);
+    print_side(page, _("After:"), diff->after, diff->before);
     gms_terminal_end_line(terminal);
     gms_terminal_paragraph(terminal, 0, GMS_STYLE_BOLD, "%s", diff->headline);
 

@@ -82,6 +82,7 @@ static void test_diff(void)
     assert_only_significant(fixed, "react");
     assert_only_significant(same, "");
     assert_matches(text, "4\\.44 s +1\\.33 s +−3\\.11 s +−70\\.0% .* react$");
+    assert_matches(text, "\\ABefore: mpi-before · heat · .*\nAfter: mpi-after · heat · ");
     assert_matches(text, " noise .* stencil::sweep_row$");
     assert_matches(csv, "\\A.*\nreact,0\\.555,0\\.16625,true,.*\n\\z");
 }
@@ -335,6 +336,9 @@ static void test_graph_formats(void)
                  "head -c 4 $TMP/g.PDF; head -c 4 $TMP/g.png | tail -c 3; cat $TMP/g.svg");
     assert_matches(starts, "\\A%PDFPNG(.*\n)*<svg");
     assert_matches(starts, ">react</text>");
+
+    g_autofree char *empty = run_text("$CLI graph -o - --match nothing mpi-before");
+    assert_matches(empty, ">No function passes the filters\\.</text>");
 }
 
 void add_command_tests(void)

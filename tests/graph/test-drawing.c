@@ -1,8 +1,10 @@
 #include <glib/gstdio.h>
+#include <math.h>
 
 #include "graph/export.h"
 #include "graph/fixture.h"
 #include "graph/layout.h"
+#include "graph/palette.h"
 
 static GmsLayout *lay_out(const GmsTally *tally, const GmsGraphFilter *filter)
 {
@@ -11,6 +13,17 @@ static GmsLayout *lay_out(const GmsTally *tally, const GmsGraphFilter *filter)
 
     g_assert_no_error(error);
     return layout;
+}
+
+static void assert_label_is_clear(const GmsLayout *layout, guint32 edge)
+{
+    GmsRect label = layout->arrows[edge].label;
+
+    for (guint32 i = 0; i < layout->graph->n_nodes; i++)
+        g_assert_false(gms_rect_overlaps(label, layout->cards[i].box));
+    for (guint32 other = 0; other < edge; other++)
+        if (*layout->arrows[other].text.text)
+            g_assert_false(gms_rect_overlaps(label, layout->arrows[other].label));
 }
 
 static void assert_tidy(const GmsLayout *layout)
@@ -30,6 +43,8 @@ static void assert_tidy(const GmsLayout *layout)
                                      arrow->points[0]));
         g_assert_true(gms_rect_holds(gms_rect_grow(layout->cards[graph->edges[i].to].box, 2),
                                      arrow->head[1]));
+        if (*arrow->text.text)
+            assert_label_is_clear(layout, i);
         for (guint at = 0; at + 3 < arrow->n_points; at += 3)
             g_assert_cmpuint(gms_layout_node_at(layout, gms_curve_point(&arrow->points[at], 0.5)),
                              ==, GMS_NONE);
@@ -70,6 +85,53 @@ static void test_sized_boxes(void)
     assert_tidy(layout);
 }
 
+static void test_every_count_is_shown(void)
+{
+    g_autoptr(GmsTally) tally = fixture_tally();
+    g_autoptr(GmsGraphFilter) filter = gms_graph_filter_new();
+    g_autoptr(GmsLayout) layout = lay_out(tally, filter);
+
+    g_assert_cmpuint(layout->graph->n_edges, ==, 9);
+    for (guint32 i = 0; i < layout->graph->n_edges; i++) {
+        const GmsArrow *arrow = &layout->arrows[i];
+        GmsRect span = gms_rect_of_points(arrow->points, arrow->n_points);
+
+        g_assert_true(g_str_has_prefix(arrow->text.text, "×"));
+        /* It would cut an upright arrow to stubs. */
+        g_assert_false(arrow->label_on_line && span.width < arrow->label.width);
+    }
+}
+
+/* As WCAG 2 defines it. */
+static double luminance(GmsColor color)
+{
+    const double channels[] = {color.red, color.green, color.blue};
+    const double weights[] = {0.2126, 0.7152, 0.0722};
+    double sum = 0;
+
+    for (guint i = 0; i < G_N_ELEMENTS(channels); i++)
+        sum += weights[i] * (channels[i] <= 0.04045 ? channels[i] / 12.92
+                                                    : pow((channels[i] + 0.055) / 1.055, 2.4));
+    return sum;
+}
+
+static void assert_readable_on(GmsColor fill)
+{
+    double ratio = (luminance(fill) + 0.05) / (luminance(gms_text_color_on(fill)) + 0.05);
+
+    g_assert_cmpfloat(MAX(ratio, 1 / ratio), >=, 4);
+}
+
+static void test_contrast(void)
+{
+    for (guint step = 0; step <= 100; step++) {
+        for (gboolean dark = FALSE; dark <= TRUE; dark++) {
+            assert_readable_on(gms_heat_color(step / 100.0, dark));
+            assert_readable_on(gms_change_color(step / 50.0 - 1, dark));
+        }
+    }
+}
+
 static char *export(const GmsTally *tally, const char *folder, const char *name)
 {
     g_autoptr(GmsGraphFilter) filter = gms_graph_filter_new();
@@ -106,6 +168,8 @@ static void test_formats(void)
     g_assert_nonnull(strstr(svg, "<title>void a::f&lt;int&gt;()"));
     g_assert_true(strstr(svg, ">×1,234</text>") && strstr(svg, "self 1.25") &&
                   strstr(svg, "Totals are estimates"));
+    g_assert_true(strstr(svg, ">program</text>") && strstr(svg, " 125 samples</text>"));
+    g_assert_null(strstr(svg, "In a cycle"));
     g_assert_true(g_str_has_prefix(pdf, "%PDF-") && g_str_has_prefix(png, "\x89PNG"));
 
     g_autofree char *drawn = gms_test_run(folder, "dot -Tsvg g.dot");
@@ -144,6 +208,8 @@ void add_drawing_tests(void)
 {
     g_test_add_func("/layout/nothing-overlaps", test_nothing_overlaps);
     g_test_add_func("/layout/sized-boxes", test_sized_boxes);
+    g_test_add_func("/layout/counts", test_every_count_is_shown);
     g_test_add_func("/layout/dot-fails", test_dot_fails);
+    g_test_add_func("/palette/contrast", test_contrast);
     g_test_add_func("/export/formats", test_formats);
 }

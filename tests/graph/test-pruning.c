@@ -193,6 +193,20 @@ static void test_files_and_spread(void)
     g_assert_true(strstr(text.spread, "2.37") && g_str_has_suffix(text.spread, "on rank 5"));
 }
 
+/* score.c and main.c each have a static mix, and that of score.c is the hottest function. */
+static void test_namesakes(void)
+{
+    g_autoptr(GmsProfile) profile = gms_test_load("x86_64-pie", NULL);
+    g_autoptr(GmsTally) tally = gms_tally_new(profile, NULL, GMS_COMBINE_SUM);
+    g_autoptr(GmsGraphFilter) filter = gms_graph_filter_new();
+    g_autoptr(GmsGraph) graph = gms_graph_new(tally, NULL, NULL, filter);
+
+    g_assert_cmpstr(fixture_node(graph, "mix")->file, ==, "score.c");
+    g_assert_cmpstr(graph->nodes[graph->node_of[gms_test_function(profile, "main.c:mix")]].file, ==,
+                    "main.c");
+    g_assert_null(fixture_node(graph, "main")->file);
+}
+
 static void test_comparison(Pruned *pruned, gconstpointer data)
 {
     const char *const names[] = {"main", "solve", "fast_kernel", NULL};
@@ -212,6 +226,10 @@ static void test_comparison(Pruned *pruned, gconstpointer data)
     g_assert_true(added->state == GMS_DIFF_NEW && added->change_color > 0);
     assert_near(gone->change_seconds, -4);
     assert_near(fixture_node(graph, "solve")->change_color, 0);
+
+    GmsNodeText text = gms_node_text(graph, fixture_node(graph, "solve"));
+    g_assert_cmpstr(text.figure.text, ==, "noise");
+    g_assert_nonnull(strstr(text.times, "1.00 s → 1.01 s"));
 }
 
 void add_pruning_tests(void)
@@ -225,5 +243,6 @@ void add_pruning_tests(void)
     g_test_add("/prune/lit-path", Pruned, NULL, set_up, test_lit_path, tear_down);
     g_test_add("/prune/groups", Pruned, NULL, set_up, test_groups, tear_down);
     g_test_add("/prune/comparison", Pruned, NULL, set_up, test_comparison, tear_down);
+    g_test_add_func("/prune/namesakes", test_namesakes);
     g_test_add_func("/prune/files-and-spread", test_files_and_spread);
 }
