@@ -2,7 +2,7 @@
 
 #include "cli/invocation.h"
 
-/* Each parses its options and does its work. */
+/* The commands. Each parses its options and does its work. */
 gboolean gms_run_report(GmsInvocation *invocation, GError **error);
 gboolean gms_run_annotate(GmsInvocation *invocation, GError **error);
 gboolean gms_run_graph(GmsInvocation *invocation, GError **error);

@@ -2,7 +2,6 @@
 
 #include <getopt.h>
 #include <glib/gi18n.h>
-#include <unistd.h>
 
 #include "base/error.h"
 #include "base/file.h"
@@ -192,16 +191,11 @@ static gboolean parse(Request *request, GStrv words, GError **error)
 
 static gboolean is_program(const char *path)
 {
-    struct stat status;
-    int descriptor = gms_file_open(path, G_MAXUINT64, &status, NULL);
+    guint8 head[GMS_KIND_GLANCE_BYTES];
+    guint64 file_size;
+    gssize size = gms_file_read_head(path, head, sizeof head, &file_size);
 
-    if (descriptor < 0)
-        return FALSE;
-
-    g_autofree guint8 *head = g_malloc(GMS_KIND_HEAD_BYTES);
-    gssize size = gms_file_read_at(descriptor, head, GMS_KIND_HEAD_BYTES, 0);
-    close(descriptor);
-    return size > 0 && gms_kind_of(head, size, status.st_size) == GMS_KIND_PROGRAM;
+    return size > 0 && gms_kind_of(head, size, file_size) == GMS_KIND_PROGRAM;
 }
 
 static GmsTally *load(GmsInvocation *invocation, const char *const *files, GError **error)

@@ -85,62 +85,57 @@ GmsShortText gms_edge_text(const GmsEdge *edge)
     return text;
 }
 
-static void G_GNUC_PRINTF(2, 3) add_line(GString *text, const char *format, ...)
-{
-    va_list arguments;
-
-    g_string_append_c(text, '\n');
-    va_start(arguments, format);
-    g_string_append_vprintf(text, format, arguments);
-    va_end(arguments);
-}
-
 static void add_comparison(GString *text, const GmsNode *node)
 {
-    add_line(text, _("Self time in the baseline: %s"),
-             gms_format_seconds(node->before_seconds).text);
+    gms_text_add_line(text, _("Self time in the baseline: %s"),
+                      gms_format_seconds(node->before_seconds).text);
     if (node->change_seconds != 0)
-        add_line(text, _("Change: %s"), gms_format_seconds_change(node->change_seconds).text);
+        gms_text_add_line(text, _("Change: %s"),
+                          gms_format_seconds_change(node->change_seconds).text);
     else
-        add_line(text, "%s", _("No change beyond the noise"));
+        gms_text_add_line(text, "%s", _("No change beyond the noise"));
     if (node->state != GMS_DIFF_KEPT)
-        add_line(text, "%s",
-                 node->state == GMS_DIFF_NEW ? _("Not in the baseline")
-                                             : _("Only in the baseline"));
+        gms_text_add_line(text, "%s",
+                          node->state == GMS_DIFF_NEW ? _("Not in the baseline")
+                                                      : _("Only in the baseline"));
 }
 
 char *gms_node_describe(const GmsGraph *graph, const GmsNode *node)
 {
     GString *text = g_string_new(node->name);
 
+    if (node->file)
+        gms_text_add_line(text, "%s", node->file);
     if (node->kind != GMS_NODE_FUNCTION)
-        add_line(text, "%s", count_functions(node).text);
-    add_line(text, _("Self time: %s (%s)"), gms_format_seconds(node->self_seconds).text,
-             percent(graph, node->self_seconds).text);
-    add_line(text, _("Estimated total time: %s (%s)"), gms_format_seconds(node->total_seconds).text,
-             percent(graph, node->total_seconds).text);
+        gms_text_add_line(text, "%s", count_functions(node).text);
+    gms_text_add_line(text, _("Self time: %s (%s)"), gms_format_seconds(node->self_seconds).text,
+                      percent(graph, node->self_seconds).text);
+    gms_text_add_line(text, _("Estimated total time: %s (%s)"),
+                      gms_format_seconds(node->total_seconds).text,
+                      percent(graph, node->total_seconds).text);
     if (node->calls > 1e-9)
-        add_line(text, _("Calls: %s"), gms_format_count(node->calls).text);
+        gms_text_add_line(text, _("Calls: %s"), gms_format_count(node->calls).text);
     else if (node->state != GMS_DIFF_VANISHED)
-        add_line(text, "%s", _("Calls: unknown"));
+        gms_text_add_line(text, "%s", _("Calls: unknown"));
     if (node->recursive_calls > 0)
-        add_line(text, node->n_functions > 1 ? _("Calls within: %s") : _("Recursive calls: %s"),
-                 gms_format_count(node->recursive_calls).text);
+        gms_text_add_line(text,
+                          node->n_functions > 1 ? _("Calls within: %s") : _("Recursive calls: %s"),
+                          gms_format_count(node->recursive_calls).text);
     if (node->cycle != GMS_NONE && node->kind != GMS_NODE_CYCLE)
-        add_line(text, _("In cycle %u, which takes an estimated %s"), node->cycle + 1,
-                 gms_format_seconds(graph->tally->cycles[node->cycle].total_seconds).text);
+        gms_text_add_line(text, _("In cycle %u, which takes an estimated %s"), node->cycle + 1,
+                          gms_format_seconds(graph->tally->cycles[node->cycle].total_seconds).text);
     if (graph->diff)
         add_comparison(text, node);
     if (node->spread)
-        add_line(text, _("Per rank: least %s, mean %s, most %s on rank %u"),
-                 gms_format_seconds(node->spread->min).text,
-                 gms_format_seconds(node->spread->mean).text,
-                 gms_format_seconds(node->spread->max).text, slowest_rank(graph, node));
+        gms_text_add_line(text, _("Per rank: least %s, mean %s, most %s on rank %u"),
+                          gms_format_seconds(node->spread->min).text,
+                          gms_format_seconds(node->spread->mean).text,
+                          gms_format_seconds(node->spread->max).text, slowest_rank(graph, node));
     if (node->n_hidden_neighbours > 0)
-        add_line(text,
-                 ngettext("%s hidden caller or callee", "%s hidden callers and callees",
-                          node->n_hidden_neighbours),
-                 gms_format_count(node->n_hidden_neighbours).text);
+        gms_text_add_line(text,
+                          ngettext("%s hidden caller or callee", "%s hidden callers and callees",
+                                   node->n_hidden_neighbours),
+                          gms_format_count(node->n_hidden_neighbours).text);
     return g_string_free(text, FALSE);
 }
 
@@ -150,18 +145,19 @@ char *gms_edge_describe(const GmsGraph *graph, const GmsEdge *edge)
 
     g_string_printf(text, "%s → %s", graph->nodes[edge->from].name, graph->nodes[edge->to].name);
     if (edge->kind == GMS_EDGE_INDIRECT)
-        add_line(text, "%s", _("Through hidden functions"));
+        gms_text_add_line(text, "%s", _("Through hidden functions"));
     else if (edge->kind == GMS_EDGE_UNCOUNTED)
-        add_line(text, "%s", _("On the highlighted path, with no recorded calls"));
+        gms_text_add_line(text, "%s", _("On the highlighted path, with no recorded calls"));
     else
-        add_line(text,
-                 edge->kind == GMS_EDGE_VANISHED ? _("Calls in the baseline: %s") : _("Calls: %s"),
-                 gms_format_count(edge->calls).text);
+        gms_text_add_line(
+            text, edge->kind == GMS_EDGE_VANISHED ? _("Calls in the baseline: %s") : _("Calls: %s"),
+            gms_format_count(edge->calls).text);
     if (edge->in_cycle)
-        add_line(text, _("Inside cycle %u"), graph->nodes[edge->from].cycle + 1);
+        gms_text_add_line(text, _("Inside cycle %u"), graph->nodes[edge->from].cycle + 1);
     else if (edge->seconds > 0)
-        add_line(text, _("Estimated time: %s (%s)"), gms_format_seconds(edge->seconds).text,
-                 percent(graph, edge->seconds).text);
+        gms_text_add_line(text, _("Estimated time: %s (%s)"),
+                          gms_format_seconds(edge->seconds).text,
+                          percent(graph, edge->seconds).text);
     return g_string_free(text, FALSE);
 }
 

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "base/text.h"
+#include "model/executions.h"
 #include "report/annotation.h"
 
 #define GAP_MARK "⋮"
@@ -23,16 +24,19 @@ static void add_heat(GmsTable *table, const GmsTally *tally, double seconds, dou
 static void add_executions(GmsTable *table, const GmsAnnotation *annotation, GmsPlace place,
                            double seconds)
 {
-    double executions = gms_annotation_count(annotation, place, &seconds);
+    GmsExecutions executions =
+        gms_executions_of_line(annotation->tally, annotation->blocks, place, seconds);
 
-    if (isnan(executions))
+    if (isnan(executions.count))
         gms_table_skip(table, 1);
-    else if (executions == 0)
+    else if (executions.count == 0)
         /* Translators: in place of the number of times that a line ran. */
         gms_table_add(table, GMS_STYLE_WARNING, _("never"));
     else
-        gms_table_add_count(table, executions);
-    gms_table_add(table, GMS_STYLE_PLAIN, seconds > 0 ? gms_format_duration(seconds).text : NULL);
+        gms_table_add_count(table, executions.count);
+    gms_table_add(table, GMS_STYLE_PLAIN,
+                  executions.seconds_each > 0 ? gms_format_duration(executions.seconds_each).text
+                                              : NULL);
 }
 
 static void print_source(const GmsAnnotation *annotation, const GArray *chosen, double hottest,

@@ -1,7 +1,9 @@
 #include "report/annotation.h"
 
+#include <string.h>
+
 #include "base/sort.h"
-#include "model/job/job.h"
+#include "model/executions.h"
 
 static void add_spot(GArray *times, const GmsFrames *frames, guint32 spot, double samples,
                      double seconds)
@@ -138,22 +140,6 @@ gboolean *gms_annotation_choose_instructions(const GmsAnnotation *annotation,
     return shown;
 }
 
-double gms_annotation_count(const GmsAnnotation *annotation, GmsPlace place, double *seconds)
-{
-    const GmsTally *tally = annotation->tally;
-    const GmsLineCount *count = gms_job_find_count(tally->profile->job, place);
-    double executions = count                ? (double)count->executions
-                        : annotation->blocks ? gms_calls_executions(annotation->blocks, place)
-                                             : 0;
-    /* gcov's counts are of all ranks together, so the time must be too. */
-    gboolean comparable = !count || tally->ranks->count == tally->profile->n_ranks;
-
-    if (seconds)
-        *seconds =
-            executions > 0 && comparable ? *seconds / (count ? tally->scale : 1) / executions : 0;
-    return count || executions > 0 ? executions : NAN;
-}
-
 GmsCalls *gms_annotation_find_blocks(const GmsTally *tally)
 {
     for (guint32 i = 0; i < tally->profile->n_sites; i++)
@@ -174,7 +160,9 @@ static void write_lines(const GmsAnnotation *annotation, const GArray *lines, Gm
         gms_records_number(records, line->self_samples);
         gms_records_number(records, line->self_seconds);
         gms_records_number(records, line->inlined_seconds);
-        gms_records_number(records, gms_annotation_count(annotation, line->place, NULL));
+        gms_records_number(
+            records,
+            gms_executions_of_line(annotation->tally, annotation->blocks, line->place, 0).count);
         gms_records_text(records, text);
     }
     gms_records_end_list(records);

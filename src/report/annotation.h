@@ -33,9 +33,6 @@ GPtrArray *gms_annotation_choose_lines(const GmsAnnotation *annotation);
 /* For each row of listing, whether it is near enough to a sample to be shown. */
 gboolean *gms_annotation_choose_instructions(const GmsAnnotation *annotation,
                                              const GmsListing *listing);
-/* How often a line ran, from gcov or else from basic-block counts; NAN if that is unknown.
- * *seconds, if given, is turned from the line's time into that of one execution, or into 0. */
-double gms_annotation_count(const GmsAnnotation *annotation, GmsPlace place, double *seconds);
 
 /* The tally's calls if its files count basic blocks, or else NULL at little cost. */
 GmsCalls *gms_annotation_find_blocks(const GmsTally *tally);

@@ -2,7 +2,7 @@
 
 #include <glib.h>
 
-/* How much of a list to print. All zero prints the whole. */
+/* --top and --cutoff: how much of a list to print. All zero prints the whole. */
 typedef struct {
     guint top;         /* at most this many rows */
     double least;      /* only rows with this share, from 0 to 1 */

@@ -134,7 +134,7 @@ static void name_some_nodes(guint task, guint worker, gpointer data)
 
         if (shows_symbol(graph, node)) {
             g_autofree char *clean = gms_text_clean(node->symbol);
-            node->name = g_str_equal(clean, node->symbol) ? node->symbol : g_intern_string(clean);
+            node->name = g_str_equal(clean, node->symbol) ? node->symbol : gms_text_intern(clean);
         } else {
             node->name = gms_profile_function_name(graph->tally->profile, node->function);
         }
