@@ -11,13 +11,18 @@ double gms_dim_opacity(void)
     return gms_style_is_high_contrast() ? 0.9 : 0.6;
 }
 
+GdkRGBA gms_rgba_fade(GdkRGBA color, double alpha)
+{
+    color.alpha *= alpha;
+    return color;
+}
+
 GdkRGBA gms_ink(GtkWidget *widget, double alpha)
 {
     GdkRGBA color;
 
     gtk_style_context_get_color(gtk_widget_get_style_context(widget), &color);
-    color.alpha *= alpha;
-    return color;
+    return gms_rgba_fade(color, alpha);
 }
 
 GdkRGBA gms_accent(GtkWidget *widget)

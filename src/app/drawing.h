@@ -6,6 +6,7 @@
 
 /* The opacity of secondary text, which high contrast raises. */
 double gms_dim_opacity(void);
+GdkRGBA gms_rgba_fade(GdkRGBA color, double alpha);
 /* widget's text colour, with its alpha multiplied. */
 GdkRGBA gms_ink(GtkWidget *widget, double alpha);
 /* The colour of what is selected, as widget's style sheet has it. */

@@ -2,12 +2,6 @@
 
 #include <math.h>
 
-GdkRGBA gms_rgba_fade(GdkRGBA color, double alpha)
-{
-    color.alpha *= alpha;
-    return color;
-}
-
 static PangoAttrList *make_attributes(PangoWeight weight)
 {
     PangoAttrList *attributes = pango_attr_list_new();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/drawing.h"
 #include "app/view.h"
 
 /* Drawing in a widget's colours and font. */
@@ -36,7 +37,5 @@ void gms_painter_clip(GmsPainter *painter, GmsBox box);
 void gms_painter_text(GmsPainter *painter, GmsBox box, const char *text, GmsTextStyle style,
                       GdkRGBA color);
 double gms_painter_text_width(GmsPainter *painter, const char *text, GmsTextStyle style);
-
-GdkRGBA gms_rgba_fade(GdkRGBA color, double alpha);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GmsPainter, gms_painter_end)

@@ -51,7 +51,7 @@ static void add_source_row(Writer *writer, GmsPlace place)
 
     writer->last_file = place.file;
     gms_page_add_row(writer->page, text, strlen(text));
-    gms_page_add_span(writer->page, 0, g_utf8_strlen(text, -1), GMS_STYLE_SOURCE);
+    gms_page_add_span(writer->page, 0, g_utf8_strlen(text, -1), GMS_SPAN_SOURCE);
     note.number = place.line;
     add_note(writer, note);
 }
@@ -65,8 +65,8 @@ static void add_instruction(Writer *writer, const GmsListingRow *row)
 
     g_strchomp(text);
     gms_page_add_row(writer->page, text, strlen(text));
-    gms_page_add_span(writer->page, 0, strlen(address), GMS_STYLE_DIM);
-    gms_page_add_span(writer->page, strlen(address), strlen(row->mnemonic), GMS_STYLE_STRONG);
+    gms_page_add_span(writer->page, 0, strlen(address), GMS_SPAN_DIM);
+    gms_page_add_span(writer->page, strlen(address), strlen(row->mnemonic), GMS_SPAN_STRONG);
     note.self_samples = row->samples;
     note.self_seconds = row->seconds;
     if (row->callee != GMS_NONE)
@@ -86,12 +86,13 @@ GmsPage *gms_assembly_page_new(GmsAnalysis *analysis, const char *const *maps, g
     writer.page->hottest_seconds = listing->hottest_seconds;
     if (!listing->disassembled)
         writer.page->problem = g_strdup_printf(
+            /* Translators: Capstone is a library; %s is a kind of processor, such as RISC-V. */
             _("The installed Capstone cannot disassemble %s, so only the sampled addresses are "
               "shown."),
             gms_program_get_info(program)->arch_name);
 
     for (const GmsListingRow *row = listing->rows; row < listing->rows + listing->n_rows; row++) {
-        if (row->place.file && (row->place.file != last.file || row->place.line != last.line))
+        if (row->place.file && !gms_place_equal(row->place, last))
             add_source_row(&writer, row->place);
         last = row->place;
         add_instruction(&writer, row);

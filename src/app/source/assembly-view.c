@@ -7,6 +7,7 @@
 struct _GmsAssemblyView {
     GmsCodePane parent_instance;
 
+    GmsCodeNotice *problem;
     guint32 function;
 };
 
@@ -58,15 +59,14 @@ static void page_shown(GmsCodePane *pane, const GmsPage *page)
     guint32 function = GMS_ASSEMBLY_VIEW(pane)->function;
 
     if (page->n_rows == 0) {
-        gms_code_pane_show_status(pane, _("No Instructions"),
-                                  page->problem ? page->problem
-                                                : _("The executable has no code for this row."));
+        gms_code_pane_show_status(
+            pane, _("No Instructions"),
+            page->problem ? page->problem : _("The executable has no code for this function."));
         return;
     }
     gms_code_pane_set_title(pane, gms_profile_function_short_name(profile, function),
                             gms_profile_function_name(profile, function));
-    if (page->problem)
-        gms_code_pane_add_notice(pane, "dialog-information-symbolic", page->problem, NULL, NULL);
+    gms_code_notice_set_text(GMS_ASSEMBLY_VIEW(pane)->problem, page->problem);
 }
 
 static void gms_assembly_view_class_init(GmsAssemblyViewClass *class)
@@ -81,4 +81,6 @@ static void gms_assembly_view_class_init(GmsAssemblyViewClass *class)
 
 static void gms_assembly_view_init(GmsAssemblyView *self)
 {
+    self->problem =
+        gms_code_pane_add_notice(GMS_CODE_PANE(self), "dialog-information-symbolic", NULL);
 }

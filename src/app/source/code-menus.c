@@ -44,6 +44,7 @@ static GMenu *list_leads(const GmsPage *page, const GmsNote *note)
         g_autofree char *name = menu_text(whole);
         g_autofree char *label =
             lead->seconds > 0
+                /* Translators: a function's name, and the time spent in it. */
                 ? g_strdup_printf(_("Go to %s (%s)"), name, gms_format_seconds(lead->seconds).text)
                 : g_strdup_printf(_("Go to %s"), name);
 

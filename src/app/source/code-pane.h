@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/source/code-notice.h"
 #include "app/source/code-view.h"
 #include "app/view.h"
 
@@ -7,7 +8,7 @@
  * header for the window to place, and the links between its rows and the selection.
  *
  * Properties: "busy" (a page is on its way).
- * Actions: code.previous-hot, code.next-hot, code.follow (a lead's index), code.open-in-editor. */
+ * Actions: those of code-actions.h, as "code". */
 #define GMS_TYPE_CODE_PANE (gms_code_pane_get_type())
 G_DECLARE_DERIVABLE_TYPE(GmsCodePane, gms_code_pane, GMS, CODE_PANE, GmsView)
 
@@ -37,11 +38,13 @@ void gms_code_pane_show_status(GmsCodePane *self, const char *title, const char 
 void gms_code_pane_refresh(GmsCodePane *self);
 /* NULL while a status is shown, or while the next page is on its way. */
 const GmsPage *gms_code_pane_get_page(GmsCodePane *self);
+/* That of the page's current row, or NULL. */
+const GmsNote *gms_code_pane_get_note(GmsCodePane *self);
+GmsCodeView *gms_code_pane_get_code(GmsCodePane *self);
 
 void gms_code_pane_set_title(GmsCodePane *self, const char *title, const char *tooltip);
-/* control may be NULL. All notices go with their page. */
-void gms_code_pane_add_notice(GmsCodePane *self, const char *icon, const char *text,
-                              const char *tooltip, GtkWidget *control);
+/* For a subclass to set in page_shown. control may be NULL. */
+GmsCodeNotice *gms_code_pane_add_notice(GmsCodePane *self, const char *icon, GtkWidget *control);
 
 /* The title and the pane's buttons, for the caller to place. The pane keeps a reference. */
 GtkWidget *gms_code_pane_get_header(GmsCodePane *self);

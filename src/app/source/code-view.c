@@ -5,10 +5,9 @@
 #include "app/drawing.h"
 #include "app/source/cursor-keeper.h"
 #include "app/source/heat-gutter.h"
-#include "app/view.h"
+#include "app/source/page-buffer.h"
+#include "graph/palette.h"
 
-#define BYTES_PER_TURN (128 * 1024)
-#define SPANS_PER_TURN 2000
 #define MOST_LEADS_IN_HINT 3
 
 struct _GmsCodeView {
@@ -23,16 +22,14 @@ struct _GmsCodeView {
     /* The page on its way in. */
     GmsPage *next_page;
     GtkSourceBuffer *next_buffer;
-    gsize bytes_filled;
-    guint spans_filled, fill_source;
+    GmsFilled filled;
+    guint fill_source;
 };
 
 G_DEFINE_FINAL_TYPE(GmsCodeView, gms_code_view, GTK_SOURCE_TYPE_VIEW)
 
 enum { PICKED, FOLLOW, PAGE_SHOWN, N_SIGNALS };
 static guint signals[N_SIGNALS];
-
-static const char *const style_names[GMS_N_STYLES] = {"dim", "strong", "source"};
 
 static GtkTextBuffer *buffer_of(GmsCodeView *self)
 {
@@ -47,27 +44,21 @@ static void redraw(GmsCodeView *self)
 
 static GdkRGBA tint_of(GmsCodeView *self, const GmsNote *note)
 {
-    gboolean dark = gms_style_is_dark();
     double heat = gms_heat(note->self_seconds, self->page->hottest_seconds);
 
-    if (self->page->compared) {
-        GdkRGBA color = gms_change_mark(note->change.color);
-        color.alpha = note->change.significant ? 0.06 + 0.12 * fabs(note->change.color) : 0;
-        return color;
-    }
+    if (self->page->compared)
+        return gms_rgba_fade(gms_change_mark(note->change.color),
+                             note->change.significant ? 0.06 + 0.12 * fabs(note->change.color) : 0);
     if (note->executions == 0)
         return gms_ink(GTK_WIDGET(self), 0.05);
-    return gms_color_to_rgba(gms_heat_mark_color(heat, dark), heat > 0 ? 0.04 + 0.13 * heat : 0);
+    return gms_rgba_fade(gms_heat_mark(heat), heat > 0 ? 0.04 + 0.13 * heat : 0);
 }
 
 static void draw_current_row(GmsCodeView *self, GtkSnapshot *snapshot, const graphene_rect_t *area)
 {
-    GdkRGBA color = gms_ink(GTK_WIDGET(self), 1);
+    GdkRGBA color = gms_rgba_fade(gms_accent(GTK_WIDGET(self)), 0.7);
     GskRoundedRect shape;
 
-    gtk_style_context_lookup_color(gtk_widget_get_style_context(GTK_WIDGET(self)), "accent_color",
-                                   &color);
-    color.alpha = 0.7F;
     gtk_snapshot_append_border(snapshot, gsk_rounded_rect_init_from_rect(&shape, area, 0),
                                (float[]){1, 0, 1, 0}, (GdkRGBA[]){color, color, color, color});
 }
@@ -268,57 +259,15 @@ const GmsPage *gms_code_view_get_page(GmsCodeView *self)
     return self->page;
 }
 
-static void style_buffer(GtkSourceBuffer *buffer)
-{
-    gboolean dark = gms_style_is_dark();
-    GtkTextTagTable *tags = gtk_text_buffer_get_tag_table(GTK_TEXT_BUFFER(buffer));
-
-    gtk_source_buffer_set_style_scheme(buffer, gtk_source_style_scheme_manager_get_scheme(
-                                                   gtk_source_style_scheme_manager_get_default(),
-                                                   dark ? "Adwaita-dark" : "Adwaita"));
-    g_object_set(gtk_text_tag_table_lookup(tags, style_names[GMS_STYLE_DIM]), "foreground",
-                 dark ? "#9a9996" : "#77767b", NULL);
-    g_object_set(gtk_text_tag_table_lookup(tags, style_names[GMS_STYLE_STRONG]), "weight",
-                 PANGO_WEIGHT_BOLD, NULL);
-    g_object_set(gtk_text_tag_table_lookup(tags, style_names[GMS_STYLE_SOURCE]), "foreground",
-                 dark ? "#78aeed" : "#1a5fb4", NULL);
-}
-
 void gms_code_view_update_style(GmsCodeView *self)
 {
-    style_buffer(GTK_SOURCE_BUFFER(buffer_of(self)));
+    gms_page_buffer_update_style(GTK_SOURCE_BUFFER(buffer_of(self)));
     redraw(self);
-}
-
-static GtkSourceBuffer *new_buffer(void)
-{
-    GtkSourceBuffer *buffer = g_object_new(GTK_SOURCE_TYPE_BUFFER, "enable-undo", FALSE,
-                                           "highlight-matching-brackets", FALSE, NULL);
-
-    for (GmsStyle style = 0; style < GMS_N_STYLES; style++)
-        gtk_text_buffer_create_tag(GTK_TEXT_BUFFER(buffer), style_names[style], NULL);
-    return buffer;
-}
-
-static GtkSourceLanguage *guess_language(const GmsPage *page)
-{
-    GtkSourceLanguageManager *languages = gtk_source_language_manager_get_default();
-
-    if (!page->file || page->problem)
-        return NULL;
-
-    /* The standard C++ headers have no extension, and many others end in .h or .tcc. */
-    g_autofree char *name = gms_text_file_name(page->file);
-    GtkSourceLanguage *language =
-        *name && !g_str_has_suffix(name, ".h")
-            ? gtk_source_language_manager_guess_language(languages, name, NULL)
-            : NULL;
-    return language ? language : gtk_source_language_manager_get_language(languages, "cpp");
 }
 
 static void set_buffer(GmsCodeView *self, GtkSourceBuffer *buffer)
 {
-    style_buffer(buffer);
+    gms_page_buffer_update_style(buffer);
     self->moving = TRUE;
     gtk_text_view_set_buffer(GTK_TEXT_VIEW(self), GTK_TEXT_BUFFER(buffer));
     self->moving = FALSE;
@@ -333,7 +282,6 @@ static void take_page(GmsCodeView *self)
     g_clear_pointer(&self->page, gms_page_free);
     self->page = g_steal_pointer(&self->next_page);
     if (buffer) {
-        gtk_source_buffer_set_language(buffer, guess_language(self->page));
         set_buffer(self, buffer);
         place_cursor(self, GMS_NONE);
         reveal_cursor(self, TRUE);
@@ -346,30 +294,9 @@ static void take_page(GmsCodeView *self)
 static gboolean fill_buffer(gpointer data)
 {
     GmsCodeView *self = data;
-    GtkTextBuffer *buffer = GTK_TEXT_BUFFER(self->next_buffer);
-    const GString *text = self->next_page->text;
-    const GArray *spans = self->next_page->spans;
-    const char *from = text->str + self->bytes_filled;
-    const char *to = strchrnul(from + MIN(BYTES_PER_TURN, text->len - self->bytes_filled), '\n');
-    GtkTextIter start, end;
 
-    gtk_text_buffer_get_end_iter(buffer, &end);
-    gtk_text_buffer_insert(buffer, &end, from, to - from);
-    self->bytes_filled += to - from;
-    if (self->bytes_filled < text->len)
+    if (!gms_page_buffer_fill(self->next_buffer, self->next_page, &self->filled))
         return G_SOURCE_CONTINUE;
-
-    for (guint n = 0; n < SPANS_PER_TURN && self->spans_filled < spans->len; n++) {
-        const GmsSpan *span = &g_array_index(spans, GmsSpan, self->spans_filled++);
-
-        gtk_text_buffer_get_iter_at_line_offset(buffer, &start, span->row, span->start);
-        gtk_text_buffer_get_iter_at_line_offset(buffer, &end, span->row,
-                                                span->start + span->length);
-        gtk_text_buffer_apply_tag_by_name(buffer, style_names[span->style], &start, &end);
-    }
-    if (self->spans_filled < spans->len)
-        return G_SOURCE_CONTINUE;
-
     self->fill_source = 0;
     take_page(self);
     return G_SOURCE_REMOVE;
@@ -392,15 +319,15 @@ void gms_code_view_show_page(GmsCodeView *self, GmsPage *page)
         take_page(self);
         return;
     }
-    self->next_buffer = new_buffer();
-    self->bytes_filled = self->spans_filled = 0;
+    self->next_buffer = gms_page_buffer_new();
+    self->filled = (GmsFilled){0};
     if (fill_buffer(self) == G_SOURCE_CONTINUE)
         self->fill_source = g_idle_add_full(GDK_PRIORITY_REDRAW + 1, fill_buffer, self, NULL);
 }
 
 static void gms_code_view_constructed(GObject *object)
 {
-    g_autoptr(GtkSourceBuffer) buffer = new_buffer();
+    g_autoptr(GtkSourceBuffer) buffer = gms_page_buffer_new();
 
     G_OBJECT_CLASS(gms_code_view_parent_class)->constructed(object);
     set_buffer(GMS_CODE_VIEW(object), buffer);

@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "app/drawing.h"
-#include "app/view.h"
+#include "app/style.h"
 
 #define MARGIN 6
 #define PADDING 4
@@ -85,14 +85,6 @@ static GmsGutterColumn place_of(const GmsNote *note, GmsGutterColumn column)
     return column == GMS_GUTTER_CALLS && inlined == column ? GMS_N_GUTTER_COLUMNS : column;
 }
 
-static GmsShortText number_text(guint32 number)
-{
-    GmsShortText result;
-
-    g_snprintf(result.text, sizeof result.text, "%u", number);
-    return result;
-}
-
 void gms_heat_gutter_update(GmsHeatGutter *self)
 {
     const GmsPage *page = gms_code_view_get_page(self->view);
@@ -100,7 +92,8 @@ void gms_heat_gutter_update(GmsHeatGutter *self)
 
     memset(self->longest, 0, sizeof self->longest);
     /* Self time keeps its width, so that the text stays put from one file to the next. */
-    self->longest[GMS_GUTTER_SELF] = gms_format_percent(0.888);
+    if (page->tally->samples > 0)
+        self->longest[GMS_GUTTER_SELF] = gms_format_percent(0.888);
     for (guint i = 0; i < page->notes->len; i++) {
         const GmsNote *note = gms_page_note(page, i);
 
@@ -114,7 +107,7 @@ void gms_heat_gutter_update(GmsHeatGutter *self)
                 self->longest[place] = text;
         }
     }
-    self->longest_number = number_text(MAX(highest, 10));
+    self->longest_number = gms_format_plain(MAX(highest, 10), 0);
     gtk_widget_queue_resize(GTK_WIDGET(self));
 }
 
@@ -175,8 +168,7 @@ static GdkRGBA draw_shape(GmsHeatGutter *self, GtkSnapshot *snapshot, const GmsN
             gms_heat_color(gms_heat(note->self_seconds, page->hottest_seconds), dark));
     if (column == GMS_GUTTER_INLINED) {
         double heat = gms_heat(note->inlined_seconds, page->hottest_seconds);
-        GdkRGBA color = page->compared ? gms_ink(view, 0.3)
-                                       : gms_color_to_rgba(gms_heat_mark_color(heat, dark), 1);
+        GdkRGBA color = page->compared ? gms_ink(view, 0.3) : gms_heat_mark(heat);
 
         gms_draw_outline(snapshot, area, &color);
         return gms_ink(view, 1);
@@ -219,7 +211,7 @@ static void draw_row(GtkSnapshot *snapshot, guint32 row, const GmsNote *note,
         gboolean current = row == gms_code_view_get_row(self->view);
         GdkRGBA color = gms_ink(GTK_WIDGET(self->view), current ? 1 : gms_dim_opacity() - 0.1);
 
-        pango_layout_set_text(layout, number_text(number).text, -1);
+        pango_layout_set_text(layout, gms_format_plain(number, 0).text, -1);
         graphene_rect_inset_r(area, PADDING, 0, &inside);
         gms_draw_text(snapshot, layout, &inside, 1, &color);
     }

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "app/drawing.h"
-#include "app/view.h"
+#include "graph/palette.h"
 
 #define WIDTH 12
 #define MARK_HEIGHT 4
@@ -49,9 +49,8 @@ static void gms_hot_marks_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
 
         double heat = strength(page, slots[i]);
         float width = roundf(4 + (WIDTH - 5) * heat);
-        GdkRGBA color = page->compared
-                            ? gms_change_mark(slots[i]->change.color)
-                            : gms_color_to_rgba(gms_heat_mark_color(heat, gms_style_is_dark()), 1);
+        GdkRGBA color =
+            page->compared ? gms_change_mark(slots[i]->change.color) : gms_heat_mark(heat);
         gms_draw_pill(
             snapshot,
             &GRAPHENE_RECT_INIT(WIDTH - 1 - width, i * MARK_HEIGHT, width, MARK_HEIGHT - 1),

@@ -1,7 +1,9 @@
 app_sources += files(
   'assembly-page.c',
   'assembly-view.c',
+  'code-actions.c',
   'code-menus.c',
+  'code-notice.c',
   'code-pane.c',
   'code-view.c',
   'cursor-keeper.c',
@@ -10,6 +12,7 @@ app_sources += files(
   'heat-gutter.c',
   'hot-marks.c',
   'inlining.c',
+  'page-buffer.c',
   'page.c',
   'source-page.c',
   'source-view.c',

@@ -55,7 +55,7 @@ guint32 gms_page_add_row(GmsPage *page, const char *text, gsize length)
     return page->n_rows++;
 }
 
-void gms_page_add_span(GmsPage *page, guint32 start, guint32 length, GmsStyle style)
+void gms_page_add_span(GmsPage *page, guint32 start, guint32 length, GmsSpanStyle style)
 {
     GmsSpan span = {page->n_rows - 1, start, length, style};
 
@@ -90,7 +90,8 @@ const GmsNote *gms_page_find_note(const GmsPage *page, guint32 row)
     return bsearch(&row, page->notes->data, page->notes->len, sizeof(GmsNote), compare_rows);
 }
 
-double gms_note_weight(const GmsNote *note)
+/* All the time that a row stands for, measured and estimated. */
+static double weight_of(const GmsNote *note)
 {
     double now = note->self_seconds + note->inlined_seconds + note->called_seconds;
 
@@ -104,9 +105,9 @@ static const GmsNote *find_heaviest(const GmsPage *page, const GmsPlace *place)
     for (guint i = 0; i < page->notes->len; i++) {
         const GmsNote *note = gms_page_note(page, i);
 
-        if (place && (note->place.file != place->file || note->place.line != place->line))
+        if (place && !gms_place_equal(note->place, *place))
             continue;
-        if (!best || gms_note_weight(note) > gms_note_weight(best))
+        if (!best || weight_of(note) > weight_of(best))
             best = note;
     }
     return best;
@@ -139,7 +140,7 @@ guint32 gms_page_step(const GmsPage *page, guint32 row, int direction)
     for (guint i = 0; i < count; i++) {
         const GmsNote *note = gms_page_note(page, direction < 0 ? count - 1 - i : i);
 
-        if (gms_note_weight(note) <= HOT_FRACTION * gms_note_weight(hottest))
+        if (weight_of(note) <= HOT_FRACTION * weight_of(hottest))
             continue;
         if (row == GMS_NONE || (direction < 0 ? note->row < row : note->row > row))
             return note->row;
@@ -173,13 +174,17 @@ static void explain_lead(GString *text, const GmsPage *page, const GmsLead *lead
     GmsShortText seconds = gms_format_seconds(lead->seconds);
 
     if (lead->inlined)
+        /* Translators: a function's name, and the time spent in it. */
         add_line(text, _("Inlined here: %s, %s"), name, seconds.text);
     else if (isnan(lead->calls))
+        /* Translators: of an instruction; %s is the function that it calls or jumps to. */
         add_line(text, _("Leads to %s"), name);
     else if (lead->seconds > 0)
+        /* Translators: a function's name, a number of calls, and their time. */
         add_line(text, _("Calls to %s: %s, an estimated %s"), name,
                  gms_format_count(lead->calls).text, seconds.text);
     else
+        /* Translators: a function's name, and a number of calls. */
         add_line(text, _("Calls to %s: %s"), name, gms_format_count(lead->calls).text);
 }
 
@@ -188,6 +193,7 @@ char *gms_note_explain(const GmsPage *page, const GmsNote *note)
     GString *text = g_string_new(NULL);
 
     if (note->self_seconds > 0)
+        /* Translators: a time, a percentage, and a number. */
         add_line(text, _("Self time: %s, %s of all (samples: %s)"),
                  gms_format_seconds(note->self_seconds).text,
                  gms_format_percent(gms_tally_share(page->tally, note->self_seconds)).text,

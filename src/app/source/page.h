@@ -27,11 +27,11 @@ typedef struct {
     GArray *leads; /* of GmsLead, by time; or NULL */
 } GmsNote;
 
-typedef enum { GMS_STYLE_DIM, GMS_STYLE_STRONG, GMS_STYLE_SOURCE, GMS_N_STYLES } GmsStyle;
+typedef enum { GMS_SPAN_DIM, GMS_SPAN_STRONG, GMS_SPAN_SOURCE, GMS_N_SPAN_STYLES } GmsSpanStyle;
 
 typedef struct {
     guint32 row, start, length; /* in characters */
-    GmsStyle style;
+    GmsSpanStyle style;
 } GmsSpan;
 
 typedef struct {
@@ -57,7 +57,7 @@ void gms_page_free(GmsPage *page);
 /* Appends a row, cut short if it is absurdly long, and returns its index. */
 guint32 gms_page_add_row(GmsPage *page, const char *text, gsize length);
 /* Styles a part of the last row. */
-void gms_page_add_span(GmsPage *page, guint32 start, guint32 length, GmsStyle style);
+void gms_page_add_span(GmsPage *page, guint32 start, guint32 length, GmsSpanStyle style);
 /* A note with no time, for the page to take. */
 GmsNote gms_note_at(GmsPlace place);
 void gms_note_add_lead(GmsNote *note, GmsLead lead);
@@ -80,8 +80,6 @@ guint32 gms_page_find_hottest(const GmsPage *page);
 /* The nearest hot row after or before row, going round at the ends; GMS_NONE if there is none. */
 guint32 gms_page_step(const GmsPage *page, guint32 row, int direction);
 
-/* All the time that a row stands for, measured and estimated. */
-double gms_note_weight(const GmsNote *note);
 /* A few lines of plain text for a tooltip or a screen reader; empty if nothing is known. */
 char *gms_note_explain(const GmsPage *page, const GmsNote *note);
 char *gms_lead_name(const GmsPage *page, const GmsLead *lead);

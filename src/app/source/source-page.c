@@ -156,7 +156,7 @@ static void add_rows(GmsPage *page, const char *text)
                 ? ""
                 : gms_profile_function_short_name(page->tally->profile, note->function);
         note->row = gms_page_add_row(page, name, strlen(name));
-        gms_page_add_span(page, 0, g_utf8_strlen(name, -1), GMS_STYLE_DIM);
+        gms_page_add_span(page, 0, g_utf8_strlen(name, -1), GMS_SPAN_DIM);
     }
 }
 

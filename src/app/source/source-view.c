@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "app/chooser.h"
 #include "app/source/editor.h"
 #include "app/source/pages.h"
 #include "model/sources.h"
@@ -12,7 +13,7 @@ struct _GmsSourceView {
     GmsCodePane parent_instance;
 
     gboolean before; /* the side to show where the builds differ */
-    GtkFileChooserNative *chooser;
+    GmsCodeNotice *edited, *missing, *newer;
 };
 
 G_DEFINE_FINAL_TYPE(GmsSourceView, gms_source_view, GMS_TYPE_CODE_PANE)
@@ -29,6 +30,7 @@ static void explain_absence(GmsCodePane *pane, const GmsSelection *selection)
 
     if (!info->has_lines) {
         description = g_strdup_printf(
+            /* Translators: %s is the name of an executable or a library. */
             _("Compile %s with -g and profile it again to see the time of each line. If it has a "
               "separate debug file, open that together with the profile."),
             info->name);
@@ -38,6 +40,7 @@ static void explain_absence(GmsCodePane *pane, const GmsSelection *selection)
                                   _("Select a function, a line or a call to see its source."));
     } else {
         description = g_strdup_printf(
+            /* Translators: %s is a function's name. */
             _("%s has no line information. It comes from a library, from the linker, or from a "
               "file that was compiled without -g."),
             gms_profile_function_short_name(profile, function));
@@ -99,41 +102,23 @@ void gms_source_view_locate(GmsSourceView *self, const char *found)
     g_settings_set_strv(gms_settings_get(), "source-maps", (const char *const *)maps);
 }
 
-static void on_located(GmsSourceView *self, int response)
+static void on_located(GtkFileChooser *chooser, const char *const *paths, gpointer self)
 {
-    g_autoptr(GtkFileChooserNative) chooser = g_steal_pointer(&self->chooser);
-    g_autoptr(GFile) file = response == GTK_RESPONSE_ACCEPT
-                                ? gtk_file_chooser_get_file(GTK_FILE_CHOOSER(chooser))
-                                : NULL;
-
-    if (file && g_file_peek_path(file))
-        gms_source_view_locate(self, g_file_peek_path(file));
+    gms_source_view_locate(self, paths[0]);
 }
 
 static void on_locate_clicked(GmsSourceView *self)
 {
     const GmsPage *page = gms_code_pane_get_page(GMS_CODE_PANE(self));
 
-    if (!page || self->chooser)
+    if (!page)
         return;
 
     g_autofree char *name = gms_text_file_name(page->file);
+    /* Translators: the title of a file chooser; %s is a source file's name. */
     g_autofree char *title = g_strdup_printf(_("Locate %s"), name);
-    self->chooser =
-        gtk_file_chooser_native_new(title, GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(self))),
-                                    GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL);
-    gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(self->chooser), TRUE);
-    g_signal_connect_object(self->chooser, "response", G_CALLBACK(on_located), self,
-                            G_CONNECT_SWAPPED);
-    gtk_native_dialog_show(GTK_NATIVE_DIALOG(self->chooser));
-}
-
-static GtkWidget *new_locate_button(GmsSourceView *self)
-{
-    GtkWidget *button = gtk_button_new_with_label(_("Locate…"));
-
-    g_signal_connect_swapped(button, "clicked", G_CALLBACK(on_locate_clicked), self);
-    return button;
+    gms_chooser_show(gms_chooser_new(GTK_WINDOW(gtk_widget_get_root(GTK_WIDGET(self))),
+                                     GMS_CHOOSE_FILE, title, NULL, on_located, self, NULL));
 }
 
 static void on_side_toggled(GmsSourceView *self, GtkToggleButton *before)
@@ -149,7 +134,7 @@ static GtkWidget *new_side_switch(GmsSourceView *self)
     GtkWidget *after = gtk_toggle_button_new_with_label(_("After"));
 
     gtk_toggle_button_set_group(GTK_TOGGLE_BUTTON(after), GTK_TOGGLE_BUTTON(before));
-    gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(self->before ? before : after), TRUE);
+    gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(after), TRUE);
     g_signal_connect_object(before, "toggled", G_CALLBACK(on_side_toggled), self,
                             G_CONNECT_SWAPPED);
     gtk_widget_add_css_class(box, "linked");
@@ -163,43 +148,33 @@ static void page_shown(GmsCodePane *pane, const GmsPage *page)
     GmsSourceView *self = GMS_SOURCE_VIEW(pane);
     g_autofree char *name = gms_text_file_name(page->file);
     g_autofree char *path = gms_text_clean(page->file);
+    /* Translators: %s is a source file's name. */
+    g_autofree char *missing = g_strdup_printf(_("%s was not found or cannot be read."), name);
 
     gms_code_pane_set_title(pane, name, path);
-    if (page->sides_differ)
-        gms_code_pane_add_notice(pane, "dialog-information-symbolic",
-                                 _("This file differs between the builds."), NULL,
-                                 new_side_switch(self));
-    if (page->problem) {
-        g_autofree char *text = g_strdup_printf(_("%s was not found or cannot be read."), name);
-        gms_code_pane_add_notice(pane, "dialog-question-symbolic", text, page->problem,
-                                 new_locate_button(self));
-    }
-    if (page->newer_than_program)
-        gms_code_pane_add_notice(
-            pane, "dialog-warning-symbolic",
-            _("This file is newer than the executable, so its lines may have moved."), NULL, NULL);
+    gms_code_notice_set_text(
+        self->edited, page->sides_differ ? _("This file differs between the builds.") : NULL);
+    gms_code_notice_set_text(self->missing, page->problem ? missing : NULL);
+    gtk_widget_set_tooltip_text(GTK_WIDGET(self->missing), page->problem);
+    gms_code_notice_set_text(
+        self->newer, page->newer_than_program
+                         ? _("This file is newer than the executable, so its lines may have moved.")
+                         : NULL);
 }
 
 static void gms_source_view_request(GmsView *view, GmsRequest request)
 {
     GmsSession *session = gms_view_get_session(view);
 
-    if (request == GMS_REQUEST_OPEN_IN_EDITOR && gms_view_get_analysis(view))
+    if (request == GMS_REQUEST_OPEN_IN_EDITOR)
         gms_editor_open(session, gms_view_get_analysis(view)->scope->profile,
                         gms_session_get_selection(session)->place);
-}
-
-static void gms_source_view_dispose(GObject *object)
-{
-    g_clear_object(&GMS_SOURCE_VIEW(object)->chooser);
-    G_OBJECT_CLASS(gms_source_view_parent_class)->dispose(object);
 }
 
 static void gms_source_view_class_init(GmsSourceViewClass *class)
 {
     GmsCodePaneClass *pane_class = GMS_CODE_PANE_CLASS(class);
 
-    G_OBJECT_CLASS(class)->dispose = gms_source_view_dispose;
     GMS_VIEW_CLASS(class)->request = gms_source_view_request;
     pane_class->choose_page = choose_page;
     pane_class->make_page = make_page;
@@ -209,4 +184,12 @@ static void gms_source_view_class_init(GmsSourceViewClass *class)
 
 static void gms_source_view_init(GmsSourceView *self)
 {
+    GmsCodePane *pane = GMS_CODE_PANE(self);
+    GtkWidget *locate = gtk_button_new_with_label(_("Locate…"));
+
+    g_signal_connect_swapped(locate, "clicked", G_CALLBACK(on_locate_clicked), self);
+    self->edited =
+        gms_code_pane_add_notice(pane, "dialog-information-symbolic", new_side_switch(self));
+    self->missing = gms_code_pane_add_notice(pane, "dialog-question-symbolic", locate);
+    self->newer = gms_code_pane_add_notice(pane, "dialog-warning-symbolic", NULL);
 }

@@ -4,9 +4,10 @@
 #include <math.h>
 
 #define UNKNOWN "—"
-#define WITHIN_NOISE "≈ 0"
-#define LONGEST_NAME_IN_TOOLTIP 1200
-#define MOST_PIECES_IN_TOOLTIP 8
+/* In characters: a tooltip has the start and the end of a longer name. */
+#define NAME_START 280
+#define NAME_END 40
+#define MOST_PIECES_IN_TOOLTIP 4
 
 const char *gms_column_title(const GmsColumn *column, const GmsAnalysis *analysis)
 {
@@ -25,17 +26,11 @@ static char *format_label(const GmsColumn *column, GmsLabel label, gboolean whol
     return label.line ? g_strdup_printf("%s:%u", text, label.line) : g_steal_pointer(&text);
 }
 
-static gboolean is_change_in_time(GmsColumnType type)
-{
-    return type == GMS_COLUMN_SECONDS_CHANGE || type == GMS_COLUMN_PERCENT_CHANGE;
-}
-
-static char *format_number(GmsColumnType type, const GmsTally *tally, double number)
+static char *format_number(GmsColumnType type, const GmsTally *tally, const GmsRow *row,
+                           double number)
 {
     if (isnan(number))
         return g_strdup(UNKNOWN);
-    if (is_change_in_time(type) && number == 0)
-        return g_strdup(WITHIN_NOISE);
 
     switch (type) {
     case GMS_COLUMN_HEAT:
@@ -49,9 +44,11 @@ static char *format_number(GmsColumnType type, const GmsTally *tally, double num
     case GMS_COLUMN_RANK:
         return g_strdup(gms_format_plain(number, 0).text);
     case GMS_COLUMN_SECONDS_CHANGE:
-        return g_strdup(gms_format_seconds_change(number).text);
+        return g_strdup(gms_format_seconds_change(row->change->seconds).text);
     case GMS_COLUMN_PERCENT_CHANGE:
-        return g_strdup(gms_format_percent_change(number).text);
+        /* Translators: in place of a change in percent that sampling noise can explain. */
+        return g_strdup(number == 0 ? C_("change", "noise")
+                                    : gms_format_percent_change(number).text);
     case GMS_COLUMN_COUNT_CHANGE:
         return g_strconcat(number > 0   ? "+"
                            : number < 0 ? "−"
@@ -67,16 +64,19 @@ char *gms_column_format(const GmsColumn *column, const GmsRows *rows, const GmsR
 {
     if (column->label)
         return format_label(column, column->label(rows, row), whole);
-    return format_number(column->type, rows->analysis->tally, column->number(rows, row));
+    return format_number(column->type, rows->analysis->tally, row, column->number(rows, row));
 }
 
 static char *to_markup(const char *name)
 {
-    if (g_utf8_strlen(name, -1) <= LONGEST_NAME_IN_TOOLTIP)
+    glong length = g_utf8_strlen(name, -1);
+
+    if (length <= NAME_START + NAME_END)
         return g_markup_escape_text(name, -1);
 
-    g_autofree char *start = g_utf8_substring(name, 0, LONGEST_NAME_IN_TOOLTIP);
-    return g_markup_printf_escaped("%s…", start);
+    g_autofree char *start = g_utf8_substring(name, 0, NAME_START);
+    return g_markup_printf_escaped("%s … %s", start,
+                                   g_utf8_offset_to_pointer(name, length - NAME_END));
 }
 
 static void append_pieces(GString *markup, const GmsProfile *profile, guint32 function)
@@ -105,7 +105,9 @@ static char *explain_number(const GmsColumn *column, const GmsRows *rows, const 
         return column->tooltip ? g_strdup(_(column->tooltip)) : NULL;
     if (column->type == GMS_COLUMN_COUNT || column->type == GMS_COLUMN_COUNT_CHANGE)
         return fabs(number) >= 1e6 ? g_strdup(gms_format_count(number).text) : NULL;
-    return is_change_in_time(column->type) ? gms_change_explain(row->change) : NULL;
+    if (column->type == GMS_COLUMN_SECONDS_CHANGE || column->type == GMS_COLUMN_PERCENT_CHANGE)
+        return gms_change_explain(row->change);
+    return NULL;
 }
 
 char *gms_column_explain(const GmsColumn *column, const GmsRows *rows, const GmsRow *row)

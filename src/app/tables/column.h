@@ -13,7 +13,8 @@ typedef enum {
     GMS_COLUMN_PERCENT,
     GMS_COLUMN_COUNT,
     GMS_COLUMN_RANK,
-    /* In these, 0 is no change, and the largest in either direction sorts first. */
+    /* In these, 0 is no change or one within the noise, and the largest in either direction sorts
+       first. */
     GMS_COLUMN_SECONDS_CHANGE, /* beside a bar */
     GMS_COLUMN_PERCENT_CHANGE,
     GMS_COLUMN_COUNT_CHANGE,

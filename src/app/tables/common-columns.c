@@ -114,7 +114,7 @@ const GmsColumn gms_column_change = {
     /* Translators: a noun. */
     .title = N_("Change"),
     .tooltip = N_("The change in self time from the baseline. A change within the sampling noise "
-                  "is shown as ≈ 0. Lines of a file that was edited cannot be compared."),
+                  "is dimmed. Lines of a file that was edited cannot be compared."),
     .type = GMS_COLUMN_SECONDS_CHANGE,
     .number = change,
     .needs = GMS_NEEDS_BASELINE,
@@ -129,7 +129,7 @@ const GmsColumn gms_column_change_percent = {
     .number = change_fraction,
     .needs = GMS_NEEDS_BASELINE,
     .shown = GMS_SHOWN_COMPARING,
-    .spare = 5,
+    .spare = 3,
 };
 const GmsColumn gms_column_before = {
     .id = "before-seconds",

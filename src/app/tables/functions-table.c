@@ -8,8 +8,6 @@
 #include "model/ranks/spread.h"
 #include "program/names.h"
 
-#define MANY_FUNCTIONS 5000
-
 struct _GmsFunctionsTable {
     GmsTable parent_instance;
 };
@@ -213,35 +211,6 @@ static const GmsColumn *const columns[] = {
     NULL,
 };
 
-/* Demangles the names that a search will need. It holds only the program, so that a profile's
- * unpacked files do not wait for it. */
-static void prepare_names(GTask *task, gpointer source, gpointer program, GCancellable *cancellable)
-{
-    for (guint32 i = 0; i < gms_program_count_functions(program); i++)
-        gms_program_function_short_name(program, i);
-    g_task_return_boolean(task, TRUE);
-}
-
-static gboolean start_preparing_names(gpointer task)
-{
-    g_task_run_in_thread(task, prepare_names);
-    return G_SOURCE_REMOVE;
-}
-
-static void gms_functions_table_analysis_changed(GmsView *view, GmsAnalysis *analysis,
-                                                 gboolean fresh)
-{
-    GMS_VIEW_CLASS(gms_functions_table_parent_class)->analysis_changed(view, analysis, fresh);
-    if (!fresh || analysis->tally->n_active < MANY_FUNCTIONS)
-        return;
-
-    GTask *task = g_task_new(NULL, NULL, NULL, NULL);
-    g_task_set_task_data(task, gms_program_ref(analysis->scope->profile->modules[0].program),
-                         (GDestroyNotify)gms_program_unref);
-    /* The first screen has the cores to itself. */
-    g_timeout_add_full(G_PRIORITY_LOW, 300, start_preparing_names, task, g_object_unref);
-}
-
 static void gms_functions_table_class_init(GmsFunctionsTableClass *class)
 {
     static const GmsTableKind kind = {
@@ -257,7 +226,6 @@ static void gms_functions_table_class_init(GmsFunctionsTableClass *class)
         .empty_hint = N_("This profile holds no samples and no calls."),
     };
 
-    GMS_VIEW_CLASS(class)->analysis_changed = gms_functions_table_analysis_changed;
     GMS_TABLE_CLASS(class)->kind = &kind;
 }
 

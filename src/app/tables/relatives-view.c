@@ -6,7 +6,7 @@
 #include "base/fit.h"
 
 /* In characters, in the title. */
-#define LONGEST_NAME 32
+#define LONGEST_NAME 46
 /* Fewer rows than this are taken in at a glance. */
 #define ROWS_WORTH_SEARCHING 8
 

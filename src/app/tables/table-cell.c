@@ -168,6 +168,16 @@ static void gms_table_cell_size_allocate(GtkWidget *widget, int width, int heigh
         fit_name(self);
 }
 
+static gboolean shows_whole(GmsTableCell *self, const char *markup)
+{
+    const char *text = gtk_inscription_get_text(self->text);
+    g_autofree char *shown = g_markup_escape_text(text, -1);
+    g_autoptr(PangoLayout) layout = gms_numeric_layout_new(GTK_WIDGET(self), text);
+
+    return g_str_equal(shown, markup) &&
+           gms_layout_width(layout) <= gtk_widget_get_width(GTK_WIDGET(self->text));
+}
+
 static gboolean gms_table_cell_query_tooltip(GtkWidget *widget, int x, int y, gboolean keyboard,
                                              GtkTooltip *tooltip)
 {
@@ -175,8 +185,10 @@ static gboolean gms_table_cell_query_tooltip(GtkWidget *widget, int x, int y, gb
     const GmsRow *row = gms_table_model_get_row(self->model, self->position);
     g_autofree char *markup = row ? gms_column_explain(self->column, get_rows(self), row) : NULL;
 
+    if (!markup || shows_whole(self, markup))
+        return FALSE;
     gtk_tooltip_set_markup(tooltip, markup);
-    return markup != NULL;
+    return TRUE;
 }
 
 static void gms_table_cell_dispose(GObject *object)

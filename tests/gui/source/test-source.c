@@ -10,22 +10,9 @@
 #define assert_gutter(view, line, column, expected)                                                \
     g_assert_cmpstr(gutter_text(view, line, GMS_GUTTER_##column).text, ==, expected)
 
-static GmsCodeView *code_of(gpointer view)
-{
-    return gms_gui_find_type(view, GMS_TYPE_CODE_VIEW);
-}
-
-static gboolean is_busy(gpointer view)
-{
-    gboolean busy;
-
-    g_object_get(view, "busy", &busy, NULL);
-    return busy || gms_session_is_busy(gms_view_get_session(view));
-}
-
 static void wait_for_page(gpointer view)
 {
-    gms_gui_wait_until(!is_busy(view));
+    gms_gui_wait_until(!gms_session_is_busy(gms_view_get_session(view)) && !gms_gui_is_busy(view));
     gms_gui_settle(view);
 }
 
@@ -48,7 +35,7 @@ static GmsShortText gutter_text(gpointer view, guint line, GmsGutterColumn colum
 
 static gboolean current_row_is_in_view(gpointer view)
 {
-    GmsCodeView *code = code_of(view);
+    GmsCodeView *code = gms_code_pane_get_code(view);
     guint32 row = gms_code_view_get_row(code);
 
     return row >= gms_code_view_row_at(code, 0) &&
@@ -60,8 +47,9 @@ static void assert_at(gpointer view, const char *text)
     GtkTextIter start, end;
 
     wait_for_page(view);
-    GtkTextBuffer *buffer = gtk_text_view_get_buffer(GTK_TEXT_VIEW(code_of(view)));
-    gtk_text_buffer_get_iter_at_line(buffer, &start, gms_code_view_get_row(code_of(view)));
+    GtkTextBuffer *buffer = gtk_text_view_get_buffer(GTK_TEXT_VIEW(gms_code_pane_get_code(view)));
+    gtk_text_buffer_get_iter_at_line(buffer, &start,
+                                     gms_code_view_get_row(gms_code_pane_get_code(view)));
     gtk_text_buffer_get_iter_at_line_offset(buffer, &end, gtk_text_iter_get_line(&start), G_MAXINT);
     g_autofree char *row = gtk_text_iter_get_text(&start, &end);
     if (!strstr(row, text))
@@ -71,25 +59,11 @@ static void assert_at(gpointer view, const char *text)
 
 static void move_cursor(gpointer view, guint line)
 {
-    GtkTextBuffer *buffer = gtk_text_view_get_buffer(GTK_TEXT_VIEW(code_of(view)));
+    GtkTextBuffer *buffer = gtk_text_view_get_buffer(GTK_TEXT_VIEW(gms_code_pane_get_code(view)));
     GtkTextIter iter;
 
     gtk_text_buffer_get_iter_at_line(buffer, &iter, line - 1);
     gtk_text_buffer_place_cursor(buffer, &iter);
-}
-
-static guint32 function_named(GmsSession *session, const char *name)
-{
-    return gms_test_function(gms_session_get_scope(session)->profile, name);
-}
-
-static void compare_with(GmsSession *session, GmsProfile *profile)
-{
-    g_autoptr(GmsScope) scope = gms_scope_copy(gms_session_get_scope(session));
-
-    gms_scope_set_baseline(scope, profile, NULL);
-    gms_session_set_scope(session, scope);
-    gms_profile_unref(profile);
 }
 
 /* Loads a folder with no source map. */
@@ -118,7 +92,7 @@ static void test_heat_and_stepping(void)
     g_autoptr(GmsSession) session = gms_gui_open(gms_test_load("mpi-before", NULL));
     GmsCodePane *view = show(GMS_TYPE_SOURCE_VIEW, session);
     GtkSourceBuffer *buffer =
-        GTK_SOURCE_BUFFER(gtk_text_view_get_buffer(GTK_TEXT_VIEW(code_of(view))));
+        GTK_SOURCE_BUFFER(gtk_text_view_get_buffer(GTK_TEXT_VIEW(gms_code_pane_get_code(view))));
 
     assert_at(view, "root = 0.5 * (root");
     assert_gutter(view, 10, SELF, "28.7%");
@@ -141,11 +115,11 @@ static void test_heat_and_stepping(void)
     g_assert_cmpuint(gms_session_get_selection(session)->place.line, ==, 10);
     move_cursor(view, 19);
     g_assert_cmpuint(gms_session_get_selection(session)->function, ==,
-                     function_named(session, "checksum"));
+                     gms_gui_function(session, "checksum"));
 
-    gms_session_select_function(session, function_named(session, "stencil::sweep_row"));
+    gms_session_select_function(session, gms_gui_function(session, "stencil::sweep_row"));
     wait_for_page(view);
-    g_assert_cmpuint(gms_code_view_get_row(code_of(view)), ==, 9);
+    g_assert_cmpuint(gms_code_view_get_row(gms_code_pane_get_code(view)), ==, 9);
     assert_gutter(view, 10, SELF, "44.5%");
     gms_gui_close(view);
 }
@@ -155,8 +129,8 @@ static void test_calls_lead_to_callees(void)
     g_autoptr(GmsSession) session = gms_gui_open(gms_test_load("x86_64-pie", NULL));
     GmsCodePane *view = show(GMS_TYPE_SOURCE_VIEW, session);
 
-    gms_session_select_arc(session, function_named(session, "main"),
-                           function_named(session, "plan_south"), NULL);
+    gms_session_select_arc(session, gms_gui_function(session, "main"),
+                           gms_gui_function(session, "plan_south"), NULL);
     assert_at(view, "planners[day % 2]");
     assert_gutter(view, 28, CALLS, "→13.5%");
     assert_gutter(view, 43, CALLS, "→");
@@ -167,11 +141,14 @@ static void test_calls_lead_to_callees(void)
     const GmsPage *page = gms_code_pane_get_page(view);
     g_autofree char *tooltip = gms_note_explain(page, gms_page_find_note(page, 19));
     g_assert_cmpstr(tooltip, ==, "Calls to score_route: 150, an estimated 0.57 s");
-    g_signal_emit_by_name(code_of(view), "follow");
+    gtk_widget_activate_action(GTK_WIDGET(view), "code.copy", NULL);
+    g_autofree char *copied = gms_gui_clipboard_text(view);
+    g_assert_nonnull(strstr(copied, "score_route("));
+    gms_gui_press(gms_code_pane_get_code(view), "Return");
     g_assert_cmpuint(gms_session_get_selection(session)->function, ==,
-                     function_named(session, "score_route"));
+                     gms_gui_function(session, "score_route"));
     assert_at(view, "{");
-    g_assert_cmpuint(gms_code_view_get_row(code_of(view)), ==, 12);
+    g_assert_cmpuint(gms_code_view_get_row(gms_code_pane_get_code(view)), ==, 12);
     gms_gui_close(view);
 }
 
@@ -229,7 +206,7 @@ static void test_locate(void)
     g_assert_null(gms_gui_find_text(view, "Locate…"));
     gms_gui_close(view);
 
-    gms_session_select_function(session, function_named(session, "main.c:mix"));
+    gms_session_select_function(session, gms_gui_function(session, "main.c:mix"));
     view = show(GMS_TYPE_SOURCE_VIEW, session);
     assert_at(view, "1664525u");
     gms_gui_close(view);
@@ -263,10 +240,10 @@ static void test_baseline(void)
     g_autoptr(GmsSession) session = gms_gui_open(gms_test_load("mpi-after", NULL));
     GmsCodePane *view = show(GMS_TYPE_SOURCE_VIEW, session);
 
-    compare_with(session, gms_test_load("mpi-before", NULL));
+    gms_gui_compare_with(session, gms_test_load("mpi-before", NULL));
     wait_for_page(view);
     assert_gutter(view, 10, CHANGE, "–");
-    gms_session_select_function(session, function_named(session, "react"));
+    gms_session_select_function(session, gms_gui_function(session, "react"));
     wait_for_page(view);
     assert_gutter(view, 10, CHANGE, "−1.93 s");
     assert_gutter(view, 9, CHANGE, "−1.44 s");
@@ -281,16 +258,18 @@ static void test_sides_differ(void)
     g_autoptr(GmsSession) session = gms_gui_open(gms_test_load("mpi-after", NULL));
 
     g_free(gms_test_run(before, "sed 's/0.5 \\*/HALF */' '%s' > react.c", source));
-    gms_session_select_function(session, function_named(session, "react"));
+    gms_session_select_function(session, gms_gui_function(session, "react"));
     GmsCodePane *view = show(GMS_TYPE_SOURCE_VIEW, session);
-    compare_with(session, load(before));
+    gms_gui_compare_with(session, load(before));
     assert_at(view, "1e-6");
     assert_gutter(view, 10, CHANGE, "");
     assert_gutter(view, 10, SELF, "10.0%");
 
-    gtk_toggle_button_set_active(
-        GTK_TOGGLE_BUTTON(gtk_widget_get_parent(gms_gui_find_text(view, "Before"))), TRUE);
+    GtkWidget *button = gtk_widget_get_parent(gms_gui_find_text(view, "Before"));
+    gtk_widget_grab_focus(button);
+    gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(button), TRUE);
     assert_at(view, "HALF");
+    g_assert_true(gtk_root_get_focus(gtk_widget_get_root(GTK_WIDGET(view))) == button);
     assert_gutter(view, 10, SELF, "28.7%");
     gms_gui_shoot(view, "source-before");
     gms_gui_close(view);
@@ -379,20 +358,21 @@ static void test_assembly(void)
         samples += gms_page_note(page, i)->self_samples;
     g_assert_cmpfloat_with_epsilon(samples, 84, 0.01);
     g_assert_nonnull(strstr(page->text->str, "\nx ^= (x << 7) + (x >> 3) + i;\n"));
-    g_assert_cmpuint(gms_page_find_note(page, gms_code_view_get_row(code_of(view)))->place.line, ==,
-                     8);
+    g_assert_cmpuint(
+        gms_page_find_note(page, gms_code_view_get_row(gms_code_pane_get_code(view)))->place.line,
+        ==, 8);
     gms_gui_shoot(view, "assembly");
     gms_code_pane_step(view, 1);
     g_assert_cmpint(gms_session_get_selection(session)->kind, ==, GMS_SELECTED_LINE);
 
-    gms_session_select_arc(session, function_named(session, "plan_south"),
-                           function_named(session, "score_route"), NULL);
+    gms_session_select_arc(session, gms_gui_function(session, "plan_south"),
+                           gms_gui_function(session, "score_route"), NULL);
     assert_at(view, "call");
     gms_gui_shoot(view, "assembly-call");
-    g_signal_emit_by_name(code_of(view), "follow");
+    g_signal_emit_by_name(gms_code_pane_get_code(view), "follow");
     g_assert_cmpint(gms_session_get_selection(session)->kind, ==, GMS_SELECTED_FUNCTION);
     g_assert_cmpuint(gms_session_get_selection(session)->function, ==,
-                     function_named(session, "score_route"));
+                     gms_gui_function(session, "score_route"));
     gms_gui_close(view);
 }
 
@@ -405,7 +385,7 @@ static void test_unknown_architecture(void)
     g_autoptr(GmsSession) session = gms_gui_open(load(folder));
     GmsCodePane *view = show(GMS_TYPE_ASSEMBLY_VIEW, session);
     g_assert_nonnull(gms_gui_find_text(view, "only the sampled addresses"));
-    g_assert_cmpuint(gms_code_view_get_row(code_of(view)), !=, GMS_NONE);
+    g_assert_cmpuint(gms_code_view_get_row(gms_code_pane_get_code(view)), !=, GMS_NONE);
     gms_gui_shoot(view, "assembly-addresses");
     gms_gui_close(view);
 }

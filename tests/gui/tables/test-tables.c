@@ -146,7 +146,7 @@ static void test_rank_columns(void)
 static void test_baseline(void)
 {
     g_autoptr(GmsSession) session = gms_gui_open(gms_test_load("mpi-after", NULL));
-    GmsTable *table = show_table(GMS_TYPE_FUNCTIONS_TABLE, session);
+    GmsTable *table = gms_gui_show(GMS_TYPE_FUNCTIONS_TABLE, session, 840, 210);
 
     gms_gui_compare_with(session, gms_test_load("mpi-before", NULL));
     wait_for_rows(table);
@@ -158,7 +158,7 @@ static void test_baseline(void)
     assert_cell(table, 0, "After %", "22.5%");
     assert_cell(table, 0, "Δ Calls", "0");
     assert_cell(table, 1, "Function", "stencil::sweep_row");
-    assert_cell(table, 1, "Change", "≈ 0");
+    assert_cell(table, 1, "Change %", "noise");
     g_assert_false(scrolls_sideways(table));
     gms_gui_shoot(table, "functions-baseline");
     gms_gui_close(table);
@@ -166,14 +166,14 @@ static void test_baseline(void)
     table = show_table(GMS_TYPE_LINES_TABLE, session);
     assert_cell(table, find_row(table, "Line", "react.c:10"), "Change", "−1.93 s");
     assert_cell(table, find_row(table, "Line", "react.c:9"), "Change", "−1.44 s");
-    assert_cell(table, find_row(table, "Line", "diffuse.f90:10"), "Change", "≈ 0");
+    assert_cell(table, find_row(table, "Line", "diffuse.f90:10"), "Change %", "noise");
     gms_gui_shoot(table, "lines-baseline");
     gms_gui_close(table);
 
     table = show_table(GMS_TYPE_FILES_TABLE, session);
     assert_cell(table, 0, "File", "react.c");
     assert_cell(table, 0, "Change", "−3.06 s"); /* react and checksum */
-    assert_cell(table, 1, "Change", "≈ 0");
+    assert_cell(table, 1, "Change %", "noise");
     gms_gui_close(table);
 }
 
