@@ -291,7 +291,7 @@ GmsGmon *gms_gmon_read(const guint8 *data, gsize size, GmsGmonTarget target, con
 {
     if (is_apple(data, size)) {
         gms_fail(error, GMS_ERROR_UNSUPPORTED, name,
-                 _("this is a profile in Apple's format, which is not read"));
+                 _("this is a profile in Apple’s format, which is not read"));
         return NULL;
     }
 

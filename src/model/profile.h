@@ -73,7 +73,7 @@ typedef struct {
     double seconds;
     GmsHit fullest; /* the 16-bit counter that came closest to wrapping */
     guint32 n_hits;
-    GmsHit *hits;         /* in the file's order; a bin may repeat */
+    GmsHit *hits;         /* by bin; a bin may repeat */
     GmsCallCounts *calls; /* shared between runs that made the same calls */
 } GmsRun;
 

@@ -42,7 +42,7 @@ static gboolean check_fits_one_file(const GmsTally *tally, const char *path, GEr
         if (shape->module != first->module)
             return gms_fail(
                 error, GMS_ERROR_UNSUPPORTED, path,
-                _("a gmon file cannot hold a library's profile too; save an archive instead"));
+                _("a gmon file cannot hold a library’s profile too; save an archive instead"));
         if (shape->rate != first->rate || shape->rate != floor(shape->rate) ||
             shape->rate > G_MAXINT32)
             return gms_fail(

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/text.h"
+#include "model/inputs/folder.h"
 #include "model/profile-private.h"
 
 /* docs/accuracy.md gives the reasons for these. */
@@ -56,10 +57,9 @@ static void check_sample_count(const GmsTally *tally, GPtrArray *notices)
             notices, "few-samples",
             samples < VERY_FEW_SAMPLES ? GMS_NOTICE_WARNING : GMS_NOTICE_INFO,
             _("Run for longer, or open several runs together."),
-            ngettext("With only %u sample, a share can be off by %.0f percentage points.",
-                     "With only %u samples, a share can be off by %.0f percentage points.",
-                     samples),
-            samples, 100 / sqrt(samples));
+            ngettext("With only %u sample, a share can be off by %s of the whole time.",
+                     "With only %u samples, a share can be off by %s of the whole time.", samples),
+            samples, gms_format_percent(1 / sqrt(samples)).text);
 }
 
 static void check_symbols(const GmsTally *tally, GPtrArray *notices)
@@ -96,7 +96,7 @@ static void check_instrumentation(const GmsTally *tally, GPtrArray *notices)
         gms_notices_add(
             notices, "missing-pg", GMS_NOTICE_WARNING, _("Compile that code with -pg too."),
             _("%s of the time is in code built without -pg, such as %s. Its calls are "
-              "unknown, and its time is missing from its callers' totals."),
+              "unknown, and its time is missing from its callers’ totals."),
             share_text(tally, samples).text, gms_profile_function_short_name(profile, hottest))
             ->function = hottest;
 }
@@ -108,6 +108,22 @@ static void check_threads(const GmsTally *tally, GPtrArray *notices)
                         _("For exact counts, run with one thread (OMP_NUM_THREADS=1)."),
                         _("The program uses threads or OpenMP. Calls made at the same moment are "
                           "lost, so call counts are lower bounds."));
+}
+
+static void check_overwriting(const GmsTally *tally, GPtrArray *notices)
+{
+    const GmsProfile *profile = tally->profile;
+    const char *name = profile->runs[0].input->name;
+    g_autofree char *folder = g_path_get_dirname(name);
+    g_autofree char *run_folder = gms_folder_of_run(name);
+
+    if (executable_of(tally)->uses_mpi && profile->n_ranks == 1 &&
+        g_str_equal(gms_path_tail(name), "gmon.out") && g_str_equal(folder, run_folder))
+        gms_notices_add(
+            notices, "one-rank", GMS_NOTICE_INFO,
+            _("To keep all, have each rank set GMON_OUT_PREFIX to its number, as in rank7."),
+            _("This is an MPI program. Ranks in one folder write gmon.out over each other, so this "
+              "may be only the one that ended last."));
 }
 
 static void check_wrapping(const GmsTally *tally, GPtrArray *notices)
@@ -125,12 +141,12 @@ static void check_wrapping(const GmsTally *tally, GPtrArray *notices)
         return;
 
     guint32 function = profile->spots[profile->bins[fullest->fullest.bin].first_spot].function;
-    gms_notices_add(notices, "bin-wrap", GMS_NOTICE_WARNING,
-                    _("Profile shorter runs, and open them together."),
-                    _("In %s, a counter in %s has reached %s of at most 65,535. Counters wrap or "
-                      "stop there, so the hottest code may have lost time."),
-                    fullest->file, gms_profile_function_short_name(profile, function),
-                    gms_format_count(fullest->fullest.samples).text)
+    gms_notices_add(
+        notices, "bin-wrap", GMS_NOTICE_WARNING, _("Profile shorter runs, and open them together."),
+        _("In %s, a counter in %s has reached %s of at most %s. Counters wrap or "
+          "stop there, so the hottest code may have lost time."),
+        fullest->file, gms_profile_function_short_name(profile, function),
+        gms_format_count(fullest->fullest.samples).text, gms_format_count(G_MAXUINT16).text)
         ->function = function;
 }
 
@@ -146,7 +162,7 @@ static void check_overhead(const GmsTally *tally, GPtrArray *notices)
             gms_notices_add(notices, "overhead", GMS_NOTICE_WARNING,
                             _("Build with optimisation so that small functions are inlined, or "
                               "compile them without -pg."),
-                            _("%s of the time is the profiler's own counting of calls, so small "
+                            _("%s of the time is the profiler’s own counting of calls, so small "
                               "functions that are called often look dearer than they are."),
                             share_text(tally, samples).text)
                 ->function = f;
@@ -227,7 +243,7 @@ GPtrArray *gms_trust_check(const GmsTally *tally)
     gms_notices_extend(notices, tally->profile->notices);
     check_symbols(tally, notices);
     if (tally->profile->n_runs > 0) {
-        check_sample_count(tally, notices);
+        check_overwriting(tally, notices);
         if (has_calls(tally)) {
             check_instrumentation(tally, notices);
             check_threads(tally, notices);
@@ -238,6 +254,7 @@ GPtrArray *gms_trust_check(const GmsTally *tally)
                             _("No calls were recorded, so there is no call graph and totals equal "
                               "self times."));
         }
+        check_sample_count(tally, notices);
         check_wrapping(tally, notices);
         check_overhead(tally, notices);
         check_main(tally, notices);

@@ -46,6 +46,7 @@ static void fill_info(GmsProgram *program, const GmsObject *table)
     info->has_lines = gms_debug_has_lines(program->debug);
     info->uses_mcount = program->symbols->uses_mcount;
     info->uses_threads = program->symbols->uses_threads;
+    info->uses_mpi = program->symbols->uses_mpi;
     info->etext = program->symbols->etext;
     info->main_function = program->functions.main_function;
 }

@@ -25,6 +25,9 @@ static const char *const thread_names[] = {
     "xlsmpParSelf",
     NULL,
 };
+static const char *const mpi_names[] = {
+    "MPI_Init",      "MPI_Init_thread",      "mpi_init_", "mpi_init_thread_",
+    "mpi_init_f08_", "mpi_init_thread_f08_", NULL};
 static const char *const fortran_names[] = {"gfortran_set_args", "for_set_reentrancy", "MAIN__",
                                             "QQmain", NULL};
 
@@ -54,6 +57,7 @@ gboolean gms_symbols_note(GmsSymbols *symbols, const char *name, guint64 value)
         symbols->etext = value;
     symbols->uses_threads |= is_among(bare, thread_names) ||
                              (*bare == 'G' && g_str_has_prefix(bare, "GOMP_parallel_loop"));
+    symbols->uses_mpi |= is_among(bare, mpi_names);
     symbols->uses_fortran |= is_among(bare, fortran_names);
     if (!is_among(bare, overhead_names))
         return FALSE;

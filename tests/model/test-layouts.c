@@ -2,6 +2,7 @@
 #include "base/bytes.h"
 #include "formats/gmon.h"
 #include "model/helpers.h"
+#include "model/ranks/spread.h"
 
 /* x86_64-nopie's gmon.out: a header, one histogram, then arcs. */
 #define LOW 0x400000
@@ -65,15 +66,11 @@ static GmsTally *finish(Fixture *fixture)
     return load_tally(fixture->folder, "routes made");
 }
 
-static const GmsPiece *piece_of(Fixture *fixture, const char *name, GmsPiece *piece)
+static GmsPiece piece_of(Fixture *fixture, const char *name)
 {
     g_autoptr(GmsTally) tally = load_tally(fixture->folder, "routes gmon.out");
-    GmsProgram *program = tally->profile->modules[0].program;
-    guint32 count = 0;
 
-    *piece = gms_program_get_pieces(program, &count)[*gms_program_function_pieces(
-        program, gms_test_function(tally->profile, name), &count)];
-    return piece;
+    return *gms_profile_function_entry(tally->profile, gms_test_function(tally->profile, name));
 }
 
 /* The C library's own formula, from address to bin, must agree with ours from bin to address. */
@@ -128,6 +125,26 @@ static void test_several_histograms(Fixture *fixture, gconstpointer name)
     g_assert_cmpfloat_with_epsilon(overridden->runs[0].seconds, 4 * original->seconds, 1e-9);
 }
 
+/* A rank with the same histogram twice has twice the time on every line. */
+static void test_lines_of_several_histograms(Fixture *fixture, gconstpointer name)
+{
+    copy(fixture, 0, fixture->size);
+    copy(fixture, 20, ARCS_AT);
+    save(fixture);
+
+    g_autoptr(GmsTally) tally = load_tally(fixture->folder, "routes gmon.out made");
+    g_autoptr(GmsLines) lines = gms_lines_new(tally, NULL);
+    g_autoptr(GmsSpread) spread = gms_spread_new(tally->profile, NULL);
+    g_assert_cmpuint(lines->n_hot, >, 1);
+    for (guint32 i = 0; i < lines->n_hot; i++) {
+        g_autofree double *seconds =
+            gms_spread_line_seconds(spread, lines->lines[lines->hot[i]].place);
+
+        g_assert_cmpfloat(seconds[0], >, 0);
+        g_assert_cmpfloat_with_epsilon(seconds[1], 2 * seconds[0], 1e-9);
+    }
+}
+
 static void test_no_histogram(Fixture *fixture, gconstpointer name)
 {
     copy(fixture, 0, 20);
@@ -149,12 +166,12 @@ static void test_no_arcs(Fixture *fixture, gconstpointer name)
 
 static void test_blocks(Fixture *fixture, gconstpointer name)
 {
-    GmsPiece piece;
+    GmsPiece piece = piece_of(fixture, "factorial");
 
     copy(fixture, 0, fixture->size);
     put(fixture, 2, 1);
     put(fixture, 1, 4);
-    put(fixture, piece_of(fixture, "factorial", &piece)->start, 8);
+    put(fixture, piece.start, 8);
     put(fixture, G_GUINT64_CONSTANT(5000000000), 8);
     g_autoptr(GmsTally) tally = finish(fixture);
     g_autoptr(GmsCalls) calls = gms_calls_new(tally, NULL);
@@ -167,8 +184,7 @@ static void test_blocks(Fixture *fixture, gconstpointer name)
 /* One 16-byte bin, as a debug probe writes it, with 12 bytes in one function and 4 in the next. */
 static void test_straddling_bin(Fixture *fixture, gconstpointer name)
 {
-    GmsPiece piece;
-    guint64 border = piece_of(fixture, "score_route", &piece)->start;
+    guint64 border = piece_of(fixture, "score_route").start;
 
     copy(fixture, 0, 20);
     put_histogram_header(fixture, border - 12 - 16 * 20, border + 4, 21, 10000);
@@ -183,8 +199,7 @@ static void test_straddling_bin(Fixture *fixture, gconstpointer name)
 
 static void test_main_outside_range(Fixture *fixture, gconstpointer name)
 {
-    GmsPiece piece;
-    guint64 low = (piece_of(fixture, "main", &piece)->end + 15) / 16 * 16;
+    guint64 low = (piece_of(fixture, "main").end + 15) / 16 * 16;
 
     copy(fixture, 0, 20);
     put_histogram_header(fixture, low, HIGH, (HIGH - low) / 4, 100);
@@ -248,6 +263,7 @@ void add_layout_tests(void)
     } tests[] = {
         {"/layouts/old-bsd", "x86_64-nopie", test_old_bsd},
         {"/layouts/several-histograms", "x86_64-nopie", test_several_histograms},
+        {"/layouts/lines-of-several-histograms", "x86_64-nopie", test_lines_of_several_histograms},
         {"/layouts/no-histogram", "x86_64-nopie", test_no_histogram},
         {"/layouts/no-histogram-at-run-time-addresses", "derived-old-pie", test_no_histogram},
         {"/layouts/no-arcs", "x86_64-nopie", test_no_arcs},

@@ -35,7 +35,7 @@ GmsCounterFile *gms_counter_file_parse(const char *name, const guint8 *data, gsi
     if (!read_any_layout(reader, file, error))
         return NULL;
     if (file->readings->len == 0) {
-        gms_reader_fail(reader, error, _("the file ends without any counter's value"));
+        gms_reader_fail(reader, error, _("the file ends without any counter’s value"));
         return NULL;
     }
     return g_steal_pointer(&file);

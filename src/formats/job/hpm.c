@@ -64,7 +64,7 @@ static gboolean start_region(Parser *parser, const char *line, GError **error)
     else if (gms_scan(rest, "avg time = %f", &parser->region.seconds))
         parser->section = IN_EXTREMES;
     else
-        return gms_reader_fail(parser->reader, error, _("expected a region's calls and time"));
+        return gms_reader_fail(parser->reader, error, _("expected a region’s calls and time"));
     parser->region.region = gms_counter_file_keep(parser->file, line, label_end);
     g_ptr_array_set_size(parser->names, 0);
     return TRUE;

@@ -91,6 +91,25 @@ static int compare_bins(const void *first, const void *second)
     return a->end != b->end ? GMS_COMPARE(a->end, b->end) : GMS_COMPARE(a->rate, b->rate);
 }
 
+static int compare_hits(const void *a, const void *b)
+{
+    return GMS_COMPARE(((const GmsHit *)a)->bin, ((const GmsHit *)b)->bin);
+}
+
+/* Only a file with several histograms has its bins out of order. */
+static void renumber_hits(GmsRun *run, const guint32 *renumbered)
+{
+    gboolean sorted = TRUE;
+
+    for (guint32 i = 0; i < run->n_hits; i++) {
+        run->hits[i].bin = renumbered[run->hits[i].bin];
+        sorted &= i == 0 || run->hits[i - 1].bin <= run->hits[i].bin;
+    }
+    run->fullest.bin = renumbered[run->fullest.bin];
+    if (!sorted)
+        qsort(run->hits, run->n_hits, sizeof *run->hits, compare_hits);
+}
+
 void gms_attribute_samples(GmsProfile *profile, const GmsKeyTable *bins)
 {
     g_autofree NumberedBin *sorted = g_new(NumberedBin, bins->count + 1);
@@ -111,9 +130,6 @@ void gms_attribute_samples(GmsProfile *profile, const GmsKeyTable *bins)
     profile->n_spots = spots->len;
     profile->spots = (GmsSpot *)(void *)g_array_free(spots, FALSE);
 
-    for (GmsRun *run = profile->runs; run < profile->runs + profile->n_runs; run++) {
-        for (guint32 i = 0; i < run->n_hits; i++)
-            run->hits[i].bin = renumbered[run->hits[i].bin];
-        run->fullest.bin = renumbered[run->fullest.bin];
-    }
+    for (guint32 i = 0; i < profile->n_runs; i++)
+        renumber_hits(&profile->runs[i], renumbered);
 }

@@ -11,7 +11,7 @@
 #include "model/load/nearby.h"
 #include "model/profile-private.h"
 
-/* An executable is tried against several files, since the first may be a stale one. */
+/* An executable is tried against the newest file and this many others, since some may be stale. */
 #define MOST_FILES_TRIED 4
 
 /* The best of the executables seen so far. */
@@ -20,18 +20,38 @@ typedef struct {
     GmsProgram *best;
     int best_score;
     GmsProgram *misfit; /* the first that could have written a profile, but not these */
-    guint n_misfits;
+    gboolean several_misfits;
 } Choice;
+
+static const GmsInput *find_newest(const GPtrArray *files)
+{
+    const GmsInput *newest = files->pdata[0];
+
+    for (guint i = 1; i < files->len; i++) {
+        const GmsInput *file = files->pdata[i];
+
+        if (file->modified.tv_sec > newest->modified.tv_sec)
+            newest = file;
+    }
+    return newest;
+}
 
 static GmsFit fit_of_profile(GmsProgram *program, const GmsProfile *profile)
 {
-    guint count = profile->inputs->files[GMS_KIND_GMON]->len;
-    guint tries = MIN(count, MOST_FILES_TRIED);
-    GmsFit fit = count == 0 ? GMS_FIT_POSSIBLE : GMS_FIT_NONE;
+    const GPtrArray *files = profile->inputs->files[GMS_KIND_GMON];
+    guint tries = MIN(files->len, MOST_FILES_TRIED);
 
-    for (guint i = 0; i < tries && fit == GMS_FIT_NONE; i++)
-        fit = gms_candidate_fit(program,
-                                gms_inputs_get(profile->inputs, GMS_KIND_GMON, i * count / tries));
+    if (files->len == 0)
+        return GMS_FIT_POSSIBLE;
+
+    const GmsInput *newest = find_newest(files);
+    GmsFit fit = gms_candidate_fit(program, newest);
+    for (guint i = 0; i < tries && fit == GMS_FIT_NONE; i++) {
+        const GmsInput *file = files->pdata[i * files->len / tries];
+
+        if (file != newest)
+            fit = gms_candidate_fit(program, file);
+    }
     return fit;
 }
 
@@ -42,6 +62,15 @@ static gboolean same_folder(const char *a, const char *b)
     return gms_path_tail(b) == b + length && memcmp(a, b, length) == 0;
 }
 
+static void note_misfit(Choice *choice, GmsProgram *program)
+{
+    if (choice->misfit)
+        choice->several_misfits |= !gms_program_same_build(choice->misfit, program);
+    else
+        choice->misfit = gms_program_ref(program);
+}
+
+/* One from further afield needs a certain fit, and is never blamed for not fitting. */
 static void consider(Choice *choice, GmsProgram *program, GmsFit least)
 {
     const GmsProgramInfo *info = gms_program_get_info(program);
@@ -51,8 +80,8 @@ static void consider(Choice *choice, GmsProgram *program, GmsFit least)
         return;
     GmsFit fit = fit_of_profile(program, choice->profile);
     if (fit < least) {
-        if (fit == GMS_FIT_NONE && info->uses_mcount && choice->n_misfits++ == 0)
-            choice->misfit = gms_program_ref(program);
+        if (least == GMS_FIT_POSSIBLE && info->uses_mcount)
+            note_misfit(choice, program);
         return;
     }
 
@@ -122,10 +151,8 @@ static void choose_among_others(Choice *choice, const GmsInput *anchor, const Gm
 
         if (choice->best && !same_folder(path, gms_program_get_info(choice->best)->path))
             break;
-        Choice before = *choice;
+
         consider_path(choice, path, beside ? GMS_FIT_POSSIBLE : GMS_FIT_CERTAIN);
-        if (!beside && choice->n_misfits > before.n_misfits && --choice->n_misfits == 0)
-            g_clear_pointer(&choice->misfit, gms_program_unref);
     }
 }
 
@@ -141,7 +168,15 @@ static gboolean check_readable(const GmsInput *file, GError **error)
 static gboolean fail_without_profile(const GmsProfile *profile, GError **error)
 {
     const GmsInput *program = gms_inputs_get(profile->inputs, GMS_KIND_PROGRAM, 0);
+    g_autoptr(GmsProgram) only = program && profile->inputs->files[GMS_KIND_PROGRAM]->len == 1
+                                     ? gms_candidate_open(profile, program->path, NULL)
+                                     : NULL;
+    const GmsProgramInfo *info = only ? gms_program_get_info(only) : NULL;
 
+    if (info && info->has_symbols && !info->uses_mcount && !info->is_library)
+        return gms_fail(error, GMS_ERROR_NO_PROFILE, program->name,
+                        _("there is no profile, and this executable was built without -pg. Compile "
+                          "and link it with -g -pg, and run it to have gmon.out written"));
     if (program && program->named)
         return gms_fail(error, GMS_ERROR_NO_PROFILE, program->name,
                         _("no profile was given with this executable. Running a program that was "
@@ -177,7 +212,7 @@ gboolean gms_modules_add_executable(GmsProfile *profile, const GmsProfile *previ
     if (gms_progress_cancelled(progress, error))
         return FALSE;
     /* The only profiled executable there is has most likely been rebuilt, which is worth saying. */
-    if (best || choice.n_misfits == 1)
+    if (best || (misfit && !choice.several_misfits))
         gms_profile_add_module(profile, best ? best : misfit);
     if (profile->n_modules > 0 || !anchor)
         return TRUE;

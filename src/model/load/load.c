@@ -1,16 +1,15 @@
-/* The stages of loading, and what becomes of files that cannot be used. */
+/* The stages of loading. */
 #include <glib/gi18n.h>
 
 #include "base/error.h"
 #include "model/job/job.h"
 #include "model/load/attribute.h"
+#include "model/load/earlier.h"
 #include "model/load/modules.h"
 #include "model/load/numbering.h"
+#include "model/load/remarks.h"
 #include "model/load/repeats.h"
 #include "model/notice.h"
-
-/* A job that failed can leave thousands of bad files; past these, they are only counted. */
-#define MOST_FILES_NAMED 20
 
 static GArray *list_readings(GmsProfile *profile)
 {
@@ -21,19 +20,16 @@ static GArray *list_readings(GmsProfile *profile)
         const GPtrArray *files = profile->inputs->files[kind];
 
         for (guint i = 0; i < files->len; i++) {
-            GmsReading reading = {.run.input = files->pdata[i]};
-            if (kind == GMS_KIND_LIBRARY_GMON)
+            GmsReading reading = {.run.input = files->pdata[i],
+                                  .of_library = kind == GMS_KIND_LIBRARY_GMON};
+
+            if (reading.of_library)
                 reading.run.module =
                     gms_modules_add_library(profile, files->pdata[i], &reading.error);
             g_array_append_val(readings, reading);
         }
     }
     return readings;
-}
-
-static gboolean is_mismatch(const GmsReading *reading)
-{
-    return g_error_matches(reading->error, GMS_ERROR, GMS_ERROR_MISMATCH);
 }
 
 static gboolean was_skipped_before(const GmsProfile *previous, const GmsInput *input)
@@ -63,7 +59,7 @@ static gboolean check_usable(const GmsProfile *profile, const GmsProfile *previo
         any_usable |= !reading->error && (reading->run.module == 0 || !has_ranks);
         if (reading->error && !failed)
             failed = reading;
-        if (!stray && is_mismatch(reading) &&
+        if (!stray && gms_reading_is_mismatch(reading) &&
             !(previous && was_skipped_before(previous, reading->run.input)))
             stray = reading;
     }
@@ -83,62 +79,6 @@ static gboolean check_usable(const GmsProfile *profile, const GmsProfile *previo
     return TRUE;
 }
 
-/* Returns whether there was something to say. */
-static gboolean remark_on_file(const GmsReading *reading, GPtrArray *notices)
-{
-    const char *name = reading->run.input->name;
-    g_autofree char *intact = reading->damaged ? g_format_size(reading->intact) : NULL;
-
-    if (reading->error)
-        gms_notices_add_skipped(notices, reading->error);
-    else if (reading->cut_short)
-        gms_notices_add(
-            notices, "cut-short", GMS_NOTICE_WARNING,
-            _("Copy it again, or check that the disk was not full."),
-            _("%s is cut short. What it holds is used, but calls or samples are missing."), name);
-    else if (reading->damaged)
-        gms_notices_add(notices, "damaged-file", GMS_NOTICE_WARNING,
-                        _("Copy it again, as a binary file."),
-                        _("%s is damaged. Only its first %s could be used."), name, intact);
-    return reading->error || reading->cut_short || reading->damaged;
-}
-
-static void remark_on_files(const GArray *readings, GPtrArray *notices)
-{
-    const GmsReading *forced = NULL, *assumed = NULL;
-    guint named = 0, unnamed = 0;
-
-    for (guint i = 0; i < readings->len; i++) {
-        const GmsReading *reading = &g_array_index(readings, GmsReading, i);
-
-        if (named < MOST_FILES_NAMED)
-            named += remark_on_file(reading, notices);
-        else
-            unnamed += reading->error || reading->cut_short || reading->damaged;
-        if (reading->mismatch && !forced)
-            forced = reading;
-        if (reading->rate_assumed && !assumed)
-            assumed = reading;
-    }
-    if (unnamed > 0)
-        gms_notices_add(notices, "skipped-file", GMS_NOTICE_WARNING,
-                        _("Check that the job ended normally."),
-                        ngettext("%u more file was skipped or is incomplete.",
-                                 "%u more files were skipped or are incomplete.", unnamed),
-                        unnamed);
-    if (forced)
-        gms_notices_add(notices, "mismatch", GMS_NOTICE_WARNING,
-                        _("Use the executable that made the profile, or run this one again."),
-                        /* Translators: %s is a whole message that names a file and the cause. */
-                        _("Names and lines are probably wrong. %s."), forced->mismatch->message);
-    if (assumed)
-        gms_notices_add(
-            notices, "assumed-rate", GMS_NOTICE_INFO,
-            _("If that is wrong, give the rate with --rate. Shares are right either way."),
-            _("%s does not say how often it was sampled; 100 times a second is assumed."),
-            assumed->run.input->name);
-}
-
 static void take_runs(GmsProfile *profile, GArray *readings)
 {
     profile->runs = g_new0(GmsRun, readings->len + 1);
@@ -147,7 +87,7 @@ static void take_runs(GmsProfile *profile, GArray *readings)
 
         if (reading->error || !reading->run.input)
             continue;
-        profile->n_ranks += i < profile->inputs->files[GMS_KIND_GMON]->len;
+        profile->n_ranks += !reading->of_library;
         profile->runs[profile->n_runs++] = reading->run;
         reading->run = (GmsRun){0};
     }
@@ -161,16 +101,20 @@ static gboolean load_runs(GmsProfile *profile, const GmsProfile *previous,
 {
     g_auto(GmsRunKeys) keys = {0};
     g_autoptr(GArray) readings = list_readings(profile);
+
+    gms_drop_earlier_build(profile, readings);
+
     GmsReading *all = (GmsReading *)(void *)readings->data;
 
     gms_readings_fill(profile, all, readings->len, &keys, progress);
     if (gms_progress_cancelled(progress, error) ||
         !check_usable(profile, previous, readings, error))
         return FALSE;
-    remark_on_files(readings, profile->notices);
+    gms_remark_on_readings(readings, profile->notices);
     gms_check_repeats(all, readings->len, keys.bins.count, profile->notices);
     take_runs(profile, readings);
     gms_number_ranks(profile);
+    gms_check_earlier_build(profile);
 
     gms_progress_report(progress, _("Attributing samples and calls"), 0);
     gms_attribute_samples(profile, &keys.bins);

@@ -155,7 +155,7 @@ static gboolean check_range(const GmsProgramInfo *info, const GmsGmon *gmon, Ran
     g_autofree char *actual = g_strdup_printf("0x%" G_GINT64_MODIFIER "x", end_of_text(info));
     return gms_fail(error, GMS_ERROR_MISMATCH, name,
                     _("%s does not match this profile: its code ends at %s, but the profiled "
-                      "program's ended at %s. It was rebuilt, or is another program"),
+                      "program’s ended at %s. It was rebuilt, or is another program"),
                     info->name, actual, sampled);
 }
 

@@ -5,6 +5,7 @@
 #include "base/key-table.h"
 #include "base/sort.h"
 #include "base/text.h"
+#include "model/load/earlier.h"
 #include "model/notice.h"
 #include "model/profile-private.h"
 
@@ -143,6 +144,46 @@ static void name_files(GmsProfile *profile)
     }
 }
 
+/* The first of two files with one rank's prefix, if other files have other ranks'; else NULL. */
+static const GmsRun *find_repeated_prefix(const GmsProfile *profile)
+{
+    const GmsRun *repeated = NULL;
+    gboolean several = FALSE;
+
+    for (const GmsRun *run = profile->runs; run + 1 < profile->runs + profile->n_ranks; run++) {
+        gsize length = gms_measure_rank_prefix(run->input->name);
+
+        if (length == 0)
+            return NULL;
+        if (strncmp(run[0].input->name, run[1].input->name, length + 1) != 0)
+            several = TRUE;
+        else if (!repeated)
+            repeated = run;
+    }
+    return several ? repeated : NULL;
+}
+
+static void explain_guess(const GmsProfile *profile)
+{
+    const GmsRun *repeated = find_repeated_prefix(profile);
+
+    if (repeated)
+        gms_notices_add(
+            profile->notices, "ranks-guessed", GMS_NOTICE_WARNING,
+            _("Keep the files of each run in a folder of their own."),
+            _("Files such as %s and %s seem to be one rank in several runs. Each counts "
+              "as a rank of its own, so the ranks’ numbers are not the job’s."),
+            repeated[0].file, repeated[1].file);
+    else
+        gms_notices_add(
+            profile->notices, "ranks-guessed", GMS_NOTICE_INFO,
+            _("For true ranks, have each set GMON_OUT_PREFIX to its number, as in rank7."), "%s",
+            profile->runs[0].pid >= 0
+                ? _("The files are named by process id, so their order is only a guess at the "
+                    "rank.")
+                : _("The files’ names hold no ranks, so their order is only a guess at the rank."));
+}
+
 void gms_number_ranks(GmsProfile *profile)
 {
     guint32 count = profile->n_ranks;
@@ -166,11 +207,5 @@ void gms_number_ranks(GmsProfile *profile)
 
     profile->ranks_guessed = (!named || profile->inputs->ranks_guessed) && count > 1;
     if (profile->ranks_guessed)
-        gms_notices_add(
-            profile->notices, "ranks-guessed", GMS_NOTICE_INFO,
-            _("For true ranks, put the rank into GMON_OUT_PREFIX, as in gmon.out.$PMI_RANK."), "%s",
-            profile->runs[0].pid >= 0
-                ? _("The files are named by process id, so their order is only a guess at the "
-                    "rank.")
-                : _("The files' names hold no ranks, so their order is only a guess at the rank."));
+        explain_guess(profile);
 }

@@ -352,3 +352,8 @@ void gms_run_keys_clear(GmsRunKeys *keys)
     gms_key_table_clear(&keys->bins);
     gms_key_table_clear(&keys->sites);
 }
+
+gboolean gms_reading_is_mismatch(const GmsReading *reading)
+{
+    return g_error_matches(reading->error, GMS_ERROR, GMS_ERROR_MISMATCH);
+}

@@ -11,9 +11,10 @@
 #define GMS_SITE_IS_BLOCK (1U << 24)
 
 typedef struct {
-    GmsRun run;       /* input and module are set by the caller */
-    GError *error;    /* why it could not be used */
-    GError *mismatch; /* why it would not have been used, but for force */
+    GmsRun run;          /* input and module are set by the caller */
+    gboolean of_library; /* as is this */
+    GError *error;       /* why it could not be used */
+    GError *mismatch;    /* why it would not have been used, but for force */
     gboolean cut_short, damaged, rate_assumed;
     guint64 size, intact;
     guint64 device, inode;
@@ -29,6 +30,8 @@ typedef struct {
 
 void gms_readings_fill(GmsProfile *profile, GmsReading *readings, guint count, GmsRunKeys *keys,
                        const GmsProgress *progress);
+/* Whether it could not be used because another program wrote it. */
+gboolean gms_reading_is_mismatch(const GmsReading *reading);
 void gms_reading_clear(GmsReading *reading);
 void gms_run_keys_clear(GmsRunKeys *keys);
 
