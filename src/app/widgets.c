@@ -27,6 +27,17 @@ void gms_widget_remove_children(gpointer widget)
     }
 }
 
+GListModel *gms_blank_list_new(guint count)
+{
+    GListStore *list = g_list_store_new(G_TYPE_OBJECT);
+
+    for (guint i = 0; i < count; i++) {
+        g_autoptr(GObject) item = g_object_new(G_TYPE_OBJECT, NULL);
+        g_list_store_append(list, item);
+    }
+    return G_LIST_MODEL(list);
+}
+
 GSimpleAction *gms_action_of(gpointer map, const char *name)
 {
     return G_SIMPLE_ACTION(g_action_map_lookup_action(map, name));

@@ -10,6 +10,9 @@ void gms_widget_set_label(gpointer widget, const char *name);
 /* Empties a GtkBox or a GtkListBox. */
 void gms_widget_remove_children(gpointer widget);
 
+/* Items that hold nothing, for a list whose rows go by their positions. */
+GListModel *gms_blank_list_new(guint count);
+
 /* The action of that name in a GActionMap, which must have it. */
 GSimpleAction *gms_action_of(gpointer map, const char *name);
 void gms_action_enable(gpointer map, const char *name, gboolean enabled);

@@ -4,6 +4,7 @@
 
 #include "app/advice/finding-row.h"
 #include "app/choice.h"
+#include "base/text.h"
 
 /* Thousands of damaged files make as many notices, and rows are dear. */
 #define MOST_ROWS 100
@@ -28,8 +29,7 @@ static void gms_advice_view_analysis_changed(GmsView *view, GmsAnalysis *analysi
     gboolean had_focus = gtk_widget_get_focus_child(GTK_WIDGET(self->list)) != NULL;
     GtkWidget *to_focus = NULL;
 
-    for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index(self->list, 0));)
-        gtk_list_box_remove(self->list, GTK_WIDGET(row));
+    gms_widget_remove_children(self->list);
     for (guint i = 0; i < count; i++) {
         const GmsFinding *finding = advice->pdata[i];
         GtkWidget *row = gms_finding_row_new(finding);
@@ -42,8 +42,8 @@ static void gms_advice_view_analysis_changed(GmsView *view, GmsAnalysis *analysi
 
     guint unlisted = advice->len - count;
     g_autofree char *more = g_strdup_printf(
-        ngettext("%u more notice is not listed.", "%u more notices are not listed.", unlisted),
-        unlisted);
+        ngettext("%s more notice is not listed.", "%s more notices are not listed.", unlisted),
+        gms_format_count(unlisted).text);
     gtk_label_set_text(self->more, more);
     gtk_widget_set_visible(GTK_WIDGET(self->more), unlisted > 0);
     gtk_stack_set_visible_child_name(self->pages, count > 0 ? "findings" : "empty");
@@ -51,8 +51,8 @@ static void gms_advice_view_analysis_changed(GmsView *view, GmsAnalysis *analysi
 
 static void on_row_activated(GmsAdviceView *self, GtkListBoxRow *row)
 {
-    GmsSession *session = gms_view_get_session(GMS_VIEW(self));
-    const GPtrArray *advice = gms_view_get_analysis(GMS_VIEW(self))->advice;
+    GmsSession *session = gms_view_get_session(self);
+    const GPtrArray *advice = gms_view_get_analysis(self)->advice;
     const GmsFinding *finding = advice->pdata[gtk_list_box_row_get_index(row)];
 
     g_free(self->chosen_title);

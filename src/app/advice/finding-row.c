@@ -2,8 +2,12 @@
 
 #include <glib/gi18n.h>
 
-#include "app/view.h"
+#include "app/drawing.h"
 #include "base/text.h"
+#include "graph/palette.h"
+
+/* A finding that could save this share has the hottest colour. */
+#define HOTTEST_SHARE 0.6
 
 struct _GmsFindingRow {
     GtkListBoxRow parent_instance;
@@ -22,14 +26,15 @@ static void draw_ring(GtkDrawingArea *area, cairo_t *cr, int width, int height, 
 {
     const double line_width = 4, radius = (MIN(width, height) - line_width) / 2;
     double share = GMS_FINDING_ROW(data)->saving_share;
-    GmsColor color = gms_heat_mark_color(gms_heat(share, 0.6), gms_style_is_dark());
+    GdkRGBA track = gms_ink(GTK_WIDGET(area), 0.12);
+    GdkRGBA color = gms_heat_mark(gms_heat(share, HOTTEST_SHARE));
 
     cairo_set_line_width(cr, line_width);
     cairo_set_line_cap(cr, CAIRO_LINE_CAP_ROUND);
-    cairo_set_source_rgba(cr, 0.5, 0.5, 0.5, 0.2);
+    gdk_cairo_set_source_rgba(cr, &track);
     cairo_arc(cr, width / 2.0, height / 2.0, radius, 0, 2 * G_PI);
     cairo_stroke(cr);
-    cairo_set_source_rgb(cr, color.red, color.green, color.blue);
+    gdk_cairo_set_source_rgba(cr, &color);
     cairo_arc(cr, width / 2.0, height / 2.0, radius, -G_PI_2, 2 * G_PI * share - G_PI_2);
     cairo_stroke(cr);
 }
@@ -57,6 +62,7 @@ GtkWidget *gms_finding_row_new(const GmsFinding *finding)
     gtk_widget_set_visible(self->gauge, is_advice);
     gtk_widget_set_visible(GTK_WIDGET(self->icon), !is_advice);
     if (is_advice) {
+        /* Translators: %s is a time. */
         g_autofree char *saving = g_strdup_printf(_("Saves at most %s"),
                                                   gms_format_seconds(finding->saving_seconds).text);
         set_text(self->saving, saving);

@@ -4,6 +4,7 @@
 
 #include "model/ranks/advice.h"
 
+/* One finding or notice: its gauge or icon, its title, the evidence and the next step. */
 #define GMS_TYPE_FINDING_ROW (gms_finding_row_get_type())
 G_DECLARE_FINAL_TYPE(GmsFindingRow, gms_finding_row, GMS, FINDING_ROW, GtkListBoxRow)
 

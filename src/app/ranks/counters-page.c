@@ -3,8 +3,11 @@
 #include <glib/gi18n.h>
 
 #include "app/ranks/number-table.h"
+#include "base/fit.h"
 #include "base/text.h"
 #include "model/job/job.h"
+
+#define LONGEST_LABEL 40
 
 struct _GmsCountersPage {
     AdwBin parent_instance;
@@ -52,6 +55,13 @@ static GObject *make_row(const GmsCounterRegion *region, const char *name, guint
     return gms_number_row_new(name, index, (double *)values->data, values->len);
 }
 
+static void mark_shown(GmsCountersPage *self)
+{
+    const GmsRankSet *shown = self->scope->shown;
+
+    gms_number_table_select(self->table, shown->count == 1 ? gms_rank_set_first(shown) : GMS_NONE);
+}
+
 static void show_region(GmsCountersPage *self)
 {
     const GmsProfile *profile = self->scope->profile;
@@ -62,11 +72,14 @@ static void show_region(GmsCountersPage *self)
 
     const GmsCounterRegion *region = &profile->job->regions[chosen];
     g_autoptr(GPtrArray) rows = g_ptr_array_new_with_free_func(g_object_unref);
+    gboolean all_included = self->scope->included->count == profile->n_ranks;
     add_columns(self, region);
     /* A summary of the whole job has a mean even where only one rank's profile was given. */
-    if (profile->n_ranks > 1 || region->mean_seconds != region->seconds[0])
-        g_ptr_array_add(rows, make_row(region, _("Mean"), GMS_NONE, region->mean_seconds,
-                                       region->mean_metrics, region->means));
+    if (profile->n_ranks > 1 ||
+        (!isnan(region->mean_seconds) && region->mean_seconds != region->seconds[0]))
+        g_ptr_array_add(rows, make_row(region, all_included ? _("Mean") : _("Mean of all ranks"),
+                                       GMS_NONE, region->mean_seconds, region->mean_metrics,
+                                       region->means));
     for (guint32 index = 0; index < profile->n_ranks; index++)
         if (self->scope->included->has[index])
             g_ptr_array_add(rows,
@@ -75,17 +88,32 @@ static void show_region(GmsCountersPage *self)
                                      region->metrics + (gsize)index * GMS_N_METRICS,
                                      region->values + (gsize)index * region->n_counters));
     gms_number_table_set_rows(self->table, rows);
+    mark_shown(self);
 }
 
-static void list_regions(GmsCountersPage *self, const GmsJob *job)
+static const char *label_of(const GmsProfile *profile, guint region)
 {
-    g_autoptr(GtkStringList) labels = gtk_string_list_new(NULL);
+    return region < profile->job->n_regions ? profile->job->regions[region].label : NULL;
+}
 
-    for (guint32 i = 0; i < job->n_regions; i++)
-        gtk_string_list_append(labels,
-                               *job->regions[i].label ? job->regions[i].label : _("Whole process"));
+/* The region called kept stays chosen; kept may be NULL. */
+static void list_regions(GmsCountersPage *self, const char *kept)
+{
+    const GmsJob *job = self->scope->profile->job;
+    g_autoptr(GtkStringList) labels = gtk_string_list_new(NULL);
+    guint chosen = 0;
+
+    for (guint32 i = 0; i < job->n_regions; i++) {
+        const char *label = job->regions[i].label;
+
+        gtk_string_list_take(
+            labels, gms_fit_name_in_characters(*label ? label : _("Whole process"), LONGEST_LABEL));
+        if (label == kept)
+            chosen = i;
+    }
     g_signal_handlers_block_by_func(self->regions, show_region, self);
     gtk_drop_down_set_model(self->regions, G_LIST_MODEL(labels));
+    gtk_drop_down_set_selected(self->regions, chosen);
     g_signal_handlers_unblock_by_func(self->regions, show_region, self);
     gtk_widget_set_visible(self->region_bar, job->n_regions > 1 || *job->regions->label);
 }
@@ -98,11 +126,13 @@ void gms_counters_page_update(GmsCountersPage *self, const GmsAnalysis *analysis
 
     self->scope = gms_scope_copy(scope);
     if (!same_profile)
-        list_regions(self, scope->profile->job);
+        list_regions(
+            self, previous ? label_of(previous->profile, gtk_drop_down_get_selected(self->regions))
+                           : NULL);
     if (!same_profile || !gms_rank_set_equal(previous->included, scope->included))
         show_region(self);
-    gms_number_table_select(self->table,
-                            scope->shown->count == 1 ? gms_rank_set_first(scope->shown) : GMS_NONE);
+    else
+        mark_shown(self);
 }
 
 static void gms_counters_page_finalize(GObject *object)

@@ -2,7 +2,10 @@
 
 #include <glib/gi18n.h>
 
+#include "app/choice.h"
+#include "app/widgets.h"
 #include "model/ranks/diff.h"
+#include "model/ranks/spread.h"
 
 #define MOST_OUTLIERS_AT_EACH_END 20
 #define MOST_ITEMS_IN_TITLE 8
@@ -37,11 +40,16 @@ static char *describe_group(const GmsSpread *spread, const GmsRankGroup *group)
 {
     guint32 count = group->ranks->count;
 
+    if (group->function == GMS_NONE && count == 1)
+        return g_strdup(_("In a group of its own"));
     if (group->function == GMS_NONE)
-        return g_strdup_printf(ngettext("%s rank", "%s ranks that behave alike", count),
-                               gms_format_count(count).text);
+        return g_strdup_printf(
+            ngettext("%s rank that behaves alike", "%s ranks that behave alike", count),
+            gms_format_count(count).text);
     return g_strdup_printf(
-        ngettext("%s rank, with %s in %s", "%s ranks, each with %s in %s", count),
+        /* Translators: a number, a change in time such as "+1.36 s", and a function's name. */
+        ngettext("%s rank, with %s in %s against the first group",
+                 "%s ranks, each with %s in %s against the first group", count),
         gms_format_count(count).text, gms_format_seconds_change(group->function_seconds).text,
         gms_profile_function_short_name(spread->profile, group->function));
 }
@@ -52,6 +60,7 @@ static char *describe_outlier(const GmsSpread *spread, const GmsSpreadRank *rank
         return g_strdup(_("Slower throughout"));
     if (rank->blame == GMS_NONE)
         return g_strdup(_("Faster throughout"));
+    /* Translators: a change in time such as "+1.34 s", and a function's name. */
     return g_strdup_printf(_("%s in %s, against a typical rank"),
                            gms_format_seconds_change(rank->blame_seconds).text,
                            gms_profile_function_short_name(spread->profile, rank->blame));
@@ -100,22 +109,36 @@ static void list_outliers(GmsGroupsPage *self, const GmsSpread *spread)
     gtk_widget_set_visible(GTK_WIDGET(self->outliers), spread->n_outliers > 0);
 }
 
-static void clear_list(GtkListBox *list)
+/* Marks the rows that stand for just the ranks shown. */
+static void mark_shown(GmsGroupsPage *self, const GmsScope *scope)
 {
-    for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index(list, 0));)
-        gtk_list_box_remove(list, GTK_WIDGET(row));
+    guint32 alone = scope->shown->count == 1 ? gms_rank_set_first(scope->shown) : GMS_NONE;
+    GtkListBoxRow *row;
+
+    for (int i = 0; (row = gtk_list_box_get_row_at_index(self->groups, i)); i++)
+        gms_widget_set_class(row, "chosen",
+                             !gms_scope_shows_all(scope) &&
+                                 gms_rank_set_equal(self->spread->groups[i].ranks, scope->shown));
+    for (int i = 0; (row = gtk_list_box_get_row_at_index(self->outliers, i)); i++) {
+        guint32 index;
+
+        g_variant_get(gtk_actionable_get_action_target_value(GTK_ACTIONABLE(row)), "(uu)", &index,
+                      NULL);
+        gms_widget_set_class(row, "chosen", index == alone);
+    }
 }
 
-void gms_groups_page_update(GmsGroupsPage *self, GmsSpread *spread)
+void gms_groups_page_update(GmsGroupsPage *self, const GmsAnalysis *analysis)
 {
-    if (spread == self->spread)
-        return;
-    g_clear_pointer(&self->spread, gms_spread_unref);
-    self->spread = gms_spread_ref(spread);
-    clear_list(self->groups);
-    clear_list(self->outliers);
-    list_groups(self, spread);
-    list_outliers(self, spread);
+    if (analysis->spread != self->spread) {
+        g_clear_pointer(&self->spread, gms_spread_unref);
+        self->spread = gms_spread_ref(analysis->spread);
+        gms_widget_remove_children(self->groups);
+        gms_widget_remove_children(self->outliers);
+        list_groups(self, self->spread);
+        list_outliers(self, self->spread);
+    }
+    mark_shown(self, analysis->scope);
 }
 
 static void gms_groups_page_finalize(GObject *object)

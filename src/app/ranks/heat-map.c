@@ -3,13 +3,11 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "app/ranks/heat-cells.h"
 #include "app/ranks/rank-numbers.h"
 #include "base/text.h"
 #include "model/ranks/spread.h"
 
-/* Cells this wide are drawn one by one, with room between them. */
-#define TILE_WIDTH 12
-#define RADIUS 4
 #define GAP_UNDER_WHOLE 4
 
 /* A row is a place in the spread's functions. The row of whole times, which is GMS_NONE, stays
@@ -23,8 +21,6 @@ struct _GmsHeatMap {
     gboolean scale_by_row;
     double hottest_cell;
 };
-
-typedef enum { NUMBERS_NONE, NUMBERS_BARE, NUMBERS_WITH_UNIT } Numbers;
 
 G_DEFINE_FINAL_TYPE(GmsHeatMap, gms_heat_map, GMS_TYPE_RANK_CHART)
 
@@ -49,16 +45,16 @@ static double row_height(GmsHeatMap *self, const GmsChartFrame *frame)
 }
 
 /* The part of the plot that scrolls. */
-static GmsBox rows_box(GmsHeatMap *self, const GmsChartFrame *frame)
+static GmsRect rows_box(GmsHeatMap *self, const GmsChartFrame *frame)
 {
     double above = row_height(self, frame) + GAP_UNDER_WHOLE;
 
-    return (GmsBox){frame->plot.x, frame->plot.y + above, frame->plot.width,
-                    MAX(frame->plot.height - above, 1)};
+    return (GmsRect){frame->plot.x, frame->plot.y + above, frame->plot.width,
+                     MAX(frame->plot.height - above, 1)};
 }
 
 /* The stretch of box, which is as high as the plot, that a row takes. */
-static GmsBox in_row(GmsHeatMap *self, const GmsChartFrame *frame, GmsBox box, guint32 row)
+static GmsRect in_row(GmsHeatMap *self, const GmsChartFrame *frame, GmsRect box, guint32 row)
 {
     box.height = row_height(self, frame);
     if (row != GMS_NONE)
@@ -67,198 +63,87 @@ static GmsBox in_row(GmsHeatMap *self, const GmsChartFrame *frame, GmsBox box, g
     return box;
 }
 
-static GmsBox inset(GmsBox box, double x, double y)
-{
-    return (GmsBox){box.x + x, box.y + y, box.width - 2 * x, box.height - 2 * y};
-}
-
-static gboolean has_tiles(const GmsChartFrame *frame)
-{
-    return frame->columns.slot_width >= TILE_WIDTH;
-}
-
-/* As much as the longest time leaves room for, so that all cells look alike. */
-static Numbers choose_numbers(GmsHeatMap *self, GmsPainter *painter, const GmsChartFrame *frame)
-{
-    GmsShortText longest = gms_format_seconds(spread_of(self)->whole.max);
-    double width = gms_painter_text_width(painter, longest.text, GMS_TEXT_BOLD);
-    double room = frame->columns.slot_width - 3;
-
-    if (width + 2 <= room)
-        return NUMBERS_WITH_UNIT;
-    return width - gms_painter_text_width(painter, " s", GMS_TEXT_BOLD) <= room ? NUMBERS_BARE
-                                                                                : NUMBERS_NONE;
-}
-
-static void draw_seconds(GmsPainter *painter, Numbers numbers, GmsBox tile, double seconds,
-                         GmsTextStyle style, GdkRGBA color)
-{
-    if (seconds <= 0 || numbers == NUMBERS_NONE)
-        return;
-
-    GmsShortText text = gms_format_seconds(seconds);
-    if (numbers == NUMBERS_BARE) {
-        if (!g_str_has_suffix(text.text, " s")) /* milliseconds are nothing without their unit */
-            return;
-        text.text[strlen(text.text) - strlen(" s")] = '\0';
-    }
-    gms_painter_text(painter, tile, text.text, GMS_TEXT_CENTRE | style, color);
-}
-
-static void draw_whole_times(GmsHeatMap *self, GmsPainter *painter, const GmsChartFrame *frame,
-                             Numbers numbers)
-{
-    const GmsColumns *columns = &frame->columns;
-    GmsRankAxis *axis = frame->axis;
-    double longest = spread_of(self)->whole.max;
-
-    for (guint32 column = columns->first; column < columns->end; column += columns->step) {
-        guint32 slot = gms_rank_axis_pick(axis, columns, column, axis->seconds);
-        double seconds = axis->seconds[axis->positions[slot]];
-        GmsBox tile = inset(in_row(self, frame, gms_chart_frame_column(frame, slot), GMS_NONE),
-                            has_tiles(frame), 1);
-        gboolean outlier = gms_rank_axis_is_outlier(axis, slot);
-        GdkRGBA color =
-            outlier ? gms_chart_outlier_color(painter) : gms_rgba_fade(painter->ink, 0.3);
-        double part = seconds > 0 ? seconds / longest : 0;
-        if (numbers != NUMBERS_NONE) { /* a gauge under the number */
-            GmsBox gauge = {tile.x + 3, tile.y + tile.height - 3, tile.width - 6, 3};
-            gms_painter_fill(painter, gauge, 1.5, gms_rgba_fade(painter->faint, 0.6));
-            gauge.width *= part;
-            gms_painter_fill(painter, gauge, 1.5, color);
-            tile.height -= 3;
-        } else {
-            double height = ceil(tile.height * part);
-            gms_painter_fill(painter,
-                             (GmsBox){tile.x, tile.y + tile.height - height, tile.width, height},
-                             has_tiles(frame) ? 2 : 0, color);
-        }
-        draw_seconds(painter, numbers, tile, seconds, outlier ? GMS_TEXT_BOLD : 0, painter->ink);
-    }
-}
-
-/* Narrow cells go into a picture one pixel high, which costs far less than a shape for each. */
-static void paint_stripes(GmsPainter *painter, cairo_surface_t *stripes, GmsBox box)
-{
-    cairo_surface_mark_dirty(stripes);
-    cairo_set_source_surface(painter->cr, stripes, box.x, box.y);
-    cairo_pattern_set_extend(cairo_get_source(painter->cr), CAIRO_EXTEND_REPEAT);
-    cairo_pattern_set_filter(cairo_get_source(painter->cr), CAIRO_FILTER_NEAREST);
-    cairo_rectangle(painter->cr, box.x, box.y, box.width, box.height);
-    cairo_fill(painter->cr);
-}
-
-static void draw_cells(GmsHeatMap *self, GmsPainter *painter, const GmsChartFrame *frame,
-                       Numbers numbers, guint32 row)
-{
-    const GmsSpread *spread = spread_of(self);
-    const GmsColumns *columns = &frame->columns;
-    guint32 function = spread->functions[row];
-    g_autofree double *seconds = gms_spread_function_seconds(spread, function);
-    double hottest =
-        self->scale_by_row ? gms_spread_get_function(spread, function)->max : self->hottest_cell;
-    cairo_surface_t *stripes = cairo_image_surface_create(CAIRO_FORMAT_RGB24, frame->plot.width, 1);
-    guint32 *pixels = (guint32 *)cairo_image_surface_get_data(stripes);
-
-    for (guint32 column = columns->first; column < columns->end; column += columns->step) {
-        guint32 slot = gms_rank_axis_pick(frame->axis, columns, column, seconds);
-        double value = seconds[frame->axis->positions[slot]];
-        GmsColor fill = gms_heat_color(gms_heat(value, hottest), painter->dark);
-        GmsBox box = gms_chart_frame_column(frame, slot);
-        if (has_tiles(frame)) {
-            GmsBox tile = inset(in_row(self, frame, box, row), 1, 1);
-            gms_painter_fill(painter, tile, MIN(RADIUS, floor(tile.width / 6)),
-                             gms_color_to_rgba(fill, 1));
-            draw_seconds(painter, numbers, tile, value, 0,
-                         gms_color_to_rgba(gms_text_color_on(fill), 1));
-            continue;
-        }
-        guint32 pixel = gms_color_to_hex(fill);
-        int end = MIN(box.x + box.width - frame->plot.x, frame->plot.width);
-        for (int x = MAX(box.x - frame->plot.x, 0); x < end; x++)
-            pixels[x] = pixel;
-    }
-    if (!has_tiles(frame))
-        paint_stripes(painter, stripes, inset(in_row(self, frame, frame->plot, row), 0, 1));
-    cairo_surface_destroy(stripes);
-}
-
 static const GmsSpreadStats *stats_of(const GmsSpread *spread, guint32 row)
 {
     return row != GMS_NONE ? gms_spread_get_function(spread, spread->functions[row])
                            : &spread->whole;
 }
 
-static void draw_labels(GmsHeatMap *self, GmsPainter *painter, const GmsChartFrame *frame,
-                        guint32 row)
+static void draw_labels(GmsHeatMap *self, GmsPen *pen, const GmsChartFrame *frame, guint32 row)
 {
     const GmsSpread *spread = spread_of(self);
     const GmsSpreadStats *stats = stats_of(spread, row);
-    GmsBox name = in_row(self, frame, frame->names, row);
-    gboolean selected = row != GMS_NONE && row == self->selected_row;
+    GmsRect name = in_row(self, frame, frame->names, row);
 
-    if (selected)
-        gms_painter_fill(painter, inset(name, -5, 1), RADIUS + 1,
-                         gms_rgba_fade(painter->accent, 0.2));
-    gms_painter_text(painter, name,
-                     row != GMS_NONE
-                         ? gms_profile_function_short_name(spread->profile, spread->functions[row])
-                         : _("All functions"),
-                     row == GMS_NONE ? GMS_TEXT_BOLD : 0, painter->ink);
+    if (row == GMS_NONE) {
+        gms_pen_text(pen, name, _("All functions"), GMS_TEXT_BOLD, pen->ink);
+    } else {
+        if (row == self->selected_row)
+            gms_pen_highlight(pen, name);
+        gms_pen_name(pen, name,
+                     gms_profile_function_short_name(spread->profile, spread->functions[row]),
+                     GMS_TEXT_LEFT, pen->ink);
+    }
     /* An imbalance that noise can explain is only whispered. */
-    gms_painter_text(painter, in_row(self, frame, frame->notes, row),
-                     gms_format_percent(stats->imbalance).text,
-                     GMS_TEXT_RIGHT | (stats->uneven ? GMS_TEXT_BOLD : 0),
-                     stats->uneven ? painter->ink : painter->dim);
+    gms_pen_text(
+        pen, in_row(self, frame, frame->notes, row), gms_format_percent(stats->imbalance).text,
+        GMS_TEXT_RIGHT | (stats->uneven ? GMS_TEXT_BOLD : 0), stats->uneven ? pen->ink : pen->dim);
 }
 
-static void outline_cell(GmsHeatMap *self, GmsPainter *painter, const GmsChartFrame *frame,
-                         GmsChartCell cell, GdkRGBA color)
+static void draw_cells(GmsHeatMap *self, const GmsHeatCells *cells, guint32 row)
 {
-    GmsBox box = in_row(self, frame, gms_chart_frame_column(frame, cell.slot), cell.row);
+    const GmsSpread *spread = spread_of(self);
+    g_autofree double *seconds = gms_spread_function_seconds(spread, spread->functions[row]);
 
-    gms_painter_clip(painter,
-                     inset(cell.row != GMS_NONE ? rows_box(self, frame) : frame->plot, -2, 0));
-    gms_painter_outline(painter, inset(box, has_tiles(frame) ? 0 : -2, 0), RADIUS, 2, color);
-    cairo_restore(painter->cr);
+    gms_heat_cells_draw_row(cells, in_row(self, cells->frame, cells->frame->plot, row), seconds,
+                            self->scale_by_row ? stats_of(spread, row)->max : self->hottest_cell);
 }
 
-static void gms_heat_map_draw(GmsRankChart *chart, GmsPainter *painter, const GmsChartFrame *frame)
+static void outline_cell(GmsHeatMap *self, const GmsHeatCells *cells, GmsChartCell cell,
+                         GdkRGBA color)
+{
+    const GmsChartFrame *frame = cells->frame;
+    GmsRect room = cell.row != GMS_NONE ? rows_box(self, frame) : frame->plot;
+
+    gms_pen_clip(cells->pen, (GmsRect){room.x - 2, room.y, room.width + 4, room.height});
+    gms_heat_cells_outline(cells, in_row(self, frame, frame->plot, cell.row), cell.slot, color);
+    cairo_restore(cells->pen->cr);
+}
+
+static void gms_heat_map_draw(GmsRankChart *chart, GmsPen *pen, const GmsChartFrame *frame)
 {
     GmsHeatMap *self = GMS_HEAT_MAP(chart);
 
     if (!spread_of(self))
         return;
 
-    GmsBox rows = rows_box(self, frame);
-    Numbers numbers = choose_numbers(self, painter, frame);
+    GmsRect rows = rows_box(self, frame);
+    GmsHeatCells cells = gms_heat_cells_begin(pen, frame);
     double top = gtk_adjustment_get_value(self->rows);
     guint32 end = MIN(ceil(top + rows.height / row_height(self, frame)), count_rows(self));
-    gms_painter_text(painter, (GmsBox){frame->notes.x, 4, frame->notes.width, frame->line + 2},
-                     _("Imbalance"), GMS_TEXT_RIGHT, painter->dim);
-    draw_labels(self, painter, frame, GMS_NONE);
-    gms_painter_clip(painter, frame->plot);
-    draw_whole_times(self, painter, frame, numbers);
-    cairo_restore(painter->cr);
+    gms_pen_text(pen, (GmsRect){frame->notes.x, 4, frame->notes.width, frame->line + 2},
+                 _("Imbalance"), GMS_TEXT_RIGHT, pen->dim);
+    draw_labels(self, pen, frame, GMS_NONE);
+    gms_pen_clip(pen, frame->plot);
+    gms_heat_cells_draw_whole(&cells, in_row(self, frame, frame->plot, GMS_NONE));
+    cairo_restore(pen->cr);
 
-    gms_painter_clip(painter,
-                     (GmsBox){0, rows.y, gtk_widget_get_width(GTK_WIDGET(self)), rows.height});
+    gms_pen_clip(pen, (GmsRect){0, rows.y, gtk_widget_get_width(GTK_WIDGET(self)), rows.height});
     for (guint32 row = top; row < end; row++)
-        draw_labels(self, painter, frame, row);
-    cairo_restore(painter->cr);
-    gms_painter_clip(painter, rows);
+        draw_labels(self, pen, frame, row);
+    cairo_restore(pen->cr);
+    gms_pen_clip(pen, rows);
     for (guint32 row = top; row < end; row++)
-        draw_cells(self, painter, frame, numbers, row);
-    cairo_restore(painter->cr);
+        draw_cells(self, &cells, row);
+    cairo_restore(pen->cr);
 
     GmsChartCell hot = gms_rank_chart_get_hot_cell(chart);
     if (hot.slot != GMS_NONE)
-        outline_cell(self, painter, frame, hot, painter->dim);
+        outline_cell(self, &cells, hot, pen->dim);
     if (frame->axis->analysis->scope->shown->count == 1)
         for (guint32 slot = frame->columns.first; slot < frame->columns.end; slot++)
             if (gms_rank_axis_is_chosen(frame->axis, slot))
-                outline_cell(self, painter, frame, (GmsChartCell){slot, self->selected_row},
-                             painter->accent);
+                outline_cell(self, &cells, (GmsChartCell){slot, self->selected_row}, pen->accent);
 }
 
 static GmsChartCell gms_heat_map_locate(GmsRankChart *chart, const GmsChartFrame *frame,
@@ -282,6 +167,33 @@ static GmsChartCell gms_heat_map_locate(GmsRankChart *chart, const GmsChartFrame
     return cell;
 }
 
+static char *describe_whole_time(GmsRankAxis *axis, guint32 slot)
+{
+    GmsShortText seconds = gms_format_seconds(axis->seconds[axis->positions[slot]]);
+    double before = gms_rank_axis_get_seconds_before(axis, slot);
+
+    if (!isnan(before))
+        /* Translators: a rank's time now, and in the run that it is compared with. */
+        return g_strdup_printf(_("%s sampled; it was %s before"), seconds.text,
+                               gms_format_seconds(before).text);
+    /* Translators: a rank's time, and the median of all ranks' times. */
+    return g_strdup_printf(_("%s sampled; the median is %s"), seconds.text,
+                           gms_format_seconds(axis->analysis->spread->median_seconds).text);
+}
+
+static char *describe_time(GmsRankAxis *axis, guint32 slot, guint32 function)
+{
+    const GmsSpread *spread = axis->analysis->spread;
+    g_autofree double *all = gms_spread_function_seconds(spread, function);
+    double seconds = all[axis->positions[slot]], whole = axis->seconds[axis->positions[slot]];
+
+    /* Translators: a function's time, a percentage, and its mean time on all ranks. */
+    return g_strdup_printf(
+        _("%s, which is %s of this rank; the mean is %s"), gms_format_seconds(seconds).text,
+        gms_format_percent(whole > 0 ? seconds / whole : 0).text,
+        gms_format_seconds(gms_spread_get_function(spread, function)->mean).text);
+}
+
 static char *gms_heat_map_describe(GmsRankChart *chart, GmsChartCell cell)
 {
     const GmsSpread *spread = spread_of(chart);
@@ -295,19 +207,12 @@ static char *gms_heat_map_describe(GmsRankChart *chart, GmsChartCell cell)
         return g_strdup(gms_profile_function_name(spread->profile, function));
 
     g_autofree char *rank = gms_describe_rank(axis, cell.slot);
-    guint32 position = axis->positions[cell.slot];
-    double whole = axis->seconds[position];
-    if (cell.row == GMS_NONE)
-        return g_strdup_printf(_("%s\n%s sampled; the median is %s"), rank,
-                               gms_format_seconds(whole).text,
-                               gms_format_seconds(spread->median_seconds).text);
-
-    g_autofree double *seconds = gms_spread_function_seconds(spread, function);
-    return g_strdup_printf(_("%s\n%s\n%s, which is %s of this rank; the mean is %s"), rank,
-                           gms_profile_function_short_name(spread->profile, function),
-                           gms_format_seconds(seconds[position]).text,
-                           gms_format_percent(whole > 0 ? seconds[position] / whole : 0).text,
-                           gms_format_seconds(stats_of(spread, cell.row)->mean).text);
+    g_autofree char *time = function == GMS_NONE ? describe_whole_time(axis, cell.slot)
+                                                 : describe_time(axis, cell.slot, function);
+    if (function == GMS_NONE)
+        return g_strjoin("\n", rank, time, NULL);
+    return g_strjoin("\n", rank, gms_profile_function_short_name(spread->profile, function), time,
+                     NULL);
 }
 
 static guint32 gms_heat_map_get_function(GmsRankChart *chart, guint32 row)
@@ -378,13 +283,6 @@ void gms_heat_map_set_scale_by_row(GmsHeatMap *self, gboolean by_row)
 GtkAdjustment *gms_heat_map_get_rows(GmsHeatMap *self)
 {
     return self->rows;
-}
-
-GmsBox gms_heat_map_get_cell_box(GmsHeatMap *self, GmsChartCell cell)
-{
-    GmsChartFrame frame = gms_rank_chart_get_frame(GMS_RANK_CHART(self));
-
-    return in_row(self, &frame, gms_chart_frame_column(&frame, cell.slot), cell.row);
 }
 
 static void gms_heat_map_finalize(GObject *object)

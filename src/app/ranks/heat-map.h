@@ -14,5 +14,3 @@ void gms_heat_map_select(GmsHeatMap *self, guint32 function);
 void gms_heat_map_set_scale_by_row(GmsHeatMap *self, gboolean by_row);
 /* The functions' rows in view, counted in rows. */
 GtkAdjustment *gms_heat_map_get_rows(GmsHeatMap *self);
-/* Where a cell is drawn, in or out of view. */
-GmsBox gms_heat_map_get_cell_box(GmsHeatMap *self, GmsChartCell cell);

@@ -1,10 +1,12 @@
 app_sources += files(
+  'choice-label.c',
   'counters-page.c',
   'groups-page.c',
+  'heat-cells.c',
   'heat-map.c',
   'mpi-page.c',
   'number-table.c',
-  'painter.c',
+  'pen.c',
   'rank-axis.c',
   'rank-bars.c',
   'rank-chart.c',

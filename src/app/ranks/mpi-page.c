@@ -4,6 +4,7 @@
 
 #include "app/ranks/number-table.h"
 #include "app/ranks/rank-bars.h"
+#include "base/text.h"
 #include "model/job/job.h"
 
 enum { SAMPLED_COLOR = 0, MPI_COLOR = 5 };
@@ -29,8 +30,10 @@ static void show_bars(GmsMpiPage *self, GmsRankAxis *axis, const GmsJob *job)
         unseen[p] = mpi ? mpi->unseen_seconds : NAN;
     }
     gms_rank_bars_clear(self->bars);
+    /* Translators: the part of a rank's elapsed time that the profile's samples cover. */
     gms_rank_bars_add(self->bars, _("Sampled"), GMS_NONE, SAMPLED_COLOR, TRUE, sampled);
     gms_rank_bars_add(self->bars, _("MPI"), GMS_NONE, MPI_COLOR, FALSE, waiting);
+    /* Translators: the part of a rank's elapsed time that is neither sampled nor in MPI. */
     gms_rank_bars_add(self->bars, _("Unseen"), GMS_NONE, GMS_SERIES_COLORS, TRUE, unseen);
 }
 
@@ -75,11 +78,13 @@ static char *tell_routines(guint32 n_listed, gboolean mean)
 {
     if (n_listed == 0)
         return g_strdup(_("No summary lists the routines of the ranks shown."));
-    return g_strdup_printf(mean ? ngettext("The routines are those of %u rank.",
-                                           "The routines are the mean of %u ranks.", n_listed)
-                                : ngettext("The routines are those of %u rank.",
-                                           "The routines are the sum of %u ranks.", n_listed),
-                           n_listed);
+    if (n_listed == 1)
+        return g_strdup(_("The routines are those of one rank."));
+    return g_strdup_printf(mean ? ngettext("The routines are the mean of %s rank.",
+                                           "The routines are the mean of %s ranks.", n_listed)
+                                : ngettext("The routines are the sum of %s rank.",
+                                           "The routines are the sum of %s ranks.", n_listed),
+                           gms_format_count(n_listed).text);
 }
 
 void gms_mpi_page_update(GmsMpiPage *self)

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "app/column-titles.h"
 #include "base/ids.h"
 #include "base/sort.h"
 #include "base/text.h"
@@ -84,6 +85,7 @@ static void set_up_cell(GtkListItemFactory *factory, GtkListItem *item, const Co
     GtkWidget *label = gtk_label_new(NULL);
 
     gtk_label_set_xalign(GTK_LABEL(label), column ? 1 : 0);
+    gtk_widget_set_margin_start(label, 6);
     gtk_widget_add_css_class(label, "numeric");
     gtk_list_item_set_child(item, label);
 }
@@ -116,19 +118,6 @@ static int compare_rows(gconstpointer a, gconstpointer b, gpointer data)
                        fmax(x->values[column->place], -INFINITY));
 }
 
-/* A column view has no way to align a title, so this reaches for the last one's widget. */
-static void align_last_title_right(GmsNumberTable *self)
-{
-    GtkWidget *header = gtk_widget_get_first_child(GTK_WIDGET(self->view));
-    GtkWidget *title = header ? gtk_widget_get_last_child(header) : NULL;
-    GtkWidget *box = title ? gtk_widget_get_first_child(title) : NULL;
-
-    if (!box)
-        return;
-    gtk_widget_set_direction(box, GTK_TEXT_DIR_RTL); /* which puts the sort arrow first */
-    gtk_widget_set_halign(box, GTK_ALIGN_START);
-}
-
 static void append_column(GmsNumberTable *self, const char *title, Column *column)
 {
     GtkListItemFactory *factory = gtk_signal_list_item_factory_new();
@@ -140,6 +129,7 @@ static void append_column(GmsNumberTable *self, const char *title, Column *colum
     gtk_column_view_column_set_sorter(added, sorter);
     gtk_column_view_column_set_expand(added, TRUE);
     gtk_column_view_append_column(self->view, added);
+    gms_column_view_dress_last_title(self->view, column != NULL, column ? column->tooltip : NULL);
 }
 
 void gms_number_table_reset(GmsNumberTable *self, const char *names_title, const char *unknown)
@@ -163,7 +153,6 @@ void gms_number_table_add_column(GmsNumberTable *self, const char *title, const 
     Column column = {self->n_numbers++, tooltip, self->unknown, format, detail};
 
     append_column(self, title, g_memdup2(&column, sizeof column));
-    align_last_title_right(self);
 }
 
 void gms_number_table_set_rows(GmsNumberTable *self, GPtrArray *rows)
@@ -218,7 +207,7 @@ static void gms_number_table_init(GmsNumberTable *self)
     gtk_single_selection_set_can_unselect(selection, TRUE);
     gtk_column_view_set_model(self->view, GTK_SELECTION_MODEL(selection));
     gtk_column_view_set_reorderable(self->view, FALSE);
-    gtk_widget_add_css_class(GTK_WIDGET(self->view), "data-table");
+    gtk_widget_add_css_class(GTK_WIDGET(self), "table");
     g_signal_connect_swapped(self->view, "activate", G_CALLBACK(on_activate), self);
     gtk_scrolled_window_set_child(GTK_SCROLLED_WINDOW(scroller), GTK_WIDGET(self->view));
     adw_bin_set_child(ADW_BIN(self), scroller);

@@ -200,6 +200,19 @@ const GmsRun *gms_rank_axis_get_run(GmsRankAxis *self, guint32 slot)
     return &self->analysis->scope->profile->runs[self->indices[self->positions[slot]]];
 }
 
+double gms_rank_axis_get_seconds_before(GmsRankAxis *self, guint32 slot)
+{
+    const GmsProfile *profile = self->analysis->scope->profile;
+    const GmsProfile *baseline = self->analysis->scope->baseline;
+
+    /* With another number of ranks, each had another part of the work. */
+    if (!baseline || baseline == profile || baseline->n_ranks != profile->n_ranks)
+        return NAN;
+
+    guint32 index = gms_profile_find_rank(baseline, gms_rank_axis_get_run(self, slot)->rank);
+    return index != GMS_NONE ? baseline->runs[index].seconds : NAN;
+}
+
 GmsRankAxis *gms_rank_axis_new(void)
 {
     return g_object_new(GMS_TYPE_RANK_AXIS, NULL);

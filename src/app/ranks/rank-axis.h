@@ -56,4 +56,6 @@ guint32 gms_rank_axis_pick(GmsRankAxis *self, const GmsColumns *columns, guint32
 gboolean gms_rank_axis_is_outlier(GmsRankAxis *self, guint32 slot);
 /* Whether the rank is shown while others are not. */
 gboolean gms_rank_axis_is_chosen(GmsRankAxis *self, guint32 slot);
+/* Of the rank with the same number in another run that is the baseline; else NAN. */
+double gms_rank_axis_get_seconds_before(GmsRankAxis *self, guint32 slot);
 const GmsRun *gms_rank_axis_get_run(GmsRankAxis *self, guint32 slot);

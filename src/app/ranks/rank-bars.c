@@ -48,76 +48,68 @@ static double y_of(GmsRankBars *self, const GmsChartFrame *frame, double seconds
     return round(frame->plot.y + margin + (frame->plot.height - 2 * margin) * (1 - part));
 }
 
-static GmsBox bar_box(const GmsChartFrame *frame, guint32 slot)
+static GmsRect bar_box(const GmsChartFrame *frame, guint32 slot)
 {
-    GmsBox box = gms_chart_frame_column(frame, slot);
-    double gap = frame->columns.slot_width >= 24
-                     ? round(MAX(box.width * 0.24, box.width - WIDEST_BAR) / 2)
-                 : frame->columns.slot_width >= 8 ? 1
-                                                  : 0;
+    GmsRect box = gms_chart_frame_column(frame, slot);
+    double gap = frame->columns.slot_width >= 8 ? 1 : 0;
 
-    return (GmsBox){box.x + gap, box.y, box.width - 2 * gap, box.height};
+    if (frame->columns.slot_width >= 24)
+        gap = round(MAX(box.width * 0.24, box.width - WIDEST_BAR) / 2);
+    return (GmsRect){box.x + gap, box.y, box.width - 2 * gap, box.height};
 }
 
-static void draw_rule(GmsRankBars *self, GmsPainter *painter, const GmsChartFrame *frame,
-                      double seconds, GdkRGBA color)
+static void draw_rule(GmsRankBars *self, GmsPen *pen, const GmsChartFrame *frame, double seconds,
+                      GdkRGBA color)
 {
-    gms_painter_fill(painter,
-                     (GmsBox){frame->plot.x, y_of(self, frame, seconds), frame->plot.width, 1}, 0,
-                     color);
+    gms_pen_fill(pen, (GmsRect){frame->plot.x, y_of(self, frame, seconds), frame->plot.width, 1}, 0,
+                 color);
 }
 
-static void draw_scale(GmsRankBars *self, GmsPainter *painter, const GmsChartFrame *frame)
+static void draw_scale(GmsRankBars *self, GmsPen *pen, const GmsChartFrame *frame)
 {
     double least = self->tallest * MIN(2.2 * frame->line / frame->plot.height, 0.5);
-    double power = pow(10, floor(log10(least)));
-    double step = power * (least <= power       ? 1
-                           : least <= 2 * power ? 2
-                           : least <= 5 * power ? 5
-                                                : 10);
+    double step = gms_chart_round_step(least);
 
     for (guint i = 0; i * step <= self->tallest; i++) {
-        draw_rule(self, painter, frame, i * step, painter->faint);
-        gms_painter_text(painter,
-                         (GmsBox){frame->notes.x, y_of(self, frame, i * step) - frame->line / 2,
-                                  frame->notes.width, frame->line},
-                         gms_format_seconds(i * step).text, GMS_TEXT_RIGHT, painter->dim);
+        draw_rule(self, pen, frame, i * step, pen->faint);
+        gms_pen_text(pen,
+                     (GmsRect){frame->notes.x, y_of(self, frame, i * step) - frame->line / 2,
+                               frame->notes.width, frame->line},
+                     gms_format_seconds(i * step).text, GMS_TEXT_RIGHT, pen->dim);
     }
 }
 
 /* The legend lists the series as they are stacked, from the bottom up. */
-static GmsBox legend_box(GmsRankBars *self, const GmsChartFrame *frame, guint32 row)
+static GmsRect legend_box(GmsRankBars *self, const GmsChartFrame *frame, guint32 row)
 {
     double height =
         floor(CLAMP(frame->names.height / self->series->len, frame->line, frame->line + 8));
     double bottom = frame->names.y + MIN(frame->names.height, height * self->series->len);
 
-    return (GmsBox){frame->names.x, bottom - (row + 1) * height, frame->names.width, height};
+    return (GmsRect){frame->names.x, bottom - (row + 1) * height, frame->names.width, height};
 }
 
-static void draw_legend(GmsRankBars *self, GmsPainter *painter, const GmsChartFrame *frame)
+static void draw_legend(GmsRankBars *self, GmsPen *pen, const GmsChartFrame *frame)
 {
     for (guint32 row = 0; row < self->series->len; row++) {
-        GmsBox box = legend_box(self, frame, row);
+        GmsRect box = legend_box(self, frame, row);
         double dot = round(frame->line * 0.6);
         if (box.y < frame->names.y)
             break;
         if (row == self->selected_row)
-            gms_painter_fill(painter,
-                             (GmsBox){box.x - 5, box.y + 1, box.width + 10, box.height - 2}, 5,
-                             gms_rgba_fade(painter->accent, 0.2));
-        gms_painter_fill(
-            painter, (GmsBox){box.x, round(box.y + (box.height - dot) / 2), dot, dot}, 3,
-            gms_color_to_rgba(gms_series_color(series_at(self, row)->color, painter->dark), 1));
-        gms_painter_text(painter, (GmsBox){box.x + dot + 6, box.y, box.width - dot - 6, box.height},
-                         series_at(self, row)->name, GMS_TEXT_LEFT, painter->ink);
+            gms_pen_highlight(pen, box);
+        gms_pen_fill(
+            pen, (GmsRect){box.x, round(box.y + (box.height - dot) / 2), dot, dot}, 3,
+            gms_color_to_rgba(gms_series_color(series_at(self, row)->color, pen->dark), 1));
+        gms_pen_name(pen, (GmsRect){box.x + dot + 6, box.y, box.width - dot - 6, box.height},
+                     series_at(self, row)->name, GMS_TEXT_LEFT, pen->ink);
     }
 }
 
-static GmsBox segment_box(GmsRankBars *self, const GmsChartFrame *frame, GmsChartCell cell)
+static GmsRect segment_box(GmsRankBars *self, const GmsChartFrame *frame, GmsChartCell cell)
 {
     guint32 position = frame->axis->positions[cell.slot];
-    GmsBox box = bar_box(frame, cell.slot);
+    GmsRect box = bar_box(frame, cell.slot);
     double below = 0;
 
     for (guint32 row = 0; row < cell.row; row++)
@@ -127,81 +119,80 @@ static GmsBox segment_box(GmsRankBars *self, const GmsChartFrame *frame, GmsChar
     return box;
 }
 
-static void draw_segment(GmsRankBars *self, GmsPainter *painter, const GmsChartFrame *frame,
+static void draw_segment(GmsRankBars *self, GmsPen *pen, const GmsChartFrame *frame,
                          GmsChartCell cell)
 {
     const Series *series = series_at(self, cell.row);
     double seconds = series->seconds[frame->axis->positions[cell.slot]];
-    GmsBox box = segment_box(self, frame, cell);
+    GmsRect box = segment_box(self, frame, cell);
     GmsColor fill =
         is_lone(self)
-            ? gms_heat_mark_color(gms_heat(seconds - series->mean, self->tallest), painter->dark)
-            : gms_series_color(series->color, painter->dark);
+            ? gms_heat_mark_color(gms_heat(seconds - series->mean, self->tallest), pen->dark)
+            : gms_series_color(series->color, pen->dark);
     gboolean wide = frame->columns.slot_width >= 12;
 
     if (wide && cell.row > 0 && box.height > 2)
         box.height--;
-    gms_painter_fill(painter, box, wide ? 3 : 0, gms_color_to_rgba(fill, 1));
+    gms_pen_fill(pen, box, wide ? 3 : 0, gms_color_to_rgba(fill, 1));
     if (is_lone(self) || box.height < frame->line || box.width < 2 * frame->line)
         return;
 
     GmsShortText text = gms_format_seconds(seconds);
-    if (gms_painter_text_width(painter, text.text, 0) <= box.width - 2)
-        gms_painter_text(painter, box, text.text, GMS_TEXT_CENTRE,
-                         gms_color_to_rgba(gms_text_color_on(fill), 1));
+    if (gms_pen_text_width(pen, text.text, 0) <= box.width - 2)
+        gms_pen_text(pen, box, text.text, GMS_TEXT_CENTRE,
+                     gms_color_to_rgba(gms_text_color_on(fill), 1));
 }
 
-static void draw_bars(GmsRankBars *self, GmsPainter *painter, const GmsChartFrame *frame)
+static void draw_bars(GmsRankBars *self, GmsPen *pen, const GmsChartFrame *frame)
 {
     const GmsColumns *columns = &frame->columns;
 
     for (guint32 column = columns->first; column < columns->end; column += columns->step) {
         guint32 slot = gms_rank_axis_pick(frame->axis, columns, column, self->telling);
         if (columns->step == 1 && gms_rank_axis_is_chosen(frame->axis, slot))
-            gms_painter_fill(painter, gms_chart_frame_column(frame, slot),
-                             columns->slot_width >= 12 ? 5 : 0,
-                             gms_rgba_fade(painter->accent, 0.14));
+            gms_pen_fill(pen, gms_chart_frame_column(frame, slot),
+                         columns->slot_width >= 12 ? 5 : 0, gms_rgba_fade(pen->accent, 0.14));
         for (guint32 row = 0; row < self->series->len; row++)
-            draw_segment(self, painter, frame, (GmsChartCell){slot, row});
+            draw_segment(self, pen, frame, (GmsChartCell){slot, row});
     }
 }
 
-static void gms_rank_bars_draw(GmsRankChart *chart, GmsPainter *painter, const GmsChartFrame *frame)
+static void gms_rank_bars_draw(GmsRankChart *chart, GmsPen *pen, const GmsChartFrame *frame)
 {
     GmsRankBars *self = GMS_RANK_BARS(chart);
 
     if (self->series->len == 0)
         return;
     if (is_lone(self)) {
-        draw_rule(self, painter, frame, 0, painter->faint);
-        gms_painter_text(painter, frame->names, series_at(self, 0)->name, GMS_TEXT_BOLD,
-                         painter->ink);
+        draw_rule(self, pen, frame, 0, pen->faint);
+        gms_pen_name(pen, frame->names, series_at(self, 0)->name, GMS_TEXT_BOLD, pen->ink);
     } else {
-        draw_legend(self, painter, frame);
+        draw_legend(self, pen, frame);
     }
     if (self->tallest <= 0)
         return;
     if (!is_lone(self))
-        draw_scale(self, painter, frame);
+        draw_scale(self, pen, frame);
 
-    gms_painter_clip(painter, frame->plot);
-    draw_bars(self, painter, frame);
+    gms_pen_clip(pen, frame->plot);
+    draw_bars(self, pen, frame);
     GmsChartCell hot = gms_rank_chart_get_hot_cell(chart);
     if (hot.slot != GMS_NONE) {
-        GmsBox box =
+        GmsRect box =
             hot.row < self->series->len ? segment_box(self, frame, hot) : bar_box(frame, hot.slot);
-        gms_painter_outline(painter, (GmsBox){box.x - 2, box.y - 1, box.width + 4, box.height + 3},
-                            4, 2, painter->dim);
+        gms_pen_outline(pen, (GmsRect){box.x - 2, box.y - 1, box.width + 4, box.height + 3}, 4, 2,
+                        pen->dim);
     }
-    cairo_restore(painter->cr);
+    cairo_restore(pen->cr);
 
     if (is_lone(self)) {
         double mean = series_at(self, 0)->mean;
         double y = CLAMP(y_of(self, frame, mean) - frame->line / 2, frame->notes.y,
                          frame->notes.y + frame->notes.height - frame->line);
-        draw_rule(self, painter, frame, mean, gms_rgba_fade(painter->ink, 0.45));
-        gms_painter_text(painter, (GmsBox){frame->notes.x, y, frame->notes.width, frame->line},
-                         _("mean"), GMS_TEXT_LEFT, painter->dim);
+        draw_rule(self, pen, frame, mean, gms_rgba_fade(pen->ink, 0.45));
+        gms_pen_text(pen, (GmsRect){frame->notes.x, y, frame->notes.width, frame->line},
+                     /* Translators: beside the line at the mean time of all ranks. */
+                     _("mean"), GMS_TEXT_LEFT, pen->dim);
     }
 }
 
@@ -214,8 +205,8 @@ static GmsChartCell gms_rank_bars_locate(GmsRankChart *chart, const GmsChartFram
     if (column != GMS_NONE && self->series->len > 0)
         cell.slot = gms_rank_axis_pick(frame->axis, &frame->columns, column, self->telling);
     for (guint32 row = 0; row < self->series->len; row++) {
-        GmsBox box = column != GMS_NONE ? segment_box(self, frame, (GmsChartCell){cell.slot, row})
-                                        : legend_box(self, frame, row);
+        GmsRect box = column != GMS_NONE ? segment_box(self, frame, (GmsChartCell){cell.slot, row})
+                                         : legend_box(self, frame, row);
         if (is_lone(self) || (y >= box.y && y < box.y + box.height))
             cell.row = row;
     }
@@ -239,8 +230,10 @@ static char *gms_rank_bars_describe(GmsRankChart *chart, GmsChartCell cell)
             continue;
         g_string_append_c(text, '\n');
         if (isnan(seconds))
+            /* Translators: %s names a part of a rank's time, such as "MPI". */
             g_string_append_printf(text, _("%s: not known"), series->name);
         else
+            /* Translators: a function or part, its time on one rank, and its mean on all. */
             g_string_append_printf(text, _("%s: %s; the mean is %s"), series->name,
                                    gms_format_seconds(seconds).text,
                                    gms_format_seconds(series->mean).text);

@@ -3,10 +3,10 @@
 #include <math.h>
 
 #include "app/ranks/rank-numbers.h"
+#include "app/widgets.h"
 #include "base/limits.h"
 
 #define MARGIN 10
-#define KEY_ZOOM 2.0
 #define WHEEL_ZOOM 1.4
 #define WHEEL_PIXELS 48
 #define ROWS_PER_PAGE 8
@@ -60,7 +60,7 @@ GmsChartFrame gms_rank_chart_get_frame(GmsRankChart *self)
     return frame;
 }
 
-GmsBox gms_chart_frame_column(const GmsChartFrame *frame, guint32 slot)
+GmsRect gms_chart_frame_column(const GmsChartFrame *frame, guint32 slot)
 {
     const GmsColumns *columns = &frame->columns;
     guint32 first = slot / columns->step * columns->step;
@@ -69,12 +69,21 @@ GmsBox gms_chart_frame_column(const GmsChartFrame *frame, guint32 slot)
     /* The last column may hold one rank where the others hold many. */
     double left = MIN(round(columns->origin + first * columns->slot_width), right - 2);
 
-    return (GmsBox){left, frame->plot.y, right - left, frame->plot.height};
+    return (GmsRect){left, frame->plot.y, right - left, frame->plot.height};
 }
 
-GdkRGBA gms_chart_outlier_color(const GmsPainter *painter)
+double gms_chart_round_step(double least)
 {
-    return gms_color_to_rgba(gms_heat_color(1, painter->dark), 1);
+    double power = pow(10, floor(log10(least)));
+
+    if (least <= 2 * power)
+        return least <= power ? power : 2 * power;
+    return least <= 5 * power ? 5 * power : 10 * power;
+}
+
+GdkRGBA gms_chart_outlier_color(const GmsPen *pen)
+{
+    return gms_color_to_rgba(gms_heat_color(1, pen->dark), 1);
 }
 
 static GmsChartCell cell_at(GmsRankChart *self, double x, double y)
@@ -115,10 +124,10 @@ static void gms_rank_chart_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
         return;
 
     GmsChartFrame frame = gms_rank_chart_get_frame(self);
-    g_auto(GmsPainter) painter = gms_painter_begin(widget, snapshot);
+    g_auto(GmsPen) pen = gms_pen_begin(widget, snapshot);
     if (private_of(self)->numbered)
-        gms_draw_rank_numbers(&painter, &frame);
-    GMS_RANK_CHART_GET_CLASS(self)->draw(self, &painter, &frame);
+        gms_draw_rank_numbers(&pen, &frame);
+    GMS_RANK_CHART_GET_CLASS(self)->draw(self, &pen, &frame);
 }
 
 static void gms_rank_chart_measure(GtkWidget *widget, GtkOrientation orientation, int for_size,
@@ -141,7 +150,8 @@ static gboolean gms_rank_chart_query_tooltip(GtkWidget *widget, int x, int y, gb
         return FALSE;
 
     g_autofree char *text = GMS_RANK_CHART_GET_CLASS(self)->describe(self, cell);
-    gtk_tooltip_set_text(tooltip, text);
+    if (text)
+        gms_tooltip_set_description(tooltip, text);
     return text != NULL;
 }
 
@@ -267,12 +277,6 @@ static gboolean choose_cursor(GtkWidget *widget, GVariant *arguments, gpointer d
     return TRUE;
 }
 
-static gboolean zoom_at_cursor(GtkWidget *widget, GVariant *factor, gpointer data)
-{
-    gms_rank_axis_zoom_at_cursor(private_of(widget)->axis, g_variant_get_double(factor));
-    return TRUE;
-}
-
 void gms_rank_chart_set_axis(GmsRankChart *self, GmsRankAxis *axis, gboolean numbered)
 {
     private_of(self)->axis = g_object_ref(axis);
@@ -321,27 +325,24 @@ static void add_keys(GtkWidgetClass *class)
     };
     static const struct {
         guint key;
-        double factor;
-    } zooms[] = {
-        {GDK_KEY_plus, KEY_ZOOM},
-        {GDK_KEY_equal, KEY_ZOOM},
-        {GDK_KEY_KP_Add, KEY_ZOOM},
-        {GDK_KEY_minus, 1 / KEY_ZOOM},
-        {GDK_KEY_KP_Subtract, 1 / KEY_ZOOM},
-        {GDK_KEY_0, 0},
+        const char *action;
+    } commands[] = {
+        {GDK_KEY_plus, "ranks.zoom-in"},         {GDK_KEY_equal, "ranks.zoom-in"},
+        {GDK_KEY_KP_Add, "ranks.zoom-in"},       {GDK_KEY_minus, "ranks.zoom-out"},
+        {GDK_KEY_KP_Subtract, "ranks.zoom-out"}, {GDK_KEY_0, "ranks.zoom-fit"},
+        {GDK_KEY_Escape, "ranks.show-all"},
     };
     static const guint choices[] = {GDK_KEY_Return, GDK_KEY_KP_Enter, GDK_KEY_space};
 
     for (guint i = 0; i < G_N_ELEMENTS(moves); i++)
         gtk_widget_class_add_binding(class, moves[i].key, 0, move_cursor, "(ii)", moves[i].right,
                                      moves[i].down);
-    for (guint i = 0; i < G_N_ELEMENTS(zooms); i++)
-        gtk_widget_class_add_binding(class, zooms[i].key, 0, zoom_at_cursor, "d", zooms[i].factor);
+    for (guint i = 0; i < G_N_ELEMENTS(commands); i++)
+        gtk_widget_class_add_binding_action(class, commands[i].key, 0, commands[i].action, NULL);
     for (guint i = 0; i < G_N_ELEMENTS(choices); i++)
         gtk_widget_class_add_binding(class, choices[i], 0, choose_cursor, NULL);
     gtk_widget_class_add_binding(class, GDK_KEY_Left, GDK_CONTROL_MASK, move_to_outlier, "i", -1);
     gtk_widget_class_add_binding(class, GDK_KEY_Right, GDK_CONTROL_MASK, move_to_outlier, "i", 1);
-    gtk_widget_class_add_binding_action(class, GDK_KEY_Escape, 0, "ranks.show-all", NULL);
 }
 
 static void gms_rank_chart_class_init(GmsRankChartClass *class)

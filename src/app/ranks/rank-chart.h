@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/ranks/painter.h"
+#include "app/ranks/pen.h"
 #include "app/ranks/rank-axis.h"
 
 /* The base of the charts that have ranks from left to right. It draws the ranks' numbers, and
@@ -12,8 +12,8 @@ G_DECLARE_DERIVABLE_TYPE(GmsRankChart, gms_rank_chart, GMS, RANK_CHART, GtkWidge
 /* Where the parts of a chart lie. */
 typedef struct {
     GmsRankAxis *axis;
-    double line;               /* the height of a line of text */
-    GmsBox names, plot, notes; /* side by side, below the ranks' numbers */
+    double line;                /* the height of a line of text */
+    GmsRect names, plot, notes; /* side by side, below the ranks' numbers */
     GmsColumns columns;
 } GmsChartFrame;
 
@@ -25,7 +25,7 @@ typedef struct {
 struct _GmsRankChartClass {
     GtkWidgetClass parent_class;
 
-    void (*draw)(GmsRankChart *self, GmsPainter *painter, const GmsChartFrame *frame);
+    void (*draw)(GmsRankChart *self, GmsPen *pen, const GmsChartFrame *frame);
     /* column is GMS_NONE beside the plot. */
     GmsChartCell (*locate)(GmsRankChart *self, const GmsChartFrame *frame, guint32 column,
                            double y);
@@ -49,6 +49,8 @@ void gms_rank_chart_set_row(GmsRankChart *self, guint32 row);
 GmsChartCell gms_rank_chart_get_hot_cell(GmsRankChart *self);
 
 /* The column that holds slot, over the height of the plot, on whole pixels. */
-GmsBox gms_chart_frame_column(const GmsChartFrame *frame, guint32 slot);
+GmsRect gms_chart_frame_column(const GmsChartFrame *frame, guint32 slot);
+/* The least of 0.1, 0.2, 0.5, 1, 2, 5 and so on that reaches least, which is above 0. */
+double gms_chart_round_step(double least);
 /* The mark of an outlier. */
-GdkRGBA gms_chart_outlier_color(const GmsPainter *painter);
+GdkRGBA gms_chart_outlier_color(const GmsPen *pen);

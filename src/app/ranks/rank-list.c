@@ -3,16 +3,17 @@
 #include <glib/gi18n.h>
 
 #include "app/choice.h"
+#include "app/widgets.h"
 #include "base/text.h"
 #include "model/ranks/spread.h"
 
-#define TALLEST 196
+#define TALLEST 180
 
-/* The items are bare objects: a row's position is its rank's index. */
+/* A row's position is its rank's index. */
 struct _GmsRankList {
     AdwBin parent_instance;
 
-    GListStore *items;
+    GtkNoSelection *items;
     GPtrArray *bound; /* of Row */
     GmsAnalysis *analysis;
     double longest;
@@ -25,11 +26,6 @@ typedef struct {
 } Row;
 
 G_DEFINE_FINAL_TYPE(GmsRankList, gms_rank_list, ADW_TYPE_BIN)
-
-static void set_class(GtkWidget *widget, const char *name, gboolean present)
-{
-    (present ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(widget, name);
-}
 
 static void on_toggled(Row *row)
 {
@@ -56,8 +52,7 @@ static void fill_row(Row *row)
     gtk_widget_set_sensitive(row->check,
                              !scope->included->has[index] || scope->included->count > 1);
     gtk_widget_set_tooltip_text(row->check, include);
-    gtk_accessible_update_property(GTK_ACCESSIBLE(row->check), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                   include, -1);
+    gms_widget_set_label(row->check, include);
 
     gtk_label_set_text(GTK_LABEL(row->name), name);
     gtk_label_set_text(GTK_LABEL(row->pid), run->pid >= 0 ? pid : outlier ? _("outlier") : "");
@@ -65,15 +60,14 @@ static void fill_row(Row *row)
     gtk_progress_bar_set_fraction(GTK_PROGRESS_BAR(row->bar),
                                   run->seconds > 0 ? run->seconds / row->list->longest : 0);
     gtk_widget_set_tooltip_text(box, run->file);
-    set_class(box, "outlier", outlier);
-    set_class(box, "left-out", !scope->included->has[index]);
-    set_class(box, "chosen", scope->shown->has[index] && !gms_scope_shows_all(scope));
+    gms_widget_set_class(box, "outlier", outlier);
+    gms_widget_set_class(box, "left-out", !scope->included->has[index]);
+    gms_widget_set_class(box, "chosen", scope->shown->has[index] && !gms_scope_shows_all(scope));
 }
 
-static GtkWidget *append(GtkWidget *box, GtkWidget *child, const char *css_class)
+static GtkWidget *append(GtkWidget *box, GtkWidget *child)
 {
     gtk_widget_set_valign(child, GTK_ALIGN_CENTER);
-    gtk_widget_add_css_class(child, css_class);
     gtk_box_append(GTK_BOX(box), child);
     return child;
 }
@@ -84,16 +78,14 @@ static void set_up_row(GmsRankList *self, GtkListItem *item)
     Row *row = g_new(Row, 1);
 
     *row = (Row){.list = self, .item = item};
-    row->check = append(box, gtk_check_button_new(), "include");
-    row->name = append(box, gtk_label_new(NULL), "numeric");
-    row->pid = append(box, g_object_new(GTK_TYPE_LABEL, "hexpand", TRUE, "xalign", 0.0, NULL),
-                      "dim-label");
-    row->bar = append(box,
-                      g_object_new(GTK_TYPE_PROGRESS_BAR, "accessible-role",
-                                   GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL),
-                      "time");
-    row->time =
-        append(box, g_object_new(GTK_TYPE_LABEL, "width-chars", 7, "xalign", 1.0, NULL), "numeric");
+    row->check = append(box, gtk_check_button_new());
+    row->name = append(box, gtk_label_new(NULL));
+    row->pid = append(box, g_object_new(GTK_TYPE_LABEL, "hexpand", TRUE, "xalign", 0.0, NULL));
+    row->bar = append(box, g_object_new(GTK_TYPE_PROGRESS_BAR, "accessible-role",
+                                        GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL));
+    row->time = append(box, g_object_new(GTK_TYPE_LABEL, "width-chars", 7, "xalign", 1.0, NULL));
+    gtk_widget_add_css_class(box, "numeric");
+    gtk_widget_add_css_class(row->pid, "dim-label");
     g_signal_connect_swapped(row->check, "toggled", G_CALLBACK(on_toggled), row);
     g_object_set_data_full(G_OBJECT(item), "row", row, g_free);
     gtk_list_item_set_child(item, box);
@@ -129,14 +121,11 @@ void gms_rank_list_update(GmsRankList *self, GmsAnalysis *analysis)
         return;
     }
 
-    g_autoptr(GPtrArray) items = g_ptr_array_new_full(profile->n_ranks, g_object_unref);
+    g_autoptr(GListModel) items = gms_blank_list_new(profile->n_ranks);
     self->longest = 0;
-    for (guint32 index = 0; index < profile->n_ranks; index++) {
-        g_ptr_array_add(items, g_object_new(G_TYPE_OBJECT, NULL));
+    for (guint32 index = 0; index < profile->n_ranks; index++)
         self->longest = MAX(self->longest, profile->runs[index].seconds);
-    }
-    g_list_store_splice(self->items, 0, g_list_model_get_n_items(G_LIST_MODEL(self->items)),
-                        items->pdata, items->len);
+    gtk_no_selection_set_model(self->items, items);
 }
 
 static void gms_rank_list_finalize(GObject *object)
@@ -158,17 +147,15 @@ static void gms_rank_list_init(GmsRankList *self)
 {
     GtkListItemFactory *factory = gtk_signal_list_item_factory_new();
 
-    self->items = g_list_store_new(G_TYPE_OBJECT);
+    self->items = gtk_no_selection_new(NULL);
     self->bound = g_ptr_array_new();
     g_signal_connect_object(factory, "setup", G_CALLBACK(set_up_row), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(factory, "bind", G_CALLBACK(bind_row), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(factory, "unbind", G_CALLBACK(unbind_row), self, G_CONNECT_SWAPPED);
 
-    GtkWidget *view = gtk_list_view_new(
-        GTK_SELECTION_MODEL(gtk_no_selection_new(G_LIST_MODEL(self->items))), factory);
+    GtkWidget *view = gtk_list_view_new(GTK_SELECTION_MODEL(self->items), factory);
     gtk_list_view_set_single_click_activate(GTK_LIST_VIEW(view), TRUE);
-    gtk_accessible_update_property(GTK_ACCESSIBLE(view), GTK_ACCESSIBLE_PROPERTY_LABEL, _("Ranks"),
-                                   -1);
+    gms_widget_set_label(view, _("Ranks"));
     g_signal_connect_swapped(view, "activate", G_CALLBACK(on_activate), self);
     adw_bin_set_child(ADW_BIN(self),
                       g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", view, "hscrollbar-policy",

@@ -9,9 +9,9 @@
 #define MARK_HEIGHT 3
 
 typedef struct {
-    GmsPainter *painter;
+    GmsPen *pen;
     const GmsChartFrame *frame;
-    GArray *taken; /* of GmsBox */
+    GArray *taken; /* of GmsRect */
 } Band;
 
 static GmsShortText number_at(const GmsChartFrame *frame, guint32 slot)
@@ -22,20 +22,33 @@ static GmsShortText number_at(const GmsChartFrame *frame, guint32 slot)
 static gboolean is_taken(const Band *band, double x, double width)
 {
     for (guint i = 0; i < band->taken->len; i++) {
-        GmsBox other = g_array_index(band->taken, GmsBox, i);
+        GmsRect other = g_array_index(band->taken, GmsRect, i);
         if (x < other.x + other.width && other.x < x + width)
             return TRUE;
     }
     return FALSE;
 }
 
-/* Draws a rank's number, on a pill if one is given, unless another number is in the way. */
-static void draw_number(Band *band, guint32 slot, const GdkRGBA *pill)
+/* An outlier keeps its colour when it is chosen, and gets a ring. Returns the text's colour. */
+static GdkRGBA draw_pill(Band *band, guint32 slot, GmsRect box)
+{
+    GmsRankAxis *axis = band->frame->axis;
+    gboolean outlier = gms_rank_axis_is_outlier(axis, slot);
+    GdkRGBA fill = outlier ? gms_chart_outlier_color(band->pen) : band->pen->accent;
+
+    gms_pen_fill(band->pen, box, box.height / 2, fill);
+    if (outlier && gms_rank_axis_is_chosen(axis, slot))
+        gms_pen_outline(band->pen, gms_rect_grow(box, 3), box.height, 2, band->pen->accent);
+    return gms_color_to_rgba(gms_text_color_on((GmsColor){fill.red, fill.green, fill.blue}), 1);
+}
+
+/* Draws a rank's number, on a pill if it is marked, unless another number is in the way. */
+static void draw_number(Band *band, guint32 slot, gboolean marked)
 {
     const GmsChartFrame *frame = band->frame;
     GmsShortText number = number_at(frame, slot);
-    GmsTextStyle style = GMS_TEXT_CENTRE | (pill ? GMS_TEXT_BOLD : 0);
-    GmsBox column = gms_chart_frame_column(frame, slot);
+    GmsTextStyle style = GMS_TEXT_CENTRE | (marked ? GMS_TEXT_BOLD : 0);
+    GmsRect column = gms_chart_frame_column(frame, slot);
     double centre = column.x + column.width / 2;
 
     /* Trying the centre alone first saves measuring the text of most that do not fit. */
@@ -43,19 +56,16 @@ static void draw_number(Band *band, guint32 slot, const GdkRGBA *pill)
         is_taken(band, centre, 0))
         return;
 
-    double width = gms_painter_text_width(band->painter, number.text, style) + 2 * PADDING;
-    GmsBox box = {round(centre - width / 2), 4, width, frame->line + 2};
-    if (is_taken(band, box.x, box.width) || (!pill && box.x + width > frame->notes.x))
+    double width = gms_pen_text_width(band->pen, number.text, style) + 2 * PADDING;
+    GmsRect box = {round(centre - width / 2), 4, width, frame->line + 2};
+    if (is_taken(band, box.x, box.width) || (!marked && box.x + width > frame->notes.x))
         return;
     g_array_append_val(band->taken, box);
 
-    GdkRGBA color = band->painter->dim;
-    if (pill) {
-        gms_painter_fill(band->painter, box, box.height / 2, *pill);
-        color =
-            gms_color_to_rgba(gms_text_color_on((GmsColor){pill->red, pill->green, pill->blue}), 1);
-    }
-    gms_painter_text(band->painter, box, number.text, style, color);
+    GdkRGBA color = band->pen->dim;
+    if (marked)
+        color = draw_pill(band, slot, box);
+    gms_pen_text(band->pen, box, number.text, style, color);
 }
 
 /* Marks each column that holds such a rank, and numbers it if wanted. */
@@ -68,48 +78,39 @@ static void draw_marks(Band *band, gboolean (*is_marked)(GmsRankAxis *, guint32)
     for (guint32 slot = columns->first; slot < columns->end; slot++) {
         if (!is_marked(frame->axis, slot))
             continue;
-        GmsBox column = gms_chart_frame_column(frame, slot);
+        GmsRect column = gms_chart_frame_column(frame, slot);
         double gap = column.width >= 12 ? 1 : 0;
         double left = MAX(column.x + gap, frame->plot.x);
         double right = MIN(column.x + column.width - gap, frame->plot.x + frame->plot.width);
         if (!numbered || columns->slot_width < 2 * frame->line)
-            gms_painter_fill(band->painter,
-                             (GmsBox){left, column.y - MARK_HEIGHT - 2, right - left, MARK_HEIGHT},
-                             0, color);
+            gms_pen_fill(band->pen,
+                         (GmsRect){left, column.y - MARK_HEIGHT - 2, right - left, MARK_HEIGHT}, 0,
+                         color);
         if (numbered)
-            draw_number(band, slot, &color);
+            draw_number(band, slot, TRUE);
         slot += columns->step - 1 - slot % columns->step;
     }
 }
 
-/* The least of 1, 2, 5, 10, 20 and so on that reaches least. */
-static guint32 round_step(double least)
-{
-    guint32 step = 1;
-
-    for (guint i = 0; step < least; i++)
-        step = i % 3 == 1 ? step / 2 * 5 : step * 2;
-    return step;
-}
-
-void gms_draw_rank_numbers(GmsPainter *painter, const GmsChartFrame *frame)
+void gms_draw_rank_numbers(GmsPen *pen, const GmsChartFrame *frame)
 {
     const GmsScope *scope = frame->axis->analysis->scope;
-    g_autoptr(GArray) taken = g_array_new(FALSE, FALSE, sizeof(GmsBox));
-    Band band = {painter, frame, taken};
+    g_autoptr(GArray) taken = g_array_new(FALSE, FALSE, sizeof(GmsRect));
+    Band band = {pen, frame, taken};
 
-    gms_painter_text(painter, (GmsBox){frame->names.x, 4, frame->names.width, frame->line + 2},
-                     scope->profile->ranks_guessed ? _("Rank (guessed)") : _("Rank"), GMS_TEXT_LEFT,
-                     painter->dim);
-    draw_marks(&band, gms_rank_axis_is_chosen, painter->accent, scope->shown->count == 1);
-    draw_marks(&band, gms_rank_axis_is_outlier, gms_chart_outlier_color(painter), TRUE);
+    gms_pen_text(pen, (GmsRect){frame->names.x, 4, frame->names.width, frame->line + 2},
+                 scope->profile->ranks_guessed ? _("Rank (guessed)") : _("Rank"), GMS_TEXT_LEFT,
+                 pen->dim);
+    draw_marks(&band, gms_rank_axis_is_chosen, pen->accent, scope->shown->count == 1);
+    draw_marks(&band, gms_rank_axis_is_outlier, gms_chart_outlier_color(pen), TRUE);
 
     GmsShortText highest = gms_format_plain(scope->profile->runs[scope->shown->size - 1].rank, 0);
-    double room = gms_painter_text_width(painter, highest.text, 0) + 2 * PADDING + 1;
-    guint32 step =
-        frame->columns.slot_width >= room ? 1 : round_step(1.5 * room / frame->columns.slot_width);
+    double room = gms_pen_text_width(pen, highest.text, 0) + 2 * PADDING + 1;
+    guint32 step = frame->columns.slot_width >= room
+                       ? 1
+                       : (guint32)gms_chart_round_step(1.5 * room / frame->columns.slot_width);
     for (guint32 slot = frame->columns.first / step * step; slot < frame->columns.end; slot += step)
-        draw_number(&band, slot, NULL);
+        draw_number(&band, slot, FALSE);
 }
 
 char *gms_describe_rank(GmsRankAxis *axis, guint32 slot)
@@ -117,6 +118,7 @@ char *gms_describe_rank(GmsRankAxis *axis, guint32 slot)
     const GmsRun *run = gms_rank_axis_get_run(axis, slot);
     gboolean outlier = gms_rank_axis_is_outlier(axis, slot);
 
+    /* Translators: PID is a process id. An outlier is a rank that is unlike the others. */
     if (run->pid >= 0)
         return g_strdup_printf(outlier ? _("Rank %u (PID %s), an outlier") : _("Rank %u (PID %s)"),
                                run->rank, gms_format_plain(run->pid, 0).text);

@@ -3,11 +3,10 @@
 #include <glib/gi18n.h>
 
 #include "app/choice.h"
+#include "app/ranks/choice-label.h"
 #include "app/ranks/rank-list.h"
 #include "model/ranks/diff.h"
 #include "model/ranks/spread.h"
-
-#define MOST_ITEMS_IN_LABEL 3
 
 struct _GmsRankPicker {
     GmsView parent_instance;
@@ -15,7 +14,7 @@ struct _GmsRankPicker {
     GtkMenuButton *button;
     GtkPopover *popover;
     GtkLabel *label, *problem, *method;
-    GtkWidget *show_column, *divider, *guess_note, *compare_ranks;
+    GtkWidget *show_column, *divider, *guess_note, *compare_ranks, *method_expander;
     GtkEditable *show_entry, *baseline_entry;
     GtkButton *first_rank;
     GmsRankList *list;
@@ -25,54 +24,9 @@ struct _GmsRankPicker {
 
 G_DEFINE_FINAL_TYPE(GmsRankPicker, gms_rank_picker, GMS_TYPE_VIEW)
 
-static GmsSession *session_of(gpointer self)
-{
-    return gms_view_get_session(GMS_VIEW(self));
-}
-
 static const GmsScope *scope_of(gpointer self)
 {
-    return gms_session_get_scope(session_of(self));
-}
-
-static char *name_shown(const GmsAnalysis *analysis)
-{
-    const GmsScope *scope = analysis->scope;
-    guint32 count = scope->shown->count;
-    gboolean mean = analysis->tally->combine == GMS_COMBINE_MEAN && count > 1;
-
-    if (scope->profile->n_ranks < 2)
-        return g_strdup(_("This run"));
-    if (count == scope->profile->n_ranks)
-        return g_strdup(mean ? _("Mean of all ranks") : _("All ranks"));
-
-    g_autofree char *list = gms_rank_set_to_text(scope->profile, scope->shown, MOST_ITEMS_IN_LABEL);
-    return mean ? g_strdup_printf(_("Mean of ranks %s"), list)
-                : gms_ranks_title(scope->profile, scope->shown, MOST_ITEMS_IN_LABEL);
-}
-
-static char *name_choice(const GmsAnalysis *analysis)
-{
-    const GmsScope *scope = analysis->scope;
-    g_autofree char *shown = name_shown(analysis);
-
-    if (!scope->baseline)
-        return scope->profile->n_ranks < 2 ? g_strdup(_("Compare")) : g_steal_pointer(&shown);
-    /* Translators: in these, the first %s is a label such as "Rank 5" or "All ranks". */
-    if (scope->baseline != scope->profile)
-        return g_strdup_printf(_("%s vs. baseline"), shown);
-    if (gms_scope_compares_with_others(scope))
-        return g_strdup_printf(_("%s vs. the others"), shown);
-
-    g_autofree char *list =
-        gms_rank_set_to_text(scope->profile, scope->baseline_ranks, MOST_ITEMS_IN_LABEL);
-    return g_strdup_printf(
-        ngettext("%s vs. rank %s", "%s vs. ranks %s", scope->baseline_ranks->count), shown, list);
-}
-
-static GSimpleAction *action_of(GmsRankPicker *self, const char *name)
-{
-    return G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(self->actions), name));
+    return gms_session_get_scope(gms_view_get_session(self));
 }
 
 static void update_actions(GmsRankPicker *self, const GmsScope *scope)
@@ -80,16 +34,15 @@ static void update_actions(GmsRankPicker *self, const GmsScope *scope)
     gboolean several = scope->profile->n_ranks > 1;
 
     g_simple_action_set_state(
-        action_of(self, "combine"),
+        gms_action_of(self->actions, "combine"),
         g_variant_new_string(scope->combine == GMS_COMBINE_MEAN ? "mean" : "sum"));
-    g_simple_action_set_enabled(action_of(self, "show-all"), !gms_scope_shows_all(scope));
-    g_simple_action_set_enabled(action_of(self, "toggle-first"),
-                                several &&
-                                    (!scope->included->has[0] || scope->included->count > 1));
-    g_simple_action_set_enabled(action_of(self, "put-all-back"),
-                                scope->included->count < scope->included->size);
-    g_simple_action_set_enabled(action_of(self, "compare-with-others"), scope->included->count > 1);
-    g_simple_action_set_enabled(action_of(self, "stop-comparing"), scope->baseline != NULL);
+    gms_action_enable(self->actions, "show-all", !gms_scope_shows_all(scope));
+    gms_action_enable(self->actions, "toggle-first",
+                      several && (!scope->included->has[0] || scope->included->count > 1));
+    gms_action_enable(self->actions, "put-all-back",
+                      scope->included->count < scope->included->size);
+    gms_action_enable(self->actions, "compare-with-others", scope->included->count > 1);
+    gms_action_enable(self->actions, "stop-comparing", scope->baseline != NULL);
 }
 
 static void fill_entry(GtkEditable *entry, const GmsProfile *profile, const GmsRankSet *ranks)
@@ -102,7 +55,7 @@ static void fill_entry(GtkEditable *entry, const GmsProfile *profile, const GmsR
 /* The popover is only filled while it is open: its list has an item for every rank. */
 static void update_popover(GmsRankPicker *self)
 {
-    GmsAnalysis *analysis = gms_view_get_analysis(GMS_VIEW(self));
+    GmsAnalysis *analysis = gms_view_get_analysis(self);
 
     if (!analysis || !gtk_widget_get_visible(GTK_WIDGET(self->popover)))
         return;
@@ -114,7 +67,7 @@ static void update_popover(GmsRankPicker *self)
     gtk_widget_set_visible(self->divider, several);
     gtk_widget_set_visible(self->compare_ranks, several);
     gtk_widget_set_visible(self->guess_note, profile->ranks_guessed);
-    gtk_widget_set_visible(GTK_WIDGET(self->method), analysis->diff != NULL);
+    gtk_widget_set_visible(self->method_expander, analysis->diff != NULL);
     gtk_label_set_text(self->method, analysis->diff ? analysis->diff->method : "");
     if (!several)
         return;
@@ -133,7 +86,7 @@ static void update_popover(GmsRankPicker *self)
 static void gms_rank_picker_analysis_changed(GmsView *view, GmsAnalysis *analysis, gboolean fresh)
 {
     GmsRankPicker *self = GMS_RANK_PICKER(view);
-    g_autofree char *choice = name_choice(analysis);
+    g_autofree char *choice = gms_choice_label(analysis);
 
     gtk_label_set_text(self->label, choice);
     gtk_accessible_update_property(GTK_ACCESSIBLE(self->button),
@@ -166,20 +119,12 @@ static gboolean read_entry(GmsRankPicker *self, GtkEditable *entry, GmsRankSet *
     return TRUE;
 }
 
-static void set_baseline(GmsRankPicker *self, const GmsRankSet *ranks)
-{
-    g_autoptr(GmsScope) scope = gms_scope_copy(scope_of(self));
-
-    gms_scope_set_baseline(scope, ranks ? scope->profile : NULL, ranks);
-    gms_session_set_scope(session_of(self), scope);
-}
-
 static void show_typed(GmsRankPicker *self)
 {
     g_autoptr(GmsRankSet) ranks = NULL;
 
     if (read_entry(self, self->show_entry, &ranks))
-        gms_choice_show(session_of(self), ranks);
+        gms_choice_show(gms_view_get_session(self), ranks);
 }
 
 static void compare_with_typed(GmsRankPicker *self)
@@ -187,7 +132,7 @@ static void compare_with_typed(GmsRankPicker *self)
     g_autoptr(GmsRankSet) ranks = NULL;
 
     if (read_entry(self, self->baseline_entry, &ranks))
-        set_baseline(self, ranks);
+        gms_choice_compare_with(gms_view_get_session(self), ranks);
 }
 
 static void change_combine(GSimpleAction *action, GVariant *name, gpointer self)
@@ -197,13 +142,13 @@ static void change_combine(GSimpleAction *action, GVariant *name, gpointer self)
     scope->combine =
         g_str_equal(g_variant_get_string(name, NULL), "mean") ? GMS_COMBINE_MEAN : GMS_COMBINE_SUM;
     g_simple_action_set_state(action, name);
-    gms_session_set_scope(session_of(self), scope);
+    gms_session_set_scope(gms_view_get_session(self), scope);
 }
 
 static void show_one_or_all(GSimpleAction *action, GVariant *index, gpointer self)
 {
     gtk_popover_popdown(GMS_RANK_PICKER(self)->popover);
-    gms_choice_show_one(session_of(self), index ? g_variant_get_uint32(index) : GMS_NONE);
+    gms_choice_show_one(gms_view_get_session(self), index ? g_variant_get_uint32(index) : GMS_NONE);
 }
 
 /* Without an index it toggles the first rank. */
@@ -216,14 +161,14 @@ static void toggle(GSimpleAction *action, GVariant *parameter, gpointer self)
         return;
     gms_rank_set_put(included, index, !included->has[index]);
     if (included->count > 0)
-        gms_choice_include(session_of(self), included);
+        gms_choice_include(gms_view_get_session(self), included);
 }
 
 static void put_all_back(GSimpleAction *action, GVariant *parameter, gpointer self)
 {
     g_autoptr(GmsRankSet) all = gms_rank_set_new(scope_of(self)->included->size, TRUE);
 
-    gms_choice_include(session_of(self), all);
+    gms_choice_include(gms_view_get_session(self), all);
 }
 
 static void compare_with_others(GSimpleAction *action, GVariant *parameter, gpointer self)
@@ -233,22 +178,22 @@ static void compare_with_others(GSimpleAction *action, GVariant *parameter, gpoi
     gtk_popover_popdown(GMS_RANK_PICKER(self)->popover);
     /* With all ranks shown there are no others, and the slowest is the one to ask about. */
     if (gms_scope_shows_all(scope_of(self)) && spread)
-        gms_choice_show_one(session_of(self), spread->whole.slowest != GMS_NONE
-                                                  ? spread->whole.slowest
-                                                  : spread->ranks->index);
-    gms_choice_compare_with_others(session_of(self));
+        gms_choice_show_one(gms_view_get_session(self), spread->whole.slowest != GMS_NONE
+                                                            ? spread->whole.slowest
+                                                            : spread->ranks->index);
+    gms_choice_compare_with_others(gms_view_get_session(self));
 }
 
 static void compare_with_run(GSimpleAction *action, GVariant *parameter, gpointer self)
 {
     gtk_popover_popdown(GMS_RANK_PICKER(self)->popover);
-    gms_session_request(session_of(self), GMS_REQUEST_CHOOSE_BASELINE_FILES);
+    gms_session_request(gms_view_get_session(self), GMS_REQUEST_CHOOSE_BASELINE_FILES);
 }
 
 static void stop_comparing(GSimpleAction *action, GVariant *parameter, gpointer self)
 {
     gtk_popover_popdown(GMS_RANK_PICKER(self)->popover);
-    set_baseline(self, NULL);
+    gms_choice_compare_with(gms_view_get_session(self), NULL);
 }
 
 void gms_rank_picker_popup(GmsRankPicker *self)
@@ -278,6 +223,7 @@ static void gms_rank_picker_class_init(GmsRankPickerClass *class)
     gtk_widget_class_bind_template_child(widget_class, GmsRankPicker, label);
     gtk_widget_class_bind_template_child(widget_class, GmsRankPicker, problem);
     gtk_widget_class_bind_template_child(widget_class, GmsRankPicker, method);
+    gtk_widget_class_bind_template_child(widget_class, GmsRankPicker, method_expander);
     gtk_widget_class_bind_template_child(widget_class, GmsRankPicker, show_column);
     gtk_widget_class_bind_template_child(widget_class, GmsRankPicker, divider);
     gtk_widget_class_bind_template_child(widget_class, GmsRankPicker, guess_note);

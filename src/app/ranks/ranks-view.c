@@ -8,8 +8,9 @@
 #include "app/ranks/rank-bars.h"
 #include "app/ranks/selection-strip.h"
 #include "model/job/job.h"
+#include "model/ranks/spread.h"
 
-#define BUTTON_ZOOM 2.0
+#define ZOOM_STEP 2.0
 
 struct _GmsRanksView {
     GmsView parent_instance;
@@ -44,19 +45,9 @@ gboolean gms_ranks_view_has_data(const GmsAnalysis *analysis)
            (n_ranks > 0 && (job_of(analysis)->has_mpi || job_of(analysis)->has_counters));
 }
 
-static GmsSession *session_of(gpointer self)
-{
-    return gms_view_get_session(GMS_VIEW(self));
-}
-
-static GSimpleAction *action_of(GmsRanksView *self, const char *name)
-{
-    return G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(self->actions), name));
-}
-
 static gboolean has_state(GmsRanksView *self, const char *action, const char *value)
 {
-    g_autoptr(GVariant) state = g_action_get_state(G_ACTION(action_of(self, action)));
+    g_autoptr(GVariant) state = g_action_get_state(G_ACTION(gms_action_of(self->actions, action)));
 
     return g_str_equal(g_variant_get_string(state, NULL), value);
 }
@@ -72,8 +63,8 @@ static void update_zoom_controls(GmsRanksView *self)
     gboolean can_zoom_in = gms_rank_axis_can_zoom_in(self->axis);
     gboolean can_zoom_out = gms_rank_axis_can_zoom_out(self->axis);
 
-    g_simple_action_set_enabled(action_of(self, "zoom-in"), can_zoom_in);
-    g_simple_action_set_enabled(action_of(self, "zoom-out"), can_zoom_out);
+    gms_action_enable(self->actions, "zoom-in", can_zoom_in);
+    gms_action_enable(self->actions, "zoom-out", can_zoom_out);
     gtk_widget_set_visible(self->zoom_buttons, on_chart && (can_zoom_in || can_zoom_out));
     gtk_widget_set_visible(GTK_WIDGET(self->rank_scrollbar), on_chart && can_zoom_out);
     gtk_widget_set_visible(self->options, on_chart && self->axis->n_ranks > 1);
@@ -93,33 +84,36 @@ static void sort_ranks(GmsRanksView *self)
     g_autofree double *selected = NULL;
 
     if (spread && has_state(self, "sort", "selection"))
-        selected = gms_selection_seconds(spread, gms_session_get_selection(session_of(self)));
+        selected =
+            gms_selection_seconds(spread, gms_session_get_selection(gms_view_get_session(self)));
     gms_rank_axis_sort(self->axis,
                        has_state(self, "sort", "time") ? self->axis->seconds : selected);
 }
 
-/* Only the page in view is kept up to date. */
-static void update_page(GmsRanksView *self)
+/* These two keep only the page in view up to date. */
+static void follow_analysis(GmsRanksView *self)
 {
-    GmsAnalysis *analysis = self->axis->analysis;
-    const GmsSelection *selection = gms_session_get_selection(session_of(self));
+    if (is_on(self, "groups"))
+        gms_groups_page_update(self->groups_page, self->axis->analysis);
+    else if (is_on(self, "mpi"))
+        gms_mpi_page_update(self->mpi_page);
+    else if (is_on(self, "counters"))
+        gms_counters_page_update(self->counters_page, self->axis->analysis);
+    update_zoom_controls(self);
+}
+
+static void follow_selection(GmsRanksView *self)
+{
+    const GmsSelection *selection = gms_session_get_selection(gms_view_get_session(self));
     gboolean has_strip = is_on(self, "heat") || is_on(self, "bars");
 
     if (is_on(self, "heat"))
         gms_heat_map_select(self->heat_map, selection->function);
     else if (is_on(self, "bars"))
         gms_rank_bars_show_functions(self->bars, selection->function);
-    else if (is_on(self, "groups"))
-        gms_groups_page_update(self->groups_page, analysis->spread);
-    else if (is_on(self, "mpi"))
-        gms_mpi_page_update(self->mpi_page);
-    else if (is_on(self, "counters"))
-        gms_counters_page_update(self->counters_page, analysis);
-
     if (has_strip)
         gms_selection_strip_update(self->strip, selection);
     gtk_widget_set_visible(GTK_WIDGET(self->strip), has_strip);
-    update_zoom_controls(self);
 }
 
 /* Turns to the wanted page, or to the first that has data if that one has none. */
@@ -147,7 +141,8 @@ static void turn_to_page(GmsRanksView *self, const char *wanted)
     }
     gtk_widget_set_visible(self->bar, name != NULL);
     gtk_stack_set_visible_child_name(self->pages, name ? name : "empty");
-    g_simple_action_set_state(action_of(self, "page"), g_variant_new_string(name ? name : "heat"));
+    g_simple_action_set_state(gms_action_of(self->actions, "page"),
+                              g_variant_new_string(name ? name : "heat"));
 }
 
 static void gms_ranks_view_analysis_changed(GmsView *view, GmsAnalysis *analysis, gboolean fresh)
@@ -159,19 +154,18 @@ static void gms_ranks_view_analysis_changed(GmsView *view, GmsAnalysis *analysis
         sort_ranks(self);
     }
     gtk_widget_set_visible(self->show_all, !gms_scope_shows_all(analysis->scope));
-    g_simple_action_set_enabled(action_of(self, "show-all"), !gms_scope_shows_all(analysis->scope));
+    gms_action_enable(self->actions, "show-all", !gms_scope_shows_all(analysis->scope));
     turn_to_page(self, gtk_stack_get_visible_child_name(self->pages));
+    follow_analysis(self);
 }
 
 static void gms_ranks_view_selection_changed(GmsView *view, const GmsSelection *selection)
 {
     GmsRanksView *self = GMS_RANKS_VIEW(view);
 
-    if (!self->axis->analysis)
-        return;
     if (has_state(self, "sort", "selection"))
         sort_ranks(self);
-    update_page(self);
+    follow_selection(self);
 }
 
 static void change_page(GSimpleAction *action, GVariant *name, gpointer data)
@@ -181,7 +175,8 @@ static void change_page(GSimpleAction *action, GVariant *name, gpointer data)
     if (!self->axis->analysis)
         return;
     turn_to_page(self, g_variant_get_string(name, NULL));
-    update_page(self);
+    follow_analysis(self);
+    follow_selection(self);
 }
 
 static void change_sort(GSimpleAction *action, GVariant *order, gpointer self)
@@ -196,12 +191,19 @@ static void change_scale(GSimpleAction *action, GVariant *by_row, gpointer self)
     gms_heat_map_set_scale_by_row(GMS_RANKS_VIEW(self)->heat_map, g_variant_get_boolean(by_row));
 }
 
-static void zoom(GSimpleAction *action, GVariant *parameter, gpointer data)
+static void zoom_in(GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-    GmsRanksView *self = data;
+    gms_rank_axis_zoom_at_cursor(GMS_RANKS_VIEW(self)->axis, ZOOM_STEP);
+}
 
-    gms_rank_axis_zoom_at_cursor(
-        self->axis, action == action_of(self, "zoom-in") ? BUTTON_ZOOM : 1 / BUTTON_ZOOM);
+static void zoom_out(GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+    gms_rank_axis_zoom_at_cursor(GMS_RANKS_VIEW(self)->axis, 1 / ZOOM_STEP);
+}
+
+static void zoom_fit(GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+    gms_rank_axis_zoom_at_cursor(GMS_RANKS_VIEW(self)->axis, 0);
 }
 
 static void choose(GSimpleAction *action, GVariant *cell, gpointer self)
@@ -210,9 +212,9 @@ static void choose(GSimpleAction *action, GVariant *cell, gpointer self)
 
     g_variant_get(cell, "(uu)", &index, &function);
     if (function != GMS_NONE)
-        gms_session_select_function(session_of(self), function);
+        gms_session_select_function(gms_view_get_session(self), function);
     if (index != GMS_NONE)
-        gms_choice_show_one(session_of(self), index);
+        gms_choice_show_one(gms_view_get_session(self), index);
 }
 
 static void show_group(GSimpleAction *action, GVariant *number, gpointer self)
@@ -221,13 +223,13 @@ static void show_group(GSimpleAction *action, GVariant *number, gpointer self)
     const GmsRankGroup *group = &spread->groups[g_variant_get_uint32(number)];
 
     if (group->function != GMS_NONE)
-        gms_session_select_function(session_of(self), group->function);
-    gms_choice_show(session_of(self), group->ranks);
+        gms_session_select_function(gms_view_get_session(self), group->function);
+    gms_choice_show(gms_view_get_session(self), group->ranks);
 }
 
 static void show_all(GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-    gms_choice_show(session_of(self), NULL);
+    gms_choice_show(gms_view_get_session(self), NULL);
 }
 
 static void gms_ranks_view_dispose(GObject *object)
@@ -289,8 +291,9 @@ static void gms_ranks_view_init(GmsRanksView *self)
         {.name = "page", .parameter_type = "s", .state = "'heat'", .change_state = change_page},
         {.name = "sort", .parameter_type = "s", .state = "'rank'", .change_state = change_sort},
         {.name = "scale-by-row", .state = "false", .change_state = change_scale},
-        {.name = "zoom-in", .activate = zoom},
-        {.name = "zoom-out", .activate = zoom},
+        {.name = "zoom-in", .activate = zoom_in},
+        {.name = "zoom-out", .activate = zoom_out},
+        {.name = "zoom-fit", .activate = zoom_fit},
         {.name = "choose", .parameter_type = "(uu)", .activate = choose},
         {.name = "show-group", .parameter_type = "u", .activate = show_group},
         {.name = "show-all", .activate = show_all},

@@ -7,11 +7,14 @@
 #include "model/ranks/spread.h"
 #include "model/ranks/times.h"
 
+enum { MINIMUM, MEAN, MAXIMUM, DEVIATION, SLOWEST, IMBALANCE, SAVING, N_STATISTICS };
+
 struct _GmsSelectionStrip {
     AdwBin parent_instance;
 
     GmsRankBars *bars;
-    GtkLabel *minimum, *mean, *maximum, *deviation, *slowest, *imbalance, *saving, *formula;
+    GtkGrid *grid;
+    GtkLabel *formula, *values[N_STATISTICS];
 };
 
 G_DEFINE_FINAL_TYPE(GmsSelectionStrip, gms_selection_strip, ADW_TYPE_BIN)
@@ -27,10 +30,8 @@ double *gms_selection_seconds(const GmsSpread *spread, const GmsSelection *selec
 
 static char *name_selection(const GmsProfile *profile, const GmsSelection *selection)
 {
-    if (selection->kind == GMS_SELECTED_LINE && selection->place.file) {
-        g_autofree char *file = gms_text_file_name(selection->place.file);
-        return g_strdup_printf("%s:%u", file, selection->place.line);
-    }
+    if (selection->kind == GMS_SELECTED_LINE && selection->place.file)
+        return gms_place_to_text(selection->place);
     if (selection->kind == GMS_SELECTED_LINE)
         return g_strdup(_("Code without lines"));
     if (selection->kind == GMS_SELECTED_NOTHING || selection->function == GMS_NONE)
@@ -44,15 +45,15 @@ static void show_stats(GmsSelectionStrip *self, const GmsProfile *profile, GmsSp
         stats.slowest != GMS_NONE ? g_strdup_printf(_("Rank %u"), profile->runs[stats.slowest].rank)
                                   : g_strdup("—");
 
-    gtk_label_set_text(self->minimum, gms_format_seconds(stats.min).text);
-    gtk_label_set_text(self->mean, gms_format_seconds(stats.mean).text);
-    gtk_label_set_text(self->maximum, gms_format_seconds(stats.max).text);
-    gtk_label_set_text(self->deviation, gms_format_seconds(stats.deviation).text);
-    gtk_label_set_text(self->slowest, slowest);
-    gtk_label_set_text(self->imbalance, gms_format_percent(stats.imbalance).text);
-    gtk_label_set_text(self->saving, stats.uneven || stats.max <= 0
-                                         ? gms_format_seconds(stats.saving).text
-                                         : _("Within noise"));
+    gtk_label_set_text(self->values[MINIMUM], gms_format_seconds(stats.min).text);
+    gtk_label_set_text(self->values[MEAN], gms_format_seconds(stats.mean).text);
+    gtk_label_set_text(self->values[MAXIMUM], gms_format_seconds(stats.max).text);
+    gtk_label_set_text(self->values[DEVIATION], gms_format_seconds(stats.deviation).text);
+    gtk_label_set_text(self->values[SLOWEST], slowest);
+    gtk_label_set_text(self->values[IMBALANCE], gms_format_percent(stats.imbalance).text);
+    gtk_label_set_text(self->values[SAVING], stats.uneven || stats.max <= 0
+                                                 ? gms_format_seconds(stats.saving).text
+                                                 : _("Within noise"));
 }
 
 void gms_selection_strip_update(GmsSelectionStrip *self, const GmsSelection *selection)
@@ -79,20 +80,40 @@ static void gms_selection_strip_class_init(GmsSelectionStripClass *class)
     gtk_widget_class_set_template_from_resource(widget_class,
                                                 "/org/gmonscope/Gmonscope/ranks-strip.ui");
     gtk_widget_class_bind_template_child(widget_class, GmsSelectionStrip, bars);
-    gtk_widget_class_bind_template_child(widget_class, GmsSelectionStrip, minimum);
-    gtk_widget_class_bind_template_child(widget_class, GmsSelectionStrip, mean);
-    gtk_widget_class_bind_template_child(widget_class, GmsSelectionStrip, maximum);
-    gtk_widget_class_bind_template_child(widget_class, GmsSelectionStrip, deviation);
-    gtk_widget_class_bind_template_child(widget_class, GmsSelectionStrip, slowest);
-    gtk_widget_class_bind_template_child(widget_class, GmsSelectionStrip, imbalance);
-    gtk_widget_class_bind_template_child(widget_class, GmsSelectionStrip, saving);
+    gtk_widget_class_bind_template_child(widget_class, GmsSelectionStrip, grid);
     gtk_widget_class_bind_template_child(widget_class, GmsSelectionStrip, formula);
+}
+
+static GtkLabel *attach_label(GtkGrid *grid, const char *text, const char *const *classes,
+                              int column, int row)
+{
+    GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", text, "css-classes", classes, "xalign",
+                                    0.0, "ellipsize", PANGO_ELLIPSIZE_END, "hexpand", TRUE, NULL);
+
+    gtk_grid_attach(grid, label, column, row, 1, 1);
+    return GTK_LABEL(label);
 }
 
 static void gms_selection_strip_init(GmsSelectionStrip *self)
 {
+    static const char *const titles[N_STATISTICS] = {
+        [MINIMUM] = N_("Minimum"),
+        [MEAN] = N_("Mean"),
+        [MAXIMUM] = N_("Maximum"),
+        [DEVIATION] = N_("Deviation"),
+        [SLOWEST] = N_("Slowest"),
+        [IMBALANCE] = N_("Imbalance"),
+        /* Translators: over the time that perfect balance between the ranks would save. */
+        [SAVING] = N_("Balance saves"),
+    };
+
     gtk_widget_init_template(GTK_WIDGET(self));
+    for (int i = 0; i < N_STATISTICS; i++) {
+        attach_label(self->grid, _(titles[i]), (const char *[]){"caption", "dim-label", NULL}, i,
+                     0);
+        self->values[i] = attach_label(self->grid, "", (const char *[]){"numeric", NULL}, i, 1);
+    }
     gtk_label_set_text(self->formula, gms_spread_formula());
-    gtk_widget_set_tooltip_text(GTK_WIDGET(self->imbalance), gms_spread_formula());
-    gtk_widget_set_tooltip_text(GTK_WIDGET(self->saving), gms_spread_formula());
+    gtk_widget_set_tooltip_text(GTK_WIDGET(self->values[IMBALANCE]), gms_spread_formula());
+    gtk_widget_set_tooltip_text(GTK_WIDGET(self->values[SAVING]), gms_spread_formula());
 }

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "app/source/inlining.h"
+#include "base/fit.h"
 
 #define MOST_ITEMS 8
 #define LONGEST_NAME 40
@@ -10,11 +11,9 @@
 /* Menus neither ellipsize their labels nor show a lone underscore. */
 static char *menu_text(const char *name)
 {
-    g_autofree char *start = g_utf8_substring(name, 0, MIN(g_utf8_strlen(name, -1), LONGEST_NAME));
-    GString *text = g_string_new(start);
+    g_autofree char *fitted = gms_fit_name_in_characters(name, LONGEST_NAME);
+    GString *text = g_string_new(fitted);
 
-    if (strlen(start) < strlen(name))
-        g_string_append(text, "…");
     g_string_replace(text, "_", "__", 0);
     return g_string_free(text, FALSE);
 }

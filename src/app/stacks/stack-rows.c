@@ -2,17 +2,21 @@
 
 #include <glib/gi18n.h>
 
+#include "app/widgets.h"
 #include "base/text.h"
 
-enum { ITEMS_IN_ROW = 12, ITEMS_IN_TOOLTIP = 100 };
+#define ITEMS_IN_ROW 12
+#define ITEMS_IN_TOOLTIP 100
 
 struct _GmsStackRow {
-    GtkBox parent;
+    GtkBox parent_instance;
+
     GtkLabel *count, *function, *signal, *odd, *details;
 };
 
 struct _GmsFrameRow {
-    GtkBox parent;
+    GtkBox parent_instance;
+
     GtkLabel *depth, *function, *inlined, *place;
 };
 
@@ -31,10 +35,11 @@ static char *locate_frame(const GmsStackFrame *frame, gboolean whole)
 {
     if (!frame->place.file)
         return g_strdup_printf("0x%" G_GINT64_MODIFIER "x", frame->address);
+    if (!whole)
+        return gms_place_to_text(frame->place);
 
-    g_autofree char *file =
-        whole ? gms_text_clean(frame->place.file) : gms_text_file_name(frame->place.file);
-    return g_strdup_printf("%s:%u", file, frame->place.line);
+    g_autofree char *path = gms_text_clean(frame->place.file);
+    return g_strdup_printf("%s:%u", path, frame->place.line);
 }
 
 /* NULL if the files name no signal. */
@@ -42,21 +47,23 @@ static char *name_signal(const GmsStack *stack)
 {
     if (stack->signal_name || stack->signal == 0)
         return g_strdup(stack->signal_name);
+    /* Translators: a Unix signal that has no name. */
     return g_strdup_printf(_("Signal %u"), stack->signal);
 }
 
 char *gms_stack_describe_ranks(const GmsStack *stack, guint most_items)
 {
-    g_autofree char *ranks = gms_stack_ranks_to_text(stack, most_items);
+    g_autofree char *list = gms_stack_ranks_to_text(stack, most_items);
+    g_autofree char *ranks = g_strdup_printf(ngettext("Rank %s", "Ranks %s", stack->n_ranks), list);
 
     if (stack->first_thread)
-        return g_strdup_printf(ngettext("Rank %s", "Ranks %s", stack->n_ranks), ranks);
-    return g_strdup_printf(stack->n_ranks == 1
-                               ? ngettext("%s other thread of rank %s",
-                                          "%s other threads of rank %s", stack->n_threads)
-                               : ngettext("%s other thread of ranks %s",
-                                          "%s other threads of ranks %s", stack->n_threads),
-                           gms_format_count(stack->n_threads).text, ranks);
+        return g_steal_pointer(&ranks);
+
+    g_autofree char *threads = g_strdup_printf(
+        /* Translators: threads besides the one that failed, or the first. */
+        ngettext("%s other thread", "%s other threads", stack->n_threads),
+        gms_format_count(stack->n_threads).text);
+    return g_strjoin(" · ", threads, ranks, NULL);
 }
 
 char *gms_stack_describe(const GmsStack *stack)
@@ -76,11 +83,6 @@ char *gms_stack_describe(const GmsStack *stack)
             g_string_append_printf(text, "  (%s)", _("inlined"));
     }
     return g_string_free(g_string_append_c(text, '\n'), FALSE);
-}
-
-static void set_class(gpointer widget, const char *name, gboolean present)
-{
-    (present ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(widget, name);
 }
 
 /* Counts line up when each is as wide as the largest could be. */
@@ -107,8 +109,8 @@ void gms_stack_row_set(GmsStackRow *self, const GmsStacks *stacks, const GmsStac
     gtk_widget_set_visible(GTK_WIDGET(self->odd), stack->odd);
     gtk_label_set_text(self->details, details);
     gtk_widget_set_tooltip_text(GTK_WIDGET(self), tooltip);
-    set_class(self, "odd", stack->odd);
-    set_class(self, "other-threads", !stack->first_thread);
+    gms_widget_set_class(self, "odd", stack->odd);
+    gms_widget_set_class(self, "other-threads", !stack->first_thread);
 }
 
 void gms_frame_row_set(GmsFrameRow *self, const GmsStack *stack, guint32 depth)
@@ -126,13 +128,13 @@ void gms_frame_row_set(GmsFrameRow *self, const GmsStack *stack, guint32 depth)
     gtk_widget_set_visible(GTK_WIDGET(self->inlined), frame->inlined);
     gtk_label_set_text(self->place, place);
     gtk_widget_set_tooltip_text(GTK_WIDGET(self), tooltip);
-    set_class(self->function, "dim-label", frame->function == GMS_NONE);
-    set_class(self->place, "dim-label", !frame->place.file);
+    gms_widget_set_class(self->function, "dim-label", frame->function == GMS_NONE);
+    gms_widget_set_class(self->place, "dim-label", !frame->place.file);
 }
 
-static void gms_stack_row_class_init(GmsStackRowClass *klass)
+static void gms_stack_row_class_init(GmsStackRowClass *class)
 {
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
 
     gtk_widget_class_set_template_from_resource(widget_class,
                                                 "/org/gmonscope/Gmonscope/stack-row.ui");
@@ -148,9 +150,9 @@ static void gms_stack_row_init(GmsStackRow *self)
     gtk_widget_init_template(GTK_WIDGET(self));
 }
 
-static void gms_frame_row_class_init(GmsFrameRowClass *klass)
+static void gms_frame_row_class_init(GmsFrameRowClass *class)
 {
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
 
     gtk_widget_class_set_template_from_resource(widget_class,
                                                 "/org/gmonscope/Gmonscope/frame-row.ui");

@@ -5,10 +5,11 @@
 #include "app/stacks/stack-rows.h"
 #include "base/text.h"
 
-struct _GmsStacksView {
-    GmsView parent;
+#define ITEMS_IN_TITLE 40
 
-    GtkStack *pages;
+struct _GmsStacksView {
+    GmsView parent_instance;
+
     GtkLabel *summary, *title;
     GtkToggleButton *highlight;
     GtkListView *frame_list;
@@ -22,14 +23,12 @@ struct _GmsStacksView {
 
 G_DEFINE_FINAL_TYPE(GmsStacksView, gms_stacks_view, GMS_TYPE_VIEW)
 
-/* The items are blanks: a row finds what it shows by its position. */
+/* A row finds what it shows by its position. */
 static void set_length(GtkSingleSelection *selection, guint32 length)
 {
-    g_autoptr(GtkStringList) blanks = gtk_string_list_new(NULL);
+    g_autoptr(GListModel) blanks = gms_blank_list_new(length);
 
-    for (guint32 i = 0; i < length; i++)
-        gtk_string_list_append(blanks, "");
-    gtk_single_selection_set_model(selection, G_LIST_MODEL(blanks));
+    gtk_single_selection_set_model(selection, blanks);
 }
 
 static void set_up_stack_row(GmsStacksView *self, GtkListItem *item)
@@ -56,7 +55,7 @@ static void bind_frame_row(GmsStacksView *self, GtkListItem *item)
 
 static void update_highlight(GmsStacksView *self)
 {
-    GmsSession *session = gms_view_get_session(GMS_VIEW(self));
+    GmsSession *session = gms_view_get_session(self);
 
     if (self->stack && gtk_toggle_button_get_active(self->highlight)) {
         g_autoptr(GArray) functions = gms_stack_list_functions(self->stack);
@@ -69,7 +68,7 @@ static void update_highlight(GmsStacksView *self)
 
 static void frame_chosen(GmsStacksView *self)
 {
-    GmsSession *session = gms_view_get_session(GMS_VIEW(self));
+    GmsSession *session = gms_view_get_session(self);
     guint depth = gtk_single_selection_get_selected(self->frame_selection);
 
     if (self->following || depth == GTK_INVALID_LIST_POSITION)
@@ -87,7 +86,7 @@ static void frame_activated(GmsStacksView *self, guint depth)
     gtk_single_selection_set_selected(self->frame_selection, depth);
     frame_chosen(self);
     if (self->stack->frames[depth].function != GMS_NONE)
-        gms_session_request(gms_view_get_session(GMS_VIEW(self)), GMS_REQUEST_SHOW_SOURCE);
+        gms_session_request(gms_view_get_session(self), GMS_REQUEST_SHOW_SOURCE);
 }
 
 static void show_frame(GmsStacksView *self, guint depth)
@@ -101,7 +100,7 @@ static void show_frame(GmsStacksView *self, guint depth)
 
 static void show_stack(GmsStacksView *self, const GmsStack *stack)
 {
-    g_autofree char *title = gms_stack_describe_ranks(stack, 40);
+    g_autofree char *title = gms_stack_describe_ranks(stack, ITEMS_IN_TITLE);
 
     set_length(self->frame_selection, 0);
     self->stack = stack;
@@ -130,7 +129,7 @@ static void copy_stack(GtkWidget *widget, const char *action, GVariant *paramete
 
     g_autofree char *text = gms_stack_describe(self->stack);
     gdk_clipboard_set_text(gtk_widget_get_clipboard(widget), text);
-    gms_session_tell(gms_view_get_session(GMS_VIEW(self)), _("Copied the stack"));
+    gms_session_tell(gms_view_get_session(self), _("Copied the stack"));
 }
 
 static void update_summary(GmsStacksView *self)
@@ -154,7 +153,7 @@ static void forget_profile(GmsStacksView *self)
     g_clear_pointer(&self->profile, gms_profile_unref);
 }
 
-static void analysis_changed(GmsView *view, GmsAnalysis *analysis, gboolean fresh)
+static void gms_stacks_view_analysis_changed(GmsView *view, GmsAnalysis *analysis, gboolean fresh)
 {
     GmsStacksView *self = GMS_STACKS_VIEW(view);
     GmsProfile *profile = analysis->scope->profile;
@@ -175,7 +174,6 @@ static void analysis_changed(GmsView *view, GmsAnalysis *analysis, gboolean fres
     }
     self->following = FALSE;
 
-    gtk_stack_set_visible_child_name(self->pages, self->stacks ? "stacks" : "empty");
     gtk_widget_set_visible(GTK_WIDGET(self->highlight), profile->n_runs > 0);
     if (!self->stacks)
         return;
@@ -194,13 +192,12 @@ static gboolean is_selected(const GmsStackFrame *frame, const GmsSelection *sele
     if (selection->kind == GMS_SELECTED_FUNCTION)
         return frame->function == selection->function && !frame->inlined;
     return selection->kind != GMS_SELECTED_NOTHING && frame->place.file &&
-           frame->place.file == selection->place.file && frame->place.line == selection->place.line;
+           gms_place_equal(frame->place, selection->place);
 }
 
-static void selection_changed(GmsView *view, const GmsSelection *unused)
+static void gms_stacks_view_selection_changed(GmsView *view, const GmsSelection *selection)
 {
     GmsStacksView *self = GMS_STACKS_VIEW(view);
-    const GmsSelection *selection = gms_session_get_selection(gms_view_get_session(view));
     guint chosen = gtk_single_selection_get_selected(self->frame_selection);
     guint32 depth = 0;
 
@@ -221,17 +218,16 @@ static void gms_stacks_view_dispose(GObject *object)
     G_OBJECT_CLASS(gms_stacks_view_parent_class)->dispose(object);
 }
 
-static void gms_stacks_view_class_init(GmsStacksViewClass *klass)
+static void gms_stacks_view_class_init(GmsStacksViewClass *class)
 {
-    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
 
-    G_OBJECT_CLASS(klass)->dispose = gms_stacks_view_dispose;
-    GMS_VIEW_CLASS(klass)->analysis_changed = analysis_changed;
-    GMS_VIEW_CLASS(klass)->selection_changed = selection_changed;
+    G_OBJECT_CLASS(class)->dispose = gms_stacks_view_dispose;
+    GMS_VIEW_CLASS(class)->analysis_changed = gms_stacks_view_analysis_changed;
+    GMS_VIEW_CLASS(class)->selection_changed = gms_stacks_view_selection_changed;
 
     gtk_widget_class_set_template_from_resource(widget_class,
                                                 "/org/gmonscope/Gmonscope/stacks-view.ui");
-    gtk_widget_class_bind_template_child(widget_class, GmsStacksView, pages);
     gtk_widget_class_bind_template_child(widget_class, GmsStacksView, summary);
     gtk_widget_class_bind_template_child(widget_class, GmsStacksView, title);
     gtk_widget_class_bind_template_child(widget_class, GmsStacksView, highlight);

@@ -24,11 +24,6 @@ struct _GmsRelativesView {
 
 G_DEFINE_FINAL_TYPE(GmsRelativesView, gms_relatives_view, GMS_TYPE_VIEW)
 
-static double count_characters(const char *text, gpointer data)
-{
-    return g_utf8_strlen(text, -1);
-}
-
 static guint32 count_arcs(const GmsProfile *profile, guint32 function)
 {
     if (function == GMS_NONE)
@@ -55,7 +50,7 @@ static void show_subject(GmsRelativesView *self, const GmsProfile *profile, guin
     }
 
     const char *short_name = gms_profile_function_short_name(profile, subject);
-    g_autofree char *fitted = gms_fit_name(short_name, LONGEST_NAME, count_characters, NULL);
+    g_autofree char *fitted = gms_fit_name_in_characters(short_name, LONGEST_NAME);
     /* Translators: %s is a function's name. The text is markup. */
     g_autofree char *title = g_markup_printf_escaped(_("Callers and callees of <b>%s</b>"), fitted);
     gtk_label_set_markup(self->title, title);

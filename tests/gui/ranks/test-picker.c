@@ -98,7 +98,10 @@ static void test_comparing(void)
     g_assert_cmpuint(
         assert_choice(picker, "4", "Rank 4 vs. the others")->scope->baseline_ranks->count, ==, 6);
     type(picker, "baseline_entry", "1-3");
-    assert_choice(picker, "4", "Rank 4 vs. ranks 1-3");
+    assert_choice(picker, "4", "Rank 4 vs. 1-3");
+    type(picker, "show_entry", "4,6");
+    assert_choice(picker, "4, 6", "Mean of ranks 4, 6 vs. 1-3");
+    type(picker, "show_entry", "4");
     click(picker, "Stop Comparing");
     g_assert_null(assert_choice(picker, "4", "Rank 4")->diff);
     put_away(picker);

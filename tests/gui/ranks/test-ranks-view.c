@@ -22,53 +22,22 @@ static GmsRankAxis *axis_of(GtkWidget *view)
     return gms_rank_chart_get_axis(gms_gui_find_id(view, "heat_map"));
 }
 
-static const char *selected_name(GtkWidget *view)
+static void click_at(gpointer chart, double x, double y)
 {
-    GmsSession *session = gms_view_get_session(GMS_VIEW(view));
-
-    return gms_profile_function_short_name(gms_session_get_scope(session)->profile,
-                                           gms_session_get_selection(session)->function);
+    gms_gui_send(chart, GTK_TYPE_GESTURE_CLICK, "pressed", 1, x, y);
 }
 
-static void click_at(GtkWidget *chart, double x, double y)
-{
-    g_autoptr(GListModel) controllers = gtk_widget_observe_controllers(chart);
-
-    for (guint i = 0; i < g_list_model_get_n_items(controllers); i++) {
-        g_autoptr(GObject) controller = g_list_model_get_item(controllers, i);
-        if (GTK_IS_GESTURE_CLICK(controller))
-            g_signal_emit_by_name(controller, "pressed", 1, x, y);
-    }
-}
-
+/* Clicks at the top edge of the cell. */
 static void click_cell(GtkWidget *view, guint32 slot, guint32 row)
 {
-    GmsHeatMap *map = gms_gui_find_id(view, "heat_map");
-    GmsBox box = gms_heat_map_get_cell_box(map, (GmsChartCell){slot, row});
+    GmsRankChart *map = gms_gui_find_id(view, "heat_map");
+    GmsChartFrame frame = gms_rank_chart_get_frame(map);
+    GmsRect column = gms_chart_frame_column(&frame, slot);
+    int y = column.y;
 
-    click_at(GTK_WIDGET(map), box.x + box.width / 2, box.y + box.height / 2);
-}
-
-/* Runs the shortcut that the chart's class has for an accelerator. */
-static void press(GtkWidget *chart, const char *accelerator)
-{
-    g_autoptr(GListModel) controllers = gtk_widget_observe_controllers(chart);
-    g_autoptr(GtkShortcutTrigger) trigger = gtk_shortcut_trigger_parse_string(accelerator);
-
-    for (guint i = 0; i < g_list_model_get_n_items(controllers); i++) {
-        g_autoptr(GObject) controller = g_list_model_get_item(controllers, i);
-        guint count =
-            G_IS_LIST_MODEL(controller) ? g_list_model_get_n_items(G_LIST_MODEL(controller)) : 0;
-        for (guint k = 0; k < count; k++) {
-            g_autoptr(GtkShortcut) shortcut = g_list_model_get_item(G_LIST_MODEL(controller), k);
-            if (gtk_shortcut_trigger_equal(trigger, gtk_shortcut_get_trigger(shortcut))) {
-                gtk_shortcut_action_activate(gtk_shortcut_get_action(shortcut), 0, chart,
-                                             gtk_shortcut_get_arguments(shortcut));
-                return;
-            }
-        }
-    }
-    g_assert_not_reached();
+    while (GMS_RANK_CHART_GET_CLASS(map)->locate(map, &frame, GMS_NONE, y).row != row)
+        g_assert_cmpint(++y, <, column.y + column.height);
+    click_at(map, column.x + column.width / 2, y);
 }
 
 static void test_heat_map(void)
@@ -83,13 +52,13 @@ static void test_heat_map(void)
 
     click_cell(view, 0, 2);
     assert_shown(view, "0");
-    g_assert_cmpstr(selected_name(view), ==, "checksum");
+    g_assert_cmpstr(gms_gui_selected(gms_view_get_session(view)), ==, "checksum");
     g_assert_nonnull(gms_gui_find_text(view, "0.37 s"));
 
     activate(view, "ranks.sort", "time");
     click_cell(view, 0, 0);
     assert_shown(view, "5");
-    g_assert_cmpstr(selected_name(view), ==, "react");
+    g_assert_cmpstr(gms_gui_selected(gms_view_get_session(view)), ==, "react");
     shoot_both(view, "ranks-chosen");
     activate(view, "ranks.show-all", NULL);
     assert_shown(view, "0-7");
@@ -101,20 +70,20 @@ static void test_keys(void)
     GtkWidget *view = show(gms_test_load("mpi-before", NULL));
     GtkWidget *map = gms_gui_find_id(view, "heat_map");
 
-    press(map, "Home");
-    press(map, "<Control>Right");
-    press(map, "Right");
-    press(map, "Down");
-    press(map, "Return");
+    gms_gui_press(map, "Home");
+    gms_gui_press(map, "<Control>Right");
+    gms_gui_press(map, "Right");
+    gms_gui_press(map, "Down");
+    gms_gui_press(map, "Return");
     assert_shown(view, "6");
-    g_assert_cmpstr(selected_name(view), ==, "stencil::sweep_row");
+    g_assert_cmpstr(gms_gui_selected(gms_view_get_session(view)), ==, "stencil::sweep_row");
 
     g_autofree char *spoken =
         GMS_RANK_CHART_GET_CLASS(map)->describe(GMS_RANK_CHART(map), (GmsChartCell){6, 1});
     g_assert_cmpstr(spoken, ==,
                     "Rank 6\nstencil::sweep_row\n"
                     "0.59 s, which is 70.2% of this rank; the mean is 0.49 s");
-    press(map, "Escape");
+    gms_gui_press(map, "Escape");
     assert_shown(view, "0-7");
     gms_gui_close(view);
 }
@@ -123,7 +92,7 @@ static void test_selected_line(void)
 {
     GtkWidget *view = show(gms_test_load("mpi-before", NULL));
 
-    gms_session_select_line(gms_view_get_session(GMS_VIEW(view)),
+    gms_session_select_line(gms_view_get_session(view),
                             (GmsPlace){g_intern_string("/build/src/heat/diffuse.f90"), 10},
                             GMS_NONE);
     activate(view, "ranks.sort", "selection");
@@ -141,16 +110,33 @@ static void test_bars_and_groups(void)
 
     GmsRankChart *bars = gms_gui_find_id(view, "bars");
     GmsChartFrame frame = gms_rank_chart_get_frame(bars);
-    GmsBox column = gms_chart_frame_column(&frame, 5);
+    GmsRect column = gms_chart_frame_column(&frame, 5);
     click_at(GTK_WIDGET(bars), column.x + column.width / 2, column.y + frame.line);
     assert_shown(view, "5");
-    g_assert_cmpstr(selected_name(view), ==, "stencil::sweep_row");
+    g_assert_cmpstr(gms_gui_selected(gms_view_get_session(view)), ==, "stencil::sweep_row");
 
     activate(view, "ranks.page", "groups");
     shoot_both(view, "ranks-groups");
     gtk_widget_activate(
         gtk_widget_get_ancestor(gms_gui_find_text(view, "Ranks 1-4, 6, 7"), GTK_TYPE_LIST_BOX_ROW));
     assert_shown(view, "1-4, 6, 7");
+    g_assert_true(gtk_widget_has_css_class(
+        gtk_widget_get_ancestor(gms_gui_find_text(view, "Ranks 1-4, 6, 7"), GTK_TYPE_LIST_BOX_ROW),
+        "chosen"));
+    gms_gui_close(view);
+}
+
+static void test_ranks_before(void)
+{
+    GtkWidget *view = show(gms_test_load("mpi-after", NULL));
+    GmsRankChart *map = gms_gui_find_id(view, "heat_map");
+
+    gms_gui_compare_with(gms_view_get_session(view), gms_test_load("mpi-before", NULL));
+    shoot_both(view, "ranks-compared");
+
+    g_autofree char *spoken =
+        GMS_RANK_CHART_GET_CLASS(map)->describe(map, (GmsChartCell){5, GMS_NONE});
+    g_assert_true(g_str_has_suffix(spoken, "it was 2.72 s before"));
     gms_gui_close(view);
 }
 
@@ -162,7 +148,7 @@ static double two_odd_ranks(guint rank, guint function)
 static void test_thousands_of_ranks(void)
 {
     GtkWidget *view = show(gms_simulate((GmsSimulation){1, 2048, 24, 1, .factor = two_odd_ranks}));
-    GmsSession *session = gms_view_get_session(GMS_VIEW(view));
+    GmsSession *session = gms_view_get_session(view);
     GtkAdjustment *range = axis_of(view)->range;
 
     shoot_both(view, "ranks-many");
@@ -206,7 +192,7 @@ static void test_mpi(void)
     g_assert_nonnull(gms_gui_find_text(view, "MPI_Sendrecv"));
     g_assert_nonnull(gms_gui_find_text(view, "96,000"));
     g_assert_nonnull(gms_gui_find_text(view, "on rank 6"));
-    gms_choice_show_one(gms_view_get_session(GMS_VIEW(view)), 0);
+    gms_choice_show_one(gms_view_get_session(view), 0);
     assert_shown(view, "0");
     g_assert_nonnull(gms_gui_find_text(view, "4.82 s"));
     gms_gui_close(view);
@@ -220,10 +206,39 @@ static void test_counters_of_one_rank(void)
         show(gms_test_load("mpi-before/heat", "mpi-before/gmon.out.0", counters, NULL));
 
     shoot_both(view, "ranks-counters");
-    g_assert_true(gms_ranks_view_has_data(gms_view_get_analysis(GMS_VIEW(view))));
+    g_assert_true(gms_ranks_view_has_data(gms_view_get_analysis(view)));
     g_assert_null(gms_gui_find_text(view, "Heat Map"));
     g_assert_nonnull(gms_gui_find_text(view, "1.50"));
     g_assert_cmpstr(gtk_widget_get_tooltip_text(gms_gui_find_text(view, "—")), ==, "Not counted");
+    gms_gui_close(view);
+}
+
+static void test_counter_regions(void)
+{
+    g_autofree char *folder = gms_test_make_folder();
+    g_autofree char *counters = gms_test_write(folder, "hpm_process_summary.1.2",
+                                               "Hardware counter data, group = 1, rank = 2.\n"
+                                               "solve, call count = 5, elapsed time = 2.5000\n"
+                                               "   8000 : (perf::cycles) cycles\n"
+                                               "halo, call count = 5, elapsed time = 0.7500\n"
+                                               "   1234 : (perf::cycles) cycles\n",
+                                               -1);
+    g_autoptr(GmsProfile) reloaded = gms_test_load("mpi-before", counters, NULL);
+    GtkWidget *view = show(gms_test_load("mpi-before", counters, NULL));
+    GtkColumnView *table =
+        gms_gui_find_type(gms_gui_find_id(view, "counters_page"), GTK_TYPE_COLUMN_VIEW);
+
+    activate(view, "ranks.page", "counters");
+    gms_choice_show_one(gms_view_get_session(view), 2);
+    assert_shown(view, "2");
+    g_assert_nonnull(gms_gui_find_text(view, "8,000"));
+
+    /* The rank stays marked, under the mean and two others, and the region outlasts a reload. */
+    gtk_drop_down_set_selected(gms_gui_find_id(view, "regions"), 1);
+    g_assert_true(gtk_selection_model_is_selected(gtk_column_view_get_model(table), 3));
+    gms_session_replace(gms_view_get_session(view), reloaded);
+    assert_shown(view, "2");
+    g_assert_nonnull(gms_gui_find_text(view, "1,234"));
     gms_gui_close(view);
 }
 
@@ -235,9 +250,9 @@ static void test_other_profiles(void)
     g_autoptr(GmsProfile) idle = gms_simulate((GmsSimulation){1, 3, 2, .seconds = 0});
     g_autoptr(GmsProfile) single = gms_test_load("x86_64-pie", NULL);
     GtkWidget *view = show(gms_profile_ref(single));
-    GmsSession *session = gms_view_get_session(GMS_VIEW(view));
+    GmsSession *session = gms_view_get_session(view);
 
-    g_assert_false(gms_ranks_view_has_data(gms_view_get_analysis(GMS_VIEW(view))));
+    g_assert_false(gms_ranks_view_has_data(gms_view_get_analysis(view)));
     for (guint i = 0; i < G_N_ELEMENTS(pages); i++) {
         gms_session_open(session, traced);
         assert_shown(view, "0-7");
@@ -257,8 +272,10 @@ void add_ranks_view_tests(void)
     g_test_add_func("/ranks-view/keys", test_keys);
     g_test_add_func("/ranks-view/selected-line", test_selected_line);
     g_test_add_func("/ranks-view/bars-and-groups", test_bars_and_groups);
+    g_test_add_func("/ranks-view/ranks-before", test_ranks_before);
     g_test_add_func("/ranks-view/thousands-of-ranks", test_thousands_of_ranks);
     g_test_add_func("/ranks-view/mpi", test_mpi);
     g_test_add_func("/ranks-view/counters-of-one-rank", test_counters_of_one_rank);
+    g_test_add_func("/ranks-view/counter-regions", test_counter_regions);
     g_test_add_func("/ranks-view/other-profiles", test_other_profiles);
 }

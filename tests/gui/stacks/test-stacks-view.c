@@ -27,8 +27,7 @@ static void assert_innermost_lit(GmsSession *session, const char *name)
     const guint32 *path = gms_session_get_highlight(session, &count);
 
     g_assert_cmpuint(count, >=, 2);
-    g_assert_cmpuint(path[count - 1], ==,
-                     gms_test_function(gms_session_get_scope(session)->profile, name));
+    g_assert_cmpuint(path[count - 1], ==, gms_gui_function(session, name));
 }
 
 static void test_cores_alone(void)
@@ -40,7 +39,7 @@ static void test_cores_alone(void)
     gms_gui_shoot(view, "stacks");
     g_assert_nonnull(gms_gui_find_text(view, "Odd one out"));
     g_assert_nonnull(gms_gui_find_text(view, "Rank 517"));
-    g_assert_nonnull(gms_gui_find_text(view, "12 other threads of ranks 0-5"));
+    g_assert_nonnull(gms_gui_find_text(view, "12 other threads · Ranks 0-5"));
     g_assert_cmpuint(gms_session_get_selection(session)->place.line, ==, CRASH_TRAP_LINE);
 
     choose(view, "frame_list", 2);
@@ -50,11 +49,8 @@ static void test_cores_alone(void)
     g_assert_nonnull(gms_gui_find_text(view, "Outside the executable"));
 
     gtk_widget_activate_action(view, "stacks.copy", NULL);
-    g_auto(GValue) copied = G_VALUE_INIT;
-    gdk_content_provider_get_value(gdk_clipboard_get_content(gtk_widget_get_clipboard(view)),
-                                   g_value_init(&copied, G_TYPE_STRING), NULL);
-    g_assert_true(
-        g_str_has_prefix(g_value_get_string(&copied), "Ranks 0-516, 518-1023: SIGTERM\n"));
+    g_autofree char *copied = gms_gui_clipboard_text(view);
+    g_assert_true(g_str_has_prefix(copied, "Ranks 0-516, 518-1023: SIGTERM\n"));
     gms_gui_close(view);
 }
 
@@ -66,8 +62,7 @@ static void test_with_profile(void)
     guint count;
 
     assert_innermost_lit(session, "solve");
-    gms_session_select_function(session,
-                                gms_test_function(gms_session_get_scope(session)->profile, "main"));
+    gms_session_select_function(session, gms_gui_function(session, "main"));
     g_assert_true(gtk_selection_model_is_selected(frames, 2));
 
     gms_gui_set_dark(TRUE);
@@ -81,7 +76,7 @@ static void test_with_profile(void)
 
     g_autoptr(GmsProfile) other = gms_test_load("mpi-traced", NULL);
     gms_session_open(session, other);
-    gms_gui_wait_until(gms_gui_find_text(view, "No Stacks"));
+    gms_gui_wait_until(!gms_gui_find_text(view, "wait_for_others"));
     gms_gui_close(view);
 }
 
