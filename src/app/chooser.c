@@ -1,6 +1,7 @@
 #include "app/chooser.h"
 
 #include <glib/gi18n.h>
+#include <unistd.h>
 
 #include "app/dialogs.h"
 #include "app/paths.h"
@@ -66,6 +67,15 @@ static void on_response(Chooser *chooser, int response)
     free_chooser(chooser);
 }
 
+static char *choose_start(const char *near, GmsChoice choice)
+{
+    g_autofree char *folder = near ? gms_path_folder(near) : NULL;
+
+    if (folder && access(folder, choice == GMS_CHOOSE_TARGET ? W_OK : R_OK) == 0)
+        return g_steal_pointer(&folder);
+    return g_get_current_dir();
+}
+
 GtkFileChooser *gms_chooser_new(GtkWindow *parent, GmsChoice choice, const char *title,
                                 const char *near, GmsChosenFunc chosen, gpointer data,
                                 GDestroyNotify free_data)
@@ -78,7 +88,7 @@ GtkFileChooser *gms_chooser_new(GtkWindow *parent, GmsChoice choice, const char 
     };
     GtkFileChooserNative *dialog =
         gtk_file_chooser_native_new(title, parent, actions[choice], NULL, NULL);
-    g_autofree char *start = near ? gms_path_folder(near) : g_get_current_dir();
+    g_autofree char *start = choose_start(near, choice);
     g_autoptr(GFile) folder = g_file_new_for_path(start);
     Chooser *chooser = g_new(Chooser, 1);
 

@@ -2,6 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "app/widgets.h"
+
 AdwMessageDialog *gms_dialog_new(GtkWindow *parent, const char *heading, const char *body,
                                  const char *close_label)
 {
@@ -13,9 +15,21 @@ AdwMessageDialog *gms_dialog_new(GtkWindow *parent, const char *heading, const c
     return dialog;
 }
 
+AdwMessageDialog *gms_dialog_new_for_error(GtkWindow *parent, const char *heading,
+                                           const GError *error, const char *close_label)
+{
+    const char *message = error->message;
+    const char *last = g_utf8_find_prev_char(message, message + strlen(message));
+    /* Errors are worded for a terminal, where they end without a full stop. */
+    g_autofree char *body =
+        g_strconcat(message, last && g_unichar_isalnum(g_utf8_get_char(last)) ? "." : "", NULL);
+
+    return gms_dialog_new(parent, heading, body, close_label);
+}
+
 void gms_dialog_show_error(GtkWindow *parent, const char *heading, const GError *error)
 {
-    gtk_window_present(GTK_WINDOW(gms_dialog_new(parent, heading, error->message, _("_Close"))));
+    gtk_window_present(GTK_WINDOW(gms_dialog_new_for_error(parent, heading, error, _("_Close"))));
 }
 
 void gms_dialog_suggest(AdwMessageDialog *dialog, const char *response, const char *label)
@@ -31,9 +45,15 @@ GtkEditable *gms_dialog_add_entry(AdwMessageDialog *dialog, const char *text,
     GtkWidget *entry = g_object_new(GTK_TYPE_ENTRY, "text", text, "placeholder-text", placeholder,
                                     "activates-default", TRUE, NULL);
 
-    gtk_accessible_update_property(GTK_ACCESSIBLE(entry), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                   adw_message_dialog_get_heading(dialog), -1);
+    gms_widget_set_label(entry, adw_message_dialog_get_heading(dialog));
     adw_message_dialog_set_extra_child(dialog, entry);
     gtk_widget_grab_focus(entry);
     return GTK_EDITABLE(entry);
+}
+
+AdwToast *gms_toast_new(const char *text)
+{
+    g_autofree char *markup = g_markup_escape_text(text, -1);
+
+    return adw_toast_new(markup);
 }

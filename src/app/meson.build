@@ -18,6 +18,7 @@ app_sources = files(
   'column-titles.c',
   'dialogs.c',
   'drawing.c',
+  'legend.c',
   'paths.c',
   'selection.c',
   'session.c',
@@ -27,7 +28,7 @@ app_sources = files(
   'widgets.c',
   'work.c',
 )
-ui_files = ['style.css']
+ui_files = ['legend.ui', 'style.css']
 subdir('advice')
 subdir('flame')
 subdir('graph')

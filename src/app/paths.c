@@ -1,7 +1,5 @@
 #include "app/paths.h"
 
-#include <unistd.h>
-
 #include "base/file.h"
 
 GStrv gms_paths_join(const char *const *first, const char *const *second)
@@ -49,20 +47,21 @@ gboolean gms_path_is_unpacked(const char *path, const GmsInputs *inputs)
 
 GmsKind gms_path_kind(const char *path)
 {
-    struct stat status;
-    int descriptor = gms_file_open(path, G_MAXUINT64, &status, NULL);
-    g_autofree guint8 *head = NULL;
-    gssize size;
+    g_autofree guint8 *head = g_malloc(GMS_KIND_HEAD_BYTES);
+    guint64 file_size;
+    gssize size = gms_file_read_head(path, head, GMS_KIND_HEAD_BYTES, &file_size);
 
-    if (descriptor < 0)
-        return GMS_KIND_UNKNOWN;
-    head = g_malloc(GMS_KIND_HEAD_BYTES);
-    size = gms_file_read_at(descriptor, head, GMS_KIND_HEAD_BYTES, 0);
-    close(descriptor);
-    return size > 0 ? gms_kind_of(head, size, status.st_size) : GMS_KIND_UNKNOWN;
+    return size > 0 ? gms_kind_of(head, size, file_size) : GMS_KIND_UNKNOWN;
 }
 
 const char *gms_executable_path(const GmsProfile *profile)
 {
     return gms_program_get_info(profile->modules[0].program)->path;
+}
+
+void gms_options_know_executables(GmsOptions *options, const char *const *executables)
+{
+    g_auto(GStrv) known = options->known_executables;
+
+    options->known_executables = gms_paths_join(executables, (const char *const *)known);
 }

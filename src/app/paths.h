@@ -18,3 +18,5 @@ gboolean gms_path_is_unpacked(const char *path, const GmsInputs *inputs);
 GmsKind gms_path_kind(const char *path);
 
 const char *gms_executable_path(const GmsProfile *profile);
+/* Has these tried before the executables that options knows already. */
+void gms_options_know_executables(GmsOptions *options, const char *const *executables);

@@ -104,5 +104,5 @@ GmsSelection gms_selection_carry_over(const GmsSelection *selection, const GmsAn
 gboolean gms_selection_equal(const GmsSelection *a, const GmsSelection *b)
 {
     return a->kind == b->kind && a->function == b->function && a->caller == b->caller &&
-           a->place.file == b->place.file && a->place.line == b->place.line;
+           gms_place_equal(a->place, b->place);
 }

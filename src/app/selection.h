@@ -2,6 +2,8 @@
 
 #include "model/analysis.h"
 
+/* What is selected in an analysis: a function, a line or an arc. */
+
 typedef enum {
     GMS_SELECTED_NOTHING,
     GMS_SELECTED_FUNCTION, /* place is its hottest line, or else its first */

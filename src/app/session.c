@@ -1,5 +1,7 @@
 #include "app/session.h"
 
+#include "app/work.h"
+
 #define MOST_HISTORY 200
 
 struct _GmsSession {
@@ -33,7 +35,7 @@ static guint signals[N_SIGNALS];
 
 typedef struct {
     GmsScope *scope;
-    GmsAnalysis *previous;
+    GmsAnalysis *previous, *analysis;
 } Request;
 
 static void notify(GmsSession *self, guint property)
@@ -54,16 +56,16 @@ static void free_request(gpointer data)
 
     gms_scope_free(request->scope);
     g_clear_pointer(&request->previous, gms_analysis_unref);
+    g_clear_pointer(&request->analysis, gms_analysis_unref);
     g_free(request);
 }
 
-static void analyse(GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+static void analyse(gpointer data, GCancellable *cancellable)
 {
-    const Request *request = data;
+    Request *request = data;
     GmsProgress progress = {.cancellable = cancellable};
 
-    g_task_return_pointer(task, gms_analysis_new(request->scope, request->previous, &progress),
-                          (GDestroyNotify)gms_analysis_unref);
+    request->analysis = gms_analysis_new(request->scope, request->previous, &progress);
 }
 
 /* Whether every function id of old means the same in profile. */
@@ -75,17 +77,13 @@ static gboolean keeps_ids(const GmsProfile *old, const GmsProfile *profile)
     return TRUE;
 }
 
-static void on_analysed(GObject *source, GAsyncResult *result, gpointer data)
+static void on_analysed(gpointer owner, gpointer data)
 {
-    GmsSession *self = GMS_SESSION(source);
-    GmsAnalysis *analysis = g_task_propagate_pointer(G_TASK(result), NULL);
-
-    if (!analysis)
-        return;
+    GmsSession *self = owner;
+    GmsAnalysis *analysis = g_steal_pointer(&((Request *)data)->analysis);
     g_autoptr(GmsAnalysis) old = self->analysis;
     gboolean fresh = self->opening || !old;
 
-    g_clear_object(&self->running);
     self->opening = FALSE;
     self->generation += fresh;
     self->analysis = analysis;
@@ -103,20 +101,14 @@ static void on_analysed(GObject *source, GAsyncResult *result, gpointer data)
 
 void gms_session_set_scope(GmsSession *self, const GmsScope *scope)
 {
-    Request *request = g_new(Request, 1);
+    static const GmsWork analysing = {analyse, on_analysed, free_request};
+    Request *request = g_new0(Request, 1);
 
     request->scope = gms_scope_copy(scope);
     request->previous = self->analysis ? gms_analysis_ref(self->analysis) : NULL;
     g_clear_pointer(&self->scope, gms_scope_free);
     self->scope = gms_scope_copy(request->scope);
-
-    g_cancellable_cancel(self->running);
-    g_clear_object(&self->running);
-    self->running = g_cancellable_new();
-
-    g_autoptr(GTask) task = g_task_new(self, self->running, on_analysed, NULL);
-    g_task_set_task_data(task, request, free_request);
-    g_task_run_in_thread(task, analyse);
+    gms_work_start(&self->running, &analysing, self, request);
     notify(self, PROP_BUSY);
 }
 
@@ -148,8 +140,7 @@ void gms_session_cancel(GmsSession *self)
 {
     if (!self->running)
         return;
-    g_cancellable_cancel(self->running);
-    g_clear_object(&self->running);
+    gms_work_stop(&self->running);
     g_clear_pointer(&self->scope, gms_scope_free);
     self->scope = self->analysis ? gms_scope_copy(self->analysis->scope) : NULL;
     self->opening = FALSE;
@@ -284,7 +275,7 @@ static void finalize(GObject *object)
 {
     GmsSession *self = GMS_SESSION(object);
 
-    g_clear_object(&self->running);
+    gms_work_stop(&self->running);
     g_clear_pointer(&self->analysis, gms_analysis_unref);
     g_clear_pointer(&self->scope, gms_scope_free);
     g_array_unref(self->back);

@@ -19,6 +19,7 @@ typedef enum {
     GMS_REQUEST_OPEN_IN_EDITOR,
     GMS_REQUEST_SHOW_RANKS,
     GMS_REQUEST_CHOOSE_BASELINE_FILES,
+    GMS_REQUEST_CHOOSE_EDITOR,
 } GmsRequest;
 
 GmsSession *gms_session_new(void);

@@ -3,6 +3,7 @@
 #include "base/fit.h"
 
 #define RESOURCE_FOLDER "/org/gmonscope/Gmonscope/"
+#define USUAL_FONT_PIXELS (11 * 96 / 72.0)
 
 gboolean gms_style_is_dark(void)
 {
@@ -12,6 +13,16 @@ gboolean gms_style_is_dark(void)
 gboolean gms_style_is_high_contrast(void)
 {
     return adw_style_manager_get_high_contrast(adw_style_manager_get_default());
+}
+
+double gms_style_get_text_scale(GtkWidget *widget)
+{
+    /* GTK gives the size in pixels, so both a larger font and a text scaling factor show in it. */
+    const PangoFontDescription *font =
+        pango_context_get_font_description(gtk_widget_get_pango_context(widget));
+    double pixels = pango_font_description_get_size(font) / (double)PANGO_SCALE;
+
+    return CLAMP(pixels / USUAL_FONT_PIXELS, 1, 2);
 }
 
 GdkRGBA gms_color_to_rgba(GmsColor color, double alpha)
@@ -31,6 +42,16 @@ static double measure_text(const char *text, gpointer layout)
 char *gms_fit_name_in_layout(const char *name, double width, PangoLayout *layout)
 {
     return gms_fit_name(name, width, measure_text, layout);
+}
+
+static double count_characters(const char *text, gpointer data)
+{
+    return g_utf8_strlen(text, -1);
+}
+
+char *gms_fit_name_in_chars(const char *name, guint most)
+{
+    return gms_fit_name(name, most, count_characters, NULL);
 }
 
 void gms_style_install(void)

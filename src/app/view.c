@@ -6,12 +6,13 @@ typedef struct {
     GmsAnalysis *analysis;
     guint generation;
     gboolean selection_waits;
+    GCancellable *working;
     GtkWidget *menu; /* the context menu that was opened last */
 } GmsViewPrivate;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE(GmsView, gms_view, ADW_TYPE_BIN)
 
-enum { PROP_SESSION = 1 };
+enum { PROP_SESSION = 1, PROP_BUSY };
 
 void gms_view_catch_up(GmsView *self)
 {
@@ -85,6 +86,29 @@ GmsAnalysis *gms_view_get_analysis(gpointer view)
     return private_of(view)->analysis;
 }
 
+gboolean gms_view_is_busy(gpointer view)
+{
+    return private_of(view)->working != NULL;
+}
+
+static void notify_busy(gpointer view)
+{
+    gtk_accessible_update_state(view, GTK_ACCESSIBLE_STATE_BUSY, gms_view_is_busy(view), -1);
+    g_object_notify(view, "busy");
+}
+
+void gms_view_start_work(gpointer view, const GmsWork *work, gpointer data)
+{
+    gms_work_start_and_then(&private_of(view)->working, work, view, data, notify_busy);
+    notify_busy(view);
+}
+
+void gms_view_stop_work(gpointer view)
+{
+    gms_work_stop(&private_of(view)->working);
+    notify_busy(view);
+}
+
 void gms_view_pop_up_menu(gpointer view, GMenuModel *menu, gpointer widget, GdkRectangle area)
 {
     GmsViewPrivate *priv = private_of(view);
@@ -104,7 +128,10 @@ void gms_view_pop_up_menu(gpointer view, GMenuModel *menu, gpointer widget, GdkR
 
 static void get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
 {
-    g_value_set_object(value, gms_view_get_session(GMS_VIEW(object)));
+    if (id == PROP_SESSION)
+        g_value_set_object(value, gms_view_get_session(object));
+    else
+        g_value_set_boolean(value, gms_view_is_busy(object));
 }
 
 static void set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
@@ -122,6 +149,7 @@ static void dispose(GObject *object)
 {
     GmsViewPrivate *priv = gms_view_get_instance_private(GMS_VIEW(object));
 
+    gms_work_stop(&priv->working);
     g_clear_pointer(&priv->menu, gtk_widget_unparent);
     g_signal_group_set_target(priv->session_signals, NULL);
     g_signal_handlers_disconnect_by_func(adw_style_manager_get_default(), on_style, object);
@@ -151,6 +179,9 @@ static void gms_view_class_init(GmsViewClass *class)
         object_class, PROP_SESSION,
         g_param_spec_object("session", NULL, NULL, GMS_TYPE_SESSION,
                             G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS));
+    g_object_class_install_property(
+        object_class, PROP_BUSY,
+        g_param_spec_boolean("busy", NULL, NULL, FALSE, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));
 }
 
 static void gms_view_init(GmsView *self)

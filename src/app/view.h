@@ -6,7 +6,8 @@
 #include "app/widgets.h"
 #include "app/work.h"
 
-/* The base of every widget that follows a session, given as its "session" property. */
+/* The base of every widget that follows a session, given as its "session" property. Its property
+ * "busy" is gms_view_is_busy(). */
 #define GMS_TYPE_VIEW (gms_view_get_type())
 G_DECLARE_DERIVABLE_TYPE(GmsView, gms_view, GMS, VIEW, AdwBin)
 
@@ -29,5 +30,11 @@ GmsSession *gms_view_get_session(gpointer view);
 GmsAnalysis *gms_view_get_analysis(gpointer view);
 /* Delivers now what waits for the view to be mapped. */
 void gms_view_catch_up(GmsView *self);
+
+/* As in work.h, with the view as the owner. It stops the work when it goes away. */
+void gms_view_start_work(gpointer view, const GmsWork *work, gpointer data);
+void gms_view_stop_work(gpointer view);
+gboolean gms_view_is_busy(gpointer view);
+
 /* Opens a context menu, with the view's actions, at an area of the view or of a widget in it. */
 void gms_view_pop_up_menu(gpointer view, GMenuModel *menu, gpointer widget, GdkRectangle area);

@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-#define LONGEST_TOOLTIP_NAME 1200
+#define LONGEST_TOOLTIP_NAME 600
+#define TOOLTIP_CHARS 70
 
 void gms_widget_set_class(gpointer widget, const char *name, gboolean present)
 {
@@ -15,6 +16,11 @@ void gms_widget_set_class(gpointer widget, const char *name, gboolean present)
 void gms_widget_set_label(gpointer widget, const char *name)
 {
     gtk_accessible_update_property(widget, GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+}
+
+void gms_widget_set_description(gpointer widget, const char *text)
+{
+    gtk_accessible_update_property(widget, GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, text, -1);
 }
 
 void gms_widget_remove_children(gpointer widget)
@@ -48,15 +54,31 @@ void gms_action_enable(gpointer map, const char *name, gboolean enabled)
     g_simple_action_set_enabled(gms_action_of(map, name), enabled);
 }
 
+/* GTK's own label stops wrapping once a tooltip has several lines. */
+static GtkLabel *get_wrapping_label(GtkTooltip *tooltip)
+{
+    GtkLabel *label = g_object_get_data(G_OBJECT(tooltip), "gms-label");
+
+    if (!label) {
+        label = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "wrap", TRUE, "wrap-mode",
+                             PANGO_WRAP_WORD_CHAR, "max-width-chars", TOOLTIP_CHARS, NULL);
+        g_object_set_data_full(G_OBJECT(tooltip), "gms-label", g_object_ref_sink(label),
+                               g_object_unref);
+    }
+    gtk_tooltip_set_custom(tooltip, GTK_WIDGET(label));
+    return label;
+}
+
 void gms_tooltip_set_description(GtkTooltip *tooltip, const char *description)
 {
     const char *rest = description + strcspn(description, "\n");
     glong length = g_utf8_pointer_to_offset(description, rest);
     g_autofree char *name = g_utf8_substring(description, 0, MIN(length, LONGEST_TOOLTIP_NAME));
-    g_autofree char *markup = g_markup_printf_escaped(
-        "<b>%s%s</b>%s", name, length > LONGEST_TOOLTIP_NAME ? "…" : "", rest);
+    g_autofree char *markup =
+        g_markup_printf_escaped("<span weight='bold' insert_hyphens='false'>%s%s</span>%s", name,
+                                length > LONGEST_TOOLTIP_NAME ? "…" : "", rest);
 
-    gtk_tooltip_set_markup(tooltip, markup);
+    gtk_label_set_markup(get_wrapping_label(tooltip), markup);
 }
 
 gboolean gms_key_opens_menu(guint key, GdkModifierType modifiers)

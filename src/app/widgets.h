@@ -7,6 +7,8 @@
 void gms_widget_set_class(gpointer widget, const char *name, gboolean present);
 /* The name that screen readers give it. */
 void gms_widget_set_label(gpointer widget, const char *name);
+/* What they read after the name. */
+void gms_widget_set_description(gpointer widget, const char *text);
 /* Empties a GtkBox or a GtkListBox. */
 void gms_widget_remove_children(gpointer widget);
 

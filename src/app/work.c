@@ -4,6 +4,7 @@ typedef struct {
     GCancellable **running;
     const GmsWork *work;
     gpointer owner, data;
+    void (*then)(gpointer owner);
 } Started;
 
 static void run(GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
@@ -22,16 +23,25 @@ static void finish(GObject *source, GAsyncResult *result, gpointer data)
     /* FALSE once it was stopped, and then the owner may be gone. */
     if (g_task_propagate_boolean(G_TASK(result), NULL)) {
         g_clear_object(started->running);
-        started->work->done(started->owner, started->data);
+        if (started->work->done)
+            started->work->done(started->owner, started->data);
+        if (started->then)
+            started->then(started->owner);
     }
     started->work->free(started->data);
 }
 
 void gms_work_start(GCancellable **running, const GmsWork *work, gpointer owner, gpointer data)
 {
+    gms_work_start_and_then(running, work, owner, data, NULL);
+}
+
+void gms_work_start_and_then(GCancellable **running, const GmsWork *work, gpointer owner,
+                             gpointer data, void (*then)(gpointer owner))
+{
     Started *started = g_new(Started, 1);
 
-    *started = (Started){running, work, owner, data};
+    *started = (Started){running, work, owner, data, then};
     gms_work_stop(running);
     *running = g_cancellable_new();
 

@@ -1,17 +1,22 @@
 #include "app/flame/flame-view.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #include "app/flame/frames.h"
+#include "app/legend.h"
+
+#define LEAST_WIDTH 100
+#define BOTTOM_MARGIN 8
 
 struct _GmsFlameView {
     GmsView parent_instance;
 
     GmsFlameFrames flame; /* has no frames until the first are ready */
-    GCancellable *cancellable;
 
     GtkWidget *area, *scrollbar;
-    GtkLabel *note;
+    GmsLegend *legend;
+    GtkWidget *empty;
     GtkAdjustment *scroll;
     GMenuModel *frame_menu;
 };
@@ -21,27 +26,57 @@ G_DEFINE_FINAL_TYPE(GmsFlameView, gms_flame_view, GMS_TYPE_VIEW)
 /* NULL while there is nothing to show. */
 static GmsFlameFrames *get_flame(GmsFlameView *self)
 {
-    g_autoptr(PangoLayout) sample = gtk_widget_create_pango_layout(self->area, "Ag");
-    int height;
-
-    pango_layout_get_pixel_size(sample, NULL, &height);
-    self->flame.row_height = height + 12;
-    self->flame.width = MAX(gtk_widget_get_width(self->area), 100);
-    self->flame.scrolled = (int)gtk_adjustment_get_value(self->scroll);
     return self->flame.frames ? &self->flame : NULL;
+}
+
+static void on_scrolled(GmsFlameView *self)
+{
+    self->flame.scrolled = floor(gtk_adjustment_get_value(self->scroll));
+    gtk_widget_queue_draw(self->area);
 }
 
 static void update_range(GmsFlameView *self)
 {
     const GmsFlameFrames *flame = get_flame(self);
     double page = gtk_widget_get_height(self->area);
-    double height = flame ? gms_flame_count_rows(flame) * flame->row_height + 8 : 0;
+    double height = flame ? gms_flame_count_rows(flame) * flame->row_height + BOTTOM_MARGIN : 0;
 
     gtk_adjustment_configure(self->scroll, gtk_adjustment_get_value(self->scroll), 0,
                              MAX(height, page), self->flame.row_height, page, page);
-    /* Its room stays, so that the frames keep their width. */
+    /* This also runs while sizes are allocated, when no widget may be hidden. */
     gtk_widget_set_opacity(self->scrollbar, height > page);
-    gtk_widget_queue_draw(self->area);
+    gtk_widget_set_can_target(self->scrollbar, height > page);
+    on_scrolled(self);
+}
+
+static void scroll_to_current(GmsFlameView *self)
+{
+    const GmsFlameFrames *flame = &self->flame;
+
+    if (flame->current == GMS_NONE || gtk_widget_get_height(self->area) == 0)
+        return;
+
+    double top = gms_flame_frame(flame, flame->current)->depth * flame->row_height;
+    gtk_adjustment_clamp_page(self->scroll, top - flame->row_height, top + 2 * flame->row_height);
+}
+
+static void fit_to_area(GmsFlameView *self)
+{
+    g_autoptr(PangoLayout) sample = gtk_widget_create_pango_layout(self->area, "Ag");
+    int line_height;
+
+    pango_layout_get_pixel_size(sample, NULL, &line_height);
+    gms_flame_fit(&self->flame, MAX(gtk_widget_get_width(self->area), LEAST_WIDTH),
+                  gtk_widget_get_height(self->area), line_height);
+}
+
+static void on_resize(GmsFlameView *self)
+{
+    if (!get_flame(self))
+        return;
+    fit_to_area(self);
+    update_range(self);
+    scroll_to_current(self);
 }
 
 static void zoom_to(GmsFlameView *self, guint32 index)
@@ -57,37 +92,37 @@ static void zoom_to(GmsFlameView *self, guint32 index)
     update_range(self);
 }
 
+/* Of the frames on the way to index, the outermost that has it in sight when zoomed to. */
+static guint32 find_zoom_showing(GmsFlameFrames flame, guint32 index)
+{
+    guint32 found = index;
+
+    flame.zoomed = index;
+    while (flame.zoomed != GMS_NONE && gms_flame_frame_rect(&flame, index).width > 0) {
+        found = flame.zoomed;
+        flame.zoomed = gms_flame_frame(&flame, found)->parent;
+    }
+    return found;
+}
+
 static void make_current(GmsFlameView *self, guint32 index)
 {
-    GmsFlameFrames *flame = get_flame(self);
+    GmsFlameFrames *flame = &self->flame;
+    gboolean out_of_sight = index != GMS_NONE && gms_flame_frame_rect(flame, index).width == 0;
     g_autofree char *text = index == GMS_NONE ? NULL : gms_flame_frame_describe(flame, index);
     g_autofree char *label =
+        /* Translators: read by screen readers; %s describes a function. */
         text ? g_strdup_printf(_("Flame graph, selected: %s"), text) : g_strdup(_("Flame graph"));
 
-    gtk_accessible_update_property(GTK_ACCESSIBLE(self->area), GTK_ACCESSIBLE_PROPERTY_LABEL, label,
-                                   -1);
+    gms_widget_set_label(self->area, label);
     flame->current = index;
-    if (index != GMS_NONE && gms_flame_frame_rect(flame, index).width == 0) {
-        /* It lies outside the zoomed frame, or is too narrow: show the most that has it in sight.
-         */
-        guint32 widest = index;
-        for (flame->zoomed = index;
-             flame->zoomed != GMS_NONE && gms_flame_frame_rect(flame, index).width > 0;
-             flame->zoomed = gms_flame_frame(flame, widest)->parent)
-            widest = flame->zoomed;
-        flame->zoomed = widest;
-    }
-    zoom_to(self, flame->zoomed);
-    if (index != GMS_NONE) {
-        double top = gms_flame_frame(flame, index)->depth * flame->row_height;
-        gtk_adjustment_clamp_page(self->scroll, top - flame->row_height,
-                                  top + 2 * flame->row_height);
-    }
+    zoom_to(self, out_of_sight ? find_zoom_showing(*flame, index) : flame->zoomed);
+    scroll_to_current(self);
 }
 
 static gboolean is_up_to_date(GmsFlameView *self)
 {
-    return self->flame.frames && self->flame.analysis == gms_view_get_analysis(GMS_VIEW(self));
+    return self->flame.frames && self->flame.analysis == gms_view_get_analysis(self);
 }
 
 static void choose(GmsFlameView *self, guint32 index)
@@ -96,7 +131,7 @@ static void choose(GmsFlameView *self, guint32 index)
         return;
     make_current(self, index);
     if (index > 0)
-        gms_session_select_function(gms_view_get_session(GMS_VIEW(self)),
+        gms_session_select_function(gms_view_get_session(self),
                                     gms_flame_frame(&self->flame, index)->function);
 }
 
@@ -112,56 +147,60 @@ static void selection_changed(GmsView *view, const GmsSelection *selection)
     make_current(self, agrees ? flame->current : gms_flame_find(flame, selection));
 }
 
-static void clear_flame(GmsFlameView *self)
+static void clear_frames(GmsFlameFrames *flame)
 {
-    g_clear_pointer(&self->flame.frames, g_array_unref);
-    g_clear_pointer(&self->flame.analysis, gms_analysis_unref);
-    self->flame = (GmsFlameFrames){.current = GMS_NONE};
+    g_clear_pointer(&flame->frames, g_array_unref);
+    g_clear_pointer(&flame->analysis, gms_analysis_unref);
+    *flame = (GmsFlameFrames){.current = GMS_NONE};
 }
 
-static void unfold_in_thread(GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+static void free_frames(gpointer flame)
 {
-    const GmsAnalysis *analysis = data;
-
-    g_task_return_pointer(task, gms_flame_new(analysis->tally), (GDestroyNotify)g_array_unref);
+    clear_frames(flame);
+    g_free(flame);
 }
 
-static void on_unfolded(GObject *source, GAsyncResult *result, gpointer data)
+static void unfold_in_thread(gpointer data, GCancellable *cancellable)
 {
-    GmsFlameView *self = data;
-    GmsFlameFrames next = {.frames = g_task_propagate_pointer(G_TASK(result), NULL),
-                           .current = GMS_NONE};
+    GmsFlameFrames *next = data;
 
-    if (!next.frames)
-        return;
-    next.analysis = gms_analysis_ref(g_task_get_task_data(G_TASK(result)));
-    if (self->flame.frames)
-        next.zoomed = gms_flame_find_like(&next, &self->flame, self->flame.zoomed);
-    if (self->flame.current != GMS_NONE)
-        next.current = gms_flame_find_like(&next, &self->flame, self->flame.current);
-    clear_flame(self);
-    self->flame = next;
-    gtk_label_set_text(self->note, next.analysis->tally->seconds > 0
-                                       ? _("Estimated from call counts. Width is total time.")
-                                       : _("No time was sampled."));
-    selection_changed(data, gms_session_get_selection(gms_view_get_session(data)));
+    next->frames = gms_flame_new(next->analysis->tally);
+}
+
+static void on_unfolded(gpointer owner, gpointer data)
+{
+    GmsFlameView *self = owner;
+    GmsFlameFrames *next = data, last = self->flame;
+    gboolean comparing = next->analysis->diff != NULL;
+
+    if (last.frames)
+        next->zoomed = gms_flame_find_like(next, &last, last.zoomed);
+    if (last.current != GMS_NONE)
+        next->current = gms_flame_find_like(next, &last, last.current);
+    /* The last frames are freed in place of the next. */
+    self->flame = *next;
+    *next = last;
+
+    gms_legend_set(self->legend, comparing,
+                   comparing ? _("Estimated from call counts. Width is the later run’s total time.")
+                             : _("Estimated from call counts. Width is total time."));
+    gtk_widget_set_visible(self->empty, self->flame.analysis->tally->seconds == 0);
+    fit_to_area(self);
+    selection_changed(owner, gms_session_get_selection(gms_view_get_session(self)));
 }
 
 static void analysis_changed(GmsView *view, GmsAnalysis *analysis, gboolean fresh)
 {
+    static const GmsWork work = {unfold_in_thread, on_unfolded, free_frames};
     GmsFlameView *self = GMS_FLAME_VIEW(view);
+    GmsFlameFrames *next = g_new(GmsFlameFrames, 1);
 
     if (fresh) {
-        clear_flame(self);
+        clear_frames(&self->flame);
         zoom_to(self, 0);
     }
-    g_cancellable_cancel(self->cancellable);
-    g_clear_object(&self->cancellable);
-    self->cancellable = g_cancellable_new();
-
-    g_autoptr(GTask) task = g_task_new(NULL, self->cancellable, on_unfolded, self);
-    g_task_set_task_data(task, gms_analysis_ref(analysis), (GDestroyNotify)gms_analysis_unref);
-    g_task_run_in_thread(task, unfold_in_thread);
+    *next = (GmsFlameFrames){.analysis = gms_analysis_ref(analysis), .current = GMS_NONE};
+    gms_view_start_work(self, &work, next);
 }
 
 static void style_changed(GmsView *view)
@@ -230,7 +269,7 @@ static gboolean on_key(GmsFlameView *self, guint key, guint code, GdkModifierTyp
         zoom_to(self, from);
     else if (key == GDK_KEY_Escape && flame->zoomed != 0)
         gtk_widget_activate_action(self->area, "flame.zoom-out", NULL);
-    else if (key == GDK_KEY_Menu || (key == GDK_KEY_F10 && state & GDK_SHIFT_MASK))
+    else if (gms_key_opens_menu(key, state))
         open_menu(self, gms_rect_centre(gms_flame_frame_rect(flame, from)));
     else
         return FALSE;
@@ -263,13 +302,14 @@ static gboolean on_query_tooltip(GmsFlameView *self, int x, int y, gboolean by_k
     return TRUE;
 }
 
+static gboolean grab_focus(GtkWidget *widget)
+{
+    return gtk_widget_grab_focus(GMS_FLAME_VIEW(widget)->area);
+}
+
 static void dispose(GObject *object)
 {
-    GmsFlameView *self = GMS_FLAME_VIEW(object);
-
-    g_cancellable_cancel(self->cancellable);
-    g_clear_object(&self->cancellable);
-    clear_flame(self);
+    clear_frames(&GMS_FLAME_VIEW(object)->flame);
     G_OBJECT_CLASS(gms_flame_view_parent_class)->dispose(object);
 }
 
@@ -278,6 +318,7 @@ static void gms_flame_view_class_init(GmsFlameViewClass *class)
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
 
     G_OBJECT_CLASS(class)->dispose = dispose;
+    widget_class->grab_focus = grab_focus;
     GMS_VIEW_CLASS(class)->analysis_changed = analysis_changed;
     GMS_VIEW_CLASS(class)->selection_changed = selection_changed;
     GMS_VIEW_CLASS(class)->style_changed = style_changed;
@@ -285,24 +326,26 @@ static void gms_flame_view_class_init(GmsFlameViewClass *class)
     gtk_widget_class_install_action(widget_class, "flame.zoom-in", NULL, on_zoom);
     gtk_widget_class_install_action(widget_class, "flame.zoom-out", NULL, on_zoom);
     gtk_widget_class_install_action(widget_class, "flame.zoom-fit", NULL, on_zoom);
+    g_type_ensure(GMS_TYPE_LEGEND);
     gtk_widget_class_set_template_from_resource(widget_class,
                                                 "/org/gmonscope/Gmonscope/flame-view.ui");
     gtk_widget_class_bind_template_child(widget_class, GmsFlameView, area);
     gtk_widget_class_bind_template_child(widget_class, GmsFlameView, scrollbar);
-    gtk_widget_class_bind_template_child(widget_class, GmsFlameView, note);
+    gtk_widget_class_bind_template_child(widget_class, GmsFlameView, legend);
+    gtk_widget_class_bind_template_child(widget_class, GmsFlameView, empty);
     gtk_widget_class_bind_template_child(widget_class, GmsFlameView, scroll);
     gtk_widget_class_bind_template_child(widget_class, GmsFlameView, frame_menu);
-    gtk_widget_class_bind_template_callback(widget_class, gtk_widget_queue_draw);
+    gtk_widget_class_bind_template_callback(widget_class, on_scrolled);
     gtk_widget_class_bind_template_callback(widget_class, on_key);
     gtk_widget_class_bind_template_callback(widget_class, on_pressed);
     gtk_widget_class_bind_template_callback(widget_class, on_query_tooltip);
     gtk_widget_class_bind_template_callback(widget_class, on_scroll);
-    gtk_widget_class_bind_template_callback(widget_class, update_range);
+    gtk_widget_class_bind_template_callback(widget_class, on_resize);
 }
 
 static void gms_flame_view_init(GmsFlameView *self)
 {
-    clear_flame(self);
+    self->flame.current = GMS_NONE;
     gtk_widget_init_template(GTK_WIDGET(self));
     gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(self->area), draw, self, NULL);
     zoom_to(self, 0);

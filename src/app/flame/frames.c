@@ -3,8 +3,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "app/graph/marks.h"
-#include "app/style.h"
+#include "app/drawing.h"
 #include "graph/painter.h"
 #include "model/counterparts.h"
 
@@ -12,10 +11,27 @@
 #define NARROWEST_FRAME 0.6
 #define NARROWEST_LABEL 44
 #define TEXT_PADDING 6
+#define MOST_LINES_HIGH 4
+/* Thinner frames are hairlines, which get no say in the height of the rows. */
+#define NOTABLE_SHARE 0.002
 
 const GmsFlameFrame *gms_flame_frame(const GmsFlameFrames *flame, guint32 index)
 {
     return &g_array_index(flame->frames, GmsFlameFrame, index);
+}
+
+void gms_flame_fit(GmsFlameFrames *flame, double width, double height, double line_height)
+{
+    double least = NOTABLE_SHARE * gms_flame_frame(flame, 0)->seconds;
+    guint32 rows = 1;
+
+    for (guint32 i = 0; i < flame->frames->len; i++)
+        if (gms_flame_frame(flame, i)->seconds > least)
+            rows = MAX(rows, gms_flame_frame(flame, i)->depth + 1);
+    flame->width = width;
+    flame->line_height = line_height;
+    flame->row_height = CLAMP(floor((height - MARGIN) / rows), line_height + 2 * TEXT_PADDING,
+                              MOST_LINES_HIGH * line_height + 2 * TEXT_PADDING);
 }
 
 GmsRect gms_flame_frame_rect(const GmsFlameFrames *flame, guint32 index)
@@ -31,19 +47,39 @@ GmsRect gms_flame_frame_rect(const GmsFlameFrames *flame, guint32 index)
                      right - left >= NARROWEST_FRAME ? right - left : 0, flame->row_height};
 }
 
+/* NULL unless it is a function in a comparison. */
+static const GmsChange *find_change(const GmsFlameFrames *flame, guint32 function)
+{
+    const GmsDiff *diff = flame->analysis->diff;
+    const GmsDiffRow *row =
+        diff && function != GMS_NONE ? gms_diff_find_after(diff, function) : NULL;
+
+    return row ? &row->self : NULL;
+}
+
 char *gms_flame_frame_describe(const GmsFlameFrames *flame, guint32 index)
 {
     const GmsFlameFrame *frame = gms_flame_frame(flame, index);
     const GmsTally *tally = flame->analysis->tally;
+    const GmsChange *change = find_change(flame, frame->function);
     GmsShortText seconds = gms_format_seconds(frame->seconds);
+    GString *text = g_string_new(frame->function == GMS_NONE
+                                     ? tally->profile->name
+                                     : gms_profile_function_name(tally->profile, frame->function));
 
-    if (frame->function == GMS_NONE)
-        return g_strdup_printf(_("%s\nSampled time: %s"), tally->profile->name, seconds.text);
-    return g_strdup_printf(
-        _("%s\nEstimated time on this path: %s (%s)\nSelf time on this path: %s"),
-        gms_profile_function_name(tally->profile, frame->function), seconds.text,
-        gms_format_percent(gms_tally_share(tally, frame->seconds)).text,
-        gms_format_seconds(frame->self_seconds).text);
+    if (frame->function == GMS_NONE) {
+        gms_text_add_line(text, _("Sampled time: %s"), seconds.text);
+        return g_string_free(text, FALSE);
+    }
+    /* Translators: a time, then its percentage, then another time. */
+    gms_text_add_line(text, _("Estimated time on this path: %s (%s)\nSelf time on this path: %s"),
+                      seconds.text, gms_format_percent(gms_tally_share(tally, frame->seconds)).text,
+                      gms_format_seconds(frame->self_seconds).text);
+    if (change && change->significant) {
+        gms_text_add_line(text, _("Change in self time, on all paths: %s"),
+                          gms_format_seconds_change(change->seconds).text);
+    }
+    return g_string_free(text, FALSE);
 }
 
 guint32 gms_flame_count_rows(const GmsFlameFrames *flame)
@@ -125,65 +161,91 @@ guint32 gms_flame_find_like(const GmsFlameFrames *to, const GmsFlameFrames *from
 }
 
 /* A function has the colour here that it has in the call graph. */
-static GmsColor frame_color(const GmsFlameFrames *flame, guint32 function, gboolean dark)
+static GmsColor frame_color(const GmsFlameFrames *flame, guint32 function, const GmsTheme *theme)
 {
     const GmsTally *tally = flame->analysis->tally;
-    const GmsDiff *diff = flame->analysis->diff;
-    GmsColor ink = gms_theme(dark, FALSE).ink, color = gms_heat_color(0, dark);
+    const GmsChange *change = find_change(flame, function);
+    double self_seconds = function == GMS_NONE ? 0 : tally->functions[function].self_seconds;
+    GmsColor color =
+        flame->analysis->diff
+            ? gms_change_color(change ? change->color : 0, theme->dark)
+            : gms_heat_color(gms_heat(self_seconds, tally->hottest_seconds), theme->dark);
 
-    if (function != GMS_NONE && diff) {
-        const GmsDiffRow *row = gms_diff_find_after(diff, function);
-        color = gms_change_color(row ? row->self.color : 0, dark);
-    } else if (function != GMS_NONE) {
-        color = gms_heat_color(
-            gms_heat(tally->functions[function].self_seconds, tally->hottest_seconds), dark);
-    }
     /* Frames have no outline, so the coldest need a little more to stand out. */
-    return gms_color_mix(color, ink, 0.035);
+    return gms_color_mix(color, theme->ink, 0.035);
 }
 
 static GmsShortText frame_figure(const GmsFlameFrames *flame, const GmsFlameFrame *frame)
 {
-    const GmsDiff *diff = flame->analysis->diff;
-    const GmsDiffRow *row =
-        diff && frame->function != GMS_NONE ? gms_diff_find_after(diff, frame->function) : NULL;
+    const GmsChange *change = find_change(flame, frame->function);
 
-    if (row && row->self.significant)
-        return gms_format_seconds_change(row->self.seconds);
+    if (change && change->significant)
+        return gms_format_seconds_change(change->seconds);
     return gms_format_percent(gms_tally_share(flame->analysis->tally, frame->seconds));
 }
 
+static double set_text(PangoLayout *layout, const char *text)
+{
+    pango_layout_set_text(layout, text, -1);
+    return gms_layout_width(layout);
+}
+
+static void show_text(cairo_t *cr, PangoLayout *layout, double x, double y)
+{
+    cairo_move_to(cr, round(x), round(y));
+    pango_cairo_show_layout(cr, layout);
+    cairo_new_path(cr);
+}
+
+/* The name, and the figure under it in a high row, or else beside it if there is room. */
 static void draw_label(const GmsFlameFrames *flame, const GmsFlameFrame *frame, GmsRect rect,
-                       PangoLayout *text, cairo_t *cr)
+                       PangoLayout *layout, cairo_t *cr)
 {
     const GmsProfile *profile = flame->analysis->tally->profile;
     const char *name = frame->function == GMS_NONE
                            ? profile->name
                            : gms_profile_function_short_name(profile, frame->function);
-    double room = rect.width - 2 * TEXT_PADDING;
-    int name_width, width, height;
-    g_autofree char *fitted = gms_fit_name_in_layout(name, room, text);
+    GmsRect room = gms_rect_grow(rect, -TEXT_PADDING);
+    gboolean two_lines = room.height >= 2 * flame->line_height;
+    double y = room.y + (room.height - (two_lines ? 2 : 1) * flame->line_height) / 2;
+    g_autofree char *fitted = gms_fit_name_in_layout(name, room.width, layout);
+    double name_width = set_text(layout, fitted);
 
-    pango_layout_set_text(text, fitted, -1);
-    pango_layout_get_pixel_size(text, &name_width, &height);
-    double y = round(rect.y + (rect.height - height) / 2);
-    cairo_move_to(cr, round(rect.x) + TEXT_PADDING, y);
-    pango_cairo_show_layout(cr, text);
-    if (!g_str_equal(fitted, name))
-        return;
+    show_text(cr, layout, room.x, y);
 
-    pango_layout_set_text(text, frame_figure(flame, frame).text, -1);
-    pango_layout_get_pixel_size(text, &width, NULL);
-    cairo_move_to(cr, round(rect.x + rect.width) - TEXT_PADDING - width, y);
-    if (name_width + TEXT_PADDING + width <= room)
-        pango_cairo_show_layout(cr, text);
+    double width = set_text(layout, frame_figure(flame, frame).text);
+    if (two_lines && width <= room.width)
+        show_text(cr, layout, room.x, y + flame->line_height);
+    else if (g_str_equal(fitted, name) && name_width + TEXT_PADDING + width <= room.width)
+        show_text(cr, layout, room.x + room.width - width, y);
+}
+
+static void trace_frame(cairo_t *cr, GmsRect rect)
+{
+    gms_cairo_rounded_rect(cr, rect, rect.width > 4 ? fmin(5, rect.width / 3) : 0);
+}
+
+/* A line of the background lies inside the ring, since the accent may be the frame's own colour. */
+static void ring_frame(cairo_t *cr, GmsRect rect, double width, GdkRGBA accent,
+                       const GmsTheme *theme)
+{
+    if (rect.width > 4 * width) {
+        trace_frame(cr, gms_rect_grow(rect, -width / 2));
+        gms_cairo_set_color(cr, theme->background, 1);
+        cairo_set_line_width(cr, width + 0.5);
+        cairo_stroke(cr);
+    }
+    trace_frame(cr, rect);
+    gdk_cairo_set_source_rgba(cr, &accent);
+    cairo_set_line_width(cr, width);
+    cairo_stroke(cr);
 }
 
 void gms_flame_draw(const GmsFlameFrames *flame, GtkWidget *widget, cairo_t *cr)
 {
-    g_autoptr(PangoLayout) text = gtk_widget_create_pango_layout(widget, NULL);
-    gboolean high_contrast = adw_style_manager_get_high_contrast(adw_style_manager_get_default());
-    GmsTheme theme = gms_theme(gms_style_is_dark(), high_contrast);
+    g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(widget, NULL);
+    GmsTheme theme = gms_theme(gms_style_is_dark(), gms_style_is_high_contrast());
+    GdkRGBA accent = gms_accent(widget);
     GmsRect area = gms_cairo_get_clip(cr);
     guint32 selected =
         flame->current == GMS_NONE ? GMS_NONE : gms_flame_frame(flame, flame->current)->function;
@@ -194,24 +256,25 @@ void gms_flame_draw(const GmsFlameFrames *flame, GtkWidget *widget, cairo_t *cr)
         if (rect.width == 0 || !gms_rect_overlaps(rect, area))
             continue;
 
-        GmsColor fill = frame_color(flame, frame->function, theme.dark);
+        GmsColor fill = frame_color(flame, frame->function, &theme);
         if (frame->depth < gms_flame_frame(flame, flame->zoomed)->depth)
             fill = gms_color_mix(fill, theme.background, 0.55);
         rect.width -= fmin(2, rect.width / 3);
         rect.height -= 2;
-        gms_cairo_rounded_rect(cr, rect, rect.width > 4 ? fmin(5, rect.width / 3) : 0);
+        trace_frame(cr, rect);
         gms_cairo_set_color(cr, fill, 1);
         cairo_fill_preserve(cr);
-
-        gboolean marked = i == flame->current || (i > 0 && frame->function == selected);
-        if (marked || high_contrast) {
-            gms_cairo_set_color(cr, marked ? gms_accent_color() : theme.line, 1);
-            cairo_set_line_width(cr, i == flame->current ? 2.2 : 1);
+        if (theme.high_contrast) {
+            gms_cairo_set_color(cr, theme.line, 1);
+            cairo_set_line_width(cr, 1);
             cairo_stroke(cr);
         }
         cairo_new_path(cr);
+
+        if (i == flame->current || (i > 0 && frame->function == selected))
+            ring_frame(cr, rect, i == flame->current ? 2.2 : 1, accent, &theme);
         gms_cairo_set_color(cr, gms_text_color_on(fill), 1);
         if (rect.width >= NARROWEST_LABEL)
-            draw_label(flame, frame, rect, text, cr);
+            draw_label(flame, frame, rect, layout, cr);
     }
 }

@@ -10,8 +10,12 @@ typedef struct {
     GArray *frames;  /* of GmsFlameFrame */
     guint32 zoomed;  /* the frame that fills the width */
     guint32 current; /* the one that was chosen last; GMS_NONE if the selection has none */
-    double width, row_height, scrolled;
+    double width, scrolled;
+    double line_height, row_height; /* of text, and of a row, which may hold two lines */
 } GmsFlameFrames;
+
+/* Takes a size in which to lie. The rows of a shallow graph grow to fill the height. */
+void gms_flame_fit(GmsFlameFrames *flame, double width, double height, double line_height);
 
 const GmsFlameFrame *gms_flame_frame(const GmsFlameFrames *flame, guint32 index);
 /* Of no width where a frame lies outside the zoomed one. */

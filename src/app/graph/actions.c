@@ -218,15 +218,15 @@ static void on_layout(GSimpleAction *action, GVariant *parameter, gpointer data)
         gms_graph_view_lay_out(data, FALSE);
 }
 
-static GSimpleAction *find_action(GmsGraphView *self, const char *name)
+static void on_options(GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-    return G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(self->actions), name));
+    gtk_menu_button_popup(GMS_GRAPH_VIEW(data)->options_button);
 }
 
 void gms_graph_view_update_actions(GmsGraphView *self)
 {
     const GmsGraphFilter *filter = gms_graph_view_get_filter(self);
-    const GmsAnalysis *analysis = gms_view_get_analysis(GMS_VIEW(self));
+    const GmsAnalysis *analysis = gms_view_get_analysis(self);
     const GmsScene *scene = gms_graph_canvas_get_scene(self->canvas);
     const GmsNode *node = selected_node(self);
     gboolean drawn = scene && scene->layout->graph->n_nodes > 0;
@@ -256,10 +256,10 @@ void gms_graph_view_update_actions(GmsGraphView *self)
     };
 
     for (guint i = 0; i < G_N_ELEMENTS(states); i++)
-        g_simple_action_set_enabled(find_action(self, states[i].name), states[i].enabled);
+        gms_action_enable(self->actions, states[i].name, states[i].enabled);
     for (guint i = 0; i < G_N_ELEMENTS(switches); i++)
         g_simple_action_set_state(
-            find_action(self, switches[i].name),
+            gms_action_of(self->actions, switches[i].name),
             g_variant_new_boolean(G_STRUCT_MEMBER(gboolean, filter, switches[i].offset)));
 }
 
@@ -284,6 +284,7 @@ void gms_graph_view_add_actions(GmsGraphView *self)
         {.name = "expand", .activate = on_activate},
         {.name = "show-neighbours", .activate = on_activate},
         {.name = "collapse-cluster", .activate = on_activate},
+        {.name = "options", .activate = on_options},
         {.name = "stop", .activate = on_layout},
         {.name = "retry", .activate = on_layout},
     };

@@ -5,7 +5,7 @@
 /* As multiples of the text scale. */
 #define LEAST_READABLE_ZOOM 0.74
 #define COMFORTABLE_ZOOM 0.86
-#define MOST_ARRANGED_ZOOM 1.12
+#define MOST_ARRANGED_ZOOM 1.25
 
 GmsPoint gms_camera_to_graph(GmsCamera camera, GmsPoint point)
 {

@@ -3,13 +3,13 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "app/drawing.h"
 #include "app/graph/backing.h"
 #include "app/graph/marks.h"
 #include "app/view.h"
 
 #define MARGIN 6
-#define TOOLBAR_WIDTH 128
-#define TOOLBAR_HEIGHT 38
+#define LEAST_ROOM 40
 #define REFINE_MILLISECONDS 150
 #define GLIDE_MILLISECONDS 200
 
@@ -60,14 +60,15 @@ GmsCamera gms_graph_canvas_get_camera(GmsGraphCanvas *self)
 GmsStage gms_graph_canvas_get_stage(GmsGraphCanvas *self)
 {
     GtkWidget *widget = GTK_WIDGET(self);
-    int width = gtk_widget_get_width(widget) - 2 * MARGIN, dpi;
-    int height = gtk_widget_get_height(widget) - 2 * MARGIN - self->inset_top - self->inset_bottom;
+    double text_scale = gms_style_get_text_scale(widget);
+    double top = MARGIN + self->inset_top * text_scale;
+    double bottom = gtk_widget_get_height(widget) - MARGIN - self->inset_bottom * text_scale;
+    double width = gtk_widget_get_width(widget) - 2 * MARGIN;
 
-    g_object_get(gtk_widget_get_settings(widget), "gtk-xft-dpi", &dpi, NULL);
     return (GmsStage){
         .graph = self->scene ? self->scene->bounds : (GmsRect){0},
-        .room = {MARGIN, MARGIN + self->inset_top, MAX(width, 40), MAX(height, 40)},
-        .text_scale = CLAMP(dpi / (96.0 * 1024), 1, 2),
+        .room = {MARGIN, top, fmax(width, LEAST_ROOM), fmax(bottom - top, LEAST_ROOM)},
+        .text_scale = text_scale,
     };
 }
 
@@ -89,7 +90,7 @@ static GmsRect locate_selected(GmsGraphCanvas *self)
 
 static gboolean has_selection(GmsGraphCanvas *self)
 {
-    return self->selected.node != GMS_NONE || self->selected.edge != GMS_NONE;
+    return gms_target_is_selectable(self->selected);
 }
 
 static void on_glide(double progress, gpointer data)
@@ -181,8 +182,8 @@ static GmsCamera reveal_selected(GmsGraphCanvas *self, GmsCamera camera)
 static gboolean toolbar_covers_top(GmsGraphCanvas *self, GmsCamera camera)
 {
     const GmsLayout *layout = self->scene->layout;
-    GmsRect toolbar = {gtk_widget_get_width(GTK_WIDGET(self)) - TOOLBAR_WIDTH, 0, TOOLBAR_WIDTH,
-                       TOOLBAR_HEIGHT};
+    GmsRect toolbar = {gtk_widget_get_width(GTK_WIDGET(self)) - GMS_TOOLBAR_WIDTH, 0,
+                       GMS_TOOLBAR_WIDTH, GMS_TOOLBAR_HEIGHT};
 
     for (guint32 i = 0; i < layout->graph->n_nodes; i++)
         if (gms_rect_overlaps(toolbar, gms_camera_rect_to_canvas(camera, layout->cards[i].box)))
@@ -201,8 +202,8 @@ static GmsCamera arrange(GmsGraphCanvas *self)
             path = gms_rect_union(path, layout->cards[i].box);
     GmsCamera camera = gms_camera_arrange(&stage, path);
     if (toolbar_covers_top(self, camera)) {
-        stage.room.height -= TOOLBAR_HEIGHT - stage.room.y;
-        stage.room.y = TOOLBAR_HEIGHT;
+        stage.room.height -= GMS_TOOLBAR_HEIGHT - stage.room.y;
+        stage.room.y = GMS_TOOLBAR_HEIGHT;
         camera = gms_camera_arrange(&stage, path);
     }
     return gms_camera_reveal(&stage, camera, gms_rect_grow(subject, 8));
@@ -225,16 +226,17 @@ static void announce(GmsGraphCanvas *self)
 {
     g_autofree char *text = describe(self, self->selected);
     g_autofree char *label =
+        /* Translators: read by screen readers; %s describes a function or a call. */
         text ? g_strdup_printf(_("Call graph, selected: %s"), text) : g_strdup(_("Call graph"));
 
-    gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
+    gms_widget_set_label(self, label);
 }
 
 static void set_scene(GmsGraphCanvas *self, GmsLayout *layout)
 {
-    gboolean high_contrast = adw_style_manager_get_high_contrast(adw_style_manager_get_default());
     GmsScene *scene =
-        layout ? gms_scene_new(layout, gms_theme(gms_style_is_dark(), high_contrast)) : NULL;
+        layout ? gms_scene_new(layout, gms_theme(gms_style_is_dark(), gms_style_is_high_contrast()))
+               : NULL;
 
     g_clear_handle_id(&self->refine_timer, g_source_remove);
     g_clear_pointer(&self->backing, gms_backing_free);
@@ -364,9 +366,10 @@ static void snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
     cairo_set_source_surface(cr, gms_backing_get(self->backing, window), 0, 0);
     cairo_paint(cr);
     cairo_restore(cr);
-    gms_marks_draw_targets(cr, self->scene, camera, self->selected, self->hovered);
+    gms_marks_draw_targets(cr, gms_accent(widget), self->scene, camera, self->selected,
+                           self->hovered);
     if (self->band.width > 0)
-        gms_marks_draw_band(cr, self->band);
+        gms_marks_draw_band(cr, gms_accent(widget), self->band);
     cairo_destroy(cr);
 
     g_clear_handle_id(&self->refine_timer, g_source_remove);

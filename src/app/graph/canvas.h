@@ -19,13 +19,22 @@ typedef struct {
 
 #define GMS_NO_TARGET ((GmsTarget){GMS_NONE, GMS_NONE, GMS_NONE})
 
+static inline gboolean gms_target_is_selectable(GmsTarget target)
+{
+    return target.node != GMS_NONE || target.edge != GMS_NONE;
+}
+
+/* The toolbar floats over this much of the top right corner. */
+#define GMS_TOOLBAR_WIDTH 128
+#define GMS_TOOLBAR_HEIGHT 38
+
 /* layout may be NULL. With keep_place the zoom stays, and the selection stays where it is. */
 void gms_graph_canvas_show(GmsGraphCanvas *self, GmsLayout *layout, GmsTarget selected,
                            gboolean keep_place);
 /* NULL without a layout. */
 const GmsScene *gms_graph_canvas_get_scene(GmsGraphCanvas *self);
 void gms_graph_canvas_restyle(GmsGraphCanvas *self);
-/* How much of its top and bottom other widgets cover. */
+/* How much of its top and bottom other widgets cover, when text has the usual size. */
 void gms_graph_canvas_set_insets(GmsGraphCanvas *self, int top, int bottom);
 
 /* Marks, announces and reveals it. */

@@ -3,6 +3,7 @@
 #include "app/graph/canvas.h"
 #include "app/graph/graph-view.h"
 #include "app/graph/history.h"
+#include "app/legend.h"
 
 /* What the parts of the graph view share. It emits "filter-changed" for them. */
 
@@ -13,14 +14,14 @@ struct _GmsGraphView {
     GmsProfile *profile; /* that the filters' functions belong to */
     GArray *revealed;    /* of guint32: brought in by being selected, and no part of the history */
     GmsSelection selection;
-    GCancellable *cancellable; /* of the layout under way */
-    gboolean keep_place;       /* for that layout */
+    gboolean keep_place; /* for the layout under way */
     guint slow_timer;
     GSimpleActionGroup *actions;
 
     GmsGraphCanvas *canvas;
-    GtkWidget *minimap, *chips, *legend, *scale, *scale_label, *limits_label, *options;
-    GtkWidget *waiting, *problem, *problem_label, *empty;
+    GmsLegend *legend;
+    GtkMenuButton *options_button;
+    GtkWidget *minimap, *chips, *options, *waiting, *problem, *problem_label, *empty;
     GMenuModel *function_menu, *background_menu;
 };
 

@@ -3,7 +3,6 @@
 #include "app/graph/graph-view-private.h"
 #include "app/graph/minimap.h"
 #include "app/graph/options.h"
-#include "graph/painter.h"
 
 #define TIME_LIMIT_SECONDS 30
 #define SLOW_MILLISECONDS 500
@@ -13,37 +12,26 @@
 
 G_DEFINE_FINAL_TYPE(GmsGraphView, gms_graph_view, GMS_TYPE_VIEW)
 
-static GParamSpec *busy_property;
-
-/* What a thread needs to lay out or export the graph. */
 typedef struct {
     GmsAnalysis *analysis;
     GmsGraphFilter *filter;
-    gboolean dark;
-    GmsGraphFormat format;
-    char *path;
-} Job;
+    GmsLayout *layout;
+    GError *error;
+} LayingOut;
 
-static void job_free(gpointer data)
+static GmsGraphFilter *filter_with_revealed(GmsGraphView *self)
 {
-    Job *job = data;
+    GmsGraphFilter *filter = gms_graph_filter_copy(gms_graph_view_get_filter(self));
 
-    gms_analysis_unref(job->analysis);
-    gms_graph_filter_free(job->filter);
-    g_free(job->path);
-    g_free(job);
+    for (guint i = 0; i < self->revealed->len; i++)
+        gms_function_set_put(filter->pinned, g_array_index(self->revealed, guint32, i), TRUE);
+    return filter;
 }
 
-static Job *give_job(GmsGraphView *self, GTask *task)
+GmsGraphFilter *gms_graph_view_make_shown_filter(GmsGraphView *self)
 {
-    Job *job = g_new0(Job, 1);
-
-    job->analysis = gms_analysis_ref(gms_view_get_analysis(GMS_VIEW(self)));
-    job->filter = gms_graph_filter_copy(gms_graph_view_get_filter(self));
-    for (guint i = 0; i < self->revealed->len; i++)
-        gms_function_set_put(job->filter->pinned, g_array_index(self->revealed, guint32, i), TRUE);
-    g_task_set_task_data(task, job, job_free);
-    return job;
+    gms_view_catch_up(GMS_VIEW(self));
+    return filter_with_revealed(self);
 }
 
 const GmsGraphFilter *gms_graph_view_get_filter(GmsGraphView *self)
@@ -54,11 +42,6 @@ const GmsGraphFilter *gms_graph_view_get_filter(GmsGraphView *self)
 GActionGroup *gms_graph_view_get_actions(GmsGraphView *self)
 {
     return G_ACTION_GROUP(self->actions);
-}
-
-gboolean gms_graph_view_is_busy(GmsGraphView *self)
-{
-    return self->cancellable != NULL;
 }
 
 const GmsLayout *gms_graph_view_get_layout(GmsGraphView *self)
@@ -106,38 +89,18 @@ static void reveal_selection(GmsGraphView *self)
         g_array_remove_range(self->revealed, 0, self->revealed->len - MOST_REVEALED);
 }
 
-static void draw_scale(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
-{
-    const GmsScene *scene = gms_graph_canvas_get_scene(GMS_GRAPH_VIEW(data)->canvas);
-    cairo_pattern_t *gradient = cairo_pattern_create_linear(0, 0, width, 0);
-
-    for (guint stop = 0; scene && stop <= 4; stop++) {
-        GmsColor color = gms_scale_color(scene->layout->graph, stop / 4.0, scene->theme.dark);
-        cairo_pattern_add_color_stop_rgb(gradient, stop / 4.0, color.red, color.green, color.blue);
-    }
-    gms_cairo_rounded_rect(cr, (GmsRect){0, 0, width, height}, height / 2.0);
-    cairo_set_source(cr, gradient);
-    cairo_fill(cr);
-    cairo_pattern_destroy(gradient);
-}
-
 static void show_layout(GmsGraphView *self, GmsLayout *layout)
 {
     const GmsGraph *graph = layout ? layout->graph : NULL;
 
     gms_graph_canvas_show(self->canvas, layout, find_selection(self, layout), self->keep_place);
-    gtk_widget_set_visible(self->legend, graph && graph->n_nodes > 0);
+    gtk_widget_set_visible(GTK_WIDGET(self->legend), graph && graph->n_nodes > 0);
     gtk_widget_set_visible(self->empty, graph && graph->n_nodes == 0);
     if (graph) {
         g_autofree char *limits = gms_graph_describe_limits(graph);
-        gtk_label_set_text(GTK_LABEL(self->scale_label), gms_graph_describe_scale(graph));
-        g_autofree char *parted = g_strconcat("· ", limits, NULL);
-        gtk_label_set_text(GTK_LABEL(self->limits_label), parted);
-        gtk_label_set_text(GTK_LABEL(self->empty),
-                           graph->n_hidden_functions > 0
-                               ? _("No function passes the filters.")
-                               : _("There are no samples or calls to show."));
-        gtk_widget_queue_draw(self->scale);
+
+        gms_legend_set(self->legend, graph->diff != NULL, limits);
+        gtk_label_set_text(GTK_LABEL(self->empty), gms_graph_describe_emptiness(graph));
     }
     gms_graph_view_update_actions(self);
 }
@@ -150,49 +113,46 @@ static void show_problem(GmsGraphView *self, const char *text)
 
 static void end_layout(GmsGraphView *self, const char *problem)
 {
-    g_cancellable_cancel(self->cancellable);
-    g_clear_object(&self->cancellable);
     g_clear_handle_id(&self->slow_timer, g_source_remove);
     gtk_widget_set_visible(self->waiting, FALSE);
     show_problem(self, problem);
-    g_object_notify_by_pspec(G_OBJECT(self), busy_property);
 }
 
 void gms_graph_view_stop(GmsGraphView *self)
 {
-    if (self->cancellable)
-        end_layout(self, _("Laying out the graph was stopped."));
+    if (!gms_view_is_busy(self))
+        return;
+    gms_view_stop_work(self);
+    end_layout(self, _("Laying out the graph was stopped."));
 }
 
-static void lay_out_in_thread(GTask *task, gpointer source, gpointer data,
-                              GCancellable *cancellable)
+static void free_laying_out(gpointer data)
 {
-    const Job *job = data;
-    GError *error = NULL;
+    LayingOut *job = data;
 
-    if (g_task_return_error_if_cancelled(task))
-        return;
-
-    GmsGraph *graph = gms_graph_new(job->analysis->tally, job->analysis->diff,
-                                    job->analysis->spread, job->filter);
-    GmsLayout *layout = gms_layout_new(graph, TIME_LIMIT_SECONDS, cancellable, &error);
-    if (layout)
-        g_task_return_pointer(task, layout, (GDestroyNotify)gms_layout_unref);
-    else
-        g_task_return_error(task, error);
+    gms_analysis_unref(job->analysis);
+    gms_graph_filter_free(job->filter);
+    g_clear_pointer(&job->layout, gms_layout_unref);
+    g_clear_error(&job->error);
+    g_free(job);
 }
 
-static void on_laid_out(GObject *source, GAsyncResult *result, gpointer data)
+static void lay_out_in_thread(gpointer data, GCancellable *cancellable)
 {
-    g_autoptr(GError) error = NULL;
-    g_autoptr(GmsLayout) layout = g_task_propagate_pointer(G_TASK(result), &error);
+    LayingOut *job = data;
+    const GmsAnalysis *analysis = job->analysis;
+    GmsGraph *graph = gms_graph_new(analysis->tally, analysis->diff, analysis->spread, job->filter);
 
-    /* The view cancels when it goes away, so it is still there otherwise. */
-    if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-        return;
-    if (layout)
-        show_layout(data, layout);
-    end_layout(data, error ? error->message : NULL);
+    job->layout = gms_layout_new(graph, TIME_LIMIT_SECONDS, cancellable, &job->error);
+}
+
+static void on_laid_out(gpointer self, gpointer data)
+{
+    const LayingOut *job = data;
+
+    if (job->layout)
+        show_layout(self, job->layout);
+    end_layout(self, job->error ? job->error->message : NULL);
 }
 
 static void on_slow(gpointer data)
@@ -205,21 +165,19 @@ static void on_slow(gpointer data)
 
 void gms_graph_view_lay_out(GmsGraphView *self, gboolean keep_place)
 {
-    if (!gms_view_get_analysis(GMS_VIEW(self)))
-        return;
+    static const GmsWork work = {lay_out_in_thread, on_laid_out, free_laying_out};
 
-    self->keep_place = keep_place && (!self->cancellable || self->keep_place);
-    g_cancellable_cancel(self->cancellable);
-    g_clear_object(&self->cancellable);
-    self->cancellable = g_cancellable_new();
+    if (!gms_view_get_analysis(self))
+        return;
+    self->keep_place = keep_place && (!gms_view_is_busy(self) || self->keep_place);
     if (!self->slow_timer)
         self->slow_timer = g_timeout_add_once(SLOW_MILLISECONDS, on_slow, self);
     show_problem(self, NULL);
 
-    g_autoptr(GTask) task = g_task_new(NULL, self->cancellable, on_laid_out, self);
-    give_job(self, task);
-    g_task_run_in_thread(task, lay_out_in_thread);
-    g_object_notify_by_pspec(G_OBJECT(self), busy_property);
+    LayingOut *job = g_new0(LayingOut, 1);
+    job->analysis = gms_analysis_ref(gms_view_get_analysis(self));
+    job->filter = filter_with_revealed(self);
+    gms_view_start_work(self, &work, job);
 }
 
 static void follow_filter(GmsGraphView *self, gboolean keep_place)
@@ -258,7 +216,7 @@ void gms_graph_view_go_in_history(GmsGraphView *self, int steps)
 static void take_highlight(GmsGraphView *self, GmsGraphFilter *filter)
 {
     guint count;
-    const guint32 *path = gms_session_get_highlight(gms_view_get_session(GMS_VIEW(self)), &count);
+    const guint32 *path = gms_session_get_highlight(gms_view_get_session(self), &count);
 
     g_array_set_size(filter->path, 0);
     g_array_append_vals(filter->path, path, count);
@@ -269,8 +227,7 @@ static void analysis_changed(GmsView *view, GmsAnalysis *analysis, gboolean fres
     GmsGraphView *self = GMS_GRAPH_VIEW(view);
     GmsProfile *profile = analysis->tally->profile;
     g_autoptr(GmsProfile) previous = g_steal_pointer(&self->profile);
-    GmsTarget marked = gms_graph_canvas_get_selected(self->canvas);
-    gboolean was_shown = marked.node != GMS_NONE || marked.edge != GMS_NONE;
+    gboolean was_shown = gms_target_is_selectable(gms_graph_canvas_get_selected(self->canvas));
 
     self->profile = gms_profile_ref(profile);
     if (fresh || !previous) {
@@ -278,7 +235,7 @@ static void analysis_changed(GmsView *view, GmsAnalysis *analysis, gboolean fres
         take_highlight(self, filter);
         gms_filter_history_reset(&self->history, filter);
         g_array_set_size(self->revealed, 0);
-        self->selection = (GmsSelection){.function = GMS_NONE, .caller = GMS_NONE};
+        self->selection = gms_selection_of_function(NULL, GMS_NONE);
         show_layout(self, NULL);
     } else if (previous != profile) {
         gms_filter_history_move(&self->history, previous, profile);
@@ -304,7 +261,7 @@ static void selection_changed(GmsView *view, const GmsSelection *selection)
     self->selection = *selection;
     gms_graph_canvas_select(self->canvas, find_selection(self, gms_graph_view_get_layout(self)));
     gms_graph_view_update_actions(self);
-    if (selection->function != GMS_NONE && (self->cancellable || !shows_selection(self))) {
+    if (selection->function != GMS_NONE && (gms_view_is_busy(self) || !shows_selection(self))) {
         reveal_selection(self);
         gms_graph_view_lay_out(self, TRUE);
     }
@@ -329,12 +286,11 @@ static void request(GmsView *view, GmsRequest request)
 static void style_changed(GmsView *view)
 {
     gms_graph_canvas_restyle(GMS_GRAPH_VIEW(view)->canvas);
-    gtk_widget_queue_draw(GMS_GRAPH_VIEW(view)->scale);
 }
 
 void gms_graph_view_pick(GmsGraphView *self, const GmsTarget *target)
 {
-    GmsSession *session = gms_view_get_session(GMS_VIEW(self));
+    GmsSession *session = gms_view_get_session(self);
     const GmsLayout *layout = gms_graph_view_get_layout(self);
     guint32 node = target->node;
 
@@ -355,44 +311,11 @@ void gms_graph_view_pick(GmsGraphView *self, const GmsTarget *target)
 
 void gms_graph_view_open_menu(GmsGraphView *self, const GmsTarget *target, const GmsPoint *point)
 {
-    gboolean on_function = target->node != GMS_NONE || target->edge != GMS_NONE;
+    gboolean on_function = gms_target_is_selectable(*target);
 
     gms_graph_view_pick(self, target);
     gms_view_pop_up_menu(self, on_function ? self->function_menu : self->background_menu,
                          self->canvas, (GdkRectangle){point->x, point->y, 1, 1});
-}
-
-static void export_in_thread(GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
-{
-    const Job *job = data;
-    GError *error = NULL;
-
-    if (gms_graph_export(job->analysis->tally, job->analysis->diff, job->analysis->spread,
-                         job->filter, job->dark, job->format, job->path, cancellable, &error))
-        g_task_return_boolean(task, TRUE);
-    else
-        g_task_return_error(task, error);
-}
-
-void gms_graph_view_export_async(GmsGraphView *self, GmsGraphFormat format, const char *path,
-                                 GCancellable *cancellable, GAsyncReadyCallback callback,
-                                 gpointer data)
-{
-    g_autoptr(GTask) task = g_task_new(self, cancellable, callback, data);
-
-    gms_view_catch_up(GMS_VIEW(self));
-    g_return_if_fail(gms_view_get_analysis(GMS_VIEW(self)));
-
-    Job *job = give_job(self, task);
-    job->dark = gms_style_is_dark();
-    job->format = format;
-    job->path = g_strdup(path);
-    g_task_run_in_thread(task, export_in_thread);
-}
-
-gboolean gms_graph_view_export_finish(GmsGraphView *self, GAsyncResult *result, GError **error)
-{
-    return g_task_propagate_boolean(G_TASK(result), error);
 }
 
 static gboolean grab_focus(GtkWidget *widget)
@@ -400,17 +323,10 @@ static gboolean grab_focus(GtkWidget *widget)
     return gtk_widget_grab_focus(GTK_WIDGET(GMS_GRAPH_VIEW(widget)->canvas));
 }
 
-static void get_property(GObject *object, guint id, GValue *value, GParamSpec *property)
-{
-    g_value_set_boolean(value, gms_graph_view_is_busy(GMS_GRAPH_VIEW(object)));
-}
-
 static void dispose(GObject *object)
 {
     GmsGraphView *self = GMS_GRAPH_VIEW(object);
 
-    g_cancellable_cancel(self->cancellable);
-    g_clear_object(&self->cancellable);
     g_clear_handle_id(&self->slow_timer, g_source_remove);
     G_OBJECT_CLASS(gms_graph_view_parent_class)->dispose(object);
 }
@@ -432,7 +348,6 @@ static void gms_graph_view_class_init(GmsGraphViewClass *class)
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     GmsViewClass *view_class = GMS_VIEW_CLASS(class);
 
-    object_class->get_property = get_property;
     object_class->dispose = dispose;
     object_class->finalize = finalize;
     widget_class->grab_focus = grab_focus;
@@ -441,13 +356,12 @@ static void gms_graph_view_class_init(GmsGraphViewClass *class)
     view_class->request = request;
     view_class->style_changed = style_changed;
 
-    busy_property = g_param_spec_boolean("busy", NULL, NULL, FALSE, G_PARAM_READABLE);
-    g_object_class_install_property(object_class, 1, busy_property);
     g_signal_new("filter-changed", GMS_TYPE_GRAPH_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                  G_TYPE_NONE, 0);
 
     g_type_ensure(GMS_TYPE_GRAPH_CANVAS);
     g_type_ensure(GMS_TYPE_GRAPH_OPTIONS);
+    g_type_ensure(GMS_TYPE_LEGEND);
     g_type_ensure(GMS_TYPE_MINIMAP);
     gtk_widget_class_set_template_from_resource(widget_class,
                                                 "/org/gmonscope/Gmonscope/graph-view.ui");
@@ -455,10 +369,8 @@ static void gms_graph_view_class_init(GmsGraphViewClass *class)
     gtk_widget_class_bind_template_child(widget_class, GmsGraphView, minimap);
     gtk_widget_class_bind_template_child(widget_class, GmsGraphView, chips);
     gtk_widget_class_bind_template_child(widget_class, GmsGraphView, legend);
-    gtk_widget_class_bind_template_child(widget_class, GmsGraphView, scale);
-    gtk_widget_class_bind_template_child(widget_class, GmsGraphView, scale_label);
-    gtk_widget_class_bind_template_child(widget_class, GmsGraphView, limits_label);
     gtk_widget_class_bind_template_child(widget_class, GmsGraphView, options);
+    gtk_widget_class_bind_template_child(widget_class, GmsGraphView, options_button);
     gtk_widget_class_bind_template_child(widget_class, GmsGraphView, waiting);
     gtk_widget_class_bind_template_child(widget_class, GmsGraphView, problem);
     gtk_widget_class_bind_template_child(widget_class, GmsGraphView, problem_label);
@@ -474,9 +386,8 @@ static void gms_graph_view_init(GmsGraphView *self)
 {
     gms_filter_history_reset(&self->history, gms_graph_filter_new());
     self->revealed = g_array_new(FALSE, FALSE, sizeof(guint32));
-    self->selection = (GmsSelection){.function = GMS_NONE, .caller = GMS_NONE};
+    self->selection = gms_selection_of_function(NULL, GMS_NONE);
     gtk_widget_init_template(GTK_WIDGET(self));
-    gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(self->scale), draw_scale, self, NULL);
     gms_minimap_follow(GMS_MINIMAP(self->minimap), self->canvas);
     gms_graph_options_follow(GMS_GRAPH_OPTIONS(self->options), self);
     gms_graph_view_add_actions(self);

@@ -16,9 +16,8 @@ static const struct {
     {"h", "graph.hot-path"},
     {"bracketleft", "graph.show-fewer"},
     {"bracketright", "graph.show-more"},
+    {"<Alt>Return", "graph.options"},
     {"Escape", "graph.clear-path"},
-    {"<Control>z", "graph.undo"},
-    {"<Control><Shift>z|<Control>y", "graph.redo"},
 };
 
 /* The node at the other end of the heaviest edge into or out of node. An edge that goes the way of
@@ -71,8 +70,7 @@ static void walk_to_hidden(GmsGraphView *self, const GmsGraph *graph, guint32 no
         return;
     }
     const GmsArc *arc = &self->profile->arcs[g_array_index(arcs, guint32, 0)];
-    gms_session_select_function(gms_view_get_session(GMS_VIEW(self)),
-                                down ? arc->callee : arc->caller);
+    gms_session_select_function(gms_view_get_session(self), down ? arc->callee : arc->caller);
 }
 
 static void walk(GmsGraphView *self, const GmsLayout *layout, int dx, int dy)
@@ -124,9 +122,9 @@ static gboolean on_key(GmsGraphView *self, guint key, guint code, GdkModifierTyp
         walk(self, layout, dx, dy);
     else if (key == GDK_KEY_Return || key == GDK_KEY_KP_Enter)
         gms_graph_view_activate(self, &selected);
-    else if (key == GDK_KEY_f)
+    else if (gdk_keyval_to_lower(key) == GDK_KEY_f)
         gtk_widget_activate_action(GTK_WIDGET(self), "graph.focus", "i", GMS_FOCUS_BOTH);
-    else if (key == GDK_KEY_Menu || (key == GDK_KEY_F10 && shift))
+    else if (gms_key_opens_menu(key, state))
         open_menu(self, selected);
     else
         return FALSE;

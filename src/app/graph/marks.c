@@ -2,27 +2,33 @@
 
 #include <math.h>
 
-#include "app/view.h"
 #include "graph/painter.h"
 
-GmsColor gms_accent_color(void)
+static GdkRGBA fade(GdkRGBA color, double alpha)
 {
-    return gms_color_from_hex(gms_style_is_dark() ? 0x78aeed : 0x2a76db);
+    color.alpha = (float)alpha;
+    return color;
 }
 
-static void ring_node(cairo_t *cr, const GmsLayout *layout, guint32 node, double zoom, double alpha)
+static void set_color(cairo_t *cr, GdkRGBA color)
+{
+    gdk_cairo_set_source_rgba(cr, &color);
+}
+
+static void ring_node(cairo_t *cr, const GmsLayout *layout, guint32 node, double zoom,
+                      GdkRGBA color)
 {
     double width = 2.2 / MIN(zoom, 1), distance = 1.5 + width / 2;
 
     gms_cairo_rounded_rect(cr, gms_rect_grow(layout->cards[node].box, distance),
                            GMS_CARD_RADIUS + distance);
-    gms_cairo_set_color(cr, gms_accent_color(), alpha);
+    set_color(cr, color);
     cairo_set_line_width(cr, width);
     cairo_stroke(cr);
 }
 
 static void trace_edge(cairo_t *cr, const GmsLayout *layout, guint32 edge, double zoom,
-                       double alpha)
+                       GdkRGBA color)
 {
     const GmsArrow *arrow = &layout->arrows[edge];
     GmsRect area = gms_rect_grow(gms_cairo_get_clip(cr), arrow->width);
@@ -37,7 +43,7 @@ static void trace_edge(cairo_t *cr, const GmsLayout *layout, guint32 edge, doubl
         cairo_set_fill_rule(cr, CAIRO_FILL_RULE_EVEN_ODD);
         cairo_clip(cr);
     }
-    gms_cairo_set_color(cr, gms_accent_color(), alpha);
+    set_color(cr, color);
 
     cairo_set_line_width(cr, fmax(arrow->width + 0.6, 1.5 / zoom));
     cairo_set_dash(cr, dashes, dashed ? G_N_ELEMENTS(dashes) : 0, 0);
@@ -49,7 +55,7 @@ static void trace_edge(cairo_t *cr, const GmsLayout *layout, guint32 edge, doubl
     cairo_restore(cr);
 }
 
-void gms_marks_draw_targets(cairo_t *cr, const GmsScene *scene, GmsCamera camera,
+void gms_marks_draw_targets(cairo_t *cr, GdkRGBA accent, const GmsScene *scene, GmsCamera camera,
                             GmsTarget selected, GmsTarget hovered)
 {
     const GmsLayout *layout = scene->layout;
@@ -60,28 +66,30 @@ void gms_marks_draw_targets(cairo_t *cr, const GmsScene *scene, GmsCamera camera
     for (guint32 i = 0; i < layout->graph->n_edges; i++) {
         const GmsEdge *edge = &layout->graph->edges[i];
         if (i == selected.edge)
-            trace_edge(cr, layout, i, camera.zoom, 1);
+            trace_edge(cr, layout, i, camera.zoom, accent);
         else if (i == hovered.edge || edge->from == hovered.node || edge->to == hovered.node)
-            trace_edge(cr, layout, i, camera.zoom, 0.7);
+            trace_edge(cr, layout, i, camera.zoom, fade(accent, 0.7));
     }
     if (hovered.node != GMS_NONE)
-        ring_node(cr, layout, hovered.node, camera.zoom, 0.4);
+        ring_node(cr, layout, hovered.node, camera.zoom, fade(accent, 0.4));
     if (selected.node != GMS_NONE)
-        ring_node(cr, layout, selected.node, camera.zoom, 1);
+        ring_node(cr, layout, selected.node, camera.zoom, accent);
     if (selected.edge != GMS_NONE) {
-        ring_node(cr, layout, layout->graph->edges[selected.edge].from, camera.zoom, 0.45);
-        ring_node(cr, layout, layout->graph->edges[selected.edge].to, camera.zoom, 0.45);
+        ring_node(cr, layout, layout->graph->edges[selected.edge].from, camera.zoom,
+                  fade(accent, 0.45));
+        ring_node(cr, layout, layout->graph->edges[selected.edge].to, camera.zoom,
+                  fade(accent, 0.45));
     }
     cairo_restore(cr);
 }
 
-void gms_marks_draw_band(cairo_t *cr, GmsRect band)
+void gms_marks_draw_band(cairo_t *cr, GdkRGBA accent, GmsRect band)
 {
     cairo_rectangle(cr, round(band.x) + 0.5, round(band.y) + 0.5, round(band.width),
                     round(band.height));
-    gms_cairo_set_color(cr, gms_accent_color(), 0.12);
+    set_color(cr, fade(accent, 0.12));
     cairo_fill_preserve(cr);
-    gms_cairo_set_color(cr, gms_accent_color(), 0.9);
+    set_color(cr, fade(accent, 0.9));
     cairo_set_line_width(cr, 1);
     cairo_stroke(cr);
 }

@@ -4,8 +4,6 @@
 
 /* What is drawn over a graph, and is no part of its exports. */
 
-GmsColor gms_accent_color(void);
-
-void gms_marks_draw_targets(cairo_t *cr, const GmsScene *scene, GmsCamera camera,
+void gms_marks_draw_targets(cairo_t *cr, GdkRGBA accent, const GmsScene *scene, GmsCamera camera,
                             GmsTarget selected, GmsTarget hovered);
-void gms_marks_draw_band(cairo_t *cr, GmsRect band);
+void gms_marks_draw_band(cairo_t *cr, GdkRGBA accent, GmsRect band);

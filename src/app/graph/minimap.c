@@ -2,44 +2,113 @@
 
 #include <math.h>
 
+#include "app/drawing.h"
 #include "app/graph/marks.h"
-#include "app/view.h"
 #include "graph/painter.h"
 
 #define MOST_WIDTH 132
 #define MOST_HEIGHT 88
 #define PADDING 6
+#define MARGIN 8
 #define LEAST_HIDDEN_SHARE 0.1
+#define SELECTION_WEIGHT 100
+#define REST_MILLISECONDS 300
+
+/* The better come first. */
+typedef enum { BOTTOM_RIGHT, BOTTOM_LEFT, TOP_LEFT, TOP_RIGHT, N_CORNERS } Corner;
 
 struct _GmsMinimap {
     GtkWidget parent_instance;
 
     GmsGraphCanvas *canvas;
-    GmsLayout *layout; /* what the picture shows */
-    gboolean dark, dragging;
+    Corner corner;
+    GmsRect room; /* of the canvas, when the corner was chosen */
+    guint rest_timer;
+    gboolean dragging;
+
+    GmsLayout *layout;        /* that the canvas shows, or NULL */
+    cairo_surface_t *picture; /* of it, once it was needed */
+    GmsTheme theme;           /* these two are the picture's */
     int scale;
-    cairo_surface_t *picture;
 };
 
 G_DEFINE_FINAL_TYPE(GmsMinimap, gms_minimap, GTK_TYPE_WIDGET)
 
-/* The widget keeps one size, and the map sits in its bottom corner. */
-static GmsCamera map_camera(GmsRect graph)
+static double map_zoom(GmsRect graph)
 {
-    double zoom =
-        MIN((MOST_WIDTH - 2 * PADDING) / graph.width, (MOST_HEIGHT - 2 * PADDING) / graph.height);
+    return MIN((MOST_WIDTH - 2 * PADDING) / graph.width,
+               (MOST_HEIGHT - 2 * PADDING) / graph.height);
+}
 
-    return (GmsCamera){{graph.x + graph.width - (MOST_WIDTH - PADDING) / zoom,
-                        graph.y + graph.height - (MOST_HEIGHT - PADDING) / zoom},
+/* The map with its top left corner at (0, 0). */
+static GmsRect map_size(GmsRect graph)
+{
+    return (GmsRect){0, 0, round(graph.width * map_zoom(graph)) + 2 * PADDING,
+                     round(graph.height * map_zoom(graph)) + 2 * PADDING};
+}
+
+static GmsCamera map_camera(GmsRect graph, GmsRect map)
+{
+    double zoom = map_zoom(graph);
+
+    return (GmsCamera){{graph.x - (map.x + PADDING) / zoom, graph.y - (map.y + PADDING) / zoom},
                        zoom};
 }
 
-static GmsRect map_rect(GmsRect graph)
+/* Clear of the chips and the legend on the left, and of the toolbar on the right. */
+static GmsRect map_rect(GmsMinimap *self, Corner corner)
 {
-    GmsRect rect = gms_rect_grow(gms_camera_rect_to_canvas(map_camera(graph), graph), PADDING);
+    GmsStage stage = gms_graph_canvas_get_stage(self->canvas);
+    GtkWidget *canvas = GTK_WIDGET(self->canvas);
+    GmsRect map = map_size(stage.graph);
+    double right = gtk_widget_get_width(canvas) - MARGIN - map.width;
+    const GmsPoint places[N_CORNERS] = {
+        [BOTTOM_RIGHT] = {right, gtk_widget_get_height(canvas) - MARGIN - map.height},
+        [BOTTOM_LEFT] = {MARGIN, stage.room.y + stage.room.height - map.height},
+        [TOP_LEFT] = {MARGIN, stage.room.y + 2},
+        [TOP_RIGHT] = {right, GMS_TOOLBAR_HEIGHT + MARGIN},
+    };
 
-    return gms_rect_between((GmsPoint){round(rect.x), round(rect.y)},
-                            (GmsPoint){MOST_WIDTH, MOST_HEIGHT});
+    map.x = round(places[corner].x);
+    map.y = round(places[corner].y);
+    return map;
+}
+
+static double covered_area(GmsMinimap *self, GmsRect map, guint32 node)
+{
+    GmsRect box = gms_camera_rect_to_canvas(gms_graph_canvas_get_camera(self->canvas),
+                                            self->layout->cards[node].box);
+    GmsRect both = gms_rect_union(box, map);
+
+    return fmax(box.width + map.width - both.width, 0) *
+           fmax(box.height + map.height - both.height, 0);
+}
+
+static double weigh_corner(GmsMinimap *self, Corner corner)
+{
+    guint32 selected = gms_graph_canvas_get_selected(self->canvas).node;
+    GmsRect map = map_rect(self, corner);
+    double hidden = 0;
+
+    for (guint32 i = 0; i < self->layout->graph->n_nodes; i++)
+        hidden += covered_area(self, map, i) * (i == selected ? SELECTION_WEIGHT : 1);
+    return hidden;
+}
+
+/* It stays where it is unless another corner is better. */
+static void choose_corner(GmsMinimap *self)
+{
+    double least = weigh_corner(self, self->corner);
+
+    for (Corner corner = 0; corner < N_CORNERS; corner++) {
+        double hidden = weigh_corner(self, corner);
+
+        if (hidden < least) {
+            least = hidden;
+            self->corner = corner;
+        }
+    }
+    gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
 static GmsRect part_in_view(GmsMinimap *self)
@@ -51,43 +120,33 @@ static GmsRect part_in_view(GmsMinimap *self)
     return gms_rect_between(camera.origin, gms_camera_to_graph(camera, corner));
 }
 
-static gboolean covers_selection(GmsMinimap *self, const GmsScene *scene)
+static gboolean is_needed(GmsMinimap *self)
 {
-    guint32 node = gms_graph_canvas_get_selected(self->canvas).node;
-    GmsRect map = map_rect(scene->bounds);
-    graphene_rect_t place;
+    guint32 count = self->layout ? self->layout->graph->n_nodes : 0, hidden = 0;
+    GmsRect seen = part_in_view(self);
 
-    if (node == GMS_NONE ||
-        !gtk_widget_compute_bounds(GTK_WIDGET(self), GTK_WIDGET(self->canvas), &place))
-        return FALSE;
-    map.x += place.origin.x;
-    map.y += place.origin.y;
-    return gms_rect_overlaps(map,
-                             gms_camera_rect_to_canvas(gms_graph_canvas_get_camera(self->canvas),
-                                                       scene->layout->cards[node].box));
+    for (guint32 i = 0; i < count; i++)
+        hidden += !gms_rect_holds(seen, gms_rect_centre(self->layout->cards[i].box));
+    return hidden > 0 && hidden >= LEAST_HIDDEN_SHARE * count;
 }
 
-/* The scene, if enough of its nodes are out of sight and the map would not be in the way. */
-static const GmsScene *scene_to_show(GmsMinimap *self)
+/* Where all corners are taken, it rather goes than hide the selection. */
+static gboolean is_shown(GmsMinimap *self)
 {
-    const GmsScene *scene = gms_graph_canvas_get_scene(self->canvas);
-    GmsRect seen = part_in_view(self);
-    guint32 hidden = 0;
+    guint32 selected = gms_graph_canvas_get_selected(self->canvas).node;
 
-    for (guint32 i = 0; scene && i < scene->layout->graph->n_nodes; i++)
-        hidden += !gms_rect_holds(seen, gms_rect_centre(scene->layout->cards[i].box));
-    if (hidden == 0 || hidden < LEAST_HIDDEN_SHARE * scene->layout->graph->n_nodes)
-        return NULL;
-    return self->dragging || !covers_selection(self, scene) ? scene : NULL;
+    return is_needed(self) && (self->dragging || selected == GMS_NONE ||
+                               covered_area(self, map_rect(self, self->corner), selected) == 0);
 }
 
 static void draw_picture(cairo_t *cr, const GmsScene *scene)
 {
     const GmsLayout *layout = scene->layout;
     const GmsTheme *theme = &scene->theme;
-    GmsCamera camera = map_camera(scene->bounds);
+    GmsRect map = map_size(scene->bounds);
+    GmsCamera camera = map_camera(scene->bounds, map);
 
-    gms_cairo_rounded_rect(cr, gms_rect_grow(map_rect(scene->bounds), -0.5), 8);
+    gms_cairo_rounded_rect(cr, gms_rect_grow(map, -0.5), 8);
     gms_cairo_set_color(cr, gms_color_mix(theme->background, theme->ink, 0.03), 0.96);
     cairo_fill_preserve(cr);
     gms_cairo_set_color(cr, theme->ink, theme->high_contrast ? 0.7 : 0.16);
@@ -110,21 +169,15 @@ static void draw_picture(cairo_t *cr, const GmsScene *scene)
     }
 }
 
-static void forget_picture(GmsMinimap *self)
-{
-    g_clear_pointer(&self->picture, cairo_surface_destroy);
-    g_clear_pointer(&self->layout, gms_layout_unref);
-}
-
 static void update_picture(GmsMinimap *self, const GmsScene *scene)
 {
     int scale = gtk_widget_get_scale_factor(GTK_WIDGET(self));
 
-    if (self->layout == scene->layout && self->dark == scene->theme.dark && self->scale == scale)
+    if (self->picture && self->theme.dark == scene->theme.dark &&
+        self->theme.high_contrast == scene->theme.high_contrast && self->scale == scale)
         return;
-    forget_picture(self);
-    self->layout = gms_layout_ref(scene->layout);
-    self->dark = scene->theme.dark;
+    g_clear_pointer(&self->picture, cairo_surface_destroy);
+    self->theme = scene->theme;
     self->scale = scale;
     self->picture =
         cairo_image_surface_create(CAIRO_FORMAT_ARGB32, MOST_WIDTH * scale, MOST_HEIGHT * scale);
@@ -138,36 +191,38 @@ static void update_picture(GmsMinimap *self, const GmsScene *scene)
 static void snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
 {
     GmsMinimap *self = GMS_MINIMAP(widget);
-    const GmsScene *scene = scene_to_show(self);
+    const GmsScene *scene = gms_graph_canvas_get_scene(self->canvas);
 
-    if (!scene)
+    if (!is_shown(self))
         return;
     update_picture(self, scene);
 
-    GmsRect map = gms_rect_grow(map_rect(scene->bounds), -3);
-    GmsRect seen = gms_camera_rect_to_canvas(map_camera(scene->bounds), part_in_view(self));
-    cairo_t *cr =
-        gtk_snapshot_append_cairo(snapshot, &GRAPHENE_RECT_INIT(0, 0, MOST_WIDTH, MOST_HEIGHT));
-    cairo_set_source_surface(cr, self->picture, 0, 0);
+    GmsRect map = map_rect(self, self->corner), inner = gms_rect_grow(map, -3);
+    GmsRect seen = gms_camera_rect_to_canvas(map_camera(scene->bounds, map), part_in_view(self));
+    cairo_t *cr = gtk_snapshot_append_cairo(
+        snapshot, &GRAPHENE_RECT_INIT(map.x, map.y, map.width, map.height));
+    cairo_set_source_surface(cr, self->picture, map.x, map.y);
     cairo_paint(cr);
     gms_marks_draw_band(
-        cr, gms_rect_between((GmsPoint){MAX(seen.x, map.x), MAX(seen.y, map.y)},
-                             (GmsPoint){MIN(seen.x + seen.width, map.x + map.width - 1),
-                                        MIN(seen.y + seen.height, map.y + map.height - 1)}));
+        cr, gms_accent(widget),
+        gms_rect_between((GmsPoint){MAX(seen.x, inner.x), MAX(seen.y, inner.y)},
+                         (GmsPoint){MIN(seen.x + seen.width, inner.x + inner.width - 1),
+                                    MIN(seen.y + seen.height, inner.y + inner.height - 1)}));
     cairo_destroy(cr);
 }
 
 static gboolean contains(GtkWidget *widget, double x, double y)
 {
-    const GmsScene *scene = scene_to_show(GMS_MINIMAP(widget));
+    GmsMinimap *self = GMS_MINIMAP(widget);
 
-    return scene && gms_rect_holds(map_rect(scene->bounds), (GmsPoint){x, y});
+    return is_shown(self) && gms_rect_holds(map_rect(self, self->corner), (GmsPoint){x, y});
 }
 
 static void centre_on(GmsMinimap *self, double x, double y)
 {
     GmsStage stage = gms_graph_canvas_get_stage(self->canvas);
-    GmsPoint point = gms_camera_to_graph(map_camera(stage.graph), (GmsPoint){x, y});
+    GmsPoint point = gms_camera_to_graph(map_camera(stage.graph, map_rect(self, self->corner)),
+                                         (GmsPoint){x, y});
     GmsCamera camera = gms_camera_pin(&stage, gms_graph_canvas_get_camera(self->canvas).zoom, point,
                                       gms_rect_centre(stage.room));
 
@@ -189,16 +244,53 @@ static void on_drag_end(GmsMinimap *self)
     gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
+static void on_rest(gpointer data)
+{
+    GmsMinimap *self = data;
+
+    self->rest_timer = 0;
+    choose_corner(self);
+}
+
+/* It must not jump about while the graph is moved, nor leave the pointer that drags it. */
+static void on_canvas_changed(GmsMinimap *self)
+{
+    const GmsScene *scene = gms_graph_canvas_get_scene(self->canvas);
+    GmsLayout *layout = scene && scene->layout->graph->n_nodes > 0 ? scene->layout : NULL;
+    GmsRect room = gms_graph_canvas_get_stage(self->canvas).room;
+    gboolean anew = layout != self->layout || room.width != self->room.width ||
+                    room.height != self->room.height;
+
+    if (layout != self->layout) {
+        g_clear_pointer(&self->picture, cairo_surface_destroy);
+        g_clear_pointer(&self->layout, gms_layout_unref);
+        self->layout = layout ? gms_layout_ref(layout) : NULL;
+    }
+    self->room = room;
+    g_clear_handle_id(&self->rest_timer, g_source_remove);
+    gtk_widget_queue_draw(GTK_WIDGET(self));
+    if (!layout || self->dragging)
+        return;
+    if (anew)
+        choose_corner(self);
+    else
+        self->rest_timer = g_timeout_add_once(REST_MILLISECONDS, on_rest, self);
+}
+
 void gms_minimap_follow(GmsMinimap *self, GmsGraphCanvas *canvas)
 {
     self->canvas = canvas;
-    g_signal_connect_object(canvas, "changed", G_CALLBACK(gtk_widget_queue_draw), self,
+    g_signal_connect_object(canvas, "changed", G_CALLBACK(on_canvas_changed), self,
                             G_CONNECT_SWAPPED);
 }
 
 static void dispose(GObject *object)
 {
-    forget_picture(GMS_MINIMAP(object));
+    GmsMinimap *self = GMS_MINIMAP(object);
+
+    g_clear_handle_id(&self->rest_timer, g_source_remove);
+    g_clear_pointer(&self->picture, cairo_surface_destroy);
+    g_clear_pointer(&self->layout, gms_layout_unref);
     G_OBJECT_CLASS(gms_minimap_parent_class)->dispose(object);
 }
 
@@ -214,7 +306,6 @@ static void gms_minimap_init(GmsMinimap *self)
 {
     GtkGesture *drag = gtk_gesture_drag_new();
 
-    gtk_widget_set_size_request(GTK_WIDGET(self), MOST_WIDTH, MOST_HEIGHT);
     g_signal_connect_swapped(drag, "drag-begin", G_CALLBACK(centre_on), self);
     g_signal_connect_swapped(drag, "drag-update", G_CALLBACK(on_drag_update), self);
     g_signal_connect_swapped(drag, "drag-end", G_CALLBACK(on_drag_end), self);

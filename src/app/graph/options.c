@@ -1,18 +1,22 @@
 #include "app/graph/options.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
 
 #include "app/graph/graph-view-private.h"
 #include "graph/paths.h"
 
 #define LISTED_PATHS 12
+#define LISTED_CALLERS 6
+#define NAME_CHARS 30
+#define CALLER_CHARS 24
 
 struct _GmsGraphOptions {
     GtkPopover parent_instance;
 
     GmsGraphView *view;
     gboolean updating;
-    GCancellable *cancellable; /* of the search for paths */
+    GCancellable *searching; /* for paths */
     GmsTally *paths_tally;
     GPtrArray *paths;
 
@@ -76,6 +80,14 @@ static void on_hide_pattern(GmsGraphOptions *self)
     gms_graph_view_set_filter(self->view, filter);
 }
 
+static gboolean on_depth_output(GtkSpinButton *button)
+{
+    if (gtk_spin_button_get_value(button) > 0)
+        return FALSE;
+    gtk_editable_set_text(GTK_EDITABLE(button), C_("depth of calls", "Any"));
+    return TRUE;
+}
+
 static void on_filter_changed(GmsGraphOptions *self)
 {
     const GmsGraphFilter *filter = gms_graph_view_get_filter(self->view);
@@ -107,74 +119,110 @@ static void on_path_activated(GmsGraphOptions *self, GtkListBoxRow *row)
     g_array_set_size(filter->path, 0);
     g_array_append_vals(filter->path, path->functions, path->length);
     gms_graph_view_change_filter(self->view, filter, GMS_CHANGE_LOOK, self->path_list);
-    gms_session_select_function(gms_view_get_session(GMS_VIEW(self->view)),
+    gms_session_select_function(gms_view_get_session(self->view),
                                 path->functions[path->length - 1]);
+}
+
+/* "← solve ← main": the nearest first, since they tell paths to one function apart. */
+static char *list_callers(const GmsProfile *profile, const GmsPath *path)
+{
+    GString *text = g_string_new(NULL);
+
+    for (guint32 i = 1; i < path->length && i <= LISTED_CALLERS; i++) {
+        const char *name =
+            gms_profile_function_short_name(profile, path->functions[path->length - 1 - i]);
+        g_autofree char *fitted = gms_fit_name_in_chars(name, CALLER_CHARS);
+
+        g_string_append_printf(text, i > 1 ? " ← %s" : "← %s", fitted);
+    }
+    return g_string_free(text, FALSE);
+}
+
+static GtkWidget *new_line(const char *text, const char *const *classes)
+{
+    return g_object_new(GTK_TYPE_LABEL, "label", text, "css-classes", classes, "xalign", 0.0,
+                        "hexpand", TRUE, "ellipsize", PANGO_ELLIPSIZE_END, "max-width-chars", 1,
+                        NULL);
 }
 
 static GtkWidget *new_path_row(const GmsTally *tally, const GmsPath *path)
 {
+    const char *last =
+        gms_profile_function_short_name(tally->profile, path->functions[path->length - 1]);
+    g_autofree char *name = gms_fit_name_in_chars(last, NAME_CHARS);
+    g_autofree char *callers = list_callers(tally->profile, path);
     g_autofree char *text = gms_path_to_text(tally->profile, path);
     GmsShortText percent = gms_format_percent(gms_tally_share(tally, path->seconds));
-    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 10);
-    GtkWidget *share =
-        g_object_new(GTK_TYPE_LABEL, "label", percent.text, "xalign", 1.0, "width-chars", 6, NULL);
+    GtkGrid *grid = g_object_new(GTK_TYPE_GRID, "column-spacing", 10, NULL);
+    GtkWidget *row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", grid, "tooltip-text", text, NULL);
 
-    gtk_widget_add_css_class(share, "numeric");
-    gtk_widget_add_css_class(share, "heading");
-    gtk_box_append(GTK_BOX(box), share);
-    gtk_box_append(GTK_BOX(box),
-                   g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "hexpand", TRUE,
-                                "ellipsize", PANGO_ELLIPSIZE_START, "max-width-chars", 1, NULL));
-
-    GtkWidget *row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", box, "tooltip-text", text, NULL);
+    gtk_grid_attach(grid,
+                    g_object_new(GTK_TYPE_LABEL, "label", percent.text, "xalign", 1.0,
+                                 "width-chars", 5, "css-classes",
+                                 (const char *[]){"numeric", "heading", NULL}, NULL),
+                    0, 0, 1, 1);
+    gtk_grid_attach(grid, new_line(name, (const char *[]){NULL}), 1, 0, 1, 1);
+    if (*callers)
+        gtk_grid_attach(grid, new_line(callers, (const char *[]){"caption", "dim-label", NULL}), 1,
+                        1, 1, 1);
     gtk_accessible_update_property(GTK_ACCESSIBLE(row), GTK_ACCESSIBLE_PROPERTY_LABEL, text,
                                    GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, percent.text, -1);
     return row;
 }
 
-static void find_paths_in_thread(GTask *task, gpointer source, gpointer tally,
-                                 GCancellable *cancellable)
+typedef struct {
+    GmsTally *tally;
+    GPtrArray *paths;
+} PathSearch;
+
+static void free_path_search(gpointer data)
 {
-    g_task_return_pointer(task, gms_paths_find(tally, LISTED_PATHS),
-                          (GDestroyNotify)g_ptr_array_unref);
+    PathSearch *search = data;
+
+    gms_tally_unref(search->tally);
+    g_clear_pointer(&search->paths, g_ptr_array_unref);
+    g_free(search);
 }
 
-static void on_paths_found(GObject *source, GAsyncResult *result, gpointer data)
+static void find_paths_in_thread(gpointer data, GCancellable *cancellable)
 {
-    GmsGraphOptions *self = data;
-    GPtrArray *paths = g_task_propagate_pointer(G_TASK(result), NULL);
+    PathSearch *search = data;
 
-    if (!paths)
-        return;
-    self->paths = paths;
-    for (guint i = 0; i < paths->len; i++)
-        gtk_list_box_append(self->path_list, new_path_row(self->paths_tally, paths->pdata[i]));
+    search->paths = gms_paths_find(search->tally, LISTED_PATHS);
+}
+
+static void on_paths_found(gpointer owner, gpointer data)
+{
+    GmsGraphOptions *self = owner;
+    PathSearch *search = data;
+
+    self->paths = g_steal_pointer(&search->paths);
+    for (guint i = 0; i < self->paths->len; i++)
+        gtk_list_box_append(self->path_list, new_path_row(search->tally, self->paths->pdata[i]));
 }
 
 static void forget_paths(GmsGraphOptions *self)
 {
-    g_cancellable_cancel(self->cancellable);
-    g_clear_object(&self->cancellable);
+    gms_work_stop(&self->searching);
     g_clear_pointer(&self->paths, g_ptr_array_unref);
     g_clear_pointer(&self->paths_tally, gms_tally_unref);
 }
 
 static void update_paths(GmsGraphOptions *self)
 {
-    GmsAnalysis *analysis = gms_view_get_analysis(GMS_VIEW(self->view));
+    static const GmsWork work = {find_paths_in_thread, on_paths_found, free_path_search};
+    GmsAnalysis *analysis = gms_view_get_analysis(self->view);
 
     if (!gtk_widget_get_mapped(GTK_WIDGET(self)) || !analysis ||
         analysis->tally == self->paths_tally)
         return;
     forget_paths(self);
-    for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index(self->path_list, 0));)
-        gtk_list_box_remove(self->path_list, GTK_WIDGET(row));
+    gms_widget_remove_children(self->path_list);
     self->paths_tally = gms_tally_ref(analysis->tally);
-    self->cancellable = g_cancellable_new();
 
-    g_autoptr(GTask) task = g_task_new(NULL, self->cancellable, on_paths_found, self);
-    g_task_set_task_data(task, gms_tally_ref(analysis->tally), (GDestroyNotify)gms_tally_unref);
-    g_task_run_in_thread(task, find_paths_in_thread);
+    PathSearch *search = g_new0(PathSearch, 1);
+    search->tally = gms_tally_ref(analysis->tally);
+    gms_work_start(&self->searching, &work, self, search);
 }
 
 /* Using a control again after the popover was closed is a new step to undo. */
@@ -218,6 +266,7 @@ static void gms_graph_options_class_init(GmsGraphOptionsClass *class)
     gtk_widget_class_bind_template_child(widget_class, GmsGraphOptions, cluster_by);
     gtk_widget_class_bind_template_child(widget_class, GmsGraphOptions, depth_button);
     gtk_widget_class_bind_template_child(widget_class, GmsGraphOptions, path_list);
+    gtk_widget_class_bind_template_callback(widget_class, on_depth_output);
     gtk_widget_class_bind_template_callback(widget_class, on_edited);
     gtk_widget_class_bind_template_callback(widget_class, on_hide_pattern);
     gtk_widget_class_bind_template_callback(widget_class, on_path_activated);

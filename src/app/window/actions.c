@@ -13,6 +13,7 @@ typedef enum {
     NEEDS_FUNCTION,
     NEEDS_PLACE,
     NEEDS_BASELINE,
+    NEEDS_PREVIOUS, /* a reload */
     NEEDS_PAST,
     NEEDS_FUTURE,
 } Need;
@@ -59,7 +60,8 @@ static void reload(GmsWindow *window)
 
 static void compare_with_previous(GmsWindow *window)
 {
-    gms_opener_compare_with_previous(gms_window_get_opener(window));
+    gms_choice_set_before(gms_window_get_session(window),
+                          gms_opener_get_previous(gms_window_get_opener(window)));
 }
 
 static void swap_sides(GmsWindow *window)
@@ -108,6 +110,16 @@ static void show_tab(GmsWindow *window, int detail, GVariant *name)
     gms_workspace_show_tab(gms_window_get_workspace(window), g_variant_get_string(name, NULL));
 }
 
+static void focus_pane(GmsWindow *window, int direction, GVariant *parameter)
+{
+    gms_workspace_focus_pane(gms_window_get_workspace(window), direction);
+}
+
+static void zoom(GmsWindow *window, int detail, GVariant *how)
+{
+    gms_workspace_zoom(gms_window_get_workspace(window), g_variant_get_string(how, NULL));
+}
+
 static void search_table(GmsWindow *window)
 {
     gms_workspace_search_table(gms_window_get_workspace(window));
@@ -142,7 +154,8 @@ static const Action actions[] = {
     {"add-folder", NEEDS_PROFILE, .run_with = choose_folder, .detail = GMS_LOAD_ADD},
     {"compare", NEEDS_SAMPLES, .run_with = choose_files, .detail = GMS_LOAD_COMPARE},
     {"compare-folder", NEEDS_SAMPLES, .run_with = choose_folder, .detail = GMS_LOAD_COMPARE},
-    {"compare-with-previous", NEEDS_SAMPLES, .run = compare_with_previous},
+    {"choose-baseline", NEEDS_SAMPLES, .run = gms_ask_baseline},
+    {"compare-with-previous", NEEDS_PREVIOUS, .run = compare_with_previous},
     {"swap-sides", NEEDS_BASELINE, .run = swap_sides},
     {"stop-comparing", NEEDS_BASELINE, .run = stop_comparing},
     {"reload", NEEDS_PROFILE, .run = reload},
@@ -158,6 +171,9 @@ static const Action actions[] = {
     {"pick-ranks", NEEDS_SAMPLES, .run = gms_window_pick_ranks},
     {"search-table", NEEDS_SAMPLES, .run = search_table},
     {"show-tab", NEEDS_PROFILE, .run_with = show_tab, .parameter_type = "s"},
+    {"next-pane", NEEDS_PROFILE, .run_with = focus_pane, .detail = 1},
+    {"previous-pane", NEEDS_PROFILE, .run_with = focus_pane, .detail = -1},
+    {"zoom", NEEDS_SAMPLES, .run_with = zoom, .parameter_type = "s"},
     {"next-hot", NEEDS_PROFILE, .run_with = step, .detail = 1},
     {"previous-hot", NEEDS_PROFILE, .run_with = step, .detail = -1},
     {"copy-name", NEEDS_FUNCTION, .run = copy_name},
@@ -193,15 +209,15 @@ static void update_enabled(GmsWindow *window)
         [NEEDS_FUNCTION] = selected && selection->function != GMS_NONE,
         [NEEDS_PLACE] = selected && selection->place.file,
         [NEEDS_BASELINE] = scope && scope->baseline,
+        [NEEDS_PREVIOUS] = scope && scope->profile->n_runs > 0 &&
+                           gms_opener_get_previous(gms_window_get_opener(window)),
         [NEEDS_FUTURE] = FALSE,
     };
 
     g_object_get(session, "can-go-back", &met[NEEDS_PAST], "can-go-forward", &met[NEEDS_FUTURE],
                  NULL);
     for (gsize i = 0; i < G_N_ELEMENTS(actions); i++)
-        g_simple_action_set_enabled(
-            G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(window), actions[i].name)),
-            met[actions[i].need]);
+        gms_action_enable(window, actions[i].name, met[actions[i].need]);
 }
 
 void gms_actions_install(GmsWindow *window)
@@ -239,6 +255,8 @@ void gms_actions_set_accels(GtkApplication *application)
         {"win.find", {"<Control>f"}},
         {"win.search-table", {"<Control><Shift>f"}},
         {"win.pick-ranks", {"<Control>k"}},
+        {"win.next-pane", {"F6"}},
+        {"win.previous-pane", {"<Shift>F6"}},
         {"win.next-hot", {"F3"}},
         {"win.previous-hot", {"<Shift>F3"}},
         {"win.copy-name", {"<Control><Shift>c"}},
@@ -253,10 +271,10 @@ void gms_actions_set_accels(GtkApplication *application)
         {"win.show-tab::calls", {"<Alt>8"}},
         {"win.show-tab::files", {"<Alt>9"}},
         {"win.show-tab::advice", {"<Alt>0"}},
-        {"graph.zoom-in", {"<Control>plus", "<Control>equal", "<Control>KP_Add"}},
-        {"graph.zoom-out", {"<Control>minus", "<Control>KP_Subtract"}},
-        {"graph.zoom-fit", {"<Control>0"}},
-        {"graph.zoom-reset", {"<Control>1"}},
+        {"win.zoom::in", {"<Control>plus", "<Control>equal", "<Control>KP_Add"}},
+        {"win.zoom::out", {"<Control>minus", "<Control>KP_Subtract"}},
+        {"win.zoom::fit", {"<Control>0"}},
+        {"win.zoom::reset", {"<Control>1"}},
     };
 
     for (gsize i = 0; i < G_N_ELEMENTS(accels); i++)

@@ -40,8 +40,7 @@ static void quit(GSimpleAction *action, GVariant *parameter, gpointer self)
 {
     g_autoptr(GList) windows = g_list_copy(gtk_application_get_windows(self));
 
-    /* Closing, unlike quitting, saves their sizes and lets a file that is being saved be finished.
-     */
+    /* Closing, unlike quitting, saves their sizes and lets any saving finish. */
     for (GList *link = windows; link; link = link->next)
         gtk_window_close(link->data);
 }

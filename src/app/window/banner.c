@@ -65,11 +65,9 @@ static GtkWidget *make_notice_row(const GmsNotice *notice)
 
 static void fill_notices(GmsBanner *self)
 {
-    const GPtrArray *notices = gms_view_get_analysis(GMS_VIEW(self))->notices;
-    GtkWidget *row;
+    const GPtrArray *notices = gms_view_get_analysis(self)->notices;
 
-    while ((row = gtk_widget_get_first_child(GTK_WIDGET(self->notices))))
-        gtk_box_remove(self->notices, row);
+    gms_widget_remove_children(self->notices);
     for (guint i = 0; i < MIN(notices->len, MOST_ROWS); i++)
         gtk_box_append(self->notices, make_notice_row(notices->pdata[i]));
     if (notices->len > MOST_ROWS) {
@@ -95,11 +93,24 @@ static void update_counter(GmsBanner *self, const GPtrArray *notices)
         set_level_icon(self->counter_icon, ((const GmsNotice *)notices->pdata[0])->level);
 }
 
+static gboolean shows_slow_rank(GmsBanner *self)
+{
+    const GmsAnalysis *analysis = gms_view_get_analysis(self);
+    const GmsRankSet *shown = analysis->scope->shown;
+
+    return self->topic == TOPIC_RANK && shown->count == 1 &&
+           gms_rank_set_first(shown) == analysis->spread->headline_index;
+}
+
 static void on_show(GmsBanner *self)
 {
-    GmsSession *session = gms_view_get_session(GMS_VIEW(self));
-    const GmsSpread *spread = gms_view_get_analysis(GMS_VIEW(self))->spread;
+    GmsSession *session = gms_view_get_session(self);
+    const GmsSpread *spread = gms_view_get_analysis(self)->spread;
 
+    if (shows_slow_rank(self)) {
+        gms_choice_show(session, NULL);
+        return;
+    }
     if (self->function != GMS_NONE)
         gms_session_select_function(session, self->function);
     if (self->topic == TOPIC_RANK) {
@@ -113,13 +124,15 @@ static void on_show(GmsBanner *self)
 
 static void say(GmsBanner *self, Topic topic, const char *text, const char *more, guint32 function)
 {
-    g_autofree char *tooltip = g_strjoin("\n\n", text, more, NULL);
+    g_autofree char *tooltip = g_strjoin(" ", text, more, NULL);
 
     self->topic = topic;
     self->function = function;
     gtk_label_set_text(self->headline, text);
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->headline), tooltip);
-    gtk_widget_set_visible(self->show, topic == TOPIC_RANK || function != GMS_NONE);
+    /* A label that merely changes is not read out. */
+    gms_widget_set_description(self->show, text);
+    gms_widget_set_description(gtk_widget_get_root(GTK_WIDGET(self)), text);
 }
 
 static void gms_banner_analysis_changed(GmsView *view, GmsAnalysis *analysis, gboolean fresh)
@@ -141,11 +154,24 @@ static void gms_banner_analysis_changed(GmsView *view, GmsAnalysis *analysis, gb
         say(self, TOPIC_NOTICE, notice->cause, notice->cure, notice->function);
         set_level_icon(self->icon, notice->level);
     } else {
-        self->topic = TOPIC_NOTHING;
+        say(self, TOPIC_NOTHING, "", NULL, GMS_NONE);
     }
     gtk_widget_set_visible(self->line, self->topic != TOPIC_NOTHING);
     gtk_widget_set_visible(self->comparing, diff != NULL);
     update_counter(self, analysis->notices);
+}
+
+/* The button offers only what is not shown already. */
+static void gms_banner_selection_changed(GmsView *view, const GmsSelection *selection)
+{
+    GmsBanner *self = GMS_BANNER(view);
+
+    /* Translators: a verb; goes to what the line beside it speaks of. */
+    gtk_button_set_label(GTK_BUTTON(self->show),
+                         shows_slow_rank(self) ? _("Show All Ranks") : _("Show"));
+    gtk_widget_set_visible(
+        self->show, self->topic == TOPIC_RANK ||
+                        (self->function != GMS_NONE && self->function != selection->function));
 }
 
 static void gms_banner_class_init(GmsBannerClass *class)
@@ -153,6 +179,7 @@ static void gms_banner_class_init(GmsBannerClass *class)
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
 
     GMS_VIEW_CLASS(class)->analysis_changed = gms_banner_analysis_changed;
+    GMS_VIEW_CLASS(class)->selection_changed = gms_banner_selection_changed;
     gtk_widget_class_set_template_from_resource(widget_class, "/org/gmonscope/Gmonscope/banner.ui");
     gtk_widget_class_bind_template_child(widget_class, GmsBanner, line);
     gtk_widget_class_bind_template_child(widget_class, GmsBanner, icon);

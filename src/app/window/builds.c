@@ -107,9 +107,7 @@ gboolean gms_builds_load(const char *const *paths, const GmsOptions *options,
     /* One executable that was named and does not match is a mistake to report. */
     if (sorted.runs->len < 2 || g_strv_length(executables) == 1)
         return FALSE;
-    g_strfreev(knowing->known_executables);
-    knowing->known_executables = gms_paths_join((const char *const *)executables,
-                                                (const char *const *)options->known_executables);
+    gms_options_know_executables(knowing, (const char *const *)executables);
 
     for (guint i = 0; i < sorted.runs->len; i++) {
         g_auto(GStrv) run = g_strv_builder_end(sorted.runs->pdata[i]);

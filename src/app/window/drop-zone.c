@@ -30,14 +30,6 @@ static GmsLoadPurpose purpose_at(GmsDropZone *self, double x, double y)
     return x <= width / 2 ? GMS_LOAD_ADD : GMS_LOAD_COMPARE;
 }
 
-static void set_lit(GtkWidget *target, gboolean lit)
-{
-    if (lit)
-        gtk_widget_add_css_class(target, "lit");
-    else
-        gtk_widget_remove_css_class(target, "lit");
-}
-
 static GdkDragAction on_motion(GmsDropZone *self, double x, double y)
 {
     gboolean has_profile = gms_session_get_scope(self->session) != NULL;
@@ -45,9 +37,9 @@ static GdkDragAction on_motion(GmsDropZone *self, double x, double y)
 
     gtk_widget_set_visible(self->choices, has_profile);
     gtk_widget_set_visible(self->open, !has_profile);
-    set_lit(self->add, purpose == GMS_LOAD_ADD);
-    set_lit(self->compare, purpose == GMS_LOAD_COMPARE);
-    set_lit(self->instead, purpose == GMS_LOAD_OPEN);
+    gms_widget_set_class(self->add, "lit", purpose == GMS_LOAD_ADD);
+    gms_widget_set_class(self->compare, "lit", purpose == GMS_LOAD_COMPARE);
+    gms_widget_set_class(self->instead, "lit", purpose == GMS_LOAD_OPEN);
     gtk_widget_set_visible(GTK_WIDGET(self), TRUE);
     return GDK_ACTION_COPY;
 }

@@ -7,13 +7,18 @@
 
 /* Few enough to see at once; typing more is quicker than scrolling. */
 #define MOST_MATCHES 10
+#define NAME_CHARS 36
+/* The first screen has the cores to itself. */
+#define PREPARE_MILLISECONDS 300
 
 struct _GmsFinder {
     GmsView parent_instance;
 
-    GArray *matches;         /* the functions of the rows */
-    GCancellable *searching; /* or NULL */
-    gboolean entered;        /* Enter came before the matches */
+    GArray *matches;      /* the functions of the rows */
+    gboolean entered;     /* Enter came before the matches */
+    GtkWidget *had_focus; /* before a key opened the finder; a weak pointer */
+    guint prepare_timer;
+    GCancellable *preparing;
 
     GtkMenuButton *button;
     GtkWidget *popover, *nothing;
@@ -26,6 +31,7 @@ G_DEFINE_FINAL_TYPE(GmsFinder, gms_finder, GMS_TYPE_VIEW)
 typedef struct {
     GmsTally *tally;
     char *text;
+    GArray *matches;
 } Search;
 
 static void free_search(gpointer data)
@@ -34,21 +40,18 @@ static void free_search(gpointer data)
 
     gms_tally_unref(search->tally);
     g_free(search->text);
+    g_clear_pointer(&search->matches, g_array_unref);
     g_free(search);
 }
 
-static void run_search(GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+static void run_search(gpointer data, GCancellable *cancellable)
 {
-    const Search *search = data;
-    GArray *matches = gms_matches_find(search->tally, search->text, MOST_MATCHES, cancellable);
+    Search *search = data;
 
-    if (!matches) {
-        g_task_return_error_if_cancelled(task);
-        return;
-    }
-    gms_profile_prepare_places(search->tally->profile, (guint32 *)matches->data, matches->len,
-                               NULL);
-    g_task_return_pointer(task, matches, (GDestroyNotify)g_array_unref);
+    search->matches = gms_matches_find(search->tally, search->text, MOST_MATCHES, cancellable);
+    if (search->matches)
+        gms_profile_prepare_places(search->tally->profile, (guint32 *)(void *)search->matches->data,
+                                   search->matches->len, NULL);
 }
 
 static void add_label(GtkBox *box, const char *text, const char *style, GtkLabel *label)
@@ -63,6 +66,7 @@ static GtkWidget *make_row(const GmsTally *tally, guint32 function)
 {
     const GmsFunctionTally *numbers = &tally->functions[function];
     const char *name = gms_profile_function_short_name(tally->profile, function);
+    g_autofree char *fitted = gms_fit_name_in_chars(name, NAME_CHARS);
     GmsPlace place = gms_profile_function_place(tally->profile, function);
     g_autofree char *file = place.file ? gms_text_file_name(place.file) : NULL;
     GtkBox *box = GTK_BOX(gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 12));
@@ -70,9 +74,9 @@ static GtkWidget *make_row(const GmsTally *tally, guint32 function)
         g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", box, "focusable", FALSE, "tooltip-text",
                      gms_profile_function_name(tally->profile, function), NULL);
 
-    add_label(box, name, numbers->active ? NULL : "dim-label",
+    add_label(box, fitted, numbers->active ? NULL : "dim-label",
               g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "hexpand", TRUE, "ellipsize",
-                           PANGO_ELLIPSIZE_START, NULL));
+                           PANGO_ELLIPSIZE_END, NULL));
     add_label(box, file ? file : "", "dim-label",
               g_object_new(GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_END, "max-width-chars", 16,
                            NULL));
@@ -81,7 +85,7 @@ static GtkWidget *make_row(const GmsTally *tally, guint32 function)
                   ? gms_format_percent(gms_tally_share(tally, numbers->self_seconds)).text
                   : "–",
               "numeric", g_object_new(GTK_TYPE_LABEL, "xalign", 1.0, "width-chars", 6, NULL));
-    gtk_accessible_update_property(GTK_ACCESSIBLE(row), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+    gms_widget_set_label(row, name);
     return row;
 }
 
@@ -90,15 +94,15 @@ static void on_row_activated(GmsFinder *self, GtkListBoxRow *row)
     guint32 function = g_array_index(self->matches, guint32, gtk_list_box_row_get_index(row));
 
     gtk_menu_button_popdown(self->button);
-    gms_session_select_function(gms_view_get_session(GMS_VIEW(self)), function);
+    gms_session_select_function(gms_view_get_session(self), function);
 }
 
 static void on_enter(GmsFinder *self)
 {
     GtkListBoxRow *row = gtk_list_box_get_selected_row(self->list);
 
-    self->entered = self->searching != NULL;
-    if (row && !self->searching)
+    self->entered = gms_view_is_busy(self);
+    if (row && !self->entered)
         on_row_activated(self, row);
 }
 
@@ -110,34 +114,28 @@ static void mark_row(GmsFinder *self, int index)
     if (!row)
         return;
     gtk_list_box_select_row(self->list, row);
-    gtk_accessible_update_property(GTK_ACCESSIBLE(self->entry), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
-                                   gtk_widget_get_tooltip_text(GTK_WIDGET(row)), -1);
+    gms_widget_set_description(self->entry, gtk_widget_get_tooltip_text(GTK_WIDGET(row)));
 }
 
 static void clear_rows(GmsFinder *self)
 {
-    GtkListBoxRow *row;
-
-    while ((row = gtk_list_box_get_row_at_index(self->list, 0)))
-        gtk_list_box_remove(self->list, GTK_WIDGET(row));
+    gms_widget_remove_children(self->list);
     g_clear_pointer(&self->matches, g_array_unref);
 }
 
-static void on_searched(GObject *source, GAsyncResult *result, gpointer data)
+static void on_searched(gpointer owner, gpointer data)
 {
-    GArray *matches = g_task_propagate_pointer(G_TASK(result), NULL);
-    const Search *search = g_task_get_task_data(G_TASK(result));
-    GmsFinder *self = data;
+    GmsFinder *self = owner;
+    Search *search = data;
 
-    if (!matches)
-        return;
-    g_clear_object(&self->searching);
     clear_rows(self);
-    self->matches = matches;
-    for (guint i = 0; i < matches->len; i++)
+    self->matches = g_steal_pointer(&search->matches);
+    for (guint i = 0; i < self->matches->len; i++)
         gtk_list_box_append(self->list,
-                            make_row(search->tally, g_array_index(matches, guint32, i)));
-    gtk_widget_set_visible(self->nothing, matches->len == 0);
+                            make_row(search->tally, g_array_index(self->matches, guint32, i)));
+    gtk_widget_set_visible(self->nothing, self->matches->len == 0);
+    if (self->matches->len == 0)
+        gms_widget_set_description(self->entry, gtk_label_get_text(GTK_LABEL(self->nothing)));
     mark_row(self, 0);
     if (self->entered)
         on_enter(self);
@@ -145,33 +143,32 @@ static void on_searched(GObject *source, GAsyncResult *result, gpointer data)
 
 static void stop_searching(GmsFinder *self)
 {
-    g_cancellable_cancel(self->searching);
-    g_clear_object(&self->searching);
+    gms_view_stop_work(self);
     self->entered = FALSE;
 }
 
 static void start_search(GmsFinder *self)
 {
-    GmsAnalysis *analysis = gms_view_get_analysis(GMS_VIEW(self));
-    g_autoptr(GTask) task = NULL;
-    Search *search;
+    static const GmsWork work = {run_search, on_searched, free_search};
+    GmsAnalysis *analysis = gms_view_get_analysis(self);
 
     stop_searching(self);
     if (!analysis || !gtk_widget_get_visible(self->popover))
         return;
-    search = g_new(Search, 1);
-    *search =
-        (Search){gms_tally_ref(analysis->tally), g_strdup(gtk_editable_get_text(self->entry))};
-    self->searching = g_cancellable_new();
-    task = g_task_new(NULL, self->searching, on_searched, self);
-    g_task_set_task_data(task, search, free_search);
-    g_task_run_in_thread(task, run_search);
+
+    Search *search = g_new0(Search, 1);
+    search->tally = gms_tally_ref(analysis->tally);
+    search->text = g_strdup(gtk_editable_get_text(self->entry));
+    gms_view_start_work(self, &work, search);
 }
 
 static void on_closed(GmsFinder *self)
 {
     gtk_editable_set_text(self->entry, "");
     stop_searching(self);
+    if (self->had_focus && gtk_widget_get_mapped(self->had_focus))
+        gtk_widget_grab_focus(self->had_focus);
+    g_clear_weak_pointer(&self->had_focus);
 }
 
 static gboolean on_key(GmsFinder *self, guint key)
@@ -186,28 +183,48 @@ static gboolean on_key(GmsFinder *self, guint key)
 
 void gms_finder_popup(GmsFinder *self, const char *text)
 {
+    if (!gtk_widget_get_visible(self->popover))
+        g_set_weak_pointer(&self->had_focus,
+                           gtk_root_get_focus(gtk_widget_get_root(GTK_WIDGET(self))));
     gtk_menu_button_popup(self->button);
     gtk_widget_grab_focus(GTK_WIDGET(self->entry));
     gtk_editable_set_text(self->entry, text);
     gtk_editable_set_position(self->entry, -1);
 }
 
-gboolean gms_finder_is_busy(GmsFinder *self)
+/* It holds only the program, so that a profile's unpacked files do not wait for it. */
+static void prepare_names(gpointer program, GCancellable *cancellable)
 {
-    return self->searching != NULL;
+    gms_matches_prepare(program, cancellable);
+}
+
+static void start_preparing(gpointer data)
+{
+    static const GmsWork work = {prepare_names, NULL, (GDestroyNotify)gms_program_unref};
+    GmsFinder *self = data;
+    const GmsProfile *profile = gms_view_get_analysis(self)->scope->profile;
+
+    self->prepare_timer = 0;
+    gms_work_start(&self->preparing, &work, self, gms_program_ref(profile->modules[0].program));
 }
 
 static void gms_finder_analysis_changed(GmsView *view, GmsAnalysis *analysis, gboolean fresh)
 {
-    clear_rows(GMS_FINDER(view));
-    start_search(GMS_FINDER(view));
+    GmsFinder *self = GMS_FINDER(view);
+
+    clear_rows(self);
+    start_search(self);
+    if (!self->prepare_timer)
+        self->prepare_timer = g_timeout_add_once(PREPARE_MILLISECONDS, start_preparing, self);
 }
 
 static void gms_finder_dispose(GObject *object)
 {
     GmsFinder *self = GMS_FINDER(object);
 
-    stop_searching(self);
+    g_clear_handle_id(&self->prepare_timer, g_source_remove);
+    gms_work_stop(&self->preparing);
+    g_clear_weak_pointer(&self->had_focus);
     g_clear_pointer(&self->matches, g_array_unref);
     G_OBJECT_CLASS(gms_finder_parent_class)->dispose(object);
 }

@@ -8,4 +8,3 @@ G_DECLARE_FINAL_TYPE(GmsFinder, gms_finder, GMS, FINDER, GmsView)
 
 /* Opens it with text already typed. */
 void gms_finder_popup(GmsFinder *self, const char *text);
-gboolean gms_finder_is_busy(GmsFinder *self);

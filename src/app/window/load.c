@@ -2,6 +2,7 @@
 
 #include "app/paths.h"
 #include "app/window/builds.h"
+#include "app/window/siblings.h"
 #include "base/error.h"
 
 GmsLoad *gms_load_new(GmsLoadPurpose purpose, const char *const *paths, const GmsOptions *options,
@@ -45,9 +46,7 @@ static GmsProfile *load_with_executable(const char *const *paths, const GmsProfi
     g_autoptr(GmsOptions) knowing = gms_options_copy(options);
     const char *executable[] = {gms_executable_path(like), NULL};
 
-    g_strfreev(knowing->known_executables);
-    knowing->known_executables =
-        gms_paths_join(executable, (const char *const *)options->known_executables);
+    gms_options_know_executables(knowing, executable);
     return gms_profile_load(paths, knowing, progress, error);
 }
 
@@ -93,6 +92,7 @@ static gboolean open_one_or_two(GmsLoad *load, const char *const *paths,
         return TRUE;
     if (failure)
         g_propagate_error(error, g_steal_pointer(&failure));
+    load->n_siblings = whole ? gms_siblings_count(whole) : 0;
     load->profile = g_steal_pointer(&whole);
     return load->profile != NULL;
 }

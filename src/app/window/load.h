@@ -22,6 +22,7 @@ typedef struct {
 
     GmsProfile *profile;
     GmsProfile *baseline; /* set too when the paths to open held two builds */
+    guint n_siblings;     /* of a profile that was opened; see siblings.h */
 } GmsLoad;
 
 /* Copies paths and options. */

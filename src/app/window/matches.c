@@ -72,3 +72,14 @@ GArray *gms_matches_find(const GmsTally *tally, const char *text, guint most,
         add_matches(found, tally, FALSE, trimmed, most, cancellable);
     return g_cancellable_is_cancelled(cancellable) ? NULL : g_steal_pointer(&found);
 }
+
+void gms_matches_prepare(GmsProgram *program, GCancellable *cancellable)
+{
+    guint32 count = gms_program_count_functions(program);
+
+    /* In this order, the short name is cut from the whole one instead of being demangled again. */
+    for (guint32 i = 0; i < count && !g_cancellable_is_cancelled(cancellable); i++) {
+        gms_program_function_name(program, i);
+        gms_program_function_short_name(program, i);
+    }
+}

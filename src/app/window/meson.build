@@ -12,6 +12,7 @@ app_sources += files(
   'questions.c',
   'remembered.c',
   'saving.c',
+  'siblings.c',
   'split.c',
   'tabs.c',
   'tasks.c',

@@ -11,6 +11,8 @@
 #include "base/error.h"
 #include "base/text.h"
 
+#define OFFER_SECONDS 10
+
 struct _GmsOpener {
     GObject parent_instance;
 
@@ -21,7 +23,7 @@ struct _GmsOpener {
 
     GmsOptions *options; /* of the command; its ranks, rate and force are for its own files only */
     GmsWatcher *watcher;
-    GmsProfile *previous; /* as it was before its files changed */
+    GmsProfile *previous; /* as it was before the last reload */
     AdwToast *toast;      /* about the latest load */
 };
 
@@ -56,17 +58,22 @@ static void on_toast_dismissed(GmsOpener *self, AdwToast *toast)
         g_clear_object(&self->toast);
 }
 
-static void tell(GmsOpener *self, const char *text, const char *button, const char *action)
+static void show_toast(GmsOpener *self, AdwToast *toast)
 {
-    g_autofree char *markup = g_markup_escape_text(text, -1);
-
     dismiss_toast(self);
-    self->toast = g_object_new(ADW_TYPE_TOAST, "title", markup, NULL);
-    if (button)
-        g_object_set(self->toast, "button-label", button, "action-name", action, NULL);
-    g_signal_connect_object(self->toast, "dismissed", G_CALLBACK(on_toast_dismissed), self,
+    self->toast = toast;
+    g_signal_connect_object(toast, "dismissed", G_CALLBACK(on_toast_dismissed), self,
                             G_CONNECT_SWAPPED);
-    adw_toast_overlay_add_toast(self->toasts, g_object_ref(self->toast));
+    adw_toast_overlay_add_toast(self->toasts, g_object_ref(toast));
+}
+
+/* It stays until it is answered, since files change while the user looks at another window. */
+static AdwToast *make_offer(const char *text, const char *button, const char *action)
+{
+    AdwToast *toast = gms_toast_new(text);
+
+    g_object_set(toast, "button-label", button, "action-name", action, "timeout", 0, NULL);
+    return toast;
 }
 
 static Retry *retry_new(GmsOpener *opener, const GmsLoad *load)
@@ -131,44 +138,77 @@ static AdwMessageDialog *make_question(GmsOpener *self, const GmsLoad *load, con
     AdwMessageDialog *dialog = NULL;
 
     if (g_error_matches(error, GMS_ERROR, GMS_ERROR_NO_EXECUTABLE)) {
-        dialog = gms_dialog_new(self->window, _("Which Executable Wrote This Profile?"),
-                                error->message, _("_Cancel"));
+        dialog = gms_dialog_new_for_error(self->window, _("Which Executable Wrote This Profile?"),
+                                          error, _("_Cancel"));
         gms_dialog_suggest(dialog, "executable", _("Choose _Executable…"));
     } else if (g_error_matches(error, GMS_ERROR, GMS_ERROR_NO_PROFILE)) {
         dialog =
-            gms_dialog_new(self->window, _("Where Is the Profile?"), error->message, _("_Cancel"));
+            gms_dialog_new_for_error(self->window, _("Where Is the Profile?"), error, _("_Cancel"));
         gms_dialog_suggest(dialog, "profile", _("Choose _Profile…"));
     } else if (g_error_matches(error, GMS_ERROR, GMS_ERROR_MISMATCH) && !load->options->force) {
-        dialog = gms_dialog_new(self->window, _("Executable and Profile Do Not Match"),
-                                error->message, _("_Cancel"));
+        dialog = gms_dialog_new_for_error(self->window, _("Executable and Profile Do Not Match"),
+                                          error, _("_Cancel"));
         adw_message_dialog_add_response(dialog, "force", _("_Open Anyway"));
         adw_message_dialog_set_response_appearance(dialog, "force", ADW_RESPONSE_DESTRUCTIVE);
-        if (load->executable)
-            gms_dialog_suggest(dialog, "executable", _("Choose _Another…"));
+        gms_dialog_suggest(dialog, "executable", _("Choose _Executable…"));
     }
     return dialog;
 }
 
+/* A build or a run may be halfway through; the next change brings another try. */
+static void report_unreadable_change(GmsOpener *self, const GmsLoad *load, const GError *error)
+{
+    g_autofree char *text =
+        g_error_matches(error, GMS_ERROR, GMS_ERROR_MISMATCH)
+            /* Translators: %s is the name of a program. */
+            ? g_strdup_printf(_("%s no longer matches the profile. Run it again to see a new one."),
+                              load->shown->name)
+            : g_strdup(_("The files changed, but cannot be read as they are now."));
+
+    show_toast(self, make_offer(text, _("_Details"), "win.reload"));
+}
+
 static void report_failure(GmsOpener *self, const GmsLoad *load, const GError *error)
 {
-    AdwMessageDialog *dialog;
-    Retry *retry;
+    AdwMessageDialog *dialog = make_question(self, load, error);
 
-    /* A build or a run may be halfway through; the next change brings another try. */
-    if (load->automatic) {
-        tell(self, _("The files changed, but cannot be read as they are now."), _("_Details"),
-             "win.reload");
-        return;
-    }
-    dialog = make_question(self, load, error);
     if (!dialog) {
+        if (load->purpose == GMS_LOAD_OPEN && g_error_matches(error, GMS_ERROR, GMS_ERROR_IO))
+            gms_recents_remove((const char *const *)load->paths);
         gms_dialog_show_error(self->window, _("Cannot Open the Profile"), error);
         return;
     }
-    retry = retry_new(self, load);
+
+    Retry *retry = retry_new(self, load);
     g_object_set_data_full(G_OBJECT(dialog), "retry", retry, retry_free);
     g_signal_connect(dialog, "response", G_CALLBACK(on_answer), retry);
     gtk_window_present(GTK_WINDOW(dialog));
+}
+
+static void offer_siblings(GmsOpener *self, const GmsLoad *load)
+{
+    g_autofree char *folder = g_path_get_dirname(load->profile->runs[0].input->path);
+    g_autofree char *text =
+        g_strdup_printf(ngettext("%s more profile is in this folder.",
+                                 "%s more profiles are in this folder.", load->n_siblings),
+                        gms_format_count(load->n_siblings).text);
+    AdwToast *toast = make_offer(text, _("Open _All"), "win.open-paths");
+
+    adw_toast_set_action_target(toast, "^aay", (const char *[]){folder, NULL});
+    adw_toast_set_timeout(toast, OFFER_SECONDS);
+    show_toast(self, toast);
+}
+
+static void show_opened(GmsOpener *self, const GmsLoad *load)
+{
+    gms_session_open(self->session, load->profile);
+    if (load->baseline) {
+        gms_choice_set_before(self->session, load->baseline);
+        gms_executables_remember(load->baseline);
+        gms_recents_add(load->baseline);
+    }
+    if (load->n_siblings > 0)
+        offer_siblings(self, load);
 }
 
 static void show_added(GmsOpener *self, const GmsLoad *load)
@@ -180,19 +220,18 @@ static void show_added(GmsOpener *self, const GmsLoad *load)
         text = g_strdup_printf(ngettext("Added %s rank.", "Added %s ranks.", after - before),
                                gms_format_count(after - before).text);
     gms_session_replace(self->session, load->profile);
-    tell(self, text ? text : _("The files were read; they hold no further ranks."), NULL, NULL);
+    show_toast(self,
+               gms_toast_new(text ? text : _("The files were read; they hold no further ranks.")));
 }
 
 static void show_reloaded(GmsOpener *self, const GmsLoad *load)
 {
-    gms_session_replace(self->session, load->profile);
-    if (!load->automatic) {
-        tell(self, _("Reloaded."), NULL, NULL);
-        return;
-    }
     self->previous = gms_profile_ref(load->shown);
-    tell(self, _("Reloaded, since the files changed."), _("_Compare With Before"),
-         "win.compare-with-previous");
+    gms_session_replace(self->session, load->profile);
+    show_toast(self, load->automatic
+                         ? make_offer(_("Reloaded, since the files changed."),
+                                      _("_Compare With Before"), "win.compare-with-previous")
+                         : gms_toast_new(_("Reloaded.")));
 }
 
 static void show_loaded(GmsOpener *self, const GmsLoad *load)
@@ -201,12 +240,7 @@ static void show_loaded(GmsOpener *self, const GmsLoad *load)
     g_clear_pointer(&self->previous, gms_profile_unref);
     switch (load->purpose) {
     case GMS_LOAD_OPEN:
-        gms_session_open(self->session, load->profile);
-        if (load->baseline) {
-            gms_choice_set_before(self->session, load->baseline);
-            gms_executables_remember(load->baseline);
-            gms_recents_add(load->baseline);
-        }
+        show_opened(self, load);
         break;
     case GMS_LOAD_ADD:
         show_added(self, load);
@@ -234,7 +268,9 @@ static gboolean run_load(gpointer load, const GmsProgress *progress, GError **er
 
 static void on_loaded(gpointer load, const GError *error, gpointer self)
 {
-    if (error)
+    if (error && ((const GmsLoad *)load)->automatic)
+        report_unreadable_change(self, load, error);
+    else if (error)
         report_failure(self, load, error);
     else
         show_loaded(self, load);
@@ -283,8 +319,8 @@ void gms_opener_choose(GmsOpener *self, GmsLoadPurpose purpose, gboolean folders
     static const char *const titles[] = {
         [GMS_LOAD_OPEN] = N_("Open a Profile"),
         [GMS_LOAD_ADD] = N_("Add to This Run"),
-        [GMS_LOAD_COMPARE] = N_("Compare With This Run"),
-        [GMS_LOAD_BASELINE] = N_("Choose the Baseline"),
+        [GMS_LOAD_COMPARE] = N_("Compare With a Later Run"),
+        [GMS_LOAD_BASELINE] = N_("Compare With an Earlier Run"),
     };
     const GmsProfile *shown = get_shown(self);
     Choosing choosing = {self, purpose};
@@ -312,10 +348,9 @@ void gms_opener_reload(GmsOpener *self, double rate)
     start(self, load);
 }
 
-void gms_opener_compare_with_previous(GmsOpener *self)
+GmsProfile *gms_opener_get_previous(GmsOpener *self)
 {
-    if (self->previous)
-        gms_choice_set_before(self->session, self->previous);
+    return self->previous;
 }
 
 static void on_files_changed(GmsOpener *self)

@@ -49,6 +49,7 @@ void gms_ask_rate(GmsWindow *window)
     GtkEditable *entry;
 
     if (rate == 0 && profile->n_runs > 0 && profile->runs[0].rate > 0)
+        /* Translators: %s is a number of samples per second. */
         own = g_strdup_printf(_("%s, as recorded"), gms_format_count(profile->runs[0].rate).text);
     entry = gms_dialog_add_entry(dialog, rate > 0 ? gms_format_plain(rate, 6).text : "", own);
     gms_dialog_suggest(dialog, "apply", _("_Apply"));
@@ -88,7 +89,7 @@ static void choose_baseline(AdwMessageDialog *dialog, const char *response, GmsW
 void gms_ask_baseline(GmsWindow *window)
 {
     AdwMessageDialog *dialog = gms_dialog_new(
-        GTK_WINDOW(window), _("Choose the Baseline"),
+        GTK_WINDOW(window), _("Compare With an Earlier Run"),
         _("The run that you choose counts as “before”, and the one shown as “after”. It may be of "
           "another build."),
         _("_Cancel"));

@@ -6,4 +6,5 @@
 
 void gms_ask_rate(GmsWindow *window);
 void gms_ask_editor(GmsWindow *window);
+/* Whether the earlier run is a folder or files, and then which. */
 void gms_ask_baseline(GmsWindow *window);

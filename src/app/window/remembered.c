@@ -1,7 +1,7 @@
 #include "app/window/remembered.h"
 
 #include "app/paths.h"
-#include "app/view.h"
+#include "app/settings.h"
 #include "base/text.h"
 
 #define MOST_RECENTS 8
@@ -54,6 +54,7 @@ static void free_recent(gpointer data)
 
     g_free(recent->name);
     g_free(recent->folder);
+    g_free(recent->title);
     g_strfreev(recent->paths);
     g_free(recent);
 }
@@ -76,6 +77,7 @@ GPtrArray *gms_recents_list(void)
         recent = g_new(GmsRecent, 1);
         recent->name = gms_text_clean(name);
         recent->folder = describe_location((const char *const *)paths);
+        recent->title = g_strdup_printf("%s (%s)", recent->name, gms_path_tail(recent->folder));
         recent->opened = opened;
         recent->paths = g_steal_pointer(&paths);
         g_ptr_array_add(recents, recent);
@@ -119,6 +121,11 @@ void gms_recents_add(const GmsProfile *profile)
         paths = (const char *const *)folders;
     }
     update_recents(profile->name, paths);
+}
+
+void gms_recents_add_archive(const GmsProfile *profile, const char *path)
+{
+    update_recents(profile->name, (const char *[]){path, NULL});
 }
 
 void gms_recents_remove(const char *const *paths)

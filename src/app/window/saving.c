@@ -4,23 +4,30 @@
 
 #include "app/chooser.h"
 #include "app/dialogs.h"
+#include "app/window/remembered.h"
 #include "base/output.h"
 #include "base/text.h"
+#include "graph/export.h"
 #include "model/archive/save.h"
 #include "report/gprof.h"
 
 typedef struct {
-    GmsTally *tally;
+    GmsAnalysis *analysis;
     char *path;
-    GStrv source_maps;
+
+    GStrv source_maps; /* these two are for an archive */
     gboolean with_sources;
+
+    GmsGraphFilter *filter; /* and these for the graph */
+    GmsGraphFormat format;
+    gboolean dark;
 } Saving;
 
 static Saving *saving_new(GmsWindow *window, const char *path)
 {
     Saving *saving = g_new0(Saving, 1);
 
-    saving->tally = gms_tally_ref(gms_session_get_analysis(gms_window_get_session(window))->tally);
+    saving->analysis = gms_analysis_ref(gms_session_get_analysis(gms_window_get_session(window)));
     saving->path = g_strdup(path);
     return saving;
 }
@@ -29,25 +36,38 @@ static void saving_free(gpointer data)
 {
     Saving *saving = data;
 
-    gms_tally_unref(saving->tally);
+    gms_analysis_unref(saving->analysis);
     g_free(saving->path);
     g_strfreev(saving->source_maps);
+    g_clear_pointer(&saving->filter, gms_graph_filter_free);
     g_free(saving);
-}
-
-static void report_outcome(GmsWindow *window, const char *path, const GError *error)
-{
-    g_autofree char *name = gms_text_file_name(path);
-
-    if (error)
-        gms_dialog_show_error(GTK_WINDOW(window), _("Cannot Save the File"), error);
-    else
-        gms_session_tell(gms_window_get_session(window), _("Saved %s."), name);
 }
 
 static void on_saved(gpointer data, const GError *error, gpointer window)
 {
-    report_outcome(window, ((const Saving *)data)->path, error);
+    g_autofree char *name = gms_text_file_name(((const Saving *)data)->path);
+
+    if (error)
+        gms_dialog_show_error(window, _("Cannot Save the File"), error);
+    else
+        /* Translators: %s is the name of a file. */
+        gms_session_tell(gms_window_get_session(window), _("Saved %s."), name);
+}
+
+static void on_archive_saved(gpointer data, const GError *error, gpointer window)
+{
+    const Saving *saving = data;
+    const GmsScope *scope = saving->analysis->scope;
+    g_autofree char *name = gms_text_file_name(saving->path);
+
+    if (!error)
+        gms_recents_add_archive(scope->profile, saving->path);
+    if (!error && scope->baseline && scope->baseline != scope->profile)
+        /* Translators: %s is the name of a file. */
+        gms_session_tell(gms_window_get_session(window),
+                         _("Saved %s. It holds only the later of the two runs."), name);
+    else
+        on_saved(data, error, window);
 }
 
 static GtkFileChooser *make_chooser(GmsWindow *window, const char *title, const char *ending,
@@ -55,9 +75,14 @@ static GtkFileChooser *make_chooser(GmsWindow *window, const char *title, const 
 {
     const GmsProfile *profile = gms_session_get_scope(gms_window_get_session(window))->profile;
     g_autofree char *name = g_strconcat(profile->name, ending, NULL);
-    GtkFileChooser *chooser = gms_chooser_new(GTK_WINDOW(window), GMS_CHOOSE_TARGET, title, NULL,
-                                              chosen, data, free_data);
+    g_autofree char *pattern = g_strconcat("*", strrchr(ending, '.'), NULL);
+    g_autoptr(GtkFileFilter) filter = gtk_file_filter_new();
+    GtkFileChooser *chooser = gms_chooser_new(GTK_WINDOW(window), GMS_CHOOSE_TARGET, title,
+                                              profile->inputs->paths[0], chosen, data, free_data);
 
+    gtk_file_filter_set_name(filter, pattern);
+    gtk_file_filter_add_pattern(filter, pattern);
+    gtk_file_chooser_add_filter(chooser, filter);
     gtk_file_chooser_set_current_name(chooser, name);
     return chooser;
 }
@@ -66,13 +91,14 @@ static gboolean write_archive(gpointer data, const GmsProgress *progress, GError
 {
     const Saving *saving = data;
 
-    return gms_archive_save(saving->tally->profile, NULL, (const char *const *)saving->source_maps,
-                            saving->with_sources, progress, saving->path, error);
+    return gms_archive_save(saving->analysis->tally->profile, NULL,
+                            (const char *const *)saving->source_maps, saving->with_sources,
+                            progress, saving->path, error);
 }
 
 static void save_archive_to(GtkFileChooser *chooser, const char *const *paths, gpointer window)
 {
-    static const GmsTaskKind kind = {write_archive, on_saved, saving_free, FALSE};
+    static const GmsTaskKind kind = {write_archive, on_archive_saved, saving_free, FALSE};
     Saving *saving = saving_new(window, paths[0]);
 
     saving->with_sources = g_strcmp0(gtk_file_chooser_get_choice(chooser, "sources"), "false") != 0;
@@ -97,7 +123,7 @@ static gboolean write_report(gpointer data, const GmsProgress *progress, GError 
 
     if (!output)
         return FALSE;
-    gms_gprof_write(saving->tally, NULL, gms_output_get_stream(output));
+    gms_gprof_write(saving->analysis->tally, NULL, gms_output_get_stream(output));
     return !gms_progress_cancelled(progress, error) && gms_output_commit(output, error);
 }
 
@@ -120,30 +146,30 @@ typedef struct {
     GmsGraphFormat format;
 } GraphChoice;
 
-static void on_graph_exported(GObject *graph, GAsyncResult *result, gpointer data)
+static gboolean write_graph(gpointer data, const GmsProgress *progress, GError **error)
 {
-    GtkRoot *window = gtk_widget_get_root(GTK_WIDGET(graph));
-    g_autofree char *path = data;
-    g_autoptr(GError) error = NULL;
+    const Saving *saving = data;
+    const GmsAnalysis *analysis = saving->analysis;
 
-    gms_graph_view_export_finish(GMS_GRAPH_VIEW(graph), result, &error);
-    if (window)
-        report_outcome(GMS_WINDOW(window), path, error);
-    if (g_application_get_default())
-        g_application_release(g_application_get_default());
+    return gms_graph_export(analysis->tally, analysis->diff, analysis->spread, saving->filter,
+                            saving->dark, saving->format, saving->path, progress->cancellable,
+                            error);
 }
 
 static void save_graph_to(GtkFileChooser *chooser, const char *const *paths, gpointer data)
 {
+    static const GmsTaskKind kind = {write_graph, on_saved, saving_free, FALSE};
     const GraphChoice *choice = data;
-    GmsGraphFormat format;
+    GmsWindow *window = choice->window;
+    Saving *saving = saving_new(window, paths[0]);
 
-    if (!gms_graph_format_from_name(paths[0], &format))
-        format = choice->format;
-    if (g_application_get_default())
-        g_application_hold(g_application_get_default());
-    gms_graph_view_export_async(gms_workspace_get_graph(gms_window_get_workspace(choice->window)),
-                                format, paths[0], NULL, on_graph_exported, g_strdup(paths[0]));
+    if (!gms_graph_format_from_name(paths[0], &saving->format))
+        saving->format = choice->format;
+    saving->filter =
+        gms_graph_view_make_shown_filter(gms_workspace_get_graph(gms_window_get_workspace(window)));
+    saving->dark = gms_style_is_dark();
+    gms_tasks_run(gms_window_get_tasks(window), &kind, _("Exporting the Call Graph"), saving,
+                  window);
 }
 
 void gms_save_graph(GmsWindow *window, const char *suffix)

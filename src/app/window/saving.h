@@ -1,7 +1,6 @@
 #pragma once
 
 #include "app/window/window.h"
-#include "graph/export.h"
 
 /* Each asks where to, and then writes what the window shows in the background. */
 

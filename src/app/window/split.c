@@ -1,8 +1,10 @@
 #include "app/window/split.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
 
-#include "app/view.h"
+#include "app/settings.h"
+#include "app/widgets.h"
 
 struct _GmsSplit {
     GtkWidget parent_instance;
@@ -71,6 +73,8 @@ GtkWidget *gms_split_new(const char *name, GtkOrientation orientation, double sh
     self->paned = g_object_new(GTK_TYPE_PANED, "name", name, "orientation", orientation,
                                "start-child", start, "end-child", end, "resize-start-child", FALSE,
                                "shrink-start-child", FALSE, "shrink-end-child", FALSE, NULL);
+    /* Translators: read by screen readers for the line between two panes. */
+    gms_widget_set_label(self->paned, _("Divider"));
     gtk_widget_set_parent(self->paned, GTK_WIDGET(self));
     g_signal_connect_swapped(self->paned, "notify::position", G_CALLBACK(on_position), self);
     return GTK_WIDGET(self);

@@ -1,5 +1,7 @@
 #include "app/window/tabs.h"
 
+#include "app/widgets.h"
+
 struct _GmsTabs {
     GtkBox parent_instance;
 
@@ -28,7 +30,7 @@ void gms_tabs_add(GmsTabs *self, const char *name, const char *title, GtkWidget 
         gtk_box_append(self->tools,
                        g_object_new(ADW_TYPE_BIN, "child", tools, "hexpand", TRUE, NULL));
     g_hash_table_insert(self->tools_of_page, page, tools);
-    gtk_stack_add_titled(self->stack, page, name, title);
+    gms_widget_set_label(gtk_stack_add_titled(self->stack, page, name, title), title);
     update_tools(self);
 }
 

@@ -166,7 +166,7 @@ gboolean gms_tasks_is_busy(GmsTasks *self)
     return self->ticker != 0;
 }
 
-void gms_tasks_cancel(GmsTasks *self)
+static void on_cancel(GmsTasks *self)
 {
     if (self->running)
         cancel(self, self->running->data);
@@ -222,7 +222,7 @@ static void gms_tasks_class_init(GmsTasksClass *class)
     gtk_widget_class_bind_template_child(widget_class, GmsTasks, title);
     gtk_widget_class_bind_template_child(widget_class, GmsTasks, stage);
     gtk_widget_class_bind_template_child(widget_class, GmsTasks, bar);
-    gtk_widget_class_bind_template_callback(widget_class, gms_tasks_cancel);
+    gtk_widget_class_bind_template_callback(widget_class, on_cancel);
 }
 
 static void gms_tasks_init(GmsTasks *self)

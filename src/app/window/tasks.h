@@ -13,8 +13,7 @@ typedef struct {
     /* Not called once the task is cancelled or the window closed. error is NULL on success. */
     void (*done)(gpointer data, const GError *error, gpointer owner);
     GDestroyNotify free;
-    /* A newer task of this kind cancels it, and so does closing the window. Others run to the end.
-     */
+    /* Cancelled by a newer task of its kind, and by closing the window. Others run to the end. */
     gboolean disposable;
 } GmsTaskKind;
 
@@ -25,5 +24,3 @@ void gms_tasks_run(GmsTasks *self, const GmsTaskKind *kind, const char *title, g
 /* The data of the task of that kind which is under way, or NULL. */
 gconstpointer gms_tasks_find(GmsTasks *self, const GmsTaskKind *kind);
 gboolean gms_tasks_is_busy(GmsTasks *self);
-/* Cancels the work that the card shows. */
-void gms_tasks_cancel(GmsTasks *self);

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "base/text.h"
+#include "graph/caption.h"
 
 char *gms_title_describe(const GmsAnalysis *analysis)
 {
@@ -14,6 +15,7 @@ char *gms_title_describe(const GmsAnalysis *analysis)
     if (profile->n_runs == 0)
         return g_strdup(_("Stacks from core files"));
     if (all <= 1)
+        /* Translators: before “sampled” stands a time, such as “8.77 s”. */
         return g_strdup_printf(_("%s sampled"), seconds.text);
     if (shown == 1)
         return g_strdup_printf(_("Rank %u, %s sampled"),
@@ -25,22 +27,22 @@ char *gms_title_describe(const GmsAnalysis *analysis)
             gms_format_count(shown).text, seconds.text);
     if (shown < all)
         return g_strdup_printf(
+            /* Translators: “3 of 8 ranks, 2.50 s sampled”. The plural follows the second number. */
             ngettext("%s of %s rank, %s sampled", "%s of %s ranks, %s sampled", all),
             gms_format_count(shown).text, gms_format_count(all).text, seconds.text);
     return g_strdup_printf(ngettext("%s rank, %s sampled", "%s ranks, %s sampled", all),
                            gms_format_count(all).text, seconds.text);
 }
 
-/* The folder or archive that the run came from. */
-static char *name_origin(const GmsProfile *profile)
+static char *name_run(const GmsProfile *profile)
 {
-    g_autofree char *path = NULL;
+    const GmsInputs *inputs = profile->inputs;
 
-    if (profile->n_runs == 0)
+    if (inputs->unpacked->len == 0 || g_strv_length(inputs->paths) > 1)
         return g_strdup(profile->name);
-    path = g_canonicalize_filename(profile->runs[0].input->name, NULL);
-    *strrchr(path, G_DIR_SEPARATOR) = '\0';
-    return gms_text_file_name(path);
+
+    g_autofree char *archive = gms_text_file_name(inputs->paths[0]);
+    return g_strdup_printf("%s (%s)", profile->name, archive);
 }
 
 char *gms_title_name(const GmsScope *scope)
@@ -48,11 +50,11 @@ char *gms_title_name(const GmsScope *scope)
     g_autofree char *before = NULL, *after = NULL;
 
     if (!scope->baseline || scope->baseline == scope->profile)
-        return g_strdup(scope->profile->name);
+        return name_run(scope->profile);
     if (!g_str_equal(scope->baseline->name, scope->profile->name))
         return g_strdup_printf("%s → %s", scope->baseline->name, scope->profile->name);
-    before = name_origin(scope->baseline);
-    after = name_origin(scope->profile);
+    before = gms_caption_of_origin(scope->baseline);
+    after = gms_caption_of_origin(scope->profile);
     if (g_str_equal(before, after))
         return g_strdup(scope->profile->name);
     return g_strdup_printf("%s (%s → %s)", scope->profile->name, before, after);

@@ -2,7 +2,9 @@
 
 #include "model/analysis.h"
 
+/* What the header bar says. */
+
 /* "8 ranks, 8.77 s sampled" */
 char *gms_title_describe(const GmsAnalysis *analysis);
-/* "heat", or for two runs "heat (before → after)". */
+/* "heat", or "heat (saved.gmonscope)", or for two runs "heat (before → after)". */
 char *gms_title_name(const GmsScope *scope);

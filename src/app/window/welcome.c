@@ -4,6 +4,7 @@
 
 #include "app/view.h"
 #include "app/window/remembered.h"
+#include "base/text.h"
 #include "config.h"
 
 #define MOST_ROWS 4
@@ -38,14 +39,23 @@ static char *find_example(void)
     return NULL;
 }
 
+/* By the calendar, so that a time of day is always one of today. */
 static char *describe_age(gint64 seconds)
 {
-    int days = (int)CLAMP((g_get_real_time() / G_USEC_PER_SEC - seconds) / 86400, 0, G_MAXINT);
     g_autoptr(GDateTime) time = g_date_time_new_from_unix_local(seconds);
+    GDate then = {0}, today = {0};
 
-    if (days == 0 && time)
-        return g_date_time_format(time, "%R");
-    return g_strdup_printf(ngettext("%d day ago", "%d days ago", days), days);
+    if (!time)
+        return g_strdup("");
+    g_date_set_time_t(&then, seconds);
+    g_date_set_time_t(&today, g_get_real_time() / G_USEC_PER_SEC);
+
+    int days = g_date_days_between(&then, &today);
+    if (days <= 0)
+        /* Translators: a time of day, as for strftime(). xgettext:no-c-format */
+        return g_date_time_format(time, _("%H:%M"));
+    return g_strdup_printf(ngettext("%s day ago", "%s days ago", days),
+                           gms_format_count(days).text);
 }
 
 static GtkWidget *make_row(const GmsRecent *recent)
@@ -56,8 +66,9 @@ static GtkWidget *make_row(const GmsRecent *recent)
     GtkWidget *row =
         g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", box, "tooltip-text", recent->folder, NULL);
 
-    gtk_box_append(texts, g_object_new(GTK_TYPE_LABEL, "label", recent->name, "xalign", 0.0,
-                                       "hexpand", TRUE, "ellipsize", PANGO_ELLIPSIZE_END, NULL));
+    gtk_box_append(texts, g_object_new(GTK_TYPE_LABEL, "label", recent->title, "xalign", 0.0,
+                                       "max-width-chars", 24, "hexpand", TRUE, "ellipsize",
+                                       PANGO_ELLIPSIZE_END, NULL));
     gtk_box_append(texts,
                    g_object_new(GTK_TYPE_LABEL, "label", recent->folder, "xalign", 0.0, "ellipsize",
                                 PANGO_ELLIPSIZE_START, "max-width-chars", 30, "css-classes",
@@ -68,18 +79,17 @@ static GtkWidget *make_row(const GmsRecent *recent)
                                 (const char *[]){"caption", "dim-label", "numeric", NULL}, NULL));
     gtk_actionable_set_action_target(GTK_ACTIONABLE(row), "^aay", recent->paths);
     gtk_actionable_set_action_name(GTK_ACTIONABLE(row), "win.open-paths");
-    gtk_accessible_update_property(GTK_ACCESSIBLE(row), GTK_ACCESSIBLE_PROPERTY_LABEL, recent->name,
-                                   GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, recent->folder, -1);
+    gtk_accessible_update_property(GTK_ACCESSIBLE(row), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                   recent->title, GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                   recent->folder, -1);
     return row;
 }
 
 static void list_recents(GmsWelcome *self)
 {
     g_autoptr(GPtrArray) recents = gms_recents_list();
-    GtkListBoxRow *row;
 
-    while ((row = gtk_list_box_get_row_at_index(self->recents, 0)))
-        gtk_list_box_remove(self->recents, GTK_WIDGET(row));
+    gms_widget_remove_children(self->recents);
     for (guint i = 0; i < MIN(recents->len, MOST_ROWS); i++)
         gtk_list_box_append(self->recents, make_row(recents->pdata[i]));
     gtk_widget_set_visible(self->recent_group, recents->len > 0);

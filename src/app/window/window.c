@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "app/dialogs.h"
 #include "app/ranks/rank-picker.h"
 #include "app/window/actions.h"
 #include "app/window/drop-zone.h"
@@ -119,8 +120,7 @@ static void on_analysis(GmsWindow *self)
 
 static void on_message(GmsWindow *self, const char *text)
 {
-    g_autofree char *markup = g_markup_escape_text(text, -1);
-    AdwToast *toast = adw_toast_new(markup);
+    AdwToast *toast = gms_toast_new(text);
 
     adw_toast_set_timeout(toast, 3);
     adw_toast_set_priority(toast, ADW_TOAST_PRIORITY_HIGH);
@@ -131,6 +131,8 @@ static void on_request(GmsWindow *self, GmsRequest request)
 {
     if (request == GMS_REQUEST_CHOOSE_BASELINE_FILES)
         gms_ask_baseline(self);
+    else if (request == GMS_REQUEST_CHOOSE_EDITOR)
+        gms_ask_editor(self);
 }
 
 static void list_recents(GmsWindow *self)
@@ -140,11 +142,9 @@ static void list_recents(GmsWindow *self)
     g_menu_remove_all(self->recent_menu);
     for (guint i = 0; i < recents->len; i++) {
         const GmsRecent *recent = recents->pdata[i];
-        g_autofree char *folder = g_path_get_basename(recent->folder);
-        g_autoptr(GString) label = g_string_new(NULL);
+        g_autoptr(GString) label = g_string_new(recent->title);
         g_autoptr(GMenuItem) item = NULL;
 
-        g_string_printf(label, "%s (%s)", recent->name, folder);
         g_string_replace(label, "_", "__", 0);
         item = g_menu_item_new(label->str, NULL);
         g_menu_item_set_action_and_target(item, "win.open-paths", "^aay", recent->paths);

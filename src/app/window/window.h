@@ -3,6 +3,7 @@
 #include "app/window/opener.h"
 #include "app/window/workspace.h"
 
+/* A session, with the means to fill it and the views of it. */
 #define GMS_TYPE_WINDOW (gms_window_get_type())
 G_DECLARE_FINAL_TYPE(GmsWindow, gms_window, GMS, WINDOW, AdwApplicationWindow)
 

@@ -24,7 +24,7 @@ struct _GmsWorkspace {
     GmsTabs *pictures, *code, *tables;
     GmsGraphView *graph;
 
-    GtkWidget *lower, *table_tools;
+    GtkWidget *lower, *relatives, *table_tools;
     GtkEditable *search;
     GtkMenuButton *table_menu;
 };
@@ -74,16 +74,32 @@ GmsGraphView *gms_workspace_get_graph(GmsWorkspace *self)
     return self->graph;
 }
 
+static void focus_page(GtkWidget *page)
+{
+    if (!gtk_widget_get_focus_child(page) && !gtk_widget_grab_focus(page))
+        gtk_widget_child_focus(page, GTK_DIR_TAB_FORWARD);
+}
+
 void gms_workspace_show_tab(GmsWorkspace *self, const char *name)
 {
     GmsTabs *panes[] = {self->pictures, self->code, self->tables};
 
-    for (gsize i = 0; i < G_N_ELEMENTS(panes); i++) {
-        GtkWidget *page = gms_tabs_show(panes[i], name) ? get_visible(panes[i]) : NULL;
+    for (gsize i = 0; i < G_N_ELEMENTS(panes); i++)
+        if (gms_tabs_show(panes[i], name))
+            focus_page(get_visible(panes[i]));
+}
 
-        if (page && !gtk_widget_get_focus_child(page) && !gtk_widget_grab_focus(page))
-            gtk_widget_child_focus(page, GTK_DIR_TAB_FORWARD);
-    }
+void gms_workspace_focus_pane(GmsWorkspace *self, int direction)
+{
+    GtkWidget *panes[] = {GTK_WIDGET(self->pictures), GTK_WIDGET(self->code),
+                          GTK_WIDGET(self->tables), self->relatives};
+    /* The last two lie in the lower row. */
+    int count = gtk_widget_get_visible(self->lower) ? 4 : 2, next = 0;
+
+    for (int i = 0; i < count; i++)
+        if (gtk_widget_get_focus_child(panes[i]))
+            next = (i + direction + count) % count;
+    focus_page(GMS_IS_TABS(panes[next]) ? get_visible(GMS_TABS(panes[next])) : panes[next]);
 }
 
 void gms_workspace_search_table(GmsWorkspace *self)
@@ -91,6 +107,15 @@ void gms_workspace_search_table(GmsWorkspace *self)
     if (!get_table(self))
         gms_tabs_show(self->tables, "functions");
     gtk_widget_grab_focus(GTK_WIDGET(self->search));
+}
+
+void gms_workspace_zoom(GmsWorkspace *self, const char *how)
+{
+    /* Each picture's actions have the name of its tab. */
+    const char *tab = gtk_stack_get_visible_child_name(gms_tabs_get_stack(self->pictures));
+    g_autofree char *action = g_strdup_printf("%s.zoom-%s", tab, how);
+
+    gtk_widget_activate_action(get_visible(self->pictures), action, NULL);
 }
 
 void gms_workspace_step(GmsWorkspace *self, int direction)
@@ -134,21 +159,23 @@ static void gms_workspace_analysis_changed(GmsView *view, GmsAnalysis *analysis,
     if (!fresh)
         return;
     gtk_editable_set_text(self->search, "");
-    gms_tabs_show(self->pictures, has_samples ? "graph" : "stacks");
+    gms_workspace_show_tab(self, has_samples ? "graph" : "stacks");
     gms_tabs_show(self->code, "source");
-    gms_tabs_show(self->tables, "functions");
+    gms_tabs_show(self->tables, has_samples && profile->job->has_stacks ? "stacks" : "functions");
 }
 
 static gpointer make_view(GmsWorkspace *self, GType type)
 {
-    return g_object_new(type, "session", gms_view_get_session(GMS_VIEW(self)), NULL);
+    return g_object_new(type, "session", gms_view_get_session(self), NULL);
 }
 
 static void add_pictures(GmsWorkspace *self)
 {
     self->pictures = gms_tabs_new();
     self->graph = make_view(self, GMS_TYPE_GRAPH_VIEW);
+    /* Translators: the tab of the call graph. */
     gms_tabs_add(self->pictures, "graph", _("Graph"), GTK_WIDGET(self->graph), NULL);
+    /* Translators: the tab of the flame graph. */
     gms_tabs_add(self->pictures, "flame", _("Flame"), make_view(self, GMS_TYPE_FLAME_VIEW), NULL);
     gms_tabs_add(self->pictures, "ranks", _("Ranks"), make_view(self, GMS_TYPE_RANKS_VIEW), NULL);
     gms_tabs_add(self->pictures, "stacks", _("Stacks"), make_view(self, GMS_TYPE_STACKS_VIEW),
@@ -163,6 +190,7 @@ static void add_code(GmsWorkspace *self)
     self->code = gms_tabs_new();
     gms_tabs_add(self->code, "source", _("Source"), GTK_WIDGET(source),
                  gms_code_pane_get_header(source));
+    /* Translators: the tab of machine instructions. */
     gms_tabs_add(self->code, "assembly", _("Assembly"), GTK_WIDGET(assembly),
                  gms_code_pane_get_header(assembly));
 }
@@ -204,10 +232,11 @@ GmsWorkspace *gms_workspace_new(GmsSession *session)
     add_pictures(self);
     add_code(self);
     add_tables(self);
+    self->relatives = make_view(self, GMS_TYPE_RELATIVES_VIEW);
     upper = gms_split_new("upper", GTK_ORIENTATION_HORIZONTAL, 0.58, GTK_WIDGET(self->pictures),
                           GTK_WIDGET(self->code));
     self->lower = gms_split_new("lower", GTK_ORIENTATION_HORIZONTAL, 0.58, GTK_WIDGET(self->tables),
-                                make_view(self, GMS_TYPE_RELATIVES_VIEW));
+                                self->relatives);
     gtk_box_append(box, make_view(self, GMS_TYPE_BANNER));
     gtk_box_append(box, gms_split_new("rows", GTK_ORIENTATION_VERTICAL, 0.62, upper, self->lower));
     adw_bin_set_child(ADW_BIN(self), GTK_WIDGET(box));

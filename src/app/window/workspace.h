@@ -10,6 +10,10 @@ GmsWorkspace *gms_workspace_new(GmsSession *session);
 GmsGraphView *gms_workspace_get_graph(GmsWorkspace *self);
 /* Raises a tab such as "graph", "source" or "lines", if it is offered, and gives it the focus. */
 void gms_workspace_show_tab(GmsWorkspace *self, const char *name);
+/* Gives the focus to what the next pane shows, or with -1 the previous. */
+void gms_workspace_focus_pane(GmsWorkspace *self, int direction);
 void gms_workspace_search_table(GmsWorkspace *self);
+/* Zooms the visible picture "in", "out", to "fit" or to "reset", if it can. */
+void gms_workspace_zoom(GmsWorkspace *self, const char *how);
 /* Goes to the next hot line or instruction, or with a negative direction the previous. */
 void gms_workspace_step(GmsWorkspace *self, int direction);

@@ -91,7 +91,7 @@ int main(int argc, char **argv)
     GmsGraphCanvas *canvas = gms_gui_find_type(view, GMS_TYPE_GRAPH_CANVAS);
     filter->nodes = NODES;
     gms_graph_view_set_filter(view, filter);
-    gms_gui_wait_until(!gms_graph_view_is_busy(view));
+    gms_gui_wait_until(!gms_view_is_busy(view));
     g_assert_nonnull(gms_graph_canvas_get_scene(canvas));
 
     const GmsGraph *graph = gms_graph_canvas_get_scene(canvas)->layout->graph;

@@ -4,6 +4,7 @@
 #include "app/graph/canvas.h"
 #include "app/graph/graph-view.h"
 #include "app/graph/minimap.h"
+#include "graph/export.h"
 #include "gui/harness.h"
 
 typedef struct {
@@ -14,8 +15,7 @@ typedef struct {
 
 static const GmsGraph *graph(Shown *shown)
 {
-    gms_gui_wait_until(!gms_session_is_busy(shown->session) &&
-                       !gms_graph_view_is_busy(shown->view));
+    gms_gui_wait_until(!gms_session_is_busy(shown->session) && !gms_view_is_busy(shown->view));
     return gms_graph_canvas_get_scene(shown->canvas)->layout->graph;
 }
 
@@ -89,7 +89,7 @@ static void test_selecting(Shown *shown, gconstpointer path)
 static void test_zooming(Shown *shown, gconstpointer path)
 {
     GtkWidget *minimap = gms_gui_find_type(shown->view, GMS_TYPE_MINIMAP);
-    GmsPoint corner = {gtk_widget_get_width(minimap) - 8, gtk_widget_get_height(minimap) - 8};
+    GmsPoint corner = {gtk_widget_get_width(minimap) - 16, gtk_widget_get_height(minimap) - 16};
     GmsPoint before = where(shown, "react");
     double first = zoom(shown);
 
@@ -107,6 +107,25 @@ static void test_zooming(Shown *shown, gconstpointer path)
     gms_gui_settle(GTK_WIDGET(shown->view));
     act(shown, "zoom-fit");
     g_assert_false(gtk_widget_contains(minimap, corner.x, corner.y));
+}
+
+static gboolean covers(Shown *shown, GtkWidget *minimap, const char *name)
+{
+    GmsPoint centre = where(shown, name);
+
+    return gtk_widget_contains(minimap, centre.x, centre.y);
+}
+
+static void test_minimap_makes_way(Shown *shown, gconstpointer path)
+{
+    GtkWidget *minimap = gms_gui_find_type(shown->view, GMS_TYPE_MINIMAP);
+    GmsPoint corner = {gtk_widget_get_width(minimap) - 30, gtk_widget_get_height(minimap) - 30};
+    GmsPoint start = where(shown, "stencil::sweep_row");
+
+    gms_graph_canvas_pan_by(shown->canvas, start.x - corner.x, start.y - corner.y);
+    g_assert_true(covers(shown, minimap, "stencil::sweep_row"));
+    gms_gui_wait_until(!covers(shown, minimap, "stencil::sweep_row"));
+    g_assert_true(gtk_widget_contains(minimap, 20, corner.y - 10));
 }
 
 static double distance(GmsPoint a, GmsPoint b)
@@ -224,21 +243,15 @@ static void test_stopped_layout(Shown *shown, gconstpointer path)
     g_assert_null(gms_gui_find_text(shown->view, "was stopped"));
 }
 
-static void on_exported(GObject *view, GAsyncResult *result, gpointer done)
-{
-    g_assert_true(gms_graph_view_export_finish(GMS_GRAPH_VIEW(view), result, NULL));
-    *(gboolean *)done = TRUE;
-}
-
 static void test_export(Shown *shown, gconstpointer path)
 {
     g_autofree char *folder = gms_test_make_folder(), *svg = NULL;
     g_autofree char *file = g_build_filename(folder, "graph.svg", NULL);
-    gboolean done = FALSE;
 
     act(shown, "hide");
-    gms_graph_view_export_async(shown->view, GMS_GRAPH_SVG, file, NULL, on_exported, &done);
-    gms_gui_wait_until(done);
+    g_autoptr(GmsGraphFilter) filter = gms_graph_view_make_shown_filter(shown->view);
+    g_assert_true(gms_graph_export(graph(shown)->tally, NULL, NULL, filter, FALSE, GMS_GRAPH_SVG,
+                                   file, NULL, NULL));
     g_assert_true(g_file_get_contents(file, &svg, NULL, NULL));
     g_assert_true(strstr(svg, ">diffuse<") && !strstr(svg, ">react<"));
 }
@@ -254,13 +267,18 @@ static void test_flame(Shown *shown, gconstpointer path)
     gms_gui_press(area, "Return");
     gms_gui_settle(flame);
     /* Zoomed to diffuse, its callee reaches to the left edge, in the fourth row. */
-    for (guint y = 4; y < 200; y += 8)
+    for (guint y = 4; y < 340; y += 8)
         gms_gui_send(area, GTK_TYPE_GESTURE_CLICK, "pressed", 1, 30.0, (double)y);
     assert_selected(shown, "stencil::sweep_row");
     gms_gui_press(area, "Escape");
-    for (guint y = 4; y < 200; y += 8)
+    for (guint y = 4; y < 340; y += 8)
         gms_gui_send(area, GTK_TYPE_GESTURE_CLICK, "pressed", 1, 30.0, (double)y);
     assert_selected(shown, "react");
+
+    /* Its four rows fill the pane. */
+    gms_gui_send(area, GTK_TYPE_GESTURE_CLICK, "pressed", 1, 500.0,
+                 0.85 * gtk_widget_get_height(area));
+    assert_selected(shown, "stencil::sweep_row");
     gms_gui_close(flame);
 }
 
@@ -269,6 +287,7 @@ int main(int argc, char **argv)
     gms_gui_init(&argc, &argv);
     g_test_add("/graph/selecting", Shown, "mpi-before", set_up, test_selecting, tear_down);
     g_test_add("/graph/zooming", Shown, "mpi-before", set_up, test_zooming, tear_down);
+    g_test_add("/graph/minimap", Shown, "mpi-before", set_up, test_minimap_makes_way, tear_down);
     g_test_add("/graph/pointer", Shown, "mpi-before", set_up, test_pointer, tear_down);
     g_test_add("/graph/filtering", Shown, "mpi-before", set_up, test_filtering, tear_down);
     g_test_add("/graph/options", Shown, "mpi-before", set_up, test_options, tear_down);

@@ -27,11 +27,11 @@ static double wall_ms(void)
 /* Every view that works in the background tells so by a property of this name. */
 static gboolean is_busy(GtkWidget *window)
 {
-    gboolean busy = gms_finder_is_busy(gms_gui_find_type(window, GMS_TYPE_FINDER));
+    gboolean busy = FALSE;
 
     for (GtkWidget *at = window, *next; at && !busy; at = next) {
         if (g_object_class_find_property(G_OBJECT_GET_CLASS(at), "busy"))
-            g_object_get(at, "busy", &busy, NULL);
+            busy = gms_gui_is_busy(at);
         next = GTK_IS_COLUMN_VIEW(at) ? NULL : gtk_widget_get_first_child(at);
         for (; !next && at != window; at = gtk_widget_get_parent(at))
             next = gtk_widget_get_next_sibling(at);

@@ -42,6 +42,11 @@ static void test_slow_rank(Driver *driver, gconstpointer data)
     g_assert_cmpstr(gms_gui_selected(driver->session), ==, "react");
     g_assert_true(gtk_widget_get_mapped(driver_view(driver, GMS_TYPE_RANKS_VIEW)));
     gms_gui_shoot(driver->window, "slow-rank");
+
+    assert_shows(gms_gui_find_id(driver->window, "show"), "Show All Ranks");
+    g_signal_emit_by_name(gms_gui_find_id(driver->window, "show"), "clicked");
+    driver_wait(driver);
+    g_assert_cmpstr(driver_subtitle(driver), ==, "8 ranks, 8.77 s sampled");
 }
 
 static void test_other_build_added(Driver *driver, gconstpointer data)

@@ -1,3 +1,5 @@
+#include "app/graph/canvas.h"
+#include "app/source/source-view.h"
 #include "app/window/finder.h"
 #include "app/window/matches.h"
 #include "app/window/split.h"
@@ -60,13 +62,41 @@ static void test_find_and_history(Driver *driver, gconstpointer data)
     /* Enter comes before the search has finished. */
     gtk_editable_set_text(entry, "sweep");
     g_signal_emit_by_name(entry, "activate");
-    gms_gui_wait_until(!gms_finder_is_busy(finder));
+    gms_gui_wait_until(!gms_view_is_busy(finder));
     g_assert_cmpstr(gms_gui_selected(driver->session), ==, "stencil::sweep_row");
 
     driver_act(driver, "win.go-back");
     g_assert_cmpstr(gms_gui_selected(driver->session), ==, "react");
     driver_act(driver, "win.go-forward");
     g_assert_cmpstr(gms_gui_selected(driver->session), ==, "stencil::sweep_row");
+}
+
+static gboolean has_focus_in(Driver *driver, GType type)
+{
+    return gtk_widget_get_ancestor(gtk_window_get_focus(GTK_WINDOW(driver->window)), type) != NULL;
+}
+
+static void test_focus(Driver *driver, gconstpointer data)
+{
+    GmsFinder *finder = driver_view(driver, GMS_TYPE_FINDER);
+
+    driver_open(driver, "mpi-before");
+    gms_gui_settle(GTK_WIDGET(driver->window));
+    g_assert_true(has_focus_in(driver, GMS_TYPE_GRAPH_CANVAS));
+
+    driver_act(driver, "win.find");
+    assert_shows(finder, "react");
+    g_signal_emit_by_name(gms_gui_find_id(finder, "entry"), "activate");
+    gms_gui_settle(GTK_WIDGET(driver->window));
+    g_assert_true(has_focus_in(driver, GMS_TYPE_GRAPH_CANVAS));
+
+    gms_gui_wait_until(!gms_gui_is_busy(driver_view(driver, GMS_TYPE_SOURCE_VIEW)));
+    driver_act(driver, "win.next-pane");
+    g_assert_true(has_focus_in(driver, GTK_TYPE_TEXT_VIEW));
+    driver_act(driver, "win.next-pane");
+    g_assert_true(has_focus_in(driver, GTK_TYPE_COLUMN_VIEW));
+    driver_act(driver, "win.previous-pane");
+    g_assert_true(has_focus_in(driver, GTK_TYPE_TEXT_VIEW));
 }
 
 static void test_copy_name(Driver *driver, gconstpointer data)
@@ -122,6 +152,7 @@ static void test_reload_after_rebuild(Driver *driver, gconstpointer data)
     driver_open(driver, "@heat @gmon.out");
     driver_select(driver, "diffuse");
     driver_copy(driver, "mpi-after/heat", "heat");
+    assert_shows(driver->window, "heat no longer matches the profile");
     driver_copy(driver, "mpi-after/gmon_heat.24285", "gmon.out");
     gms_gui_wait_until(count_samples(driver) != 272);
     g_assert_cmpstr(gms_gui_selected(driver->session), ==, "diffuse");
@@ -184,10 +215,49 @@ static void test_help_windows(Driver *driver, gconstpointer data)
     g_assert_cmpstr(editor, ==, "ed %f");
 }
 
+/* What a release has written must be read by all later ones, so this list only grows. */
+static void test_released_settings(void)
+{
+    static const struct {
+        const char *key, *type, *value;
+    } released[] = {
+        {"auto-reload", "b", "false"},
+        {"color-scheme", "s", "'system'"},
+        {"color-scheme", "s", "'light'"},
+        {"color-scheme", "s", "'dark'"},
+        {"editor-command", "s", "'ed %f'"},
+        {"executables", "a(ss)", "[('file:///run', 'file:///run/heat')]"},
+        {"pane-shares", "a{sv}", "{'rows': <0.5>}"},
+        {"recent-profiles", "a(sxas)", "[('heat', 1, ['file:///run'])]"},
+        {"show-inlined", "b", "true"},
+        {"source-maps", "as", "['/old=/new']"},
+        {"table-columns", "a{sv}", "{}"},
+        {"window-maximized", "b", "true"},
+        {"window-size", "(ii)", "(1024, 600)"},
+    };
+    g_autoptr(GSettingsSchema) schema = NULL;
+
+    g_object_get(gms_settings_get(), "settings-schema", &schema, NULL);
+    g_assert_cmpstr(g_settings_schema_get_id(schema), ==, "org.gmonscope.Gmonscope");
+    g_assert_cmpstr(g_settings_schema_get_path(schema), ==, "/org/gmonscope/Gmonscope/");
+    for (gsize i = 0; i < G_N_ELEMENTS(released); i++) {
+        g_assert_true(g_settings_schema_has_key(schema, released[i].key));
+
+        const GVariantType *type = G_VARIANT_TYPE(released[i].type);
+        g_autoptr(GSettingsSchemaKey) key = g_settings_schema_get_key(schema, released[i].key);
+        g_autoptr(GVariant) value = g_variant_parse(type, released[i].value, NULL, NULL, NULL);
+
+        g_assert_true(g_variant_type_equal(g_settings_schema_key_get_value_type(key), type));
+        g_assert_true(g_settings_schema_key_range_check(key, value));
+    }
+}
+
 void add_habit_tests(void)
 {
     g_test_add_func("/window/habits/matches", test_matches);
+    g_test_add_func("/window/habits/released-settings", test_released_settings);
     driver_add("/window/habits/find-and-history", test_find_and_history);
+    driver_add("/window/habits/focus", test_focus);
     driver_add("/window/habits/copy-name", test_copy_name);
     driver_add("/window/habits/reload", test_reload);
     driver_add("/window/habits/reload-after-rebuild", test_reload_after_rebuild);

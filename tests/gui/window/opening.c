@@ -40,6 +40,38 @@ static void test_any_order(Driver *driver, gconstpointer data)
     g_assert_true(driver_analysis(driver)->scope->profile->options->copy_programs);
 }
 
+static void test_siblings_are_offered(Driver *driver, gconstpointer data)
+{
+    driver_open(driver, "mpi-before/gmon.out.5");
+    assert_shows(driver->window, "7 more profiles are in this folder.");
+    g_signal_emit_by_name(
+        gtk_widget_get_ancestor(gms_gui_find_text(driver->window, "Open All"), GTK_TYPE_BUTTON),
+        "clicked");
+    driver_wait(driver);
+    g_assert_cmpstr(driver_subtitle(driver), ==, "8 ranks, 8.77 s sampled");
+}
+
+static guint count_recents(void)
+{
+    g_autoptr(GPtrArray) recents = gms_recents_list();
+
+    return recents->len;
+}
+
+static void test_lost_recent_is_dropped(Driver *driver, gconstpointer data)
+{
+    g_settings_set_boolean(gms_settings_get(), "auto-reload", FALSE);
+    driver_copy(driver, "clones-O2/clones", "run/clones");
+    driver_copy(driver, "clones-O2/gmon.out", "run/gmon.out");
+    driver_open(driver, "@run");
+    g_assert_cmpuint(count_recents(), ==, 1);
+
+    g_free(gms_test_run(driver->folder, "rm -r run"));
+    driver_open(driver, "@run");
+    driver_answer(driver, "No such file or directory.", "close");
+    g_assert_cmpuint(count_recents(), ==, 0);
+}
+
 static void test_choosers(Driver *driver, gconstpointer data)
 {
     driver_act(driver, "win.open-folder");
@@ -123,7 +155,6 @@ static void test_cancel(Driver *driver, gconstpointer data)
     g_auto(GStrv) first = driver_paths(driver, "mpi-before");
     g_auto(GStrv) second = driver_paths(driver, "clones-O2");
     GmsTasks *tasks = gms_window_get_tasks(driver->window);
-    g_autoptr(GPtrArray) recents = NULL;
 
     gms_window_open(driver->window, (const char *const *)first);
     g_assert_true(gms_tasks_is_busy(tasks));
@@ -135,8 +166,7 @@ static void test_cancel(Driver *driver, gconstpointer data)
     gms_window_open(driver->window, (const char *const *)second);
     driver_wait(driver);
     g_assert_cmpstr(gms_gui_selected(driver->session), ==, "relax");
-    recents = gms_recents_list();
-    g_assert_cmpuint(recents->len, ==, 1);
+    g_assert_cmpuint(count_recents(), ==, 1);
 
     /* The window is closed with this under way. */
     gms_window_open(driver->window, (const char *const *)first);
@@ -191,6 +221,8 @@ void add_opening_tests(void)
 {
     driver_add("/window/opening/welcome", test_welcome);
     driver_add("/window/opening/any-order", test_any_order);
+    driver_add("/window/opening/siblings-are-offered", test_siblings_are_offered);
+    driver_add("/window/opening/lost-recent-is-dropped", test_lost_recent_is_dropped);
     driver_add("/window/opening/choosers", test_choosers);
     driver_add("/window/opening/bad-files", test_bad_files);
     driver_add("/window/opening/executable-is-asked-for-once", test_executable_is_asked_for_once);

@@ -189,8 +189,8 @@ class Outside(unittest.TestCase):
             first = [before / "gmon.out.5", before / "heat"]
             more = [before / "gmon.out.0", before / "gmon.out.1"]
             app.drop(first, 600, 300, "Drop to Open", "2.72 s sampled")
-            app.drop(more, 300, 300, "Add to this run", "3 ranks, ")
-            app.drop([CORPUS / "mpi-traced"], 950, 300, "Compare with this run", "→ mpi-traced")
+            app.drop(more, 300, 300, "Add to This Run", "3 ranks, ")
+            app.drop([CORPUS / "mpi-traced"], 950, 300, "Compare With This Run", "→ mpi-traced")
 
 
 if __name__ == "__main__":

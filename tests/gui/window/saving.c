@@ -1,3 +1,5 @@
+#include "app/window/remembered.h"
+#include "base/text.h"
 #include "gui/window/driver.h"
 
 static char *read_saved(Driver *driver, const char *name)
@@ -57,6 +59,9 @@ static guint count_saved_sources(Driver *driver, const char *path, const char *w
     driver_choose(driver, path);
     g_free(read_saved(driver, path + 1));
 
+    g_autoptr(GPtrArray) recents = gms_recents_list();
+    g_assert_cmpstr(gms_path_tail(((const GmsRecent *)recents->pdata[0])->paths[0]), ==, path + 1);
+
     driver_open(driver, path);
     profile = driver_analysis(driver)->scope->profile;
     g_assert_cmpuint(profile->inputs->unpacked->len, ==, 1);
@@ -70,9 +75,18 @@ static void test_archive(Driver *driver, gconstpointer data)
     g_assert_cmpuint(count_saved_sources(driver, "@bare.gmonscope", "false"), ==, 0);
 }
 
+static void test_archive_of_comparison(Driver *driver, gconstpointer data)
+{
+    driver_open(driver, "mpi-before mpi-after");
+    driver_act(driver, "win.save");
+    driver_choose(driver, "@later.gmonscope");
+    assert_shows(driver->window, "only the later of the two runs");
+}
+
 void add_saving_tests(void)
 {
     driver_add("/window/saving/graph", test_graph);
     driver_add("/window/saving/report", test_report);
     driver_add("/window/saving/archive", test_archive);
+    driver_add("/window/saving/archive-of-comparison", test_archive_of_comparison);
 }

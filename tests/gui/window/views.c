@@ -88,9 +88,15 @@ static void test_graph_leads_and_zooms(Driver *driver, gconstpointer data)
     gms_gui_press(canvas, "Up");
     assert_followed(driver, "main");
     gms_gui_wait_until(!cursor_line_holds(driver, "root = 0.5"));
+    gms_gui_settle(GTK_WIDGET(canvas));
 
     zoom = gms_graph_canvas_get_camera(canvas).zoom;
-    driver_act(driver, "graph.zoom-in");
+    driver_act(driver, "win.show-tab::flame");
+    driver_act(driver, "win.zoom::in");
+    driver_act(driver, "win.show-tab::graph");
+    gms_gui_settle(GTK_WIDGET(canvas));
+    g_assert_cmpfloat(gms_graph_canvas_get_camera(canvas).zoom, ==, zoom);
+    driver_act(driver, "win.zoom::in");
     gms_gui_wait_until(gms_graph_canvas_get_camera(canvas).zoom > zoom * 1.1);
     zoom = gms_graph_canvas_get_camera(canvas).zoom;
     driver_load(driver, GMS_LOAD_COMPARE, "mpi-after");
@@ -160,6 +166,12 @@ static void test_cores_alone(Driver *driver, gconstpointer data)
     assert_shows(driver_view(driver, GMS_TYPE_STACKS_VIEW), "main");
     g_assert_false(gtk_widget_get_visible(driver_view(driver, GMS_TYPE_GRAPH_VIEW)));
     gms_gui_shoot(driver->window, "cores-alone");
+
+    /* With a profile too, the crash is still what matters most. */
+    driver_copy(driver, "x86_64-nopie/gmon.out", "gmon.out");
+    driver_open(driver, "@");
+    g_assert_true(gtk_widget_get_mapped(driver_view(driver, GMS_TYPE_GRAPH_VIEW)));
+    g_assert_false(gtk_widget_get_mapped(driver_view(driver, GMS_TYPE_FUNCTIONS_TABLE)));
 }
 
 void add_view_tests(void)
