@@ -15,11 +15,12 @@ gtk_args = [
 app_sources = files(
   'choice.c',
   'chooser.c',
-  'column-titles.c',
+  'column-view.c',
   'dialogs.c',
   'drawing.c',
   'legend.c',
   'paths.c',
+  'row-names.c',
   'selection.c',
   'session.c',
   'settings.c',

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "app/ranks/number-table.h"
+#include "app/widgets.h"
 #include "base/fit.h"
 #include "base/text.h"
 #include "model/job/job.h"
@@ -157,6 +158,10 @@ static void gms_counters_page_class_init(GmsCountersPageClass *class)
 static void gms_counters_page_init(GmsCountersPage *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    gms_number_table_set_name(self->table, _("Hardware counters by rank"));
+    /* The focus goes to the button inside it, which GTK 4.8 leaves without a name. */
+    gms_widget_set_label(gtk_widget_get_first_child(GTK_WIDGET(self->regions)),
+                         _("Region of the program"));
     g_signal_connect_object(self->regions, "notify::selected", G_CALLBACK(show_region), self,
                             G_CONNECT_SWAPPED);
 }

@@ -124,6 +124,7 @@ static void gms_mpi_page_class_init(GmsMpiPageClass *class)
 static void gms_mpi_page_init(GmsMpiPage *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    gms_number_table_set_name(self->routines, _("MPI routines"));
     gms_number_table_reset(self->routines, _("Routine"), _("Not known"));
     gms_number_table_add_column(self->routines, _("Calls"), NULL, gms_number_format_count, 0);
     gms_number_table_add_column(self->routines, _("Bytes"), NULL, gms_number_format_bytes, 0);

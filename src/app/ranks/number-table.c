@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-#include "app/column-titles.h"
+#include "app/column-view.h"
+#include "app/row-names.h"
 #include "base/ids.h"
 #include "base/sort.h"
 #include "base/text.h"
@@ -132,6 +133,11 @@ static void append_column(GmsNumberTable *self, const char *title, Column *colum
     gms_column_view_dress_last_title(self->view, column != NULL, column ? column->tooltip : NULL);
 }
 
+void gms_number_table_set_name(GmsNumberTable *self, const char *name)
+{
+    gms_list_name_rows(self->view, name);
+}
+
 void gms_number_table_reset(GmsNumberTable *self, const char *names_title, const char *unknown)
 {
     GListModel *columns = gtk_column_view_get_columns(self->view);
@@ -187,7 +193,6 @@ static void on_activate(GmsNumberTable *self, guint position)
 static void gms_number_table_class_init(GmsNumberTableClass *class)
 {
     gtk_widget_class_set_css_name(GTK_WIDGET_CLASS(class), "numbertable");
-    gtk_widget_class_set_accessible_role(GTK_WIDGET_CLASS(class), GTK_ACCESSIBLE_ROLE_GROUP);
 }
 
 static void gms_number_table_init(GmsNumberTable *self)

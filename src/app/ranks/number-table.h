@@ -10,6 +10,8 @@ G_DECLARE_FINAL_TYPE(GmsNumberTable, gms_number_table, GMS, NUMBER_TABLE, AdwBin
 /* Never gets NAN, which is shown as a dash. detail is the column's. */
 typedef char *(*GmsNumberFormat)(double value, guint detail);
 
+/* For screen readers. Call it once. */
+void gms_number_table_set_name(GmsNumberTable *self, const char *name);
 /* Removes all rows and columns. names_title heads the names, and unknown explains a dash. */
 void gms_number_table_reset(GmsNumberTable *self, const char *names_title, const char *unknown);
 /* tooltip may be NULL. Add all columns before any rows. */

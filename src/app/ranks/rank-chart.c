@@ -298,6 +298,11 @@ void gms_rank_chart_set_row(GmsRankChart *self, guint32 row)
 
 static void gms_rank_chart_state_flags_changed(GtkWidget *widget, GtkStateFlags previous)
 {
+    GmsRankChartPrivate *priv = private_of(widget);
+
+    if (gtk_widget_get_state_flags(widget) & ~previous & GTK_STATE_FLAG_FOCUSED &&
+        has_ranks(widget))
+        announce(GMS_RANK_CHART(widget), (GmsChartCell){priv->axis->cursor, priv->row});
     gtk_widget_queue_draw(widget);
     GTK_WIDGET_CLASS(gms_rank_chart_parent_class)->state_flags_changed(widget, previous);
 }

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "app/choice.h"
+#include "app/row-names.h"
 #include "app/widgets.h"
 #include "base/text.h"
 #include "model/ranks/spread.h"
@@ -52,7 +53,9 @@ static void fill_row(Row *row)
     gtk_widget_set_sensitive(row->check,
                              !scope->included->has[index] || scope->included->count > 1);
     gtk_widget_set_tooltip_text(row->check, include);
-    gms_widget_set_label(row->check, include);
+    gtk_accessible_update_property(GTK_ACCESSIBLE(row->check), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                   include, GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                   gms_format_seconds(run->seconds).text, -1);
 
     gtk_label_set_text(GTK_LABEL(row->name), name);
     gtk_label_set_text(GTK_LABEL(row->pid), run->pid >= 0 ? pid : outlier ? _("outlier") : "");
@@ -155,7 +158,7 @@ static void gms_rank_list_init(GmsRankList *self)
 
     GtkWidget *view = gtk_list_view_new(GTK_SELECTION_MODEL(self->items), factory);
     gtk_list_view_set_single_click_activate(GTK_LIST_VIEW(view), TRUE);
-    gms_widget_set_label(view, _("Ranks"));
+    gms_list_name_rows(view, _("Ranks"));
     g_signal_connect_swapped(view, "activate", G_CALLBACK(on_activate), self);
     adw_bin_set_child(ADW_BIN(self),
                       g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", view, "hscrollbar-policy",

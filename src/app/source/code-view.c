@@ -6,6 +6,7 @@
 #include "app/source/cursor-keeper.h"
 #include "app/source/heat-gutter.h"
 #include "app/source/page-buffer.h"
+#include "app/source/screen-reader.h"
 #include "graph/palette.h"
 
 #define MOST_LEADS_IN_HINT 3
@@ -49,7 +50,7 @@ static GdkRGBA tint_of(GmsCodeView *self, const GmsNote *note)
     if (self->page->compared)
         return gms_rgba_fade(gms_change_mark(note->change.color),
                              note->change.significant ? 0.06 + 0.12 * fabs(note->change.color) : 0);
-    if (note->executions == 0)
+    if (note->executions.count == 0)
         return gms_ink(GTK_WIDGET(self), 0.05);
     return gms_rgba_fade(gms_heat_mark(heat), heat > 0 ? 0.04 + 0.13 * heat : 0);
 }
@@ -362,5 +363,6 @@ static void gms_code_view_init(GmsCodeView *self)
 {
     self->row = GMS_NONE;
     self->gutter = gms_heat_gutter_new(self);
+    gms_text_colors_watch(G_CALLBACK(gms_code_view_update_style), self);
     gtk_text_view_set_gutter(GTK_TEXT_VIEW(self), GTK_TEXT_WINDOW_LEFT, GTK_WIDGET(self->gutter));
 }

@@ -61,13 +61,14 @@ GmsShortText gms_gutter_text(const GmsPage *page, const GmsNote *note, GmsGutter
             return share(page, "→", note->called_seconds);
         return join(makes_calls(note) ? "→" : "", "");
     case GMS_GUTTER_EXECUTIONS:
-        if (note->executions > 0)
-            return join(gms_format_brief_count(note->executions).text, " ×");
+        if (note->executions.count > 0)
+            return join(gms_format_brief_count(note->executions.count).text, " ×");
         /* Translators: in the margin of a source line that never ran. */
-        return join(note->executions == 0 ? _("never") : "", "");
+        return join(note->executions.count == 0 ? _("never") : "", "");
     default:
-        return note->seconds_per_execution > 0 ? gms_format_duration(note->seconds_per_execution)
-                                               : join("", "");
+        return note->executions.seconds_each > 0
+                   ? gms_format_duration(note->executions.seconds_each)
+                   : join("", "");
     }
 }
 

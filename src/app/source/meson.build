@@ -8,12 +8,12 @@ app_sources += files(
   'code-view.c',
   'cursor-keeper.c',
   'editor.c',
-  'edits.c',
   'heat-gutter.c',
   'hot-marks.c',
   'inlining.c',
   'page-buffer.c',
   'page.c',
+  'screen-reader.c',
   'source-page.c',
   'source-view.c',
 )

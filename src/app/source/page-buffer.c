@@ -1,6 +1,7 @@
 #include "app/source/page-buffer.h"
 
 #include "app/drawing.h"
+#include "app/source/screen-reader.h"
 #include "app/style.h"
 
 #define BYTES_PER_TURN (128 * 1024)
@@ -27,7 +28,7 @@ GtkSourceBuffer *gms_page_buffer_new(void)
 
 void gms_page_buffer_update_style(GtkSourceBuffer *buffer)
 {
-    gboolean dark = gms_style_is_dark();
+    gboolean dark = gms_style_is_dark(), colored = gms_text_colors_are_safe();
     GtkTextTagTable *tags = gtk_text_buffer_get_tag_table(GTK_TEXT_BUFFER(buffer));
     float grey = dark ? 1 : 0;
     GdkRGBA dim = {grey, grey, grey, gms_dim_opacity()};
@@ -35,10 +36,10 @@ void gms_page_buffer_update_style(GtkSourceBuffer *buffer)
     gtk_source_buffer_set_style_scheme(buffer, gtk_source_style_scheme_manager_get_scheme(
                                                    gtk_source_style_scheme_manager_get_default(),
                                                    dark ? "Adwaita-dark" : "Adwaita"));
-    g_object_set(gtk_text_tag_table_lookup(tags, tag_names[GMS_SPAN_DIM]), "foreground-rgba", &dim,
-                 NULL);
-    g_object_set(gtk_text_tag_table_lookup(tags, tag_names[GMS_SPAN_SOURCE]), "foreground-rgba",
-                 &dim, NULL);
+    gtk_source_buffer_set_highlight_syntax(buffer, colored);
+    for (GmsSpanStyle style = 0; style < GMS_N_SPAN_STYLES; style++)
+        g_object_set(gtk_text_tag_table_lookup(tags, tag_names[style]), "foreground-rgba", &dim,
+                     "foreground-set", colored && style != GMS_SPAN_STRONG, NULL);
 }
 
 static GtkSourceLanguage *guess_language(const GmsPage *page)

@@ -7,7 +7,7 @@
 /* A page's text in a source buffer, with its language and colours. */
 
 GtkSourceBuffer *gms_page_buffer_new(void);
-/* Follows the present light, dark or high-contrast style. */
+/* Follows the present light, dark or high-contrast style, and whether colours are safe. */
 void gms_page_buffer_update_style(GtkSourceBuffer *buffer);
 
 /* How much of a page is in its buffer. */

@@ -64,7 +64,7 @@ void gms_page_add_span(GmsPage *page, guint32 start, guint32 length, GmsSpanStyl
 
 GmsNote gms_note_at(GmsPlace place)
 {
-    return (GmsNote){.place = place, .function = GMS_NONE, .executions = NAN};
+    return (GmsNote){.place = place, .function = GMS_NONE, .executions = {NAN, 0}};
 }
 
 void gms_note_add_lead(GmsNote *note, GmsLead lead)
@@ -157,17 +157,6 @@ char *gms_lead_name(const GmsPage *page, const GmsLead *lead)
     return g_strdup(gms_profile_function_short_name(page->tally->profile, lead->function));
 }
 
-static void G_GNUC_PRINTF(2, 3) add_line(GString *text, const char *format, ...)
-{
-    va_list arguments;
-
-    if (text->len > 0)
-        g_string_append_c(text, '\n');
-    va_start(arguments, format);
-    g_string_append_vprintf(text, format, arguments);
-    va_end(arguments);
-}
-
 static void explain_lead(GString *text, const GmsPage *page, const GmsLead *lead)
 {
     g_autofree char *name = gms_lead_name(page, lead);
@@ -175,17 +164,17 @@ static void explain_lead(GString *text, const GmsPage *page, const GmsLead *lead
 
     if (lead->inlined)
         /* Translators: a function's name, and the time spent in it. */
-        add_line(text, _("Inlined here: %s, %s"), name, seconds.text);
+        gms_text_add_line(text, _("Inlined here: %s, %s"), name, seconds.text);
     else if (isnan(lead->calls))
         /* Translators: of an instruction; %s is the function that it calls or jumps to. */
-        add_line(text, _("Leads to %s"), name);
+        gms_text_add_line(text, _("Leads to %s"), name);
     else if (lead->seconds > 0)
         /* Translators: a function's name, a number of calls, and their time. */
-        add_line(text, _("Calls to %s: %s, an estimated %s"), name,
-                 gms_format_count(lead->calls).text, seconds.text);
+        gms_text_add_line(text, _("Calls to %s: %s, an estimated %s"), name,
+                          gms_format_count(lead->calls).text, seconds.text);
     else
         /* Translators: a function's name, and a number of calls. */
-        add_line(text, _("Calls to %s: %s"), name, gms_format_count(lead->calls).text);
+        gms_text_add_line(text, _("Calls to %s: %s"), name, gms_format_count(lead->calls).text);
 }
 
 char *gms_note_explain(const GmsPage *page, const GmsNote *note)
@@ -194,22 +183,22 @@ char *gms_note_explain(const GmsPage *page, const GmsNote *note)
 
     if (note->self_seconds > 0)
         /* Translators: a time, a percentage, and a number. */
-        add_line(text, _("Self time: %s, %s of all (samples: %s)"),
-                 gms_format_seconds(note->self_seconds).text,
-                 gms_format_percent(gms_tally_share(page->tally, note->self_seconds)).text,
-                 gms_format_count(note->self_samples).text);
+        gms_text_add_line(text, _("Self time: %s, %s of all (samples: %s)"),
+                          gms_format_seconds(note->self_seconds).text,
+                          gms_format_percent(gms_tally_share(page->tally, note->self_seconds)).text,
+                          gms_format_count(note->self_samples).text);
     if (note->compared) {
         g_autofree char *change = gms_change_explain(&note->change);
-        add_line(text, "%s", change);
+        gms_text_add_line(text, "%s", change);
     }
     for (guint i = 0; note->leads && i < MIN(note->leads->len, MOST_LEADS_EXPLAINED); i++)
         explain_lead(text, page, &g_array_index(note->leads, GmsLead, i));
-    if (note->executions == 0)
-        add_line(text, "%s", _("This line never ran."));
-    if (note->executions > 0)
-        add_line(text, _("Executions: %s"), gms_format_count(note->executions).text);
-    if (note->seconds_per_execution > 0)
-        add_line(text, _("Time per execution: %s"),
-                 gms_format_duration(note->seconds_per_execution).text);
+    if (note->executions.count == 0)
+        gms_text_add_line(text, "%s", _("This line never ran."));
+    if (note->executions.count > 0)
+        gms_text_add_line(text, _("Executions: %s"), gms_format_count(note->executions.count).text);
+    if (note->executions.seconds_each > 0)
+        gms_text_add_line(text, _("Time per execution: %s"),
+                          gms_format_duration(note->executions.seconds_each).text);
     return g_string_free(text, FALSE);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/analysis.h"
+#include "model/executions.h"
 #include "model/ranks/diff.h"
 
 /* A text with times beside its rows: a source file, or a function's instructions. It is made in a
@@ -20,8 +21,7 @@ typedef struct {
     GmsPlace place;
     guint32 function;
     double self_samples, self_seconds, inlined_seconds, called_seconds;
-    double executions;
-    double seconds_per_execution; /* or 0 */
+    GmsExecutions executions;
     gboolean compared;
     GmsChange change;
     GArray *leads; /* of GmsLead, by time; or NULL */

@@ -1,6 +1,5 @@
 #include <math.h>
 
-#include "app/source/edits.h"
 #include "app/source/inlining.h"
 #include "app/source/pages.h"
 #include "base/sort.h"
@@ -75,41 +74,28 @@ static void note_inlining(Notes *notes)
     }
 }
 
-static void note_counts(Notes *notes)
+/* calls may be NULL. */
+static void note_executions(Notes *notes, const GmsCalls *calls, guint32 line)
 {
-    const GmsTally *tally = notes->page->tally;
-    guint32 count;
-    const GmsLineCount *counts =
-        gms_job_counts_in_file(tally->profile->job, notes->page->file, &count);
+    GmsNote *note = note_of(notes, line);
 
-    for (guint32 i = 0; counts && i < count; i++) {
-        GmsNote *note = note_of(notes, counts[i].line);
-
-        note->executions = counts[i].executions;
-        /* gcov adds up all ranks, so only the time of all ranks can be set against its counts. */
-        if (counts[i].executions > 0 && tally->ranks->count == tally->ranks->size)
-            note->seconds_per_execution =
-                (note->self_seconds + note->inlined_seconds) / tally->scale / note->executions;
-    }
+    note->executions = gms_executions_of_line(notes->page->tally, calls, note->place,
+                                              note->self_seconds + note->inlined_seconds);
 }
 
-/* A few gmon files count basic blocks themselves. */
-static void note_blocks(Notes *notes)
+/* gcov counts lines, and a few gmon files count basic blocks themselves. */
+static void note_counts(Notes *notes, const GmsCalls *calls)
 {
-    const GmsCalls *calls = notes->page->analysis->calls;
+    const char *file = notes->page->file;
+    guint32 count;
+    const GmsLineCount *counts =
+        gms_job_counts_in_file(notes->page->tally->profile->job, file, &count);
 
-    for (guint32 i = 0; i < calls->n_blocks; i++) {
-        const GmsBlock *block = &calls->blocks[i];
-        GmsNote *note = block->place.file == notes->page->file && block->executions > 0
-                            ? note_of(notes, block->place.line)
-                            : NULL;
-
-        if (note && isnan(note->executions)) {
-            note->executions = block->executions;
-            note->seconds_per_execution =
-                (note->self_seconds + note->inlined_seconds) / block->executions;
-        }
-    }
+    for (guint32 i = 0; counts && i < count; i++)
+        note_executions(notes, calls, counts[i].line);
+    for (guint32 i = 0; calls && i < calls->n_blocks; i++)
+        if (calls->blocks[i].place.file == file && calls->blocks[i].executions > 0)
+            note_executions(notes, calls, calls->blocks[i].place.line);
 }
 
 static void note_changes(Notes *notes, const GmsLineDiff *diff)
@@ -176,7 +162,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Side, clear_side)
 
 static gboolean sides_differ(const GmsDiff *diff, const Side *before, const Side *after)
 {
-    g_autoptr(GHashTable) edited = gms_list_edited_files(diff);
+    g_autoptr(GHashTable) edited = gms_diff_list_edited_files(diff);
 
     if (g_hash_table_contains(edited, after->file))
         return TRUE;
@@ -217,9 +203,8 @@ GmsPage *gms_source_page_new(GmsAnalysis *analysis, const char *const *maps, con
     g_autoptr(GHashTable) index = g_hash_table_new(NULL, NULL);
     Notes notes = {page, index};
     note_times(&notes, before ? analysis->baseline_lines : analysis->lines);
-    note_counts(&notes);
+    note_counts(&notes, before ? NULL : analysis->calls);
     if (!before) {
-        note_blocks(&notes);
         note_calls(&notes);
         note_inlining(&notes);
     }

@@ -148,8 +148,8 @@ static void page_shown(GmsCodePane *pane, const GmsPage *page)
     GmsSourceView *self = GMS_SOURCE_VIEW(pane);
     g_autofree char *name = gms_text_file_name(page->file);
     g_autofree char *path = gms_text_clean(page->file);
-    /* Translators: %s is a source file's name. */
-    g_autofree char *missing = g_strdup_printf(_("%s was not found or cannot be read."), name);
+    /* Translators: %s is a source file's path. */
+    g_autofree char *missing = g_strdup_printf(_("%s was not found or cannot be read."), path);
 
     gms_code_pane_set_title(pane, name, path);
     gms_code_notice_set_text(
@@ -190,6 +190,6 @@ static void gms_source_view_init(GmsSourceView *self)
     g_signal_connect_swapped(locate, "clicked", G_CALLBACK(on_locate_clicked), self);
     self->edited =
         gms_code_pane_add_notice(pane, "dialog-information-symbolic", new_side_switch(self));
-    self->missing = gms_code_pane_add_notice(pane, "dialog-question-symbolic", locate);
+    self->missing = gms_code_pane_add_notice(pane, "dialog-warning-symbolic", locate);
     self->newer = gms_code_pane_add_notice(pane, "dialog-warning-symbolic", NULL);
 }

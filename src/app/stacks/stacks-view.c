@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "app/row-names.h"
 #include "app/stacks/stack-rows.h"
 #include "base/text.h"
 
@@ -12,7 +13,7 @@ struct _GmsStacksView {
 
     GtkLabel *summary, *title;
     GtkToggleButton *highlight;
-    GtkListView *frame_list;
+    GtkListView *stack_list, *frame_list;
     GtkSingleSelection *stack_selection, *frame_selection;
 
     GmsProfile *profile; /* which owns these two */
@@ -231,6 +232,7 @@ static void gms_stacks_view_class_init(GmsStacksViewClass *class)
     gtk_widget_class_bind_template_child(widget_class, GmsStacksView, summary);
     gtk_widget_class_bind_template_child(widget_class, GmsStacksView, title);
     gtk_widget_class_bind_template_child(widget_class, GmsStacksView, highlight);
+    gtk_widget_class_bind_template_child(widget_class, GmsStacksView, stack_list);
     gtk_widget_class_bind_template_child(widget_class, GmsStacksView, frame_list);
     gtk_widget_class_bind_template_child(widget_class, GmsStacksView, stack_selection);
     gtk_widget_class_bind_template_child(widget_class, GmsStacksView, frame_selection);
@@ -251,4 +253,6 @@ static void gms_stacks_view_class_init(GmsStacksViewClass *class)
 static void gms_stacks_view_init(GmsStacksView *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    gms_list_name_rows(self->stack_list, _("Stacks"));
+    gms_list_name_rows(self->frame_list, _("Frames, innermost first"));
 }

@@ -1,12 +1,10 @@
 #include "app/tables/lines-table.h"
 
 #include <glib/gi18n.h>
-#include <math.h>
 
-#include "app/source/edits.h"
 #include "app/tables/common-columns.h"
 #include "app/tables/table-kind.h"
-#include "model/job/job.h"
+#include "model/executions.h"
 
 struct _GmsLinesTable {
     GmsTable parent_instance;
@@ -29,7 +27,7 @@ static GmsRow *add_line(GmsRows *rows, const GmsLine *line)
 static void compare(GmsRows *rows)
 {
     const GmsAnalysis *analysis = rows->analysis;
-    g_autoptr(GHashTable) edited = gms_list_edited_files(analysis->diff);
+    g_autoptr(GHashTable) edited = gms_diff_list_edited_files(analysis->diff);
 
     rows->line_diff = gms_line_diff_new(analysis->diff, analysis->baseline_lines, analysis->lines);
     for (guint i = 0; i < rows->rows->len; i++) {
@@ -83,11 +81,9 @@ static void select_row(GmsSession *session, const GmsRows *rows, const GmsRow *r
 
 static double executions(const GmsRows *rows, const GmsRow *row)
 {
-    const GmsLineCount *count =
-        row->place.file ? gms_job_find_count(gms_rows_profile(rows)->job, row->place) : NULL;
-    double blocks = gms_calls_executions(rows->analysis->calls, row->place);
-
-    return count ? (double)count->executions : blocks > 0 ? blocks : NAN;
+    return gms_executions_of_line(rows->analysis->tally, rows->analysis->calls, row->place,
+                                  row->self)
+        .count;
 }
 
 static const GmsColumn *const columns[] = {

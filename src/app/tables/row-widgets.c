@@ -1,15 +1,7 @@
 #include "app/tables/row-widgets.h"
 
+#include "app/column-view.h"
 #include "app/tables/table-cell.h"
-
-static GtkWidget *list_of(GtkColumnView *view)
-{
-    GtkWidget *list = gtk_widget_get_first_child(GTK_WIDGET(view));
-
-    while (!GTK_IS_LIST_VIEW(list))
-        list = gtk_widget_get_next_sibling(list);
-    return list;
-}
 
 static guint position_of_row(GtkWidget *row)
 {
@@ -22,7 +14,7 @@ static guint position_of_row(GtkWidget *row)
 
 GtkWidget *gms_column_view_find_row(GtkColumnView *view, guint position)
 {
-    GtkWidget *row = gtk_widget_get_first_child(list_of(view));
+    GtkWidget *row = gtk_widget_get_first_child(gms_column_view_get_list(view));
 
     while (row && (position == GMS_NONE || position_of_row(row) != position))
         row = gtk_widget_get_next_sibling(row);
@@ -31,7 +23,7 @@ GtkWidget *gms_column_view_find_row(GtkColumnView *view, guint position)
 
 guint gms_column_view_position_of(GtkColumnView *view, GtkWidget *widget)
 {
-    GtkWidget *list = list_of(view);
+    GtkWidget *list = gms_column_view_get_list(view);
 
     while (widget && gtk_widget_get_parent(widget) != list)
         widget = gtk_widget_get_parent(widget);
@@ -40,7 +32,7 @@ guint gms_column_view_position_of(GtkColumnView *view, GtkWidget *widget)
 
 static void reveal(GtkColumnView *view, guint position, gboolean take_focus)
 {
-    GtkWidget *list = list_of(view);
+    GtkWidget *list = gms_column_view_get_list(view);
 
     gtk_widget_activate_action(list, "list.scroll-to-item", "u", position);
     gtk_widget_activate_action(list, "list.select-item", "(ubb)", position, FALSE, FALSE);
@@ -78,7 +70,7 @@ void gms_column_view_reveal_selected(GtkColumnView *view, GmsReveal *pending, gb
 
 void gms_column_view_prepare_to_shrink(GtkColumnView *view, guint count)
 {
-    GtkWidget *list = list_of(view);
+    GtkWidget *list = gms_column_view_get_list(view);
     guint last = position_of_row(gtk_widget_get_last_child(list));
 
     if (last != GMS_NONE && last >= count)

@@ -2,7 +2,7 @@
 
 #include <gtk/gtk.h>
 
-/* The insides of a table's column view. Before GTK 4.12 only they can scroll to or focus a row. */
+/* The widgets of a table's rows. Before GTK 4.12 only they can scroll to or focus a row. */
 
 /* A scroll that waits for the next frames. It starts zeroed, and lives as long as its view. */
 typedef struct {

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "app/column-titles.h"
+#include "app/column-view.h"
 #include "app/drawing.h"
 #include "app/tables/table-cell.h"
 #include "model/job/job.h"

@@ -1,5 +1,6 @@
 #include <glib/gi18n.h>
 
+#include "app/row-names.h"
 #include "app/tables/arrange.h"
 #include "app/tables/row-widgets.h"
 #include "app/tables/table-columns.h"
@@ -117,6 +118,7 @@ static void show_order(GmsTable *self, GmsOrder *order)
     priv->following = TRUE;
     gms_column_view_prepare_to_shrink(priv->view, order->count);
     gms_table_model_set_order(priv->model, order);
+    gms_list_rename_focused_row(priv->view);
     priv->following = FALSE;
 
     gtk_widget_set_visible(priv->scroller, order->count > 0);
@@ -251,7 +253,7 @@ static void gms_table_constructed(GObject *object)
     priv->columns =
         gms_table_columns_new(kind, priv->view, G_ACTION_MAP(priv->actions), arrange_rows, self);
     add_actions(self);
-    gms_widget_set_label(priv->view, _(kind->title));
+    gms_list_name_rows(priv->view, _(kind->title));
     if (!kind->empty_hint) {
         gtk_widget_add_css_class(GTK_WIDGET(self), "short");
         gtk_widget_set_visible(GTK_WIDGET(priv->empty_hint), FALSE);

@@ -101,6 +101,10 @@ const GmsLineChange *gms_line_diff_in_file(const GmsLineDiff *diff, const char *
 /* What the earlier side calls that file; NULL if it has no time there. */
 const char *gms_line_diff_before_file(const GmsLineDiff *diff, const char *after_file);
 
+/* The later build's source files in which some function starts on another line than it did
+ * before, as a set of interned paths. Their lines cannot be compared by number. */
+GHashTable *gms_diff_list_edited_files(const GmsDiff *diff);
+
 /* "+1.25 s", "−3.11 s" and "0.00 s"; "+12.5%". */
 GmsShortText gms_format_seconds_change(double seconds);
 GmsShortText gms_format_percent_change(double fraction);

@@ -316,6 +316,56 @@ static void test_long_file(void)
     gms_gui_close(view);
 }
 
+static GVariant *say_yes(GDBusConnection *bus, const char *sender, const char *path,
+                         const char *interface, const char *property, GError **error, gpointer data)
+{
+    return g_variant_new_boolean(TRUE);
+}
+
+static gboolean has_colored_text(gpointer view)
+{
+    GtkTextIter iter;
+    gboolean colored = FALSE;
+
+    gtk_text_buffer_get_start_iter(
+        gtk_text_view_get_buffer(GTK_TEXT_VIEW(gms_code_pane_get_code(view))), &iter);
+    do {
+        g_autoptr(GSList) tags = gtk_text_iter_get_tags(&iter);
+
+        for (GSList *tag = tags; tag && !colored; tag = tag->next)
+            g_object_get(tag->data, "foreground-set", &colored, NULL);
+    } while (!colored && gtk_text_iter_forward_to_tag_toggle(&iter, NULL));
+    return colored;
+}
+
+/* The test stands in for the accessibility service, on its own session bus. */
+static void test_screen_reader(void)
+{
+    static const GDBusInterfaceVTable status = {.get_property = say_yes};
+    g_autoptr(GDBusConnection) bus = g_bus_get_sync(G_BUS_TYPE_SESSION, NULL, NULL);
+    g_autoptr(GDBusNodeInfo) node = g_dbus_node_info_new_for_xml(
+        "<node><interface name='org.a11y.Status'>"
+        "<property name='ScreenReaderEnabled' type='b' access='read'/></interface></node>",
+        NULL);
+    g_autoptr(GmsSession) session = gms_gui_open(gms_test_load("x86_64-pie", NULL));
+    GmsCodePane *source = show(GMS_TYPE_SOURCE_VIEW, session);
+    GmsCodePane *assembly = show(GMS_TYPE_ASSEMBLY_VIEW, session);
+    gboolean gtk_is_sound = gtk_check_version(4, 16, 0) == NULL;
+
+    gms_gui_wait_until(has_colored_text(source) && has_colored_text(assembly));
+    guint object = g_dbus_connection_register_object(bus, "/org/a11y/bus", node->interfaces[0],
+                                                     &status, NULL, NULL, NULL);
+    guint name = g_bus_own_name_on_connection(bus, "org.a11y.Bus", 0, NULL, NULL, NULL, NULL);
+    gms_gui_wait_until(has_colored_text(source) == gtk_is_sound);
+    g_assert_cmpint(has_colored_text(assembly), ==, gtk_is_sound);
+
+    g_bus_unown_name(name);
+    g_dbus_connection_unregister_object(bus, object);
+    gms_gui_wait_until(has_colored_text(source));
+    gms_gui_close(source);
+    gms_gui_close(assembly);
+}
+
 static void test_editor_command(void)
 {
     g_auto(GStrv) placed = gms_editor_expand("'my editor' +%l %f:%l 5%%", "/a b;$(c)%l", 7, NULL);
@@ -403,6 +453,7 @@ int main(int argc, char **argv)
     g_test_add_func("/source/sides-differ", test_sides_differ);
     g_test_add_func("/source/line-counts", test_line_counts);
     g_test_add_func("/source/long-file", test_long_file);
+    g_test_add_func("/source/screen-reader", test_screen_reader);
     g_test_add_func("/source/editor-command", test_editor_command);
     g_test_add_func("/source/open-in-editor", test_open_in_editor);
     g_test_add_func("/assembly/instructions", test_assembly);

@@ -1,4 +1,4 @@
-#include "app/column-titles.h"
+#include "app/column-view.h"
 
 void gms_column_view_dress_last_title(GtkColumnView *view, gboolean of_numbers, const char *tooltip)
 {
@@ -9,4 +9,13 @@ void gms_column_view_dress_last_title(GtkColumnView *view, gboolean of_numbers, 
     /* This also puts the sort arrow before the title. */
     if (of_numbers)
         gtk_widget_set_direction(gtk_widget_get_first_child(title), GTK_TEXT_DIR_RTL);
+}
+
+GtkWidget *gms_column_view_get_list(GtkColumnView *view)
+{
+    GtkWidget *list = gtk_widget_get_first_child(GTK_WIDGET(view));
+
+    while (!GTK_IS_LIST_VIEW(list))
+        list = gtk_widget_get_next_sibling(list);
+    return list;
 }
