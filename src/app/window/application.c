@@ -66,6 +66,17 @@ static void apply_color_scheme(GmsApplication *self)
     adw_style_manager_set_color_scheme(adw_style_manager_get_default(), scheme);
 }
 
+/* GTK 4.8 has a button labelled by its icon, which screen readers then read as "GtkImage". */
+static gboolean unlink_icon(GSignalInvocationHint *hint, guint count, const GValue *values,
+                            gpointer data)
+{
+    gpointer widget = g_value_get_object(&values[0]);
+
+    if (GTK_IS_BUTTON(widget) && GTK_IS_IMAGE(gtk_button_get_child(widget)))
+        gtk_accessible_reset_relation(widget, GTK_ACCESSIBLE_RELATION_LABELLED_BY);
+    return TRUE;
+}
+
 static void gms_application_startup(GApplication *application)
 {
     static const GActionEntry entries[] = {
@@ -78,6 +89,9 @@ static void gms_application_startup(GApplication *application)
     G_APPLICATION_CLASS(gms_application_parent_class)->startup(application);
     gtk_source_init();
     gms_style_install();
+    g_type_class_ref(GTK_TYPE_WIDGET);
+    g_signal_add_emission_hook(g_signal_lookup("realize", GTK_TYPE_WIDGET), 0, unlink_icon, NULL,
+                               NULL);
     gtk_window_set_default_icon_name(GMS_APP_ID);
 
     g_action_map_add_action_entries(G_ACTION_MAP(application), entries, G_N_ELEMENTS(entries),

@@ -54,7 +54,9 @@ GmsWorkspace *gms_window_get_workspace(GmsWindow *self)
 {
     if (!self->workspace) {
         self->workspace = gms_workspace_new(self->session);
-        gtk_stack_add_named(self->pages, GTK_WIDGET(self->workspace), "workspace");
+        gms_widget_set_label(
+            gtk_stack_add_named(self->pages, GTK_WIDGET(self->workspace), "workspace"),
+            _("Profile"));
         gtk_widget_insert_action_group(
             GTK_WIDGET(self), "graph",
             gms_graph_view_get_actions(gms_workspace_get_graph(self->workspace)));
@@ -82,7 +84,9 @@ void gms_window_pick_ranks(GmsWindow *self)
 static void show_welcome(GmsWindow *self)
 {
     if (!gtk_stack_get_child_by_name(self->pages, "welcome"))
-        gtk_stack_add_named(self->pages, g_object_new(GMS_TYPE_WELCOME, NULL), "welcome");
+        gms_widget_set_label(
+            gtk_stack_add_named(self->pages, g_object_new(GMS_TYPE_WELCOME, NULL), "welcome"),
+            _("Welcome"));
     gtk_stack_set_visible_child_name(self->pages, "welcome");
 }
 

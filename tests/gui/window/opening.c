@@ -180,9 +180,11 @@ static void test_notices(Driver *driver, gconstpointer data)
     driver_open(driver, "mpi-before/heat @gmon.out");
     notice = gms_notices_find(driver_analysis(driver)->notices, "few-samples");
     g_assert_nonnull(notice);
-    assert_shows(driver->window, notice->cause);
+    assert_shows(driver->window,
+                 ((const GmsNotice *)driver_analysis(driver)->notices->pdata[0])->cause);
     g_assert_null(gms_gui_find_text(driver->window, notice->cure));
     gtk_menu_button_popup(gms_gui_find_id(driver->window, "counter"));
+    assert_shows(driver->window, notice->cause);
     assert_shows(driver->window, notice->cure);
 }
 

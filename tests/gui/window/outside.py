@@ -166,6 +166,10 @@ class Outside(unittest.TestCase):
     def test_keyboard_and_names(self):
         with self.start("--source-map", f"/build/src={CORPUS}/src", CORPUS / "mpi-before") as app:
             app.wait_for_text("8 ranks, 8.77 s sampled")
+            app.wait_for_text("Call graph, selected: react")
+            back = next(node for node in app.walk() if node.name == "Previous Selection")
+            relations = [relation.getRelationType() for relation in back.getRelationSet()]
+            self.assertNotIn(pyatspi.RELATION_LABELLED_BY, relations)
             xdotool("key", "ctrl+f")
             app.wait_for_text("Function Name")
             xdotool("type", "checks")
