@@ -42,13 +42,3 @@ char *gms_fit_name(const char *name, double width, GmsMeasureFunc measure, gpoin
     }
     return cut_end(name, kept);
 }
-
-static double count_characters(const char *text, gpointer data)
-{
-    return g_utf8_strlen(text, -1);
-}
-
-char *gms_fit_name_in_characters(const char *name, guint most)
-{
-    return gms_fit_name(name, most, count_characters, NULL);
-}

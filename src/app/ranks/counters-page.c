@@ -3,8 +3,8 @@
 #include <glib/gi18n.h>
 
 #include "app/ranks/number-table.h"
+#include "app/style.h"
 #include "app/widgets.h"
-#include "base/fit.h"
 #include "base/text.h"
 #include "model/job/job.h"
 
@@ -108,7 +108,7 @@ static void list_regions(GmsCountersPage *self, const char *kept)
         const char *label = job->regions[i].label;
 
         gtk_string_list_take(
-            labels, gms_fit_name_in_characters(*label ? label : _("Whole process"), LONGEST_LABEL));
+            labels, gms_fit_name_in_chars(*label ? label : _("Whole process"), LONGEST_LABEL));
         if (label == kept)
             chosen = i;
     }

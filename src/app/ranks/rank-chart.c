@@ -159,8 +159,7 @@ static void announce(GmsRankChart *self, GmsChartCell cell)
 {
     g_autofree char *text = GMS_RANK_CHART_GET_CLASS(self)->describe(self, cell);
 
-    gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
-                                   text ? text : "", -1);
+    gms_widget_set_description(self, text ? text : "");
 }
 
 static void choose(GmsRankChart *self, GmsChartCell cell)

@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "model/ranks/spread.h"
 
-#define TALLEST 180
+#define TALLEST 196
 
 /* A row's position is its rank's index. */
 struct _GmsRankList {
@@ -53,9 +53,8 @@ static void fill_row(Row *row)
     gtk_widget_set_sensitive(row->check,
                              !scope->included->has[index] || scope->included->count > 1);
     gtk_widget_set_tooltip_text(row->check, include);
-    gtk_accessible_update_property(GTK_ACCESSIBLE(row->check), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                   include, GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
-                                   gms_format_seconds(run->seconds).text, -1);
+    gms_widget_set_label(row->check, include);
+    gms_widget_set_description(row->check, gms_format_seconds(run->seconds).text);
 
     gtk_label_set_text(GTK_LABEL(row->name), name);
     gtk_label_set_text(GTK_LABEL(row->pid), run->pid >= 0 ? pid : outlier ? _("outlier") : "");

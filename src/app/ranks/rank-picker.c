@@ -89,8 +89,7 @@ static void gms_rank_picker_analysis_changed(GmsView *view, GmsAnalysis *analysi
     g_autofree char *choice = gms_choice_label(analysis);
 
     gtk_label_set_text(self->label, choice);
-    gtk_accessible_update_property(GTK_ACCESSIBLE(self->button),
-                                   GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, choice, -1);
+    gms_widget_set_description(self->button, choice);
     gtk_widget_set_visible(GTK_WIDGET(self->button), analysis->scope->profile->n_ranks > 0);
     update_actions(self, analysis->scope);
     update_popover(self);
@@ -198,8 +197,11 @@ static void stop_comparing(GSimpleAction *action, GVariant *parameter, gpointer 
 
 void gms_rank_picker_popup(GmsRankPicker *self)
 {
-    if (gtk_widget_get_mapped(GTK_WIDGET(self->button)))
-        gtk_menu_button_popup(self->button);
+    if (!gtk_widget_get_mapped(GTK_WIDGET(self->button)))
+        return;
+    gtk_menu_button_popup(self->button);
+    if (gtk_widget_get_visible(self->show_column))
+        gtk_widget_grab_focus(GTK_WIDGET(self->show_entry));
 }
 
 static void gms_rank_picker_finalize(GObject *object)

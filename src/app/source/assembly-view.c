@@ -4,6 +4,8 @@
 
 #include "app/source/pages.h"
 
+#define LONGEST_TITLE 28
+
 struct _GmsAssemblyView {
     GmsCodePane parent_instance;
 
@@ -64,8 +66,10 @@ static void page_shown(GmsCodePane *pane, const GmsPage *page)
             page->problem ? page->problem : _("The executable has no code for this function."));
         return;
     }
-    gms_code_pane_set_title(pane, gms_profile_function_short_name(profile, function),
-                            gms_profile_function_name(profile, function));
+
+    g_autofree char *title =
+        gms_fit_name_in_chars(gms_profile_function_short_name(profile, function), LONGEST_TITLE);
+    gms_code_pane_set_title(pane, title, gms_profile_function_name(profile, function));
     gms_code_notice_set_text(GMS_ASSEMBLY_VIEW(pane)->problem, page->problem);
 }
 

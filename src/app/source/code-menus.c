@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "app/source/inlining.h"
-#include "base/fit.h"
+#include "app/style.h"
 
 #define MOST_ITEMS 8
 #define LONGEST_NAME 40
@@ -11,7 +11,7 @@
 /* Menus neither ellipsize their labels nor show a lone underscore. */
 static char *menu_text(const char *name)
 {
-    g_autofree char *fitted = gms_fit_name_in_characters(name, LONGEST_NAME);
+    g_autofree char *fitted = gms_fit_name_in_chars(name, LONGEST_NAME);
     GString *text = g_string_new(fitted);
 
     g_string_replace(text, "_", "__", 0);

@@ -18,12 +18,9 @@ typedef struct {
     gboolean has_key; /* key's page is shown or on its way, for the current analysis */
     gboolean ready;   /* it is shown */
     gboolean picking; /* the selection is being set from here */
-    GCancellable *loading;
 } GmsCodePanePrivate;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE(GmsCodePane, gms_code_pane, GMS_TYPE_VIEW)
-
-enum { PROP_BUSY = 1 };
 
 const GmsPage *gms_code_pane_get_page(GmsCodePane *self)
 {
@@ -78,7 +75,6 @@ static void on_page_shown(GmsCodePane *self)
     /* A hidden pane may be behind the session, and catches up when it is shown. */
     if (page->analysis == gms_session_get_analysis(gms_view_get_session(self)))
         reveal_selection(self);
-    g_object_notify(G_OBJECT(self), "busy");
 }
 
 typedef struct {
@@ -114,9 +110,11 @@ static void on_loaded(gpointer self, gpointer loading)
     gms_code_view_show_page(priv->code, g_steal_pointer(&((Loading *)loading)->page));
 }
 
-static void drop_page(GmsCodePanePrivate *priv)
+static void drop_page(GmsCodePane *self)
 {
-    gms_work_stop(&priv->loading);
+    GmsCodePanePrivate *priv = gms_code_pane_get_instance_private(self);
+
+    gms_view_stop_work(self);
     gms_code_view_cancel(priv->code);
     priv->has_key = priv->ready = FALSE;
 }
@@ -131,15 +129,14 @@ void gms_code_pane_show(GmsCodePane *self, GmsPageKey key)
         reveal_selection(self);
         return;
     }
-    drop_page(priv);
+    drop_page(self);
     priv->key = key;
     priv->has_key = TRUE;
 
     Loading loading = {GMS_CODE_PANE_GET_CLASS(self)->make_page,
-                       gms_analysis_ref(gms_view_get_analysis(GMS_VIEW(self))),
+                       gms_analysis_ref(gms_view_get_analysis(self)),
                        g_settings_get_strv(gms_settings_get(), "source-maps"), key, NULL};
-    gms_work_start(&priv->loading, &work, self, g_memdup2(&loading, sizeof loading));
-    g_object_notify(G_OBJECT(self), "busy");
+    gms_view_start_work(self, &work, g_memdup2(&loading, sizeof loading));
 }
 
 void gms_code_pane_show_status(GmsCodePane *self, const char *title, const char *description)
@@ -147,17 +144,16 @@ void gms_code_pane_show_status(GmsCodePane *self, const char *title, const char 
     GmsCodePanePrivate *priv = gms_code_pane_get_instance_private(self);
     g_autofree char *markup = g_markup_escape_text(description, -1);
 
-    drop_page(priv);
+    drop_page(self);
     turn_to(priv, NULL);
     gms_code_pane_set_title(self, NULL, NULL);
     adw_status_page_set_title(priv->status, title);
     adw_status_page_set_description(priv->status, markup);
-    g_object_notify(G_OBJECT(self), "busy");
 }
 
 static void gms_code_pane_analysis_changed(GmsView *view, GmsAnalysis *analysis, gboolean fresh)
 {
-    drop_page(gms_code_pane_get_instance_private(GMS_CODE_PANE(view)));
+    drop_page(GMS_CODE_PANE(view));
 }
 
 static void gms_code_pane_selection_changed(GmsView *view, const GmsSelection *selection)
@@ -172,9 +168,9 @@ static void gms_code_pane_selection_changed(GmsView *view, const GmsSelection *s
 void gms_code_pane_refresh(GmsCodePane *self)
 {
     gms_view_catch_up(GMS_VIEW(self));
-    if (!gms_view_get_analysis(GMS_VIEW(self)))
+    if (!gms_view_get_analysis(self))
         return;
-    drop_page(gms_code_pane_get_instance_private(self));
+    drop_page(self);
     gms_code_pane_selection_changed(GMS_VIEW(self),
                                     gms_session_get_selection(gms_view_get_session(self)));
 }
@@ -245,19 +241,12 @@ GtkWidget *gms_code_pane_get_header(GmsCodePane *self)
     return priv->header;
 }
 
-static void gms_code_pane_get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
-{
-    GmsCodePanePrivate *priv = gms_code_pane_get_instance_private(GMS_CODE_PANE(object));
-
-    g_value_set_boolean(value, priv->has_key && !priv->ready);
-}
-
 static void gms_code_pane_dispose(GObject *object)
 {
     GmsCodePanePrivate *priv = gms_code_pane_get_instance_private(GMS_CODE_PANE(object));
 
     if (priv->actions) {
-        drop_page(priv);
+        gms_code_view_cancel(priv->code);
         /* The header may outlive the pane. */
         gtk_widget_insert_action_group(priv->header, "code", NULL);
         gtk_menu_button_set_create_popup_func(priv->title_button, NULL, NULL, NULL);
@@ -271,15 +260,10 @@ static void gms_code_pane_class_init(GmsCodePaneClass *class)
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     GmsViewClass *view_class = GMS_VIEW_CLASS(class);
 
-    G_OBJECT_CLASS(class)->get_property = gms_code_pane_get_property;
     G_OBJECT_CLASS(class)->dispose = gms_code_pane_dispose;
     view_class->analysis_changed = gms_code_pane_analysis_changed;
     view_class->selection_changed = gms_code_pane_selection_changed;
     view_class->style_changed = gms_code_pane_style_changed;
-
-    g_object_class_install_property(
-        G_OBJECT_CLASS(class), PROP_BUSY,
-        g_param_spec_boolean("busy", NULL, NULL, FALSE, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));
 
     g_type_ensure(GMS_TYPE_CODE_VIEW);
     gtk_widget_class_set_template_from_resource(widget_class,

@@ -7,7 +7,6 @@
 /* What the source and assembly views share: a code view or else a status, notices above it, a
  * header for the window to place, and the links between its rows and the selection.
  *
- * Properties: "busy" (a page is on its way).
  * Actions: those of code-actions.h, as "code". */
 #define GMS_TYPE_CODE_PANE (gms_code_pane_get_type())
 G_DECLARE_DERIVABLE_TYPE(GmsCodePane, gms_code_pane, GMS, CODE_PANE, GmsView)

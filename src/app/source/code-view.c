@@ -7,6 +7,7 @@
 #include "app/source/heat-gutter.h"
 #include "app/source/page-buffer.h"
 #include "app/source/screen-reader.h"
+#include "app/widgets.h"
 #include "graph/palette.h"
 
 #define MOST_LEADS_IN_HINT 3
@@ -174,8 +175,7 @@ static void set_current(GmsCodeView *self, guint32 row)
     g_autofree char *times = note ? gms_note_explain(self->page, note) : g_strdup("");
 
     self->row = row;
-    gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, times,
-                                   -1);
+    gms_widget_set_description(self, times);
     redraw(self);
 }
 

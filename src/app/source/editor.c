@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "app/view.h"
+#include "app/settings.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "model/sources.h"
@@ -77,8 +77,7 @@ static gboolean open_as_text(const char *path, GError **error)
     if (editor)
         return g_app_info_launch(editor, &(GList){.data = file}, NULL, error);
     g_set_error_literal(error, GMS_ERROR, GMS_ERROR_UNSUPPORTED,
-                        _("No application is set to open text files. Set an editor command in "
-                          "the main menu."));
+                        _("No application is set to open text files."));
     return FALSE;
 }
 
@@ -115,8 +114,12 @@ static void on_opened(GObject *source, GAsyncResult *result, gpointer data)
     g_autoptr(GmsSession) session = data;
     g_autoptr(GError) error = NULL;
 
-    if (!g_task_propagate_boolean(G_TASK(result), &error))
-        gms_session_tell(session, "%s", error->message);
+    if (g_task_propagate_boolean(G_TASK(result), &error))
+        return;
+    gms_session_tell(session, "%s", error->message);
+    /* The file was there, so the editor is at fault. */
+    if (!g_error_matches(error, GMS_ERROR, GMS_ERROR_IO))
+        gms_session_request(session, GMS_REQUEST_CHOOSE_EDITOR);
 }
 
 void gms_editor_open(GmsSession *session, GmsProfile *profile, GmsPlace place)

@@ -20,7 +20,7 @@ G_DEFINE_FINAL_TYPE(GmsSourceView, gms_source_view, GMS_TYPE_CODE_PANE)
 
 static void explain_absence(GmsCodePane *pane, const GmsSelection *selection)
 {
-    const GmsProfile *profile = gms_view_get_analysis(GMS_VIEW(pane))->scope->profile;
+    const GmsProfile *profile = gms_view_get_analysis(pane)->scope->profile;
     guint32 function =
         selection->kind == GMS_SELECTED_ARC ? selection->caller : selection->function;
     const GmsModule *module =
@@ -86,7 +86,7 @@ void gms_source_view_locate(GmsSourceView *self, const char *found)
 
     g_autofree char *map = gms_source_learn_map(page->file, found);
     if (!g_utf8_validate(map, -1, NULL)) {
-        gms_session_tell(gms_view_get_session(GMS_VIEW(self)),
+        gms_session_tell(gms_view_get_session(self),
                          _("This folder cannot be remembered, since its name is not valid UTF-8."));
         return;
     }

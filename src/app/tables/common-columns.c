@@ -45,16 +45,20 @@ GmsLabel gms_row_place(const GmsRows *rows, const GmsRow *row)
     return (GmsLabel){gms_path_tail(row->place.file), row->place.file, row->place.line, GMS_NONE};
 }
 
-static double change(const GmsRows *rows, const GmsRow *row)
+static double change_seconds(const GmsRows *rows, const GmsRow *row)
 {
     return !row->change ? NAN : row->change->significant ? row->change->seconds : 0;
 }
 
 static double change_fraction(const GmsRows *rows, const GmsRow *row)
 {
-    if (!row->change || (row->change->significant && row->change->before_seconds == 0))
+    const GmsChange *change = row->change;
+
+    if (!change || (change->before_seconds == 0 && change->after_seconds == 0))
         return NAN;
-    return row->change->significant ? row->change->fraction : 0;
+    if (!change->significant)
+        return 0;
+    return change->before_seconds > 0 ? change->fraction : NAN;
 }
 
 static double before(const GmsRows *rows, const GmsRow *row)
@@ -116,7 +120,7 @@ const GmsColumn gms_column_change = {
     .tooltip = N_("The change in self time from the baseline. A change within the sampling noise "
                   "is dimmed. Lines of a file that was edited cannot be compared."),
     .type = GMS_COLUMN_SECONDS_CHANGE,
-    .number = change,
+    .number = change_seconds,
     .needs = GMS_NEEDS_BASELINE,
     .shown = GMS_SHOWN_COMPARING,
 };

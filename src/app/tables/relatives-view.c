@@ -3,7 +3,6 @@
 #include <glib/gi18n.h>
 
 #include "app/tables/relatives-tables.h"
-#include "base/fit.h"
 
 /* In characters, in the title. */
 #define LONGEST_NAME 46
@@ -50,7 +49,7 @@ static void show_subject(GmsRelativesView *self, const GmsProfile *profile, guin
     }
 
     const char *short_name = gms_profile_function_short_name(profile, subject);
-    g_autofree char *fitted = gms_fit_name_in_characters(short_name, LONGEST_NAME);
+    g_autofree char *fitted = gms_fit_name_in_chars(short_name, LONGEST_NAME);
     /* Translators: %s is a function's name. The text is markup. */
     g_autofree char *title = g_markup_printf_escaped(_("Callers and callees of <b>%s</b>"), fitted);
     gtk_label_set_markup(self->title, title);

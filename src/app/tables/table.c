@@ -20,16 +20,15 @@ typedef struct {
 
     char *search;
     guint32 subject;
-    GmsRows *rows;           /* NULL while they are out of date */
-    GCancellable *arranging; /* NULL unless busy */
-    gboolean following;      /* the model's selection is being set, and not by the user */
-    gboolean wants_first;    /* to select the first row once they are arranged */
+    GmsRows *rows;        /* NULL while they are out of date */
+    gboolean following;   /* the model's selection is being set, and not by the user */
+    gboolean wants_first; /* to select the first row once they are arranged */
     GmsReveal reveal;
 } GmsTablePrivate;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE(GmsTable, gms_table, GMS_TYPE_VIEW)
 
-enum { PROP_SEARCH = 1, PROP_BUSY, N_PROPS };
+enum { PROP_SEARCH = 1, N_PROPS };
 static GParamSpec *properties[N_PROPS];
 
 static const GmsTableKind *kind_of(GmsTable *self)
@@ -148,7 +147,6 @@ static void on_arranged(gpointer table, gpointer data)
     show_order(table, g_steal_pointer(&arrangement->order));
     if (priv->wants_first)
         gms_table_select_first(table);
-    g_object_notify_by_pspec(table, properties[PROP_BUSY]);
 }
 
 static void arrange_rows(gpointer table)
@@ -169,8 +167,7 @@ static void arrange_rows(gpointer table)
                             : gms_rows_new(analysis, priv->subject, g_variant_get_boolean(option));
     arrangement->search = g_strdup(priv->search);
     arrangement->sort = gms_table_columns_get_sort(priv->columns, &arrangement->reversed);
-    gms_work_start(&priv->arranging, &work, table, arrangement);
-    g_object_notify_by_pspec(table, properties[PROP_BUSY]);
+    gms_view_start_work(table, &work, arrangement);
 }
 
 static void list_rows(GmsTable *self)
@@ -268,10 +265,7 @@ static void gms_table_get_property(GObject *object, guint id, GValue *value, GPa
 {
     GmsTablePrivate *priv = gms_table_get_instance_private(GMS_TABLE(object));
 
-    if (id == PROP_SEARCH)
-        g_value_set_string(value, priv->search);
-    else
-        g_value_set_boolean(value, priv->arranging != NULL);
+    g_value_set_string(value, priv->search);
 }
 
 static void gms_table_set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
@@ -283,7 +277,6 @@ static void gms_table_dispose(GObject *object)
 {
     GmsTablePrivate *priv = gms_table_get_instance_private(GMS_TABLE(object));
 
-    gms_work_stop(&priv->arranging);
     g_clear_pointer(&priv->columns, gms_table_columns_free);
     g_clear_pointer(&priv->rows, gms_rows_unref);
     G_OBJECT_CLASS(gms_table_parent_class)->dispose(object);
@@ -317,8 +310,6 @@ static void gms_table_class_init(GmsTableClass *class)
     properties[PROP_SEARCH] =
         g_param_spec_string("search", NULL, NULL, "",
                             G_PARAM_READWRITE | G_PARAM_EXPLICIT_NOTIFY | G_PARAM_STATIC_STRINGS);
-    properties[PROP_BUSY] =
-        g_param_spec_boolean("busy", NULL, NULL, FALSE, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
     g_object_class_install_properties(object_class, N_PROPS, properties);
 
     gtk_widget_class_set_template_from_resource(widget_class, "/org/gmonscope/Gmonscope/table.ui");
@@ -376,7 +367,7 @@ void gms_table_select_first(GmsTable *self)
 {
     GmsTablePrivate *priv = gms_table_get_instance_private(self);
 
-    priv->wants_first = priv->arranging != NULL;
+    priv->wants_first = gms_view_is_busy(self);
     if (priv->wants_first || !gms_table_model_get_row(priv->model, 0))
         return;
     gms_table_model_select(priv->model, 0);

@@ -6,7 +6,7 @@ typedef struct _GmsTableKind GmsTableKind;
 
 /* A table of the analysis that sorts, searches and follows the selection.
  *
- * Properties: "search" (text that rows must contain), "busy" (rows are being prepared).
+ * Property: "search" (text that rows must contain).
  * Actions: table.copy-row, table.copy-all, table.export and one table.column-ID per column. */
 #define GMS_TYPE_TABLE (gms_table_get_type())
 G_DECLARE_DERIVABLE_TYPE(GmsTable, gms_table, GMS, TABLE, GmsView)

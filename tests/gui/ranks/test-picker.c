@@ -121,7 +121,7 @@ static void test_one_rank(void)
     g_assert_null(gms_gui_find_text(picker, "Sum"));
     g_signal_connect_swapped(gms_view_get_session(GMS_VIEW(picker)), "request",
                              G_CALLBACK(note_request), &request);
-    click(picker, "Another Run");
+    click(picker, "An Earlier Run");
     g_assert_cmpint(request, ==, GMS_REQUEST_CHOOSE_BASELINE_FILES);
     put_away(picker);
 }

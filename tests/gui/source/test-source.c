@@ -12,7 +12,8 @@
 
 static void wait_for_page(gpointer view)
 {
-    gms_gui_wait_until(!gms_session_is_busy(gms_view_get_session(view)) && !gms_gui_is_busy(view));
+    gms_gui_wait_until(!gms_session_is_busy(gms_view_get_session(view)) &&
+                       gms_code_pane_get_page(view));
     gms_gui_settle(view);
 }
 
@@ -228,7 +229,7 @@ static void test_newer_and_shorter_source(void)
 static void test_no_debug_information(void)
 {
     g_autoptr(GmsSession) session = gms_gui_open(gms_test_load("x86_64-nodebug", NULL));
-    GmsCodePane *view = show(GMS_TYPE_SOURCE_VIEW, session);
+    GmsCodePane *view = gms_gui_show(GMS_TYPE_SOURCE_VIEW, session, 540, 340);
 
     g_assert_nonnull(gms_gui_find_text(view, "Compile routes with -g"));
     gms_gui_shoot(view, "source-nodebug");
