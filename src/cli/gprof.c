@@ -4,7 +4,6 @@
 #include <glib/gi18n.h>
 
 #include "base/error.h"
-#include "base/file.h"
 #include "cli/commands.h"
 #include "model/sum.h"
 #include "model/trust.h"
@@ -189,20 +188,11 @@ static gboolean parse(Request *request, GStrv words, GError **error)
     return TRUE;
 }
 
-static gboolean is_program(const char *path)
-{
-    guint8 head[GMS_KIND_GLANCE_BYTES];
-    guint64 file_size;
-    gssize size = gms_file_read_head(path, head, sizeof head, &file_size);
-
-    return size > 0 && gms_kind_of(head, size, file_size) == GMS_KIND_PROGRAM;
-}
-
 static GmsTally *load(GmsInvocation *invocation, const char *const *files, GError **error)
 {
     const char *usual[] = {files[0] ? files[0] : "a.out", "gmon.out", NULL};
 
-    if (!files[0] || (!files[1] && is_program(files[0])))
+    if (!files[0] || (!files[1] && gms_kind_is_program(files[0])))
         files = usual;
     return gms_invocation_tally_of(invocation, files, error);
 }

@@ -4,6 +4,7 @@
 #include <glib/gi18n.h>
 
 #include "base/bytes.h"
+#include "base/file.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "formats/gmon.h"
@@ -55,6 +56,15 @@ GmsKind gms_kind_of(const guint8 *head, gsize head_size, guint64 file_size)
     if (kind == GMS_KIND_UNKNOWN)
         kind = gms_job_kind_of(head, head_size);
     return kind == GMS_KIND_UNKNOWN && archive ? GMS_KIND_ARCHIVE : kind;
+}
+
+gboolean gms_kind_is_program(const char *path)
+{
+    guint8 head[GMS_KIND_GLANCE_BYTES];
+    guint64 file_size;
+    gssize size = gms_file_read_head(path, head, sizeof head, &file_size);
+
+    return size > 0 && gms_kind_of(head, size, file_size) == GMS_KIND_PROGRAM;
 }
 
 gboolean gms_kind_is_object(const guint8 *head, gsize head_size)

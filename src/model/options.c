@@ -93,6 +93,6 @@ gboolean gms_options_finish(GmsOptions *options, GError **error)
     make_absolute(options->debug_dirs);
     make_absolute(options->module_dirs);
 
-    g_autoptr(GmsRankSet) checked = gms_rank_set_parse(NULL, options->ranks, error);
+    g_autoptr(GmsRankSet) checked = gms_rank_set_parse_among(NULL, 0, NULL, options->ranks, error);
     return checked != NULL;
 }

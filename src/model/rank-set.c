@@ -68,20 +68,27 @@ static gboolean parse_item(const char *item, guint64 *first, guint64 *last)
     return !ends[1] || !*g_strstrip(ends[1]) || (parse_rank(ends[1], last) && *last >= *first);
 }
 
-static gboolean add_item(GmsRankSet *set, const GmsProfile *profile, const char *item,
-                         GError **error)
+typedef struct {
+    const guint32 *numbers;
+    const char *name;
+    GmsRankSet *set;
+} Choice;
+
+static gboolean add_item(const Choice *choice, const char *item, GError **error)
 {
+    GmsRankSet *set = choice->set;
     guint64 first = 0, last = 0;
     gboolean any = FALSE;
 
     if (!parse_item(item, &first, &last)) {
         g_autofree char *shown = gms_text_clean(item);
+
         g_set_error(error, GMS_ERROR, GMS_ERROR_USAGE,
                     _("“%s” is not a rank or a range of ranks; write them as in 1-4,6"), shown);
         return FALSE;
     }
     for (guint32 i = 0; i < set->size; i++) {
-        if (profile->runs[i].rank >= first && profile->runs[i].rank <= last) {
+        if (choice->numbers[i] >= first && choice->numbers[i] <= last) {
             gms_rank_set_put(set, i, TRUE);
             any = TRUE;
         }
@@ -90,26 +97,33 @@ static gboolean add_item(GmsRankSet *set, const GmsProfile *profile, const char 
     if (any || set->size == 0)
         return TRUE;
 
-    g_autoptr(GmsRankSet) all = gms_rank_set_new(set->size, TRUE);
-    g_autofree char *present = gms_rank_set_to_text(profile, all, 8);
-    return gms_fail(error, GMS_ERROR_INVALID, profile->name,
+    g_autofree char *present = gms_ids_to_text(choice->numbers, set->size, 8);
+    return gms_fail(error, GMS_ERROR_INVALID, choice->name,
                     /* Translators: the second %s is a list such as “0-7, 9”. */
                     ngettext("there is no rank %s; the only rank is %s",
                              "there is no rank %s; the ranks are %s", set->size),
                     item, present);
 }
 
+GmsRankSet *gms_rank_set_parse_among(const guint32 *numbers, guint32 count, const char *name,
+                                     const char *text, GError **error)
+{
+    g_autoptr(GmsRankSet) set = gms_rank_set_new(count, text == NULL);
+    g_auto(GStrv) items = text ? g_strsplit(*text ? text : " ", ",", -1) : NULL;
+
+    for (char **item = items; item && *item; item++)
+        if (!add_item(&(Choice){numbers, name, set}, g_strstrip(*item), error))
+            return NULL;
+    return g_steal_pointer(&set);
+}
+
 GmsRankSet *gms_rank_set_parse(const GmsProfile *profile, const char *text, GError **error)
 {
-    g_autoptr(GmsRankSet) set = gms_rank_set_new(profile ? profile->n_ranks : 0, text == NULL);
+    g_autofree guint32 *numbers = gms_ids_new(profile->n_ranks);
 
-    if (text) {
-        g_auto(GStrv) items = g_strsplit(*text ? text : " ", ",", -1);
-        for (char **item = items; *item; item++)
-            if (!add_item(set, profile, g_strstrip(*item), error))
-                return NULL;
-    }
-    return g_steal_pointer(&set);
+    for (guint32 i = 0; i < profile->n_ranks; i++)
+        numbers[i] = profile->runs[i].rank;
+    return gms_rank_set_parse_among(numbers, profile->n_ranks, profile->name, text, error);
 }
 
 char *gms_rank_set_to_text(const GmsProfile *profile, const GmsRankSet *set, guint most_items)

@@ -20,8 +20,11 @@ gboolean gms_rank_set_counts_run(const GmsRankSet *set, guint32 run);
 guint32 gms_rank_set_first(const GmsRankSet *set);
 
 /* Reads rank numbers such as "1-4,6" or "1-"; NULL stands for all. Bad syntax is GMS_ERROR_USAGE,
- * and an item that matches no rank GMS_ERROR_INVALID. Without a profile it checks the syntax. */
+ * and an item that matches no rank GMS_ERROR_INVALID.  */
 GmsRankSet *gms_rank_set_parse(const GmsProfile *profile, const char *text, GError **error);
+/* The same among ascending numbers, of what messages call name. With none it checks the syntax. */
+GmsRankSet *gms_rank_set_parse_among(const guint32 *numbers, guint32 count, const char *name,
+                                     const char *text, GError **error);
 /* "1-4, 6, 7", ending in "…" past most_items items; 0 lists all. */
 char *gms_rank_set_to_text(const GmsProfile *profile, const GmsRankSet *set, guint most_items);
 

@@ -15,32 +15,31 @@ static void clear_stack(gpointer stack)
     g_free(((GmsStack *)stack)->ranks);
 }
 
-static int compare_runs(gconstpointer a, gconstpointer b)
+static int compare_ranks(gconstpointer a, gconstpointer b)
 {
-    return GMS_COMPARE(((const GmsRun *)a)->rank, ((const GmsRun *)b)->rank);
+    return GMS_COMPARE(*(const guint32 *)a, *(const guint32 *)b);
 }
 
-/* Empty GmsRuns, by rank, for the ranks that left a core file. */
+/* The numbers of the ranks that left a core file, ascending. */
 static GArray *list_ranks(const GmsStacks *stacks)
 {
-    GArray *runs = g_array_new(FALSE, FALSE, sizeof(GmsRun));
+    GArray *ranks = g_array_new(FALSE, FALSE, sizeof(guint32));
     g_autoptr(GHashTable) seen = g_hash_table_new(g_int_hash, g_int_equal);
 
     for (const GmsStack *stack = stacks->stacks; stack < stacks->stacks + stacks->n_stacks; stack++)
         for (guint32 i = 0; i < stack->n_ranks; i++)
             if (g_hash_table_add(seen, &stack->ranks[i]))
-                g_array_append_vals(runs, &(GmsRun){.rank = stack->ranks[i]}, 1);
-    g_array_sort(runs, compare_runs);
-    return runs;
+                g_array_append_val(ranks, stack->ranks[i]);
+    g_array_sort(ranks, compare_ranks);
+    return ranks;
 }
 
 GArray *gms_stacks_choose(const GmsProfile *profile, const char *text, GError **error)
 {
     const GmsStacks *stacks = profile->job->stacks;
-    g_autoptr(GArray) runs = list_ranks(stacks);
-    const GmsProfile crashed = {
-        .name = profile->name, .n_ranks = runs->len, .runs = (GmsRun *)runs->data};
-    g_autoptr(GmsRankSet) wanted = gms_rank_set_parse(&crashed, text, error);
+    g_autoptr(GArray) ranks = list_ranks(stacks);
+    g_autoptr(GmsRankSet) wanted = gms_rank_set_parse_among((const guint32 *)(void *)ranks->data,
+                                                            ranks->len, profile->name, text, error);
 
     if (!wanted)
         return NULL;
@@ -53,9 +52,13 @@ GArray *gms_stacks_choose(const GmsProfile *profile, const char *text, GError **
 
         part.ranks = g_new(guint32, whole->n_ranks);
         part.n_ranks = 0;
-        for (guint32 r = 0; r < whole->n_ranks; r++)
-            if (wanted->has[gms_profile_find_rank(&crashed, whole->ranks[r])])
+        for (guint32 r = 0; r < whole->n_ranks; r++) {
+            guint index;
+
+            if (g_array_binary_search(ranks, &whole->ranks[r], compare_ranks, &index) &&
+                wanted->has[index])
                 part.ranks[part.n_ranks++] = whole->ranks[r];
+        }
         /* Threads are not counted by rank. */
         if (part.n_ranks < whole->n_ranks)
             part.n_threads = 0;

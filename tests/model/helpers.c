@@ -1,23 +1,9 @@
 #include "model/helpers.h"
 
-GmsProfile *try_load(const char *folder, const char *names, const GmsOptions *options,
-                     GError **error)
-{
-    g_auto(GStrv) paths = g_strsplit(names, " ", -1);
-
-    for (char **path = paths; *path; path++) {
-        g_autofree char *name = *path;
-        *path = g_canonicalize_filename(name, folder);
-    }
-    return gms_profile_load((const char *const *)paths, options, NULL, error);
-}
-
 GmsTally *load_tally(const char *folder, const char *names)
 {
-    g_autoptr(GError) error = NULL;
-    g_autoptr(GmsProfile) profile = try_load(folder, names, NULL, &error);
+    g_autoptr(GmsProfile) profile = gms_test_load_in(folder, names, NULL, NULL);
 
-    g_assert_no_error(error);
     return gms_tally_new(profile, NULL, GMS_COMBINE_SUM);
 }
 
@@ -26,7 +12,7 @@ void assert_refused(const char *folder, const char *names, int code, const char 
 {
     g_autoptr(GError) error = NULL;
 
-    g_assert_null(try_load(folder, names, NULL, &error));
+    g_assert_null(gms_test_load_in(folder, names, NULL, &error));
     g_test_message("%s", error->message);
     g_assert_error(error, GMS_ERROR, code);
     g_assert_nonnull(strstr(error->message, file));

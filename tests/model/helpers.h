@@ -6,9 +6,6 @@
 #include "support/profiles.h"
 #include "support/support.h"
 
-/* Loads names, separated by spaces, from folder. options and error may be NULL. */
-GmsProfile *try_load(const char *folder, const char *names, const GmsOptions *options,
-                     GError **error);
 /* The sum of all ranks of what must load. */
 GmsTally *load_tally(const char *folder, const char *names);
 /* Loading must fail with code, and with both texts in the message. */

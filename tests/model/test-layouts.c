@@ -121,7 +121,8 @@ static void test_several_histograms(Fixture *fixture, gconstpointer name)
 
     g_autoptr(GmsOptions) options = gms_options_new();
     options->rate = 50;
-    g_autoptr(GmsProfile) overridden = try_load(fixture->folder, "routes made", options, NULL);
+    g_autoptr(GmsProfile) overridden =
+        gms_test_load_in(fixture->folder, "routes made", options, NULL);
     g_assert_cmpfloat_with_epsilon(overridden->runs[0].seconds, 4 * original->seconds, 1e-9);
 }
 

@@ -23,7 +23,7 @@ static void test_mismatches(void)
 
     g_autoptr(GmsOptions) options = gms_options_new();
     options->force = TRUE;
-    g_autoptr(GmsProfile) forced = try_load(corpus, pairs[1][0], options, NULL);
+    g_autoptr(GmsProfile) forced = gms_test_load_in(corpus, pairs[1][0], options, NULL);
     g_assert_nonnull(gms_notices_find(forced->notices, "mismatch"));
 }
 
@@ -67,7 +67,7 @@ static void test_finding_the_executable(void)
     options->known_executables = g_new0(char *, 3);
     options->known_executables[0] = g_build_filename(folder, "a-newer-build", NULL);
     options->known_executables[1] = g_build_filename(folder, "heat", NULL);
-    g_autoptr(GmsProfile) remembered = try_load(folder, "far/a/b/c", options, NULL);
+    g_autoptr(GmsProfile) remembered = gms_test_load_in(folder, "far/a/b/c", options, NULL);
     g_assert_cmpstr(remembered->name, ==, "heat");
 
     g_free(gms_test_run(folder, "rm heat"));

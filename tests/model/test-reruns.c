@@ -39,7 +39,8 @@ static void test_forced_and_saved_runs_stay(void)
 {
     g_autofree char *folder = run_twice(by_rank, "10:05");
     g_autofree char *archive = g_build_filename(folder, "all.gmonscope", NULL);
-    g_autoptr(GmsProfile) forced = try_load(folder, ".", &(GmsOptions){.force = TRUE}, NULL);
+    g_autoptr(GmsProfile) forced =
+        gms_test_load_in(folder, ".", &(GmsOptions){.force = TRUE}, NULL);
 
     g_assert_cmpuint(forced->n_ranks, ==, 4);
     /* As an archive saved without force holds them. */
@@ -94,12 +95,12 @@ static void test_changed_code(void)
     options->known_executables = g_new0(char *, 2);
     options->known_executables[0] = g_build_filename(folder, "heat", NULL);
 
-    g_autoptr(GmsProfile) profile = try_load(folder, ".", options, NULL);
+    g_autoptr(GmsProfile) profile = gms_test_load_in(folder, ".", options, NULL);
     g_assert_cmpuint(profile->n_ranks, ==, 4);
     g_assert_nonnull(strstr(gms_notices_find(profile->notices, "skipped-file")->cause, "4 files"));
 
     g_free(gms_test_copy("corpus/mpi-after/heat", folder, "heat"));
-    g_assert_null(try_load(folder, ".", options, &error));
+    g_assert_null(gms_test_load_in(folder, ".", options, &error));
     g_assert_error(error, GMS_ERROR, GMS_ERROR_MISMATCH);
 }
 

@@ -124,7 +124,7 @@ static void test_library(void)
     g_autoptr(GmsOptions) options = gms_options_new();
     options->module_dirs = g_new0(char *, 2);
     options->module_dirs[0] = g_build_filename(folder, "far", NULL);
-    g_autoptr(GmsProfile) alone = try_load(folder, "libspin.so.profile", options, NULL);
+    g_autoptr(GmsProfile) alone = gms_test_load_in(folder, "libspin.so.profile", options, NULL);
     g_assert_cmpstr(alone->name, ==, "libspin.so");
     g_assert_cmpuint(alone->runs[0].samples, ==, tally->profile->runs[1].samples);
 }

@@ -16,7 +16,7 @@ static void test_finding(void)
     g_autofree char *folder = copy_case("mpi-before");
     g_autofree char *moved = gms_test_write(folder, "far/away/heat/react.c", "int a;", -1);
     g_autoptr(GmsOptions) options = gms_options_new();
-    g_autoptr(GmsProfile) profile = try_load(folder, ".", NULL, NULL);
+    g_autoptr(GmsProfile) profile = gms_test_load_in(folder, ".", NULL, NULL);
 
     g_free(gms_test_write(folder, "far/away/react.c", "int b;", -1));
     g_free(gms_test_write(folder, "far/away/fields/main.cpp", "int c;", -1));
@@ -35,7 +35,7 @@ static void test_finding(void)
 
     options->source_dirs = g_new0(char *, 2);
     options->source_dirs[0] = g_build_filename(folder, "far/away", NULL);
-    g_autoptr(GmsProfile) with_folder = try_load(folder, ".", options, NULL);
+    g_autoptr(GmsProfile) with_folder = gms_test_load_in(folder, ".", options, NULL);
     assert_found(with_folder, NULL, RECORDED, "heat/react.c");
 
     g_free(gms_test_write(folder, "react.c", "int d;", -1));
@@ -45,7 +45,7 @@ static void test_finding(void)
 static void test_loading(void)
 {
     g_autofree char *folder = copy_case("mpi-before");
-    g_autoptr(GmsProfile) profile = try_load(folder, ".", NULL, NULL);
+    g_autoptr(GmsProfile) profile = gms_test_load_in(folder, ".", NULL, NULL);
 
     g_free(gms_test_write(folder, "react.c",
                           "/* Gr\xf6\xdf"

@@ -45,6 +45,24 @@ GmsProfile *gms_test_load(const char *path, ...)
     return profile;
 }
 
+GmsProfile *gms_test_load_in(const char *folder, const char *names, const GmsOptions *options,
+                             GError **error)
+{
+    g_auto(GStrv) paths = g_strsplit(names, " ", -1);
+    g_autoptr(GError) unexpected = NULL;
+
+    for (char **path = paths; folder && *path; path++) {
+        g_autofree char *name = *path;
+
+        *path = g_canonicalize_filename(name, folder);
+    }
+
+    GmsProfile *profile =
+        gms_profile_load((const char *const *)paths, options, NULL, error ? error : &unexpected);
+    g_assert_no_error(unexpected);
+    return profile;
+}
+
 guint32 gms_test_function(const GmsProfile *profile, const char *name)
 {
     const char *colon = strchr(name, ':');

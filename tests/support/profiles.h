@@ -6,6 +6,11 @@
  * The corpus's sources are found. */
 GmsProfile *gms_test_load(const char *path, ...) G_GNUC_NULL_TERMINATED;
 
+/* Loads names, separated by spaces, from folder, or as they are if that is NULL. options may be
+ * NULL. Without error it must succeed. */
+GmsProfile *gms_test_load_in(const char *folder, const char *names, const GmsOptions *options,
+                             GError **error);
+
 /* The first function with this short name, which must exist. "score.c:mix" names the file too. */
 guint32 gms_test_function(const GmsProfile *profile, const char *name);
 

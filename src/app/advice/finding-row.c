@@ -62,10 +62,7 @@ GtkWidget *gms_finding_row_new(const GmsFinding *finding)
     gtk_widget_set_visible(self->gauge, is_advice);
     gtk_widget_set_visible(GTK_WIDGET(self->icon), !is_advice);
     if (is_advice) {
-        /* Translators: %s is a time. */
-        g_autofree char *saving = g_strdup_printf(_("Saves at most %s"),
-                                                  gms_format_seconds(finding->saving_seconds).text);
-        set_text(self->saving, saving);
+        set_text(self->saving, finding->saving_label);
         gtk_widget_set_tooltip_text(GTK_WIDGET(self->saving), finding->saving);
         gtk_widget_set_tooltip_text(self->gauge, finding->saving);
     } else if (finding->kind == GMS_FINDING_WARNING) {

@@ -1,6 +1,5 @@
 #include "model/load/nearby.h"
 
-#include "base/file.h"
 #include "base/text.h"
 
 /* A search that finds nothing must still end soon, even beside /usr/bin. */
@@ -12,15 +11,6 @@ typedef struct {
     GPtrArray *programs;
     guint opened;
 } Search;
-
-static gboolean is_program(const char *path)
-{
-    guint8 head[GMS_KIND_GLANCE_BYTES];
-    guint64 file_size;
-    gssize size = gms_file_read_head(path, head, sizeof head, &file_size);
-
-    return size > 0 && gms_kind_of(head, size, file_size) == GMS_KIND_PROGRAM;
-}
 
 static int compare_paths(gconstpointer a, gconstpointer b)
 {
@@ -45,7 +35,7 @@ static void search_folder(Search *search, const char *base, const char *relative
         if (search->opened++ >= MOST_FILES_OPENED ||
             search->programs->len + found->len >= MOST_PROGRAMS)
             break;
-        if (is_program(path))
+        if (gms_kind_is_program(path))
             g_ptr_array_add(found, g_steal_pointer(&path));
     }
     g_ptr_array_sort(found, compare_paths);

@@ -20,14 +20,6 @@ static guint32 number_of(const GmsProfile *profile, guint32 index)
     return profile->runs[index].rank;
 }
 
-static void set_balance_saving(GmsFinding *finding, const GmsSpread *spread, double seconds)
-{
-    gms_finding_set_saving(
-        finding,
-        _("Perfect balance could save at most %s, which is %s of the slowest rank’s time."),
-        seconds, spread->whole.max);
-}
-
 /* Returns the function that it blames, or GMS_NONE. */
 static guint32 advise_on_imbalance(GPtrArray *findings, const GmsSpread *spread)
 {
@@ -64,7 +56,7 @@ static guint32 advise_on_imbalance(GPtrArray *findings, const GmsSpread *spread)
     }
     finding->function = rank->blame;
     finding->index = rank->index;
-    set_balance_saving(finding, spread, spread->whole.saving);
+    gms_finding_set_saving(finding, GMS_OF_SLOWEST_RANK, spread->whole.saving, spread->whole.max);
     return rank->blame;
 }
 
@@ -119,7 +111,7 @@ static void advise_on_uneven_functions(GPtrArray *findings, const GmsSpread *spr
                                    : add_uneven_function(findings, spread, name, stats);
         finding->function = function;
         finding->index = stats->slowest;
-        set_balance_saving(finding, spread, stats->saving);
+        gms_finding_set_saving(finding, GMS_OF_SLOWEST_RANK, stats->saving, spread->whole.max);
     }
 }
 
@@ -150,12 +142,6 @@ static Waits measure_waits(const GmsJob *job, const GmsRankSet *ranks)
     return waits;
 }
 
-static void set_elapsed_saving(GmsFinding *finding, const Waits *waits, double seconds)
-{
-    gms_finding_set_saving(finding, _("It could save at most %s, which is %s of the elapsed time."),
-                           seconds, waits->elapsed);
-}
-
 static void advise_on_waiting(GPtrArray *findings, const GmsSpread *spread, const Waits *waits)
 {
     double saving = waits->mpi - waits->least_mpi;
@@ -179,7 +165,7 @@ static void advise_on_waiting(GPtrArray *findings, const GmsSpread *spread, cons
         gms_format_seconds(waits->mpi + saving / (waits->count - 1)).text);
     finding->function = seen ? rank->blame : GMS_NONE;
     finding->index = rank->index;
-    set_elapsed_saving(finding, waits, saving);
+    gms_finding_set_saving(finding, GMS_OF_ELAPSED_TIME, saving, waits->elapsed);
 }
 
 static void advise_on_elapsed_time(GPtrArray *findings, const Waits *waits)
@@ -194,7 +180,7 @@ static void advise_on_elapsed_time(GPtrArray *findings, const Waits *waits)
         finding->evidence = g_strdup_printf(
             _("Even the rank that waits least spent %s of %s in MPI."),
             gms_format_seconds(waits->least_mpi).text, gms_format_seconds(waits->elapsed).text);
-        set_elapsed_saving(finding, waits, waits->least_mpi);
+        gms_finding_set_saving(finding, GMS_OF_ELAPSED_TIME, waits->least_mpi, waits->elapsed);
     }
     if (waits->unseen >= UNSEEN_SHARE * waits->elapsed) {
         GmsFinding *finding = gms_findings_add(
@@ -206,7 +192,7 @@ static void advise_on_elapsed_time(GPtrArray *findings, const Waits *waits)
         finding->evidence = g_strdup_printf(
             _("On average, %s of a rank’s %s was neither sampled nor spent in MPI."),
             gms_format_seconds(waits->unseen).text, gms_format_seconds(waits->elapsed).text);
-        set_elapsed_saving(finding, waits, waits->unseen);
+        gms_finding_set_saving(finding, GMS_OF_ELAPSED_TIME, waits->unseen, waits->elapsed);
     }
 }
 

@@ -36,8 +36,10 @@ static gboolean is_own_code(const GmsTally *tally, guint32 function)
 
 static void set_saving(GmsFinding *finding, const GmsTally *tally, double seconds)
 {
-    gms_finding_set_saving(finding, _("It could save at most %s, which is %s of the sampled time."),
-                           seconds, tally->seconds);
+    gboolean summed = tally->combine == GMS_COMBINE_SUM && tally->ranks->count > 1;
+
+    gms_finding_set_saving(finding, summed ? GMS_OF_SUMMED_RANKS : GMS_OF_SAMPLED_TIME, seconds,
+                           tally->seconds);
 }
 
 static gboolean is_hot_line(const GmsTally *tally, const GmsLine *line)
@@ -60,11 +62,12 @@ static void advise_on_lines(GPtrArray *findings, const GmsTally *tally, const Gm
               "divisions and scattered memory access, and check that it is vectorised."),
             _("Line %u of %s takes %s of the time"), line->place.line, file,
             gms_format_percent(gms_tally_share(tally, line->self_seconds)).text);
-        finding->evidence = g_strdup_printf(
-            ngettext("Of %s sample, %s fell on this line of %s.",
-                     "Of %s samples, %s fell on this line of %s.", tally->samples),
-            gms_format_count(tally->samples).text, gms_format_count(round(line->self_samples)).text,
-            gms_profile_function_short_name(tally->profile, line->function));
+        finding->evidence =
+            g_strdup_printf(ngettext("This line of %s has %s of %s sample.",
+                                     "This line of %s has %s of the %s samples.", tally->samples),
+                            gms_profile_function_short_name(tally->profile, line->function),
+                            gms_format_count(round(line->self_samples)).text,
+                            gms_format_count(tally->samples).text);
         finding->function = line->function;
         finding->place = line->place;
         set_saving(finding, tally, line->self_seconds);
@@ -91,10 +94,10 @@ static void advise_on_functions(GPtrArray *findings, const GmsTally *tally, cons
             _("%s takes %s of the time"), gms_profile_function_short_name(tally->profile, function),
             gms_format_percent(gms_tally_share(tally, numbers->self_seconds)).text);
         finding->evidence =
-            g_strdup_printf(ngettext("Of %s sample, %s fell in its own code.",
-                                     "Of %s samples, %s fell in its own code.", tally->samples),
-                            gms_format_count(tally->samples).text,
-                            gms_format_count(round(numbers->self_samples)).text);
+            g_strdup_printf(ngettext("Its own code has %s of %s sample.",
+                                     "Its own code has %s of the %s samples.", tally->samples),
+                            gms_format_count(round(numbers->self_samples)).text,
+                            gms_format_count(tally->samples).text);
         finding->function = function;
         set_saving(finding, tally, numbers->self_seconds);
     }
@@ -107,10 +110,12 @@ static void advise_on_tiny_functions(GPtrArray *findings, const GmsTally *tally)
     for (guint32 i = 0, found = 0; i < tally->n_active && found < GMS_MOST_OF_A_KIND; i++) {
         guint32 function = tally->active[i];
         const GmsFunctionTally *numbers = &tally->functions[function];
-        double calls = numbers->calls + numbers->recursive_calls;
+        double calls = numbers->calls;
+        /* Recursion cannot be inlined away, and a short call may be that of a long function. */
+        gboolean recurses = numbers->recursive_calls > 0 || numbers->cycle != GMS_NONE;
         if (!surely_reaches(tally, numbers->self_seconds, TINY_FUNCTION_SHARE))
             return;
-        if (calls < many || numbers->total_seconds > TINY_CALL_SECONDS * calls ||
+        if (recurses || calls < many || numbers->total_seconds > TINY_CALL_SECONDS * calls ||
             !is_own_code(tally, function))
             continue;
 
@@ -146,11 +151,10 @@ static void advise_on_cycles(GPtrArray *findings, const GmsTally *tally)
             _("Cycle %u takes %s of the time"), i + 1,
             gms_format_percent(gms_tally_share(tally, cycle->self_seconds)).text);
         finding->evidence = g_strdup_printf(
-            ngettext("%u function calls itself in a ring, %s times in all. The hottest is %s.",
-                     "%u functions call each other in a ring, %s times in all. The hottest is %s.",
+            ngettext("%u function calls itself in a ring, and the hottest is %s.",
+                     "%u functions call each other in a ring, and the hottest is %s.",
                      cycle->n_members),
-            cycle->n_members, gms_format_count(round(cycle->inner_calls)).text,
-            gms_profile_function_short_name(tally->profile, cycle->members[0]));
+            cycle->n_members, gms_profile_function_short_name(tally->profile, cycle->members[0]));
         finding->function = cycle->members[0];
         set_saving(finding, tally, cycle->self_seconds);
         found++;

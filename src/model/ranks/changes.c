@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "model/ranks/noise.h"
+#include "model/ranks/statistics.h"
 
 /* No machine's jitter moves every rank the same way by this much. */
 #define PLAIN_CHANGE 0.25

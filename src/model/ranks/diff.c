@@ -1,11 +1,11 @@
 #include "model/ranks/diff.h"
 
-#include <glib/gi18n.h>
 #include <math.h>
 
 #include "base/sort.h"
 #include "model/counterparts.h"
 #include "model/ranks/changes.h"
+#include "model/ranks/diff-text.h"
 #include "model/ranks/jitter.h"
 
 GmsCombine gms_diff_fair_combine(guint32 n_before_ranks, guint32 n_after_ranks, GmsCombine wanted)
@@ -134,81 +134,6 @@ static void sort_rows(GmsDiff *diff)
         diff->rows[i] = unsorted[keyed[i].id];
 }
 
-static char *tell_whole(const GmsChange *whole)
-{
-    GmsShortText before = gms_format_seconds(whole->before_seconds);
-    GmsShortText after = gms_format_seconds(whole->after_seconds);
-    GmsShortText percent = gms_format_percent(fabs(whole->fraction));
-
-    if (!whole->significant)
-        return g_strdup_printf(_("Sampled time went from %s to %s, which is within the noise."),
-                               before.text, after.text);
-    if (whole->before_seconds <= 0)
-        return g_strdup_printf(_("Sampled time rose from %s to %s."), before.text, after.text);
-    return g_strdup_printf(whole->seconds < 0 ? _("Sampled time fell by %s, from %s to %s.")
-                                              : _("Sampled time rose by %s, from %s to %s."),
-                           percent.text, before.text, after.text);
-}
-
-static char *tell_functions(const GmsDiff *diff)
-{
-    if (diff->n_significant == 0)
-        return g_strdup(_("No function changed significantly."));
-
-    guint32 function;
-    const GmsProfile *profile = gms_diff_row_function(diff, diff->rows, &function);
-    const char *name = gms_profile_function_short_name(profile, function);
-    GmsShortText change = gms_format_seconds_change(diff->rows->self.seconds);
-    if (diff->n_significant == 1)
-        return g_strdup_printf(_("Only %s changed significantly, by %s."), name, change.text);
-    return g_strdup_printf(ngettext("%u function changed significantly, above all %s, by %s.",
-                                    "%u functions changed significantly, above all %s, by %s.",
-                                    diff->n_significant),
-                           diff->n_significant, name, change.text);
-}
-
-static char *tell_method(const GmsDiff *diff)
-{
-    guint32 n_before = diff->before->ranks->count, n_after = diff->after->ranks->count;
-    double before = gms_ranks_quantum(diff->before->profile, diff->before->ranks);
-    double after = gms_ranks_quantum(diff->after->profile, diff->after->ranks);
-    gboolean means = diff->after->combine == GMS_COMBINE_MEAN;
-    GString *text = g_string_new(NULL);
-
-    if (n_before != n_after)
-        g_string_printf(text,
-                        means ? _("The numbers of ranks differ (%u before, %u after), so times and "
-                                  "calls are means per rank.")
-                              : _("The numbers of ranks differ (%u before, %u after), and times "
-                                  "and calls are their sums."),
-                        n_before, n_after);
-    else if (n_after > 1)
-        g_string_printf(text,
-                        means ? ngettext("Each side is the mean of %u rank.",
-                                         "Each side is the mean of %u ranks.", n_after)
-                              : ngettext("Each side is the sum of %u rank.",
-                                         "Each side is the sum of %u ranks.", n_after),
-                        n_after);
-    if (before > 0 && after > 0 && fabs(before / after - 1) > 1e-6)
-        g_string_append_printf(g_string_append_c(text, ' '),
-                               _("The sampling rates differ (%s Hz before, %s Hz after), so "
-                                 "samples were turned into seconds first."),
-                               gms_format_count(1 / before).text, gms_format_count(1 / after).text);
-    if (!diff->same_build)
-        g_string_append_printf(text, " %s", _("Functions are matched by name and file."));
-
-    const char *noise = _("A change is significant if sampling noise cannot explain it, given "
-                          "how many functions were tested.");
-    if (diff->paired)
-        noise = _("A change is significant if neither sampling noise nor the spread of each rank’s "
-                  "own change can explain it, given how many functions were tested.");
-    else if (MAX(n_before, n_after) > 1)
-        noise = _("A change is significant if neither sampling noise nor the spread between ranks "
-                  "can explain it, given how many functions were tested.");
-    g_string_append_printf(text, " %s", noise);
-    return g_strchug(g_string_free(text, FALSE));
-}
-
 GmsDiff *gms_diff_new(GmsTally *before, GmsTally *after)
 {
     GmsDiff *diff = g_atomic_rc_box_new0(GmsDiff);
@@ -229,10 +154,8 @@ GmsDiff *gms_diff_new(GmsTally *before, GmsTally *after)
     sort_rows(diff);
     index_rows(diff);
 
-    g_autofree char *whole = tell_whole(&diff->whole);
-    g_autofree char *functions = tell_functions(diff);
-    diff->headline = g_strjoin(" ", whole, functions, NULL);
-    diff->method = tell_method(diff);
+    diff->headline = gms_diff_tell_headline(diff);
+    diff->method = gms_diff_tell_method(diff);
     return diff;
 }
 
@@ -282,37 +205,4 @@ const GmsProfile *gms_diff_row_function(const GmsDiff *diff, const GmsDiffRow *r
 {
     *function = row->after != GMS_NONE ? row->after : row->before;
     return row->after != GMS_NONE ? diff->after->profile : diff->before->profile;
-}
-
-static GmsShortText with_sign(double value, GmsShortText size)
-{
-    GmsShortText text;
-
-    g_snprintf(text.text, sizeof text.text, "%s%s",
-               value > 0   ? "+"
-               : value < 0 ? "−"
-                           : "",
-               size.text);
-    return text;
-}
-
-GmsShortText gms_format_seconds_change(double seconds)
-{
-    return with_sign(seconds, gms_format_seconds(fabs(seconds)));
-}
-
-GmsShortText gms_format_percent_change(double fraction)
-{
-    return with_sign(fraction, gms_format_percent(fabs(fraction)));
-}
-
-char *gms_change_explain(const GmsChange *change)
-{
-    return g_strdup_printf(change->significant
-                               /* Translators: both %s are times. */
-                               ? _("From %s to %s, which is beyond the sampling noise.")
-                               /* Translators: both %s are times. */
-                               : _("From %s to %s, which is within the sampling noise."),
-                           gms_format_seconds(change->before_seconds).text,
-                           gms_format_seconds(change->after_seconds).text);
 }

@@ -16,6 +16,9 @@ typedef struct {
     double color;                     /* for gms_change_color(); 0 unless significant */
 } GmsChange;
 
+/* A sentence with both times, and whether noise can explain the difference. */
+char *gms_change_explain(const GmsChange *change);
+
 typedef enum {
     GMS_DIFF_KEPT,
     GMS_DIFF_NEW,      /* only the later build has it, or only the later ranks call it */
@@ -44,7 +47,7 @@ struct _GmsDiff {
     GmsDiffRow *rows; /* significant ones first, by size of change; then hottest first */
     guint32 n_significant;
 
-    /* "Sampled time fell by 35.5%, from 8.77 s to 5.66 s. The largest change is in react: …" */
+    /* "Sampled time fell by 35.5%, from 8.77 s to 5.66 s. Only react changed …" */
     char *headline;
     char *method; /* whole sentences: how the sides were made comparable, and what noise is */
 
@@ -92,8 +95,7 @@ typedef struct {
 GmsLineDiff *gms_line_diff_new(const GmsDiff *diff, const GmsLines *before, const GmsLines *after);
 void gms_line_diff_free(GmsLineDiff *diff);
 
-/* By a place of that side. NULL if neither side has time there. */
-const GmsLineChange *gms_line_diff_find_before(const GmsLineDiff *diff, GmsPlace place);
+/* By a place of the later side. NULL if neither side has time there. */
 const GmsLineChange *gms_line_diff_find_after(const GmsLineDiff *diff, GmsPlace place);
 /* The lines of a file of the later side, by number. */
 const GmsLineChange *gms_line_diff_in_file(const GmsLineDiff *diff, const char *after_file,
@@ -104,12 +106,6 @@ const char *gms_line_diff_before_file(const GmsLineDiff *diff, const char *after
 /* The later build's source files in which some function starts on another line than it did
  * before, as a set of interned paths. Their lines cannot be compared by number. */
 GHashTable *gms_diff_list_edited_files(const GmsDiff *diff);
-
-/* "+1.25 s", "−3.11 s" and "0.00 s"; "+12.5%". */
-GmsShortText gms_format_seconds_change(double seconds);
-GmsShortText gms_format_percent_change(double fraction);
-/* A sentence with both times, and whether noise can explain the difference. */
-char *gms_change_explain(const GmsChange *change);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GmsDiff, gms_diff_unref)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GmsLineDiff, gms_line_diff_free)

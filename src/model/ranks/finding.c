@@ -12,6 +12,7 @@ static void free_finding(gpointer data)
     g_free(finding->evidence);
     g_free(finding->next_step);
     g_free(finding->saving);
+    g_free(finding->saving_label);
     g_free(finding);
 }
 
@@ -88,10 +89,28 @@ void gms_findings_add_notice(GPtrArray *findings, const GmsNotice *notice)
     finding->function = notice->function;
 }
 
-void gms_finding_set_saving(GmsFinding *finding, const char *sentence, double seconds, double whole)
+void gms_finding_set_saving(GmsFinding *finding, GmsSavingBasis basis, double seconds, double whole)
 {
+    static const struct {
+        const char *label, *sentence;
+    } texts[] = {
+        /* Translators: in these, the first %s is a time, and any second a percentage. */
+        [GMS_OF_SAMPLED_TIME] = {N_("Saves at most %s"),
+                                 N_("It could save at most %s, which is %s of the sampled time.")},
+        [GMS_OF_SUMMED_RANKS] =
+            {N_("Saves at most %s over all ranks"),
+             N_("It could save at most %s over all ranks, which is %s of the sampled time.")},
+        [GMS_OF_SLOWEST_RANK] =
+            {N_("Saves the slowest rank at most %s"),
+             N_("Perfect balance could save at most %s, which is %s of the slowest rank’s time.")},
+        [GMS_OF_ELAPSED_TIME] = {N_("Saves at most %s of elapsed time"),
+                                 N_("It could save at most %s, which is %s of the elapsed time.")},
+    };
+    GmsShortText time = gms_format_seconds(seconds);
+
     finding->saving_seconds = seconds;
     finding->saving_share = MIN(seconds / whole, 1);
-    finding->saving = g_strdup_printf(sentence, gms_format_seconds(seconds).text,
+    finding->saving_label = g_strdup_printf(_(texts[basis].label), time.text);
+    finding->saving = g_strdup_printf(_(texts[basis].sentence), time.text,
                                       gms_format_percent(finding->saving_share).text);
 }

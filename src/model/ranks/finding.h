@@ -13,8 +13,15 @@ GPtrArray *gms_findings_new(void);
 GmsFinding *gms_findings_add(GPtrArray *findings, const char *id, const char *next_step,
                              const char *title_format, ...) G_GNUC_PRINTF(4, 5);
 void gms_findings_add_notice(GPtrArray *findings, const GmsNotice *notice);
-/* sentence is a translated format that takes the seconds, and then their share of whole. */
-void gms_finding_set_saving(GmsFinding *finding, const char *sentence, double seconds,
+/* The time that a saving is a part of. */
+typedef enum {
+    GMS_OF_SAMPLED_TIME,
+    GMS_OF_SUMMED_RANKS,
+    GMS_OF_SLOWEST_RANK,
+    GMS_OF_ELAPSED_TIME,
+} GmsSavingBasis;
+
+void gms_finding_set_saving(GmsFinding *finding, GmsSavingBasis basis, double seconds,
                             double whole);
 
 /* The rules about ranks and MPI. spread may be NULL. */

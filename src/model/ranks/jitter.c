@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/ids.h"
-#include "model/ranks/noise.h"
+#include "model/ranks/statistics.h"
 #include "model/ranks/times.h"
 
 #define MOST_FUNCTIONS 32

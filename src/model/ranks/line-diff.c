@@ -135,11 +135,6 @@ void gms_line_diff_free(GmsLineDiff *diff)
     g_free(diff);
 }
 
-const GmsLineChange *gms_line_diff_find_before(const GmsLineDiff *diff, GmsPlace place)
-{
-    return find_line(diff, diff->before_files, place);
-}
-
 const GmsLineChange *gms_line_diff_find_after(const GmsLineDiff *diff, GmsPlace place)
 {
     return find_line(diff, diff->after_files, place);

@@ -2,6 +2,7 @@ core_sources += files(
   'advice-ranks.c',
   'advice.c',
   'changes.c',
+  'diff-text.c',
   'diff.c',
   'finding.c',
   'groups.c',
@@ -10,5 +11,6 @@ core_sources += files(
   'line-diff.c',
   'noise.c',
   'spread.c',
+  'statistics.c',
   'times.c',
 )

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/sort.h"
+#include "model/ranks/statistics.h"
 
 /* Below this many samples a rank, the chi-squared test raises false alarms. */
 #define LEAST_SAMPLES_FOR_CHI_SQUARED 5

@@ -7,6 +7,7 @@
 #include "gui/harness.h"
 #include "model/ranks/noise.h"
 #include "model/ranks/spread.h"
+#include "model/ranks/statistics.h"
 
 #define FRAMES 60
 

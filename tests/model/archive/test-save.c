@@ -11,21 +11,9 @@
 
 #define COPY_HEAT "mkdir run; cp $C/mpi-before/heat $C/mpi-before/gmon.out.? run\n"
 
-static GmsProfile *try_to_load(const char *paths, GmsOptions *options, GError **error)
+static GmsProfile *load(const char *paths, const GmsOptions *options)
 {
-    g_auto(GStrv) list = g_strsplit(paths, " ", -1);
-    g_autoptr(GmsOptions) defaults = gms_options_new();
-
-    return gms_profile_load((const char *const *)list, options ? options : defaults, NULL, error);
-}
-
-static GmsProfile *load(const char *paths, GmsOptions *options)
-{
-    g_autoptr(GError) error = NULL;
-    GmsProfile *profile = try_to_load(paths, options, &error);
-
-    g_assert_no_error(error);
-    return profile;
+    return gms_test_load_in(NULL, paths, options, NULL);
 }
 
 /* The sources are those of the corpus. */
@@ -254,7 +242,7 @@ static void test_other_builds_do_not_merge(void)
     prepare("");
     save_paths("../corpus/mpi-before", "a.gmonscope");
     save_paths("../corpus/mpi-after", "b.gmonscope");
-    g_assert_null(try_to_load("a.gmonscope b.gmonscope", NULL, &error));
+    g_assert_null(gms_test_load_in(NULL, "a.gmonscope b.gmonscope", NULL, &error));
     g_assert_error(error, GMS_ERROR, GMS_ERROR_TWO_BUILDS);
 }
 

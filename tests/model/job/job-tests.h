@@ -2,9 +2,6 @@
 
 #include "model/job/job.h"
 
-/* Loads the files in folder whose names are in a list such as "program gmon.out"; "." is all. */
-GmsProfile *load_from(const char *folder, const char *names, const GmsOptions *options,
-                      GError **error);
 /* Some notice of profile has this id, and text in its cause. */
 void assert_notice(const GmsProfile *profile, const char *id, const char *text);
 

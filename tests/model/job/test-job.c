@@ -6,24 +6,6 @@
 #include "support/profiles.h"
 #include "support/support.h"
 
-GmsProfile *load_from(const char *folder, const char *names, const GmsOptions *options,
-                      GError **error)
-{
-    g_autoptr(GmsOptions) defaults = gms_options_new();
-    g_auto(GStrv) paths = g_strsplit(names, " ", -1);
-
-    for (GStrv path = paths; *path; path++) {
-        g_autofree char *name = *path;
-        *path = g_canonicalize_filename(name, folder);
-    }
-
-    g_autoptr(GError) unexpected = NULL;
-    GmsProfile *profile = gms_profile_load((const char *const *)paths, options ? options : defaults,
-                                           NULL, error ? error : &unexpected);
-    g_assert_no_error(unexpected);
-    return profile;
-}
-
 void assert_notice(const GmsProfile *profile, const char *id, const char *text)
 {
     for (guint i = 0; i < profile->notices->len; i++) {
@@ -80,13 +62,14 @@ static void test_table_fills_gaps(void)
     g_autofree char *folder = make_job(3);
 
     add_sample(folder, "mpi/mp_profiler", "pasted-7.txt");
-    g_autoptr(GmsProfile) profile = load_from(folder, ".", NULL, NULL);
+    g_autoptr(GmsProfile) profile = gms_test_load_in(folder, ".", NULL, NULL);
     g_assert_cmpfloat(profile->job->mpi[0].elapsed_seconds, ==, 9.125);
     g_assert_cmpstr(profile->job->mpi[0].routines[0].name, ==, "MPI_Allreduce");
     g_assert_cmpuint(profile->job->mpi[2].n_routines, ==, 0);
     g_assert_cmpfloat(profile->job->mpi[2].unseen_seconds, ==, 9.25 - 0.5 - 3);
 
-    g_autoptr(GmsProfile) one = load_from(folder, "program gmon.out.1 pasted-7.txt", NULL, NULL);
+    g_autoptr(GmsProfile) one =
+        gms_test_load_in(folder, "program gmon.out.1 pasted-7.txt", NULL, NULL);
     g_assert_cmpfloat(gms_job_get_mpi(one->job, 0)->mpi_seconds, ==, 3.25);
 }
 
@@ -98,12 +81,12 @@ static void test_several_jobs(void)
     add_sample(folder, "mpi/mpitrace", "mpi_profile.200.0");
     g_free(gms_test_run(folder, "sed s/9.125/7.125/ mpi_profile.100.0 > mpi_profile.300.0 && "
                                 "touch -t 202001010000 mpi_profile.300.0"));
-    g_autoptr(GmsProfile) profile = load_from(folder, ".", NULL, NULL);
+    g_autoptr(GmsProfile) profile = gms_test_load_in(folder, ".", NULL, NULL);
     g_assert_cmpfloat(profile->job->mpi[0].elapsed_seconds, ==, 9.125);
     g_assert_cmpuint(g_hash_table_size(profile->job->unused), ==, 2);
     assert_notice(profile, "several-jobs", "job 100");
 
-    g_autoptr(GmsProfile) chosen = load_from(folder, ". mpi_profile.300.0", NULL, NULL);
+    g_autoptr(GmsProfile) chosen = gms_test_load_in(folder, ". mpi_profile.300.0", NULL, NULL);
     g_assert_cmpfloat(chosen->job->mpi[0].elapsed_seconds, ==, 7.125);
 }
 
@@ -114,14 +97,14 @@ static void test_process_ids(void)
     g_free(gms_test_run(folder, "for r in 0 1 2; do mv gmon.out.$r prof.7420$r; done"));
     add_sample(folder, "mpi/mp_profiler", "mpi_profile.74200.0");
     add_sample(folder, "counters/perf", "perf.74202");
-    g_autoptr(GmsProfile) profile = load_from(folder, ".", NULL, NULL);
+    g_autoptr(GmsProfile) profile = gms_test_load_in(folder, ".", NULL, NULL);
     g_assert_cmpfloat(profile->job->mpi[1].mpi_seconds, ==, 3.25);
     g_assert_cmpfloat(profile->job->regions[0].metrics[2 * GMS_N_METRICS + GMS_METRIC_IPC], ==,
                       1.5);
     assert_notice(profile, "job-ranks-guessed", "order");
 
     g_free(gms_test_run(folder, "rm prof.74200"));
-    g_autoptr(GmsProfile) fewer = load_from(folder, ".", NULL, NULL);
+    g_autoptr(GmsProfile) fewer = gms_test_load_in(folder, ".", NULL, NULL);
     g_assert_false(fewer->job->has_mpi);
     assert_notice(fewer, "job-file-skipped", "had 3 ranks");
 }
@@ -133,11 +116,11 @@ static void test_bad_file(void)
 
     add_sample(folder, "mpi/mp_profiler", "mpi_profile.0");
     g_free(gms_test_run(folder, "head -n 8 mpi_profile.0 > mpi_profile.1"));
-    g_autoptr(GmsProfile) profile = load_from(folder, ". mpi_profile.1", NULL, NULL);
+    g_autoptr(GmsProfile) profile = gms_test_load_in(folder, ". mpi_profile.1", NULL, NULL);
     g_assert_true(profile->job->has_mpi);
     assert_notice(profile, "job-file-skipped", "mpi_profile.1:8: ");
 
-    g_assert_null(load_from(folder, "program gmon.out.1 mpi_profile.1", NULL, &error));
+    g_assert_null(gms_test_load_in(folder, "program gmon.out.1 mpi_profile.1", NULL, &error));
     g_assert_error(error, GMS_ERROR, GMS_ERROR_INVALID);
     g_assert_nonnull(strstr(error->message, "mpi_profile.1:8: "));
 }
@@ -149,7 +132,7 @@ static void test_perf(void)
     add_sample(folder, "counters/perf", "rank1/perf.csv");
     add_sample(folder, "counters/perf", "perf.csv");
     g_autoptr(GmsProfile) profile =
-        load_from(folder, "program gmon.out.0 gmon.out.1 rank1/perf.csv", NULL, NULL);
+        gms_test_load_in(folder, "program gmon.out.0 gmon.out.1 rank1/perf.csv", NULL, NULL);
     const GmsCounterRegion *region = &profile->job->regions[0];
     const double *values = region->values + region->n_counters;
     const double *metrics = region->metrics + GMS_N_METRICS;
@@ -167,7 +150,8 @@ static void test_perf(void)
     /* A number in the folder's name is no rank unless the name says so. */
     g_free(gms_test_run(folder, "mkdir run1 && mv perf.csv run1"));
     g_autoptr(GError) error = NULL;
-    g_assert_null(load_from(folder, "program gmon.out.0 gmon.out.1 run1/perf.csv", NULL, &error));
+    g_assert_null(
+        gms_test_load_in(folder, "program gmon.out.0 gmon.out.1 run1/perf.csv", NULL, &error));
     g_assert_nonnull(strstr(error->message, "has a rank"));
 }
 
@@ -178,7 +162,7 @@ static void test_hpm(void)
     add_sample(folder, "counters/hpm-job", "hpm_job_summary.77.0");
     add_sample(folder, "counters/hpm-process", "hpm_process_summary.77.2");
     add_sample(folder, "counters/libhpm", "perfhpm0001.5120");
-    g_autoptr(GmsProfile) profile = load_from(folder, ".", NULL, NULL);
+    g_autoptr(GmsProfile) profile = gms_test_load_in(folder, ".", NULL, NULL);
     const GmsCounterRegion *all = profile->job->regions, *loop = all + 1, *solve = all + 2,
                            *halo = all + 3;
 

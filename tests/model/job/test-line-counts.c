@@ -47,7 +47,7 @@ static gint64 count_at(const GmsProfile *profile, const char *function, guint32 
 
 static void assert_counts(const char *folder, const char *names, gint64 n_runs)
 {
-    g_autoptr(GmsProfile) profile = load_from(folder, names, NULL, NULL);
+    g_autoptr(GmsProfile) profile = gms_test_load_in(folder, names, NULL, NULL);
 
     g_assert_cmpuint(profile->notices->len, ==, 0);
     g_assert_cmpint(count_at(profile, "main", 5), ==, 7 * n_runs);
@@ -86,7 +86,7 @@ static void test_data_for_each_rank(void)
     assert_counts(folder, "program gmon.out main.gcno util.gcno one two", 2);
 
     g_autoptr(GmsProfile) profile =
-        load_from(folder, "program gmon.out main.gcno util.gcno one two", NULL, NULL);
+        gms_test_load_in(folder, "program gmon.out main.gcno util.gcno one two", NULL, NULL);
     g_autofree char *saved = g_build_filename(folder, "saved", NULL);
     for (guint i = 0; i < profile->job->gcov_outputs->len; i++) {
         const GmsGcovOutput *output = profile->job->gcov_outputs->pdata[i];
@@ -102,7 +102,7 @@ static void assert_refused(const char *folder, const char *tool, const char *tex
     g_autoptr(GError) error = NULL;
 
     options->gcov_tool = g_strdup(tool);
-    g_assert_null(load_from(folder, "program gmon.out main.gcda", options, &error));
+    g_assert_null(gms_test_load_in(folder, "program gmon.out main.gcda", options, &error));
     g_test_message("%s", error->message);
     g_assert_nonnull(strstr(error->message, "main.gcda: "));
     g_assert_nonnull(strstr(error->message, text));

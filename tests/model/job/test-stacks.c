@@ -19,7 +19,7 @@ static void assert_frame(const GmsStackFrame *frame, const char *name, guint32 l
 static void test_odd_rank(void)
 {
     g_autofree char *folder = make_crashed_job(2000, 1234);
-    g_autoptr(GmsProfile) profile = load_from(folder, "crash cores", NULL, NULL);
+    g_autoptr(GmsProfile) profile = gms_test_load_in(folder, "crash cores", NULL, NULL);
     const GmsStacks *stacks = profile->job->stacks;
     const GmsStack *odd = &stacks->stacks[0], *rest = &stacks->stacks[1];
 
@@ -61,7 +61,7 @@ static void test_threads_and_bad_files(void)
     g_free(gms_test_run(folder, "cd cores && grep -v -e FAULT -e While core.0 > idle && "
                                 "cat idle idle >> core.0 && rm idle && cp core.2 core.2.copy && "
                                 "head -n 6 core.1 > core.9"));
-    g_autoptr(GmsProfile) profile = load_from(folder, "crash cores gmon.out", NULL, NULL);
+    g_autoptr(GmsProfile) profile = gms_test_load_in(folder, "crash cores gmon.out", NULL, NULL);
     const GmsStack *idle = &profile->job->stacks->stacks[2];
     g_assert_cmpuint(profile->job->stacks->n_ranks, ==, 3);
     g_assert_false(idle->first_thread);
@@ -70,17 +70,17 @@ static void test_threads_and_bad_files(void)
     assert_notice(profile, "job-file-skipped", "rank 2 has a core file already");
     assert_notice(profile, "job-file-skipped", "core.9:6: ");
 
-    g_assert_null(load_from(folder, "crash cores/core.9", NULL, &error));
+    g_assert_null(gms_test_load_in(folder, "crash cores/core.9", NULL, &error));
     g_assert_nonnull(strstr(error->message, "core.9:6: "));
     g_clear_error(&error);
 
     g_free(gms_test_run(folder, "sed -i 's/cells = n;/cells = n; cells = n;/' crash.c && "
                                 "cc -g -pg -no-pie crash.c -o crash"));
-    g_autoptr(GmsProfile) rebuilt = load_from(folder, "crash cores", NULL, NULL);
+    g_autoptr(GmsProfile) rebuilt = gms_test_load_in(folder, "crash cores", NULL, NULL);
     assert_notice(rebuilt, "stacks-mismatch", "rebuilt");
 
     g_free(gms_test_copy("fuzz/seeds/core-file/blue-gene-l", folder, "other/core.0"));
-    g_assert_null(load_from(folder, "crash other", NULL, &error));
+    g_assert_null(gms_test_load_in(folder, "crash other", NULL, &error));
     g_assert_error(error, GMS_ERROR, GMS_ERROR_MISMATCH);
 }
 

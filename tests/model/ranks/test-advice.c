@@ -54,6 +54,8 @@ static void test_ranks_of_corpus(void)
     assert_names(analysis, "single-rank-work", "checksum");
     g_assert_cmpuint(find(analysis, "single-rank-work")->index, ==, 0);
     assert_names(analysis, "hot-function", "react");
+    g_assert_cmpstr(find(analysis, "hot-function")->saving_label, ==,
+                    "Saves at most 4.44 s over all ranks");
     assert_names(analysis, "hot-line", "stencil::sweep_row");
     g_assert_cmpuint(find(analysis, "hot-line")->place.line, ==, 10);
     g_assert_null(find(analysis, "waits-least"));
@@ -120,6 +122,19 @@ static void test_cycle_and_tiny_function(void)
     g_assert_cmpfloat_with_epsilon(find(analysis, "cycle")->saving_seconds, 6, 1e-9);
 }
 
+static void test_recursion_is_not_tiny(void)
+{
+    g_autoptr(GmsTestJob) job = gms_test_job_new((const char *[]){"main", "search", NULL});
+
+    gms_test_job_call(job, 0, 0, 1, 2000000);
+    gms_test_job_call(job, 0, 1, 1, 500000000);
+    gms_test_job_sample(job, 0, 1, 300);
+
+    g_autoptr(GmsAnalysis) analysis = analyse(gms_test_job_load(job));
+    assert_names(analysis, "hot-function", "search");
+    g_assert_null(find(analysis, "tiny-function"));
+}
+
 static void test_unoptimised(void)
 {
     g_autofree char *folder = gms_test_make_folder();
@@ -176,6 +191,7 @@ void add_advice_tests(void)
     g_test_add_func("/advice/slow-rank-waits-least", test_slow_rank_waits_least);
     g_test_add_func("/advice/unseen-slow-rank", test_unseen_slow_rank);
     g_test_add_func("/advice/cycle-and-tiny-function", test_cycle_and_tiny_function);
+    g_test_add_func("/advice/recursion-is-not-tiny", test_recursion_is_not_tiny);
     g_test_add_func("/advice/unoptimised", test_unoptimised);
     g_test_add_func("/advice/uneven-function", test_uneven_function);
     g_test_add_func("/advice/none-on-noise", test_none_on_noise);

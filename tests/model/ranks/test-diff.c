@@ -56,7 +56,8 @@ static void test_fix(void)
         g_assert_true(diff->rows[i].state == GMS_DIFF_KEPT && !diff->rows[i].calls_changed);
     g_assert_cmpstr(diff->headline, ==,
                     "Sampled time fell by 32.7%, from 8.77 s to 5.90 s. "
-                    "Only react changed significantly, by −3.11 s.");
+                    "Only react changed significantly, by −3.11 s. "
+                    "The slowest rank went from 2.72 s to 1.30 s.");
     g_assert_true(gms_diff_judge(diff, 4.44, 444, 1.33, 133, 3).significant);
     g_assert_false(gms_diff_judge(diff, 0.03, 3, 0, 0, 3).significant);
 }
@@ -74,7 +75,7 @@ static void test_lines_of_fix(void)
 
     g_assert_true(change->self.significant && change->with_inlined.significant);
     g_assert_cmpfloat(change->self.color, <, 0);
-    g_assert_true(gms_line_diff_find_before(lines, newton) == change);
+    g_assert_true(gms_place_equal(change->before, newton));
     g_assert_true(gms_line_diff_before_file(lines, newton.file) == newton.file);
     g_assert_null(gms_line_diff_in_file(lines, g_intern_string("/no/such.c"), &count));
     for (guint32 i = 0; i < lines->n_lines; i++)
@@ -102,6 +103,7 @@ static void test_rank_against_the_others(void)
     assert_only(slow, "react");
     g_assert_cmpfloat_with_epsilon(slow->rows->self.before_seconds, 2.07 / 7, 1e-9);
     g_assert_false(slow->rows->calls_changed);
+    g_assert_true(g_str_has_prefix(slow->headline, "Sampled time is 2.72 s, against 0.86 s"));
     g_assert_nonnull(strstr(slow->method, "means per rank"));
     assert_only(first, "checksum");
     g_assert_cmpint(first->rows->state, ==, GMS_DIFF_NEW);
@@ -191,6 +193,7 @@ static void test_nothing_changes_by_chance(void)
             g_autoptr(GmsDiff) diff = diff_runs(gms_simulate(before), gms_simulate(after));
             g_assert_cmpuint(diff->n_significant, ==, 0);
             g_assert_false(diff->whole.significant);
+            g_assert_true(before.jitter > 0 || !strstr(diff->headline, "slowest"));
         }
     }
 }
@@ -240,6 +243,21 @@ static void test_real_changes_are_found(void)
     }
 }
 
+static double first_does_half(guint rank, guint function)
+{
+    return rank == 0 ? 2 : 2.0 / 3;
+}
+
+static void test_better_balance(void)
+{
+    g_autoptr(GmsDiff) diff =
+        diff_runs(gms_simulate((GmsSimulation){1, 4, 1, 10, .factor = first_does_half}),
+                  gms_simulate((GmsSimulation){2, 4, 1, .seconds = 10}));
+
+    g_assert_false(diff->whole.significant);
+    g_assert_nonnull(strstr(diff->headline, "The slowest rank went from"));
+}
+
 void add_diff_tests(void)
 {
     g_test_add_func("/diff/fix", test_fix);
@@ -248,6 +266,7 @@ void add_diff_tests(void)
     g_test_add_func("/diff/rank-against-the-others", test_rank_against_the_others);
     g_test_add_func("/diff/static-namesakes", test_static_namesakes);
     g_test_add_func("/diff/matching", test_matching);
+    g_test_add_func("/diff/better-balance", test_better_balance);
     g_test_add_func("/diff/paths", test_paths);
     g_test_add_func("/diff/nothing-changes-by-chance", test_nothing_changes_by_chance);
     g_test_add_func("/diff/real-changes-are-found", test_real_changes_are_found);

@@ -1,6 +1,7 @@
 #include <math.h>
 
 #include "model/ranks/noise.h"
+#include "model/ranks/statistics.h"
 #include "simulation.h"
 #include "suites.h"
 

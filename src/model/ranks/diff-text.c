@@ -1,0 +1,152 @@
+#include "model/ranks/diff-text.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#include "model/ranks/noise.h"
+#include "model/ranks/times.h"
+
+static char *tell_whole_of_runs(const GmsChange *whole)
+{
+    GmsShortText before = gms_format_seconds(whole->before_seconds);
+    GmsShortText after = gms_format_seconds(whole->after_seconds);
+    GmsShortText percent = gms_format_percent(fabs(whole->fraction));
+
+    if (!whole->significant)
+        return g_strdup_printf(_("Sampled time went from %s to %s, which is within the noise."),
+                               before.text, after.text);
+    if (whole->before_seconds <= 0)
+        return g_strdup_printf(_("Sampled time rose from %s to %s."), before.text, after.text);
+    return g_strdup_printf(whole->seconds < 0 ? _("Sampled time fell by %s, from %s to %s.")
+                                              : _("Sampled time rose by %s, from %s to %s."),
+                           percent.text, before.text, after.text);
+}
+
+/* Between ranks of one run nothing rises or falls. */
+static char *tell_whole_of_ranks(const GmsChange *whole)
+{
+    return g_strdup_printf(
+        whole->significant
+            ? _("Sampled time is %s, against %s in the baseline.")
+            : _("Sampled time is %s, against %s in the baseline, which is within the noise."),
+        gms_format_seconds(whole->after_seconds).text,
+        gms_format_seconds(whole->before_seconds).text);
+}
+
+static GmsMeasure measure_slowest(const GmsTally *tally)
+{
+    GmsMeasure slowest = {0, gms_ranks_quantum(tally->profile, tally->ranks)};
+
+    for (guint32 index = 0; index < tally->ranks->size; index++)
+        if (tally->ranks->has[index])
+            slowest.seconds = MAX(slowest.seconds, tally->profile->runs[index].seconds);
+    return slowest;
+}
+
+static gboolean differ_plainly(double a, double b)
+{
+    return fabs(b - a) >= GMS_LEAST_RANK_DIFFERENCE * MAX(a, b);
+}
+
+/* The others wait for the slowest rank, so better balance helps even where the sum stays. NULL
+ * unless that rank's time changed beyond the noise, and by another part than the sum did. */
+static char *tell_slowest_rank(const GmsDiff *diff)
+{
+    guint32 n_before = diff->before->ranks->count, n_after = diff->after->ranks->count;
+    GmsMeasure before = measure_slowest(diff->before), after = measure_slowest(diff->after);
+    double in_proportion = before.seconds * (1 + diff->whole.fraction);
+
+    if (n_before < 2 || n_after < 2 || !differ_plainly(before.seconds, after.seconds) ||
+        !differ_plainly(in_proportion, after.seconds) ||
+        fabs(gms_noise_score(before, after)) <= gms_noise_limit(n_before + n_after))
+        return NULL;
+    return g_strdup_printf(_("The slowest rank went from %s to %s."),
+                           gms_format_seconds(before.seconds).text,
+                           gms_format_seconds(after.seconds).text);
+}
+
+static char *tell_functions(const GmsDiff *diff, gboolean of_ranks)
+{
+    guint32 count = diff->n_significant, function;
+
+    if (count == 0)
+        return g_strdup(of_ranks ? _("No function differs significantly.")
+                                 : _("No function changed significantly."));
+
+    const GmsProfile *profile = gms_diff_row_function(diff, diff->rows, &function);
+    const char *name = gms_profile_function_short_name(profile, function);
+    GmsShortText change = gms_format_seconds_change(diff->rows->self.seconds);
+    if (count == 1)
+        return g_strdup_printf(of_ranks ? _("Only %s differs significantly, by %s.")
+                                        : _("Only %s changed significantly, by %s."),
+                               name, change.text);
+    return g_strdup_printf(
+        of_ranks ? ngettext("%u function differs significantly, above all %s, by %s.",
+                            "%u functions differ significantly, above all %s, by %s.", count)
+                 : ngettext("%u function changed significantly, above all %s, by %s.",
+                            "%u functions changed significantly, above all %s, by %s.", count),
+        count, name, change.text);
+}
+
+char *gms_diff_tell_headline(const GmsDiff *diff)
+{
+    gboolean of_ranks = diff->before->profile == diff->after->profile;
+    g_autofree char *whole = (of_ranks ? tell_whole_of_ranks : tell_whole_of_runs)(&diff->whole);
+    g_autofree char *functions = tell_functions(diff, of_ranks);
+    g_autofree char *slowest = of_ranks ? NULL : tell_slowest_rank(diff);
+
+    return g_strjoin(" ", whole, functions, slowest, NULL);
+}
+
+char *gms_diff_tell_method(const GmsDiff *diff)
+{
+    guint32 n_before = diff->before->ranks->count, n_after = diff->after->ranks->count;
+    double before = gms_ranks_quantum(diff->before->profile, diff->before->ranks);
+    double after = gms_ranks_quantum(diff->after->profile, diff->after->ranks);
+    gboolean means = diff->after->combine == GMS_COMBINE_MEAN;
+    GString *text = g_string_new(NULL);
+
+    if (n_before != n_after)
+        g_string_printf(text,
+                        means ? _("The numbers of ranks differ (%u before, %u after), so times and "
+                                  "calls are means per rank.")
+                              : _("The numbers of ranks differ (%u before, %u after), and times "
+                                  "and calls are their sums."),
+                        n_before, n_after);
+    else if (n_after > 1)
+        g_string_printf(text,
+                        means ? ngettext("Each side is the mean of %u rank.",
+                                         "Each side is the mean of %u ranks.", n_after)
+                              : ngettext("Each side is the sum of %u rank.",
+                                         "Each side is the sum of %u ranks.", n_after),
+                        n_after);
+    if (before > 0 && after > 0 && fabs(before / after - 1) > 1e-6)
+        g_string_append_printf(g_string_append_c(text, ' '),
+                               _("The sampling rates differ (%s Hz before, %s Hz after), so "
+                                 "samples were turned into seconds first."),
+                               gms_format_count(1 / before).text, gms_format_count(1 / after).text);
+    if (!diff->same_build)
+        g_string_append_printf(text, " %s", _("Functions are matched by name and file."));
+
+    const char *noise = _("A change is significant if sampling noise cannot explain it, given "
+                          "how many functions were tested.");
+    if (diff->paired)
+        noise = _("A change is significant if neither sampling noise nor the spread of each rank’s "
+                  "own change can explain it, given how many functions were tested.");
+    else if (MAX(n_before, n_after) > 1)
+        noise = _("A change is significant if neither sampling noise nor the spread between ranks "
+                  "can explain it, given how many functions were tested.");
+    g_string_append_printf(text, " %s", noise);
+    return g_strchug(g_string_free(text, FALSE));
+}
+
+char *gms_change_explain(const GmsChange *change)
+{
+    return g_strdup_printf(change->significant
+                               /* Translators: both %s are times. */
+                               ? _("From %s to %s, which is beyond the sampling noise.")
+                               /* Translators: both %s are times. */
+                               : _("From %s to %s, which is within the sampling noise."),
+                           gms_format_seconds(change->before_seconds).text,
+                           gms_format_seconds(change->after_seconds).text);
+}

@@ -1,0 +1,7 @@
+#pragma once
+
+#include "model/ranks/diff.h"
+
+/* A finished diff in words: its headline and its method. */
+char *gms_diff_tell_headline(const GmsDiff *diff);
+char *gms_diff_tell_method(const GmsDiff *diff);
