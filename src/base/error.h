@@ -2,6 +2,8 @@
 
 #include <glib.h>
 
+/* The errors of all layers. */
+
 #define GMS_ERROR (gms_error_quark())
 
 /* Every message names the file and the cause. Cancelling gives G_IO_ERROR_CANCELLED. */

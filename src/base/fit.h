@@ -2,6 +2,8 @@
 
 #include <glib.h>
 
+/* Shortening a name to the room that it has. */
+
 typedef double (*GmsMeasureFunc)(const char *text, gpointer data);
 
 /* As much of a function's name as measures no more than width. It loses whole scopes from its

@@ -2,6 +2,8 @@
 
 #include <glib.h>
 
+/* Sorting ids by a key. */
+
 typedef struct {
     guint64 key;
     guint32 id;

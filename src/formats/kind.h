@@ -2,6 +2,8 @@
 
 #include <glib.h>
 
+/* What a file is, by its content. */
+
 typedef enum {
     GMS_KIND_UNKNOWN,
     GMS_KIND_GMON,         /* any layout, Apple's too */

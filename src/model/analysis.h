@@ -4,6 +4,8 @@
 #include "model/lines.h"
 #include "model/scope.h"
 
+/* From a scope to all that the views show of it. */
+
 typedef struct _GmsSpread GmsSpread;
 typedef struct _GmsDiff GmsDiff;
 

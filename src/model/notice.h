@@ -2,6 +2,8 @@
 
 #include <glib.h>
 
+/* What to tell people about their data. */
+
 typedef enum { GMS_NOTICE_INFO, GMS_NOTICE_WARNING } GmsNoticeLevel;
 
 /* Something to know before trusting the numbers. The texts are safe to show. */

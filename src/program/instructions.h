@@ -2,6 +2,8 @@
 
 #include "program/program.h"
 
+/* A function's machine code, through Capstone. */
+
 typedef struct {
     guint64 address;
     guint32 size;

@@ -4,6 +4,8 @@
 
 #include "program/functions.h"
 
+/* What the files that implement program.h share. */
+
 struct _GmsProgram {
     gint references;
     GmsProgramInfo info;
