@@ -321,8 +321,8 @@ double *gms_spread_line_seconds(const GmsSpread *spread, GmsPlace place)
 
 const char *gms_spread_formula(void)
 {
-    return _("Imbalance is (maximum − mean) / maximum of the ranks’ self time. Perfect balance "
-             "would save the slowest rank maximum − mean.");
+    return _("Imbalance is (maximum − mean) / maximum of the ranks’ self time. With perfect "
+             "balance, the slowest rank would take only the mean.");
 }
 
 char *gms_ranks_title(const GmsProfile *profile, const GmsRankSet *ranks, guint most_items)
