@@ -7,7 +7,7 @@
 #include "app/paths.h"
 #include "base/error.h"
 
-GStrv gms_files_to_paths(GtkWindow *parent, const GSList *files)
+static GStrv list_paths(GtkWindow *parent, const GSList *files, gboolean to_read)
 {
     g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
 
@@ -23,9 +23,16 @@ GStrv gms_files_to_paths(GtkWindow *parent, const GSList *files)
             gms_dialog_show_error(parent, _("Not a Local File"), error);
             return NULL;
         }
-        g_strv_builder_add(paths, path);
+
+        g_autofree char *real = to_read ? gms_path_outside_portal(path) : NULL;
+        g_strv_builder_add(paths, real ? real : path);
     }
     return g_strv_builder_end(paths);
+}
+
+GStrv gms_files_to_paths(GtkWindow *parent, const GSList *files)
+{
+    return list_paths(parent, files, TRUE);
 }
 
 typedef struct {
@@ -54,7 +61,9 @@ static void take_choice(Chooser *chooser)
 
     for (guint i = g_list_model_get_n_items(model); i > 0; i--)
         files = g_slist_prepend(files, g_list_model_get_item(model, i - 1));
-    paths = gms_files_to_paths(chooser->parent, files);
+    paths = list_paths(chooser->parent, files,
+                       gtk_file_chooser_get_action(GTK_FILE_CHOOSER(chooser->dialog)) !=
+                           GTK_FILE_CHOOSER_ACTION_SAVE);
     if (paths && paths[0])
         chooser->chosen(GTK_FILE_CHOOSER(chooser->dialog), (const char *const *)paths,
                         chooser->data);

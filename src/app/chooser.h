@@ -16,5 +16,6 @@ GtkFileChooser *gms_chooser_new(GtkWindow *parent, GmsChoice choice, const char 
                                 GDestroyNotify free_data);
 void gms_chooser_show(GtkFileChooser *chooser);
 
-/* The paths of a list of GFile. NULL, after saying so, if one of them is not on this machine. */
+/* The paths of a list of GFile to read. NULL, after saying so, if one of them is not on this
+ * machine. */
 GStrv gms_files_to_paths(GtkWindow *parent, const GSList *files);

@@ -1,5 +1,9 @@
 #include "app/paths.h"
 
+#include <limits.h>
+#include <sys/xattr.h>
+#include <unistd.h>
+
 #include "base/file.h"
 
 GStrv gms_paths_join(const char *const *first, const char *const *second)
@@ -30,6 +34,19 @@ GStrv gms_paths_list_parents(const char *const *paths, guint most)
 char *gms_path_folder(const char *path)
 {
     return g_file_test(path, G_FILE_TEST_IS_DIR) ? g_strdup(path) : g_path_get_dirname(path);
+}
+
+char *gms_path_outside_portal(const char *path)
+{
+    /* The document portal's paths end in doc/ID/NAME. */
+    g_autofree char *mount = g_canonicalize_filename("../..", path);
+    char real[PATH_MAX] = "";
+
+    if (g_str_has_suffix(mount, "/doc") &&
+        getxattr(path, "user.document-portal.host-path", real, sizeof real - 1) > 0 &&
+        g_path_is_absolute(real) && access(real, R_OK) == 0)
+        return g_strdup(real);
+    return g_strdup(path);
 }
 
 gboolean gms_path_is_inside(const char *path, const char *folder)

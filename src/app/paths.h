@@ -11,6 +11,9 @@ GStrv gms_paths_list_parents(const char *const *paths, guint most);
 
 /* path itself if it is a folder, or else the one that holds it. */
 char *gms_path_folder(const char *path);
+/* A sandbox is handed each chosen file in a folder of its own, away from its executable and the
+ * other ranks. This gives its true path if that can be read, and else path. */
+char *gms_path_outside_portal(const char *path);
 gboolean gms_path_is_inside(const char *path, const char *folder);
 /* Whether it came out of an archive, and so will vanish with inputs. */
 gboolean gms_path_is_unpacked(const char *path, const GmsInputs *inputs);

@@ -1,7 +1,5 @@
 #include "app/window/finder.h"
 
-#include <glib/gi18n.h>
-
 #include "app/window/matches.h"
 #include "base/text.h"
 

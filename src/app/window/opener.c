@@ -226,7 +226,9 @@ static void show_added(GmsOpener *self, const GmsLoad *load)
 
 static void show_reloaded(GmsOpener *self, const GmsLoad *load)
 {
-    self->previous = gms_profile_ref(load->shown);
+    /* Against the same samples at another rate, all would seem to have changed. */
+    if (load->options->rate == load->shown->options->rate)
+        self->previous = gms_profile_ref(load->shown);
     gms_session_replace(self->session, load->profile);
     show_toast(self, load->automatic
                          ? make_offer(_("Reloaded, since the files changed."),

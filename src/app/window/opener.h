@@ -18,5 +18,5 @@ void gms_opener_load(GmsOpener *self, GmsLoadPurpose purpose, const char *const 
 void gms_opener_choose(GmsOpener *self, GmsLoadPurpose purpose, gboolean folders);
 /* Reads the profile's files anew, taking rate as in GmsOptions. */
 void gms_opener_reload(GmsOpener *self, double rate);
-/* The profile as it was before it was reloaded; NULL if the last load was no reload. */
+/* The profile as it was before it was reloaded; NULL unless the last load was a plain reload. */
 GmsProfile *gms_opener_get_previous(GmsOpener *self);

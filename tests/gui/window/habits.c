@@ -158,6 +158,23 @@ static void test_reload_after_rebuild(Driver *driver, gconstpointer data)
     g_assert_cmpstr(gms_gui_selected(driver->session), ==, "diffuse");
 }
 
+/* With a prefix, each run leaves new files beside those of the last. */
+static void test_rerun_beside_stale_files(Driver *driver, gconstpointer data)
+{
+    driver_copy(driver, "mpi-before/heat", "heat");
+    driver_copy(driver, "mpi-before/gmon.out.5", "gmon.100");
+    driver_open(driver, "@");
+    driver_copy(driver, "mpi-after/heat", "heat");
+    assert_shows(driver->window, "heat no longer matches the profile");
+
+    driver_copy(driver, "mpi-after/gmon_heat.24285", "gmon.200");
+    assert_shows(driver->window, "Compare With Before");
+    driver_act(driver, "win.compare-with-previous");
+    g_assert_cmpuint(driver_analysis(driver)->scope->profile->n_ranks, ==, 1);
+    g_assert_cmpuint(driver_analysis(driver)->baseline_tally->samples, ==, 272);
+    g_assert_cmpuint(count_samples(driver), !=, 272);
+}
+
 static GtkPaned *find_rows(Driver *driver)
 {
     return gms_gui_find_type(driver_view(driver, GMS_TYPE_SPLIT), GTK_TYPE_PANED);
@@ -261,6 +278,7 @@ void add_habit_tests(void)
     driver_add("/window/habits/copy-name", test_copy_name);
     driver_add("/window/habits/reload", test_reload);
     driver_add("/window/habits/reload-after-rebuild", test_reload_after_rebuild);
+    driver_add("/window/habits/rerun-beside-stale-files", test_rerun_beside_stale_files);
     driver_add("/window/habits/sizes-are-remembered", test_sizes_are_remembered);
     driver_add("/window/habits/style", test_style);
     driver_add("/window/habits/help-windows", test_help_windows);

@@ -1,3 +1,6 @@
+#include <sys/xattr.h>
+
+#include "app/paths.h"
 #include "app/window/remembered.h"
 #include "app/window/welcome.h"
 #include "gui/window/driver.h"
@@ -77,6 +80,34 @@ static void test_choosers(Driver *driver, gconstpointer data)
     driver_act(driver, "win.open-folder");
     driver_choose(driver, "mpi-before");
     g_assert_cmpuint(driver_analysis(driver)->scope->profile->n_ranks, ==, 8);
+}
+
+/* FALSE where the file system keeps no such attributes. */
+static gboolean set_host_path(const char *path, const char *real)
+{
+    return setxattr(path, "user.document-portal.host-path", real, strlen(real), 0) == 0;
+}
+
+static void assert_read_as(const char *path, const char *expected)
+{
+    g_autofree char *real = gms_path_outside_portal(path);
+
+    g_assert_cmpstr(real, ==, expected);
+}
+
+static void test_portal_paths(void)
+{
+    g_autofree char *folder = gms_test_make_folder();
+    g_autofree char *real = gms_test_write(folder, "run/gmon.out", "x", -1);
+    g_autofree char *handed = gms_test_write(folder, "doc/1a2b/gmon.out", "x", -1);
+    g_autofree char *ordinary = gms_test_write(folder, "other/run/gmon.out", "x", -1);
+
+    assert_read_as(handed, handed);
+    assert_read_as(handed, set_host_path(handed, real) ? real : handed);
+    set_host_path(ordinary, real);
+    assert_read_as(ordinary, ordinary);
+    remove(real);
+    assert_read_as(handed, handed);
 }
 
 static void test_bad_files(Driver *driver, gconstpointer data)
@@ -203,6 +234,8 @@ static void test_rate(Driver *driver, gconstpointer data)
     gtk_editable_set_text(entry, "50");
     driver_answer(driver, "samples per second", "apply");
     g_assert_cmpstr(driver_subtitle(driver), ==, "3.10 s sampled");
+    g_assert_false(
+        g_action_group_get_action_enabled(G_ACTION_GROUP(driver->window), "compare-with-previous"));
 }
 
 static void test_debug_file_added(Driver *driver, gconstpointer data)
@@ -226,6 +259,7 @@ void add_opening_tests(void)
     driver_add("/window/opening/siblings-are-offered", test_siblings_are_offered);
     driver_add("/window/opening/lost-recent-is-dropped", test_lost_recent_is_dropped);
     driver_add("/window/opening/choosers", test_choosers);
+    g_test_add_func("/window/opening/portal-paths", test_portal_paths);
     driver_add("/window/opening/bad-files", test_bad_files);
     driver_add("/window/opening/executable-is-asked-for-once", test_executable_is_asked_for_once);
     driver_add("/window/opening/profile-is-asked-for", test_profile_is_asked_for);
