@@ -9,18 +9,22 @@ static void append_text(GString *name, const char *text)
         g_string_append_printf(name, "%s%s", name->len > 0 ? ", " : "", text);
 }
 
-/* The recursion is as deep as a row's template. */
-static void append_texts(GString *name, GtkWidget *widget)
+/* Those of the visible labels at and below top, in their order. */
+static void append_texts(GString *name, GtkWidget *top)
 {
-    if (!gtk_widget_get_visible(widget))
-        return;
-    if (GTK_IS_LABEL(widget))
-        append_text(name, gtk_label_get_text(GTK_LABEL(widget)));
-    else if (GTK_IS_INSCRIPTION(widget))
-        append_text(name, gtk_inscription_get_text(GTK_INSCRIPTION(widget)));
-    for (GtkWidget *child = gtk_widget_get_first_child(widget); child;
-         child = gtk_widget_get_next_sibling(child))
-        append_texts(name, child);
+    for (GtkWidget *at = top; at;) {
+        gboolean visible = gtk_widget_get_visible(at);
+
+        if (visible && GTK_IS_LABEL(at))
+            append_text(name, gtk_label_get_text(GTK_LABEL(at)));
+        else if (visible && GTK_IS_INSCRIPTION(at))
+            append_text(name, gtk_inscription_get_text(GTK_INSCRIPTION(at)));
+
+        GtkWidget *next = visible ? gtk_widget_get_first_child(at) : NULL;
+        for (; !next && at != top; at = gtk_widget_get_parent(at))
+            next = gtk_widget_get_next_sibling(at);
+        at = next;
+    }
 }
 
 /* The cells of the columns whose titles have a style class of column-view.h, with those titles. */

@@ -41,8 +41,8 @@ static char *label_against_others(Shown shown)
     if (shown.mean)
         /* Translators: %s is a list of numbers, such as "1-4, 6". */
         return g_strdup_printf(_("Mean of ranks %s vs. the others"), shown.list);
-    /* Translators: %s is a number or a list of them, such as "1-4, 6". */
     return g_strdup_printf(
+        /* Translators: %s is a number or a list of them, such as "1-4, 6". */
         ngettext("Rank %s vs. the others", "Ranks %s vs. the others", shown.count), shown.list);
 }
 

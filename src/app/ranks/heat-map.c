@@ -187,8 +187,8 @@ static char *describe_time(GmsRankAxis *axis, guint32 slot, guint32 function)
     g_autofree double *all = gms_spread_function_seconds(spread, function);
     double seconds = all[axis->positions[slot]], whole = axis->seconds[axis->positions[slot]];
 
-    /* Translators: a function's time, a percentage, and its mean time on all ranks. */
     return g_strdup_printf(
+        /* Translators: a function's time, a percentage, and its mean time on all ranks. */
         _("%s, which is %s of this rank; the mean is %s"), gms_format_seconds(seconds).text,
         gms_format_percent(whole > 0 ? seconds / whole : 0).text,
         gms_format_seconds(gms_spread_get_function(spread, function)->mean).text);

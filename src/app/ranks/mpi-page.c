@@ -71,6 +71,7 @@ static char *tell_memory(const GmsProfile *profile, const GmsRankSet *ranks)
         return NULL;
 
     g_autofree char *size = gms_number_format_bytes(bytes, 0);
+    /* Translators: %s is a size, such as "2.5 GiB". */
     return g_strdup_printf(_("Peak memory is %s, on rank %u."), size, profile->runs[largest].rank);
 }
 

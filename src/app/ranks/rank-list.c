@@ -45,6 +45,7 @@ static void fill_row(Row *row)
     GtkWidget *box = gtk_list_item_get_child(row->item);
     g_autofree char *name = g_strdup_printf(_("Rank %u"), run->rank);
     g_autofree char *include = g_strdup_printf(_("Include rank %u"), run->rank);
+    /* Translators: short for process id. */
     g_autofree char *pid = g_strdup_printf(_("PID %s"), gms_format_plain(run->pid, 0).text);
 
     g_signal_handlers_block_by_func(row->check, on_toggled, row);

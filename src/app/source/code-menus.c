@@ -45,6 +45,7 @@ static GMenu *list_leads(const GmsPage *page, const GmsNote *note)
             lead->seconds > 0
                 /* Translators: a function's name, and the time spent in it. */
                 ? g_strdup_printf(_("Go to %s (%s)"), name, gms_format_seconds(lead->seconds).text)
+                /* Translators: %s is a function's name. */
                 : g_strdup_printf(_("Go to %s"), name);
 
         add_item(section, label, "code.follow", g_variant_new_uint32(i));

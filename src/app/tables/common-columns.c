@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-double gms_row_self(const GmsRows *rows, const GmsRow *row)
+static double self_seconds(const GmsRows *rows, const GmsRow *row)
 {
     return row->self;
 }
@@ -100,7 +100,7 @@ const GmsColumn gms_column_self_share = {
     .title = N_("Self %"),
     .tooltip = N_("Self time as a share of all that was sampled inside this executable."),
     .type = GMS_COLUMN_HEAT,
-    .number = gms_row_self,
+    .number = self_seconds,
     .shown = GMS_SHOWN_ALONE,
 };
 const GmsColumn gms_column_self = {
@@ -109,7 +109,7 @@ const GmsColumn gms_column_self = {
     .title = N_("Self"),
     .tooltip = N_("The time measured in this code itself, without what it calls."),
     .type = GMS_COLUMN_SECONDS,
-    .number = gms_row_self,
+    .number = self_seconds,
     .shown = GMS_SHOWN_ALONE,
     .spare = 1,
 };
@@ -153,7 +153,7 @@ const GmsColumn gms_column_after = {
     .title_between_ranks = N_("Shown"),
     .tooltip = N_("Self time in the run or ranks shown."),
     .type = GMS_COLUMN_SECONDS,
-    .number = gms_row_self,
+    .number = self_seconds,
     .needs = GMS_NEEDS_BASELINE,
     .shown = GMS_SHOWN_COMPARING,
     .spare = 1,

@@ -4,7 +4,6 @@
 
 /* What several tables show. */
 
-double gms_row_self(const GmsRows *rows, const GmsRow *row);
 double gms_row_total(const GmsRows *rows, const GmsRow *row);
 double gms_row_calls(const GmsRows *rows, const GmsRow *row);
 GmsLabel gms_row_function(const GmsRows *rows, const GmsRow *row);

@@ -133,8 +133,8 @@ static void on_file_written(GObject *source, GAsyncResult *result, gpointer data
     guint count = output->order->count;
 
     if (g_task_propagate_boolean(G_TASK(result), &error))
-        /* Translators: the second %s is a file's name. */
         gms_session_tell(session,
+                         /* Translators: the second %s is a file's name. */
                          ngettext("Exported %s row to %s", "Exported %s rows to %s", count),
                          gms_format_count(count).text, name);
     else
