@@ -17,13 +17,20 @@ static GDBusProxy *get_status(void)
     return status;
 }
 
+static gboolean is_true(GDBusProxy *status, const char *property)
+{
+    g_autoptr(GVariant) value = g_dbus_proxy_get_cached_property(status, property);
+
+    return value && g_variant_is_of_type(value, G_VARIANT_TYPE_BOOLEAN) &&
+           g_variant_get_boolean(value);
+}
+
+/* The desktop's switch sets the first. Orca, when it is started by hand, sets only the second. */
 gboolean gms_text_colors_are_safe(void)
 {
-    g_autoptr(GVariant) enabled =
-        get_status() ? g_dbus_proxy_get_cached_property(get_status(), "ScreenReaderEnabled") : NULL;
+    GDBusProxy *status = get_status();
 
-    return !enabled || !g_variant_is_of_type(enabled, G_VARIANT_TYPE_BOOLEAN) ||
-           !g_variant_get_boolean(enabled);
+    return !status || !(is_true(status, "ScreenReaderEnabled") || is_true(status, "IsEnabled"));
 }
 
 void gms_text_colors_watch(GCallback changed, gpointer object)

@@ -52,8 +52,13 @@ static gboolean reveal_when_laid_out(GtkWidget *widget, GdkFrameClock *clock, gp
         self->frames_to_wait = 2;
     if (self->frames_to_wait-- > 0)
         return G_SOURCE_CONTINUE;
+
+    gboolean take_focus = self->takes_focus && gtk_widget_get_mapped(widget);
     if (position != GMS_NONE)
-        reveal(GTK_COLUMN_VIEW(widget), position, self->takes_focus);
+        reveal(GTK_COLUMN_VIEW(widget), position, take_focus);
+    else if (take_focus)
+        gtk_widget_child_focus(gms_column_view_get_list(GTK_COLUMN_VIEW(widget)),
+                               GTK_DIR_TAB_FORWARD);
     *self = (GmsReveal){0};
     return G_SOURCE_REMOVE;
 }

@@ -20,9 +20,9 @@ typedef struct {
 
     char *search;
     guint32 subject;
-    GmsRows *rows;        /* NULL while they are out of date */
-    gboolean following;   /* the model's selection is being set, and not by the user */
-    gboolean wants_first; /* to select the first row once they are arranged */
+    GmsRows *rows;                     /* NULL while they are out of date */
+    gboolean following;                /* the model's selection is being set, and not by the user */
+    gboolean wants_first, wants_focus; /* once the rows are arranged */
     GmsReveal reveal;
 } GmsTablePrivate;
 
@@ -147,6 +147,8 @@ static void on_arranged(gpointer table, gpointer data)
     show_order(table, g_steal_pointer(&arrangement->order));
     if (priv->wants_first)
         gms_table_select_first(table);
+    if (priv->wants_focus)
+        gtk_widget_grab_focus(table);
 }
 
 static void arrange_rows(gpointer table)
@@ -185,6 +187,20 @@ static void gms_table_analysis_changed(GmsView *view, GmsAnalysis *analysis, gbo
     g_clear_pointer(&priv->rows, gms_rows_unref);
     gms_table_columns_set_analysis(priv->columns, analysis, fresh);
     arrange_rows(GMS_TABLE(view));
+}
+
+/* The selected row takes it, as soon as there is one. */
+static gboolean gms_table_grab_focus(GtkWidget *widget)
+{
+    GmsTablePrivate *priv = gms_table_get_instance_private(GMS_TABLE(widget));
+
+    priv->wants_focus = gms_view_is_busy(widget);
+    if (priv->wants_focus)
+        return TRUE;
+    if (!gms_table_model_get_row(priv->model, 0))
+        return FALSE;
+    gms_column_view_reveal_selected(priv->view, &priv->reveal, TRUE);
+    return TRUE;
 }
 
 static void on_context_click(GmsTable *self, int presses, double x, double y)
@@ -304,6 +320,7 @@ static void gms_table_class_init(GmsTableClass *class)
     object_class->set_property = gms_table_set_property;
     object_class->dispose = gms_table_dispose;
     object_class->finalize = gms_table_finalize;
+    widget_class->grab_focus = gms_table_grab_focus;
     view_class->analysis_changed = gms_table_analysis_changed;
     view_class->selection_changed = gms_table_selection_changed;
 

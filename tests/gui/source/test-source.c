@@ -346,7 +346,7 @@ static void test_screen_reader(void)
     g_autoptr(GDBusConnection) bus = g_bus_get_sync(G_BUS_TYPE_SESSION, NULL, NULL);
     g_autoptr(GDBusNodeInfo) node = g_dbus_node_info_new_for_xml(
         "<node><interface name='org.a11y.Status'>"
-        "<property name='ScreenReaderEnabled' type='b' access='read'/></interface></node>",
+        "<property name='IsEnabled' type='b' access='read'/></interface></node>",
         NULL);
     g_autoptr(GmsSession) session = gms_gui_open(gms_test_load("x86_64-pie", NULL));
     GmsCodePane *source = show(GMS_TYPE_SOURCE_VIEW, session);

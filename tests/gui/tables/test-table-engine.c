@@ -87,6 +87,23 @@ static void test_sort_search_and_reveal(void)
     gms_gui_close(table);
 }
 
+static void test_focus_waits_for_rows(void)
+{
+    g_autoptr(GmsSession) session = open_many();
+    GmsTable *table = show_table(GMS_TYPE_FUNCTIONS_TABLE, session);
+    GtkRoot *window = gtk_widget_get_root(GTK_WIDGET(table));
+
+    gms_session_select_function(session, gms_gui_function(session, "f020"));
+    gtk_root_set_focus(window, NULL);
+    gms_table_set_search(table, "f02");
+    g_assert_true(gtk_widget_grab_focus(GTK_WIDGET(table)));
+    wait_for_rows(table);
+    gms_gui_wait_until(gtk_root_get_focus(window));
+    g_assert_nonnull(gms_gui_find_text(gtk_root_get_focus(window), "f020"));
+    g_assert_null(gms_gui_find_text(gtk_root_get_focus(window), "f021"));
+    gms_gui_close(table);
+}
+
 static void test_columns_fit_and_are_remembered(void)
 {
     g_autoptr(GmsSession) session = open_three();
@@ -237,6 +254,7 @@ static void test_another_profile(void)
 void add_engine_tests(void)
 {
     g_test_add_func("/engine/sort-search-and-reveal", test_sort_search_and_reveal);
+    g_test_add_func("/engine/focus-waits-for-rows", test_focus_waits_for_rows);
     g_test_add_func("/engine/columns-fit-and-are-remembered", test_columns_fit_and_are_remembered);
     g_test_add_func("/engine/long-texts-get-room", test_long_texts_get_room);
     g_test_add_func("/engine/large-numbers-get-room", test_large_numbers_get_room);
