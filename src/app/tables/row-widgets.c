@@ -56,7 +56,7 @@ static gboolean reveal_when_laid_out(GtkWidget *widget, GdkFrameClock *clock, gp
     gboolean take_focus = self->takes_focus && gtk_widget_get_mapped(widget);
     if (position != GMS_NONE)
         reveal(GTK_COLUMN_VIEW(widget), position, take_focus);
-    else if (take_focus)
+    else if (take_focus && !gtk_widget_get_focus_child(widget))
         gtk_widget_child_focus(gms_column_view_get_list(GTK_COLUMN_VIEW(widget)),
                                GTK_DIR_TAB_FORWARD);
     *self = (GmsReveal){0};

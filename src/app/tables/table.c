@@ -189,18 +189,21 @@ static void gms_table_analysis_changed(GmsView *view, GmsAnalysis *analysis, gbo
     arrange_rows(GMS_TABLE(view));
 }
 
-/* The selected row takes it, as soon as there is one. */
+/* The selected row takes it, now or as soon as it has a widget. */
 static gboolean gms_table_grab_focus(GtkWidget *widget)
 {
     GmsTablePrivate *priv = gms_table_get_instance_private(GMS_TABLE(widget));
+    GtkWidget *row =
+        gms_column_view_find_row(priv->view, gms_table_model_get_selected(priv->model));
 
-    priv->wants_focus = gms_view_is_busy(widget);
+    /* Focus that is taken at once must not be claimed again when the user has moved on. */
+    priv->wants_focus = !row && gms_view_is_busy(widget);
     if (priv->wants_focus)
         return TRUE;
     if (!gms_table_model_get_row(priv->model, 0))
         return FALSE;
-    gms_column_view_reveal_selected(priv->view, &priv->reveal, TRUE);
-    return TRUE;
+    gms_column_view_reveal_selected(priv->view, &priv->reveal, !row);
+    return !row || gtk_widget_grab_focus(row);
 }
 
 static void on_context_click(GmsTable *self, int presses, double x, double y)
