@@ -2,7 +2,7 @@
 
 #include "model/job/job.h"
 
-GmsExecutions gms_executions_from_gcov(const GmsTally *tally, double count, double seconds)
+static GmsExecutions from_gcov(const GmsTally *tally, double count, double seconds)
 {
     /* gcov adds up all ranks, so only the time of all ranks can be set against its counts. */
     gboolean comparable = count > 0 && tally->ranks->count == tally->ranks->size;
@@ -16,7 +16,7 @@ GmsExecutions gms_executions_of_line(const GmsTally *tally, const GmsCalls *call
     const GmsLineCount *counted = gms_job_find_count(tally->profile->job, place);
 
     if (counted)
-        return gms_executions_from_gcov(tally, counted->executions, seconds);
+        return from_gcov(tally, counted->executions, seconds);
 
     double blocks = calls ? gms_calls_executions(calls, place) : 0;
     return blocks > 0 ? (GmsExecutions){blocks, seconds / blocks} : (GmsExecutions){NAN, 0};

@@ -11,5 +11,3 @@ typedef struct {
 /* calls may be NULL. seconds is the line's time in the tally. */
 GmsExecutions gms_executions_of_line(const GmsTally *tally, const GmsCalls *calls, GmsPlace place,
                                      double seconds);
-/* The same for one of gcov's counts that is already found. */
-GmsExecutions gms_executions_from_gcov(const GmsTally *tally, double count, double seconds);

@@ -65,6 +65,30 @@ static char *find_around(const char *path, const char *file)
     return found;
 }
 
+static gboolean is_newer(const GmsProfile *profile, const char *path)
+{
+    gint64 built = 0;
+
+    for (guint32 m = 0; m < profile->n_modules; m++)
+        built = MAX(built, gms_program_get_info(profile->modules[m].program)->modified);
+    return gms_file_get_modified(path) > built + COPY_SECONDS;
+}
+
+/* A folder that was copied before an edit keeps the text that its executable was built from. */
+static char *find_recorded(const GmsProfile *profile, const char *file)
+{
+    g_autofree char *recorded = if_there(g_strdup(file));
+    g_autofree char *folder =
+        g_path_get_dirname(gms_program_get_info(profile->modules[0].program)->path);
+    g_autofree char *kept =
+        recorded && is_newer(profile, recorded) ? find_under(folder, file) : NULL;
+    g_autofree char *inside = g_strconcat(folder, "/", NULL);
+
+    if (kept && !is_newer(profile, kept) && !g_str_has_prefix(file, inside))
+        return g_steal_pointer(&kept);
+    return g_steal_pointer(&recorded);
+}
+
 char *gms_source_find(const GmsProfile *profile, const char *const *extra_maps, const char *file)
 {
     if (!file || !*file)
@@ -79,7 +103,7 @@ char *gms_source_find(const GmsProfile *profile, const char *const *extra_maps, 
     for (char **folder = options->source_dirs; folder && *folder && !found; folder++)
         found = find_under(*folder, path);
     if (!found && g_path_is_absolute(path))
-        found = if_there(g_strdup(path));
+        found = find_recorded(profile, path);
     if (!found)
         found = find_through_maps(extra_maps, path);
     for (guint32 m = 0; m < profile->n_modules && !found; m++)
@@ -126,15 +150,6 @@ static char *tidy(const char *text)
             g_string_append_unichar(tidied, gms_text_is_unsafe(c) ? 0xfffd : c);
     }
     return g_string_free(tidied, FALSE);
-}
-
-static gboolean is_newer(const GmsProfile *profile, const char *path)
-{
-    gint64 built = 0;
-
-    for (guint32 m = 0; m < profile->n_modules; m++)
-        built = MAX(built, gms_program_get_info(profile->modules[m].program)->modified);
-    return gms_file_get_modified(path) > built + COPY_SECONDS;
 }
 
 GmsSource *gms_source_load(const GmsProfile *profile, const char *const *extra_maps,

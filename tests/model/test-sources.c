@@ -42,6 +42,21 @@ static void test_finding(void)
     assert_found(profile, NULL, RECORDED, "case/react.c");
 }
 
+static void test_copy_from_before_an_edit(void)
+{
+    g_autofree char *folder = copy_case("mpi-before");
+    g_autofree char *elsewhere = gms_test_make_folder();
+    g_autofree char *recorded = gms_test_write(elsewhere, "work/react.c", "int now;", -1);
+    g_autoptr(GmsProfile) profile = gms_test_load_in(folder, ".", NULL, NULL);
+
+    g_free(gms_test_write(folder, "react.c", "int then;", -1));
+    assert_found(profile, NULL, recorded, "work/react.c");
+    g_free(gms_test_run(elsewhere, "touch -d '1 hour' work/react.c"));
+    assert_found(profile, NULL, recorded, "case/react.c");
+    g_free(gms_test_run(folder, "touch -d '1 hour' react.c"));
+    assert_found(profile, NULL, recorded, "work/react.c");
+}
+
 static void test_loading(void)
 {
     g_autofree char *folder = copy_case("mpi-before");
@@ -63,5 +78,6 @@ static void test_loading(void)
 void add_source_tests(void)
 {
     g_test_add_func("/sources/finding", test_finding);
+    g_test_add_func("/sources/copy-from-before-an-edit", test_copy_from_before_an_edit);
     g_test_add_func("/sources/loading", test_loading);
 }

@@ -5,7 +5,6 @@
 /* The list of what one of our archives holds. docs/formats.md describes its JSON. */
 
 #define GMS_ARCHIVE_SUFFIX ".gmonscope"
-#define GMS_ARCHIVE_MIME_TYPE "application/x-gmonscope"
 #define GMS_MANIFEST_MEMBER "gmonscope.json"
 #define GMS_MANIFEST_VERSION 1
 
