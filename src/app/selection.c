@@ -1,7 +1,7 @@
 #include "app/selection.h"
 
 #include "model/counterparts.h"
-#include "model/ranks/diff.h"
+#include "model/diff/diff.h"
 
 GmsSelection gms_selection_of_function(const GmsAnalysis *analysis, guint32 function)
 {

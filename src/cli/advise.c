@@ -1,5 +1,5 @@
 #include "cli/commands.h"
-#include "model/ranks/advice.h"
+#include "model/advice/advice.h"
 #include "model/trust.h"
 #include "report/findings.h"
 

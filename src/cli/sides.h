@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/invocation.h"
-#include "model/ranks/diff.h"
+#include "model/diff/diff.h"
 
 /* The two sides of a comparison, for `diff` and `graph --baseline`. */
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "graph/filter.h"
-#include "model/ranks/diff.h"
+#include "model/diff/diff.h"
 #include "model/ranks/spread.h"
 
 /* The part of a call graph that a filter lets through. Immutable. */

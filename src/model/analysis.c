@@ -2,8 +2,8 @@
 
 #include <glib/gi18n.h>
 
-#include "model/ranks/advice.h"
-#include "model/ranks/diff.h"
+#include "model/advice/advice.h"
+#include "model/diff/diff.h"
 #include "model/ranks/spread.h"
 #include "model/trust.h"
 

@@ -36,6 +36,8 @@ core_sources += files(
   'trust.c',
 )
 
+subdir('advice')
 subdir('archive')
+subdir('diff')
 subdir('job')
 subdir('ranks')

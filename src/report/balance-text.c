@@ -2,8 +2,8 @@
 
 #include "base/text.h"
 #include "graph/caption.h"
+#include "model/diff/diff.h"
 #include "model/job/job.h"
-#include "model/ranks/diff.h"
 #include "report/balance.h"
 
 #define USUAL_ROWS 10

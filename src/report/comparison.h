@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/ranks/diff.h"
+#include "model/diff/diff.h"
 #include "report/page.h"
 
 /* What `gmonscope-cli diff` prints. */

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "model/ranks/advice.h"
+#include "model/advice/advice.h"
 
 #define INDENT 3
 

@@ -2,7 +2,7 @@
 
 #include <gtk/gtk.h>
 
-#include "model/ranks/advice.h"
+#include "model/advice/advice.h"
 
 /* One finding or notice: its gauge or icon, its title, the evidence and the next step. */
 #define GMS_TYPE_FINDING_ROW (gms_finding_row_get_type())

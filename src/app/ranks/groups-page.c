@@ -4,7 +4,7 @@
 
 #include "app/choice.h"
 #include "app/widgets.h"
-#include "model/ranks/diff.h"
+#include "model/diff/diff.h"
 #include "model/ranks/spread.h"
 
 #define MOST_OUTLIERS_AT_EACH_END 20

@@ -5,7 +5,7 @@
 #include "app/choice.h"
 #include "app/ranks/choice-label.h"
 #include "app/ranks/rank-list.h"
-#include "model/ranks/diff.h"
+#include "model/diff/diff.h"
 #include "model/ranks/spread.h"
 
 struct _GmsRankPicker {

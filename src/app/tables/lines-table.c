@@ -4,8 +4,8 @@
 
 #include "app/tables/common-columns.h"
 #include "app/tables/table-kind.h"
+#include "model/diff/diff.h"
 #include "model/executions.h"
-#include "model/ranks/diff.h"
 
 struct _GmsLinesTable {
     GmsTable parent_instance;

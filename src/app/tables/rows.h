@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/analysis.h"
-#include "model/ranks/diff.h"
+#include "model/diff/diff.h"
 
 /* What a table lists of one analysis. Made in a thread, and then immutable. */
 

@@ -3,8 +3,8 @@
 #include <glib/gi18n.h>
 
 #include "app/choice.h"
+#include "model/diff/diff.h"
 #include "model/notice.h"
-#include "model/ranks/diff.h"
 #include "model/ranks/spread.h"
 
 /* Thousands of bad files make thousands of notices. */

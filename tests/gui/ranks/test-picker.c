@@ -1,5 +1,5 @@
 #include "app/ranks/rank-picker.h"
-#include "model/ranks/diff.h"
+#include "model/diff/diff.h"
 #include "suites.h"
 
 static GtkWidget *show_open(const char *folder)

@@ -1,6 +1,6 @@
 #include "app/ranks/ranks-view.h"
 #include "gui/window/driver.h"
-#include "model/ranks/diff.h"
+#include "model/diff/diff.h"
 
 /* The sums of mpi-before and mpi-after, from their expected.json. */
 #define BEFORE_SAMPLES 877

@@ -1,5 +1,5 @@
 #include "model/counterparts.h"
-#include "model/ranks/diff.h"
+#include "model/diff/diff.h"
 #include "simulation.h"
 #include "suites.h"
 

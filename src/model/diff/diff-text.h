@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/ranks/diff.h"
+#include "model/diff/diff.h"
 
 /* A finished diff in words: its headline and its method. */
 char *gms_diff_tell_headline(const GmsDiff *diff);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/ranks/advice.h"
+#include "model/advice/advice.h"
 
 /* What the rules of advice share. */
 

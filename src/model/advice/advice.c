@@ -1,5 +1,5 @@
 /* The rules about the code, and the order of all findings. */
-#include "model/ranks/finding.h"
+#include "model/advice/finding.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

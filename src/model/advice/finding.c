@@ -1,4 +1,4 @@
-#include "model/ranks/finding.h"
+#include "model/advice/finding.h"
 
 #include <glib/gi18n.h>
 

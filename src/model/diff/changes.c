@@ -1,4 +1,4 @@
-#include "model/ranks/changes.h"
+#include "model/diff/changes.h"
 
 #include <math.h>
 

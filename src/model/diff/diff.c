@@ -1,12 +1,12 @@
-#include "model/ranks/diff.h"
+#include "model/diff/diff.h"
 
 #include <math.h>
 
 #include "base/sort.h"
 #include "model/counterparts.h"
-#include "model/ranks/changes.h"
-#include "model/ranks/diff-text.h"
-#include "model/ranks/jitter.h"
+#include "model/diff/changes.h"
+#include "model/diff/diff-text.h"
+#include "model/diff/jitter.h"
 
 GmsCombine gms_diff_fair_combine(guint32 n_before_ranks, guint32 n_after_ranks, GmsCombine wanted)
 {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/ranks/diff.h"
+#include "model/diff/diff.h"
 #include "model/ranks/times.h"
 
 /* Which changes between a diff's two tallies are beyond the noise. These need only its before,

@@ -1,4 +1,4 @@
-#include "model/ranks/jitter.h"
+#include "model/diff/jitter.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
-#include "model/ranks/diff.h"
+#include "model/diff/diff.h"
 
 #include "base/sort.h"
 #include "model/counterparts.h"
-#include "model/ranks/changes.h"
+#include "model/diff/changes.h"
 
 /* One file's stretch of GmsLineDiff.lines. Both tables of files hold a reference. */
 typedef struct {

@@ -1,5 +1,5 @@
 /* The rules about ranks and MPI. */
-#include "model/ranks/finding.h"
+#include "model/advice/finding.h"
 
 #include <glib/gi18n.h>
 

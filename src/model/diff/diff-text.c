@@ -1,4 +1,4 @@
-#include "model/ranks/diff-text.h"
+#include "model/diff/diff-text.h"
 
 #include <glib/gi18n.h>
 #include <math.h>

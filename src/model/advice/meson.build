@@ -1,0 +1,5 @@
+core_sources += files(
+  'advice.c',
+  'finding.c',
+  'rank-rules.c',
+)
