@@ -1,8 +1,6 @@
 #include <gelf.h>
-#include <glib/gi18n.h>
 #include <pthread.h>
 
-#include "base/error.h"
 #include "program/object.h"
 
 static const GmsMachine machines[] = {
@@ -153,16 +151,12 @@ gboolean gms_elf_read_headers(GmsObject *object, const char *path, GError **erro
     object->elf = elf_memory(image, size);
     if (!object->elf || !gelf_getehdr(object->elf, &header))
         return gms_object_fail_cut_short(path, error);
-    if (header.e_type == ET_CORE)
-        return gms_fail(error, GMS_ERROR_INVALID, path,
-                        _("this is a core dump, not an executable"));
-
     gms_object_set_machine(object, machines, header.e_machine);
     info->pointer_size = header.e_ident[EI_CLASS] == ELFCLASS64 ? 8 : 4;
     info->big_endian = header.e_ident[EI_DATA] == ELFDATA2MSB;
     info->entry = header.e_entry;
     info->is_relocatable = header.e_type == ET_DYN;
-    object->is_linked = header.e_type != ET_REL;
+    object->is_linked = header.e_type != ET_REL && header.e_type != ET_CORE;
     object->code_is_big_endian = has_big_endian_code(&header);
     if (!read_sections(object, &header) || !read_segments(object, &has_interpreter))
         return gms_object_fail_cut_short(path, error);

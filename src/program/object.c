@@ -2,7 +2,6 @@
 
 #include <glib/gi18n.h>
 
-#include "base/bytes.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "base/limits.h"
@@ -35,12 +34,6 @@ void gms_object_set_build_id(GmsObject *object, const guint8 *id, gsize size)
     object->info.build_id = g_string_chunk_insert(object->strings, hex);
 }
 
-static gboolean is_mach_o(guint32 magic)
-{
-    return magic == 0xcefaedfe || magic == 0xcffaedfe || magic == 0xfeedface ||
-           magic == 0xfeedfacf || magic == 0xcafebabe;
-}
-
 static gboolean read_headers(GmsObject *object, const char *path, GError **error)
 {
     const guint8 *magic = gms_object_bytes_at(object, 0, SELFMAG);
@@ -49,8 +42,6 @@ static gboolean read_headers(GmsObject *object, const char *path, GError **error
         return gms_elf_read_headers(object, path, error);
     if (magic && memcmp(magic, "MZ", 2) == 0)
         return gms_pe_read_headers(object, path, error);
-    if (magic && is_mach_o(gms_read_u32(magic, TRUE)))
-        return gms_fail(error, GMS_ERROR_UNSUPPORTED, path, _("macOS executables are not read"));
     return gms_fail(error, GMS_ERROR_INVALID, path, _("this is not an ELF or PE executable"));
 }
 

@@ -22,7 +22,7 @@ typedef struct {
     GArray *sections;   /* by the number that symbols know them by */
     GPtrArray *code;    /* the executable ones, by address and disjoint */
     Elf *elf;           /* NULL for PE */
-    gboolean is_linked; /* not an object file */
+    gboolean is_linked; /* not an object file or a core dump */
     gboolean code_is_big_endian;
     guint64 global_offset_table;
     const GmsSection *descriptors; /* .opd, on PowerPC64 ELFv1 */

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/limits.h"
+#include "formats/kind.h"
 #include "program/debug-file.h"
 #include "program/program-private.h"
 
@@ -11,8 +12,9 @@ static gboolean check_kind(const GmsObject *object, const char *path, GError **e
         return gms_fail(error, GMS_ERROR_INVALID, path,
                         _("this holds only debug information; give the executable as well"));
     if (!object->is_linked)
-        return gms_fail(error, GMS_ERROR_INVALID, path,
-                        _("this is an object file; give the linked executable"));
+        return gms_fail(error, GMS_ERROR_INVALID, path, "%s",
+                        gms_kind_explain_unknown(g_bytes_get_data(object->bytes, NULL),
+                                                 g_bytes_get_size(object->bytes)));
     if (object->code->len == 0)
         return gms_fail(error, GMS_ERROR_INVALID, path, _("the executable holds no code"));
     return TRUE;

@@ -18,13 +18,11 @@ static void test_wrong_kinds(void)
     g_autofree char *folder = build("gcc -g -c $P/calls.c && cp $P/calls.c . && touch empty");
 
     g_free(gms_test_copy("corpus/x86_64-debuglink/routes.debug", folder, "debug"));
-    g_free(gms_test_write(folder, "apple", "\xcf\xfa\xed\xfe....", -1));
     check_refused(folder, "missing", GMS_ERROR_IO, "No such file");
     check_refused(folder, "empty", GMS_ERROR_INVALID, "empty");
     check_refused(folder, "calls.c", GMS_ERROR_INVALID, "not an ELF or PE");
     check_refused(folder, "calls.o", GMS_ERROR_INVALID, "object file");
     check_refused(folder, "debug", GMS_ERROR_INVALID, "only debug information");
-    check_refused(folder, "apple", GMS_ERROR_UNSUPPORTED, "macOS");
 }
 
 static void test_cut_short(gconstpointer fixture)

@@ -73,6 +73,7 @@ static void test_duplicates(void)
 static void test_lone_bad_file(void)
 {
     prepare("mkdir run; : >run/gmon.out; printf gm >short; echo hello >text; mkfifo pipe\n"
+            "printf '\\317\\372\\355\\376....' >apple\n"
             "echo '#!/bin/sh' >script; cp $G huge; truncate -s 3G huge; cp $C/mpi-before/heat .");
 
     assert_refused("heat missing", GMS_ERROR_IO, "missing: No such file or directory");
@@ -81,6 +82,7 @@ static void test_lone_bad_file(void)
     assert_refused("short", GMS_ERROR_INVALID, "short: the file is cut short");
     assert_refused("heat text", GMS_ERROR_INVALID, "text: this is not a profile*");
     assert_refused("script", GMS_ERROR_INVALID, "script: this is a script*");
+    assert_refused("apple", GMS_ERROR_INVALID, "apple: this is a Mach-O executable*");
     assert_refused("pipe", GMS_ERROR_INVALID, "pipe: this is not a regular file");
     assert_refused("huge", GMS_ERROR_LIMIT, "huge: the file is larger than the limit of 2*GiB");
 }
