@@ -1,9 +1,9 @@
 #include "app/legend.h"
 
-#include <glib/gi18n.h>
-
 #include "app/style.h"
+#include "graph/describe.h"
 #include "graph/painter.h"
+#include "graph/theme.h"
 
 #define STOPS 4
 
@@ -26,8 +26,7 @@ static void draw_scale(GtkDrawingArea *area, cairo_t *cr, int width, int height,
 
     for (guint stop = 0; stop <= STOPS; stop++) {
         double at = stop / (double)STOPS;
-        GmsColor color =
-            self->comparing ? gms_change_color(2 * at - 1, dark) : gms_heat_color(at, dark);
+        GmsColor color = gms_scale_color(self->comparing, at, dark);
 
         cairo_pattern_add_color_stop_rgb(gradient, at, color.red, color.green, color.blue);
     }
@@ -40,7 +39,7 @@ static void draw_scale(GtkDrawingArea *area, cairo_t *cr, int width, int height,
 void gms_legend_set(GmsLegend *self, gboolean comparing, const char *note)
 {
     self->comparing = comparing;
-    gtk_label_set_text(self->meaning, comparing ? _("Faster to slower") : _("Self time"));
+    gtk_label_set_text(self->meaning, gms_scale_describe(comparing));
     gtk_label_set_text(self->note, note);
     gtk_widget_queue_draw(self->scale);
 }

@@ -69,14 +69,20 @@ static GtkLabel *get_wrapping_label(GtkTooltip *tooltip)
     return label;
 }
 
-void gms_tooltip_set_description(GtkTooltip *tooltip, const char *description)
+void gms_tooltip_set_description(GtkTooltip *tooltip, const char *description,
+                                 const char *short_name)
 {
     const char *rest = description + strcspn(description, "\n");
     glong length = g_utf8_pointer_to_offset(description, rest);
-    g_autofree char *name = g_utf8_substring(description, 0, MIN(length, LONGEST_TOOLTIP_NAME));
+    g_autofree char *start = g_utf8_substring(description, 0, MIN(length, LONGEST_TOOLTIP_NAME));
+    g_autofree char *name = g_strconcat(start, length > LONGEST_TOOLTIP_NAME ? "…" : "", NULL);
     g_autofree char *markup =
-        g_markup_printf_escaped("<span weight='bold' insert_hyphens='false'>%s%s</span>%s", name,
-                                length > LONGEST_TOOLTIP_NAME ? "…" : "", rest);
+        short_name && length > TOOLTIP_CHARS
+            ? g_markup_printf_escaped(
+                  "<span insert_hyphens='false'><b>%s</b>%s\n\n<small>%s</small></span>",
+                  short_name, rest, name)
+            : g_markup_printf_escaped("<span insert_hyphens='false'><b>%s</b>%s</span>", name,
+                                      rest);
 
     gtk_label_set_markup(get_wrapping_label(tooltip), markup);
 }

@@ -19,7 +19,9 @@ GListModel *gms_blank_list_new(guint count);
 GSimpleAction *gms_action_of(gpointer map, const char *name);
 void gms_action_enable(gpointer map, const char *name, gboolean enabled);
 
-/* Shows the first line of a description in bold, and cut if it is very long. */
-void gms_tooltip_set_description(GtkTooltip *tooltip, const char *description);
+/* The first line of a description is a name, and is shown in bold. A long one goes to the end,
+ * and short_name takes its place unless that is NULL. */
+void gms_tooltip_set_description(GtkTooltip *tooltip, const char *description,
+                                 const char *short_name);
 
 gboolean gms_key_opens_menu(guint key, GdkModifierType modifiers);

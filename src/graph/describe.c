@@ -167,10 +167,10 @@ const char *gms_graph_describe_emptiness(const GmsGraph *graph)
                                          : _("There are no samples or calls to show.");
 }
 
-const char *gms_graph_describe_scale(const GmsGraph *graph)
+const char *gms_scale_describe(gboolean comparing)
 {
     /* Translators: stands beside a scale of colours from blue to orange. */
-    return graph->diff ? _("Faster to slower") : _("Self time");
+    return comparing ? _("Faster to slower") : _("Self time");
 }
 
 char *gms_graph_describe_limits(const GmsGraph *graph)

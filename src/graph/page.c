@@ -76,13 +76,14 @@ static void write_scale_key(Pen *pen)
 
     for (guint i = 0; i < SWATCHES; i++, pen->at.x += SWATCH_STEP) {
         GmsRect swatch = {pen->at.x, pen->at.y - 5, SWATCH_STEP - 2, 10};
-        GmsColor color = gms_scale_color(graph, i / (SWATCHES - 1.0), scene->theme.dark);
+        GmsColor color =
+            gms_scale_color(graph->diff != NULL, i / (SWATCHES - 1.0), scene->theme.dark);
 
         gms_scene_add_box(scene, swatch, 3, gms_color_mix(color, scene->theme.ink, 0.14), 0);
         gms_scene_add_box(scene, gms_rect_grow(swatch, -0.75), 2.25, color, 0);
     }
     pen->at.x += 4;
-    write_detail(pen, g_strdup(gms_graph_describe_scale(graph)));
+    write_detail(pen, g_strdup(gms_scale_describe(graph->diff != NULL)));
 }
 
 static void write_arrow_key(Pen *pen, GmsEdgeKind kind, const char *meaning)

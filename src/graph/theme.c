@@ -15,9 +15,9 @@ GmsTheme gms_theme(gboolean dark, gboolean high_contrast)
     return theme;
 }
 
-GmsColor gms_scale_color(const GmsGraph *graph, double position, gboolean dark)
+GmsColor gms_scale_color(gboolean comparing, double position, gboolean dark)
 {
-    return graph->diff ? gms_change_color(2 * position - 1, dark) : gms_heat_color(position, dark);
+    return comparing ? gms_change_color(2 * position - 1, dark) : gms_heat_color(position, dark);
 }
 
 GmsColor gms_node_color(const GmsGraph *graph, const GmsNode *node, const GmsTheme *theme)

@@ -17,4 +17,4 @@ GmsColor gms_node_color(const GmsGraph *graph, const GmsNode *node, const GmsThe
 GmsColor gms_edge_color(const GmsGraph *graph, const GmsEdge *edge, const GmsTheme *theme);
 gboolean gms_edge_is_dashed(const GmsEdge *edge);
 /* The colour at a position from 0 to 1 along the legend. */
-GmsColor gms_scale_color(const GmsGraph *graph, double position, gboolean dark);
+GmsColor gms_scale_color(gboolean comparing, double position, gboolean dark);

@@ -298,7 +298,12 @@ static gboolean on_query_tooltip(GmsFlameView *self, int x, int y, gboolean by_k
         return FALSE;
 
     g_autofree char *text = gms_flame_frame_describe(flame, index);
-    gms_tooltip_set_description(tooltip, text);
+    guint32 function = gms_flame_frame(flame, index)->function;
+    const GmsProfile *profile = flame->analysis->tally->profile;
+
+    gms_tooltip_set_description(
+        tooltip, text,
+        function == GMS_NONE ? NULL : gms_profile_function_short_name(profile, function));
     return TRUE;
 }
 

@@ -320,16 +320,29 @@ GmsTarget gms_graph_canvas_pick(GmsGraphCanvas *self, GmsPoint point)
     return target;
 }
 
+static char *name_shortly(const GmsGraph *graph, GmsTarget target)
+{
+    if (target.node != GMS_NONE)
+        return g_strdup(graph->nodes[target.node].label);
+    if (target.edge == GMS_NONE)
+        return NULL;
+
+    const GmsEdge *edge = &graph->edges[target.edge];
+    return g_strdup_printf("%s → %s", graph->nodes[edge->from].label, graph->nodes[edge->to].label);
+}
+
 static gboolean query_tooltip(GtkWidget *widget, int x, int y, gboolean by_keyboard,
                               GtkTooltip *tooltip)
 {
     GmsGraphCanvas *self = GMS_GRAPH_CANVAS(widget);
-    g_autofree char *text = describe(
-        self, by_keyboard ? self->selected : gms_graph_canvas_pick(self, (GmsPoint){x, y}));
+    GmsTarget target = by_keyboard ? self->selected : gms_graph_canvas_pick(self, (GmsPoint){x, y});
+    g_autofree char *text = describe(self, target);
 
-    if (text)
-        gms_tooltip_set_description(tooltip, text);
-    return text != NULL;
+    if (!text)
+        return FALSE;
+    g_autofree char *short_name = name_shortly(self->scene->layout->graph, target);
+    gms_tooltip_set_description(tooltip, text, short_name);
+    return TRUE;
 }
 
 static void refine(gpointer data)

@@ -151,7 +151,7 @@ static gboolean gms_rank_chart_query_tooltip(GtkWidget *widget, int x, int y, gb
 
     g_autofree char *text = GMS_RANK_CHART_GET_CLASS(self)->describe(self, cell);
     if (text)
-        gms_tooltip_set_description(tooltip, text);
+        gms_tooltip_set_description(tooltip, text, NULL);
     return text != NULL;
 }
 

@@ -17,6 +17,17 @@ const char *gms_column_title(const GmsColumn *column, const GmsAnalysis *analysi
                                                           : column->title);
 }
 
+double gms_column_measure(const GmsColumn *column, const GmsRows *rows, const GmsRow *row)
+{
+    double number = column->number(rows, row);
+
+    if (number == 0 && column->type == GMS_COLUMN_SECONDS_CHANGE)
+        return row->change->seconds;
+    if (number == 0 && column->type == GMS_COLUMN_PERCENT_CHANGE)
+        return row->change->before_seconds > 0 ? row->change->fraction : NAN;
+    return number;
+}
+
 static char *format_label(const GmsColumn *column, GmsLabel label, gboolean whole)
 {
     if (!label.text)

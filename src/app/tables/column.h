@@ -63,6 +63,8 @@ typedef struct {
 } GmsColumn;
 
 const char *gms_column_title(const GmsColumn *column, const GmsAnalysis *analysis);
+/* A column's number, but with a change that is within the noise as it was measured. */
+double gms_column_measure(const GmsColumn *column, const GmsRows *rows, const GmsRow *row);
 /* The text of a cell. whole asks for the whole name or path. */
 char *gms_column_format(const GmsColumn *column, const GmsRows *rows, const GmsRow *row,
                         gboolean whole);

@@ -81,12 +81,22 @@ static void write_cell(GmsCsv *csv, const GmsColumn *column, const GmsRows *rows
         return;
     }
 
-    double number = column->number(rows, row);
+    double number = gms_column_measure(column, rows, row);
     if (column->type == GMS_COLUMN_HEAT && !isnan(number))
         number = 100 * gms_tally_share(rows->analysis->tally, number);
     else if (column->type == GMS_COLUMN_PERCENT || column->type == GMS_COLUMN_PERCENT_CHANGE)
         number *= 100;
     gms_csv_number(csv, number);
+}
+
+static void write_note(GmsCsv *csv, const GmsRows *rows, const GmsRow *row)
+{
+    GmsShortText badge = gms_row_badge(rows, row);
+    gboolean noise = row->change && !row->change->significant && row->change->seconds != 0;
+    g_autofree char *note = g_strconcat(badge.text, noise && *badge.text ? ", " : "",
+                                        noise ? C_("change", "noise") : "", NULL);
+
+    gms_csv_text(csv, note);
 }
 
 static void write_csv(const GmsOrder *order, const GmsColumn *const *columns, FILE *stream)
@@ -105,7 +115,7 @@ static void write_csv(const GmsOrder *order, const GmsColumn *const *columns, FI
 
         for (const GmsColumn *const *column = columns; *column; column++)
             write_cell(&csv, *column, order->rows, row);
-        gms_csv_text(&csv, gms_row_badge(order->rows, row).text);
+        write_note(&csv, order->rows, row);
         gms_csv_end_row(&csv);
     }
 }

@@ -48,6 +48,12 @@ static char *describe_location(const char *const *paths)
     return gms_text_clean(shortened ? shortened : path);
 }
 
+/* The place tells runs of one program apart. */
+static char *make_title(const char *name, const char *place)
+{
+    return g_str_equal(name, place) ? g_strdup(name) : g_strdup_printf("%s (%s)", name, place);
+}
+
 static void free_recent(gpointer data)
 {
     GmsRecent *recent = data;
@@ -77,7 +83,7 @@ GPtrArray *gms_recents_list(void)
         recent = g_new(GmsRecent, 1);
         recent->name = gms_text_clean(name);
         recent->folder = describe_location((const char *const *)paths);
-        recent->title = g_strdup_printf("%s (%s)", recent->name, gms_path_tail(recent->folder));
+        recent->title = make_title(recent->name, gms_path_tail(recent->folder));
         recent->opened = opened;
         recent->paths = g_steal_pointer(&paths);
         g_ptr_array_add(recents, recent);

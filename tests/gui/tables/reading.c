@@ -1,6 +1,7 @@
 #include "gui/tables/reading.h"
 
 #include "app/tables/table-cell.h"
+#include "app/tables/table-output.h"
 
 static GtkColumnView *view_of(gpointer table)
 {
@@ -128,4 +129,22 @@ void act(gpointer table, const char *action)
 {
     g_assert_true(gtk_widget_activate_action(table, action, NULL));
     wait_for_rows(table);
+}
+
+static void keep_message(char **kept, const char *message)
+{
+    *kept = g_strdup(message);
+}
+
+char *export_to(GmsTable *table, const char *path)
+{
+    GmsSession *session = gms_view_get_session(GMS_VIEW(table));
+    char *message = NULL;
+    gulong handler =
+        g_signal_connect_swapped(session, "message", G_CALLBACK(keep_message), &message);
+
+    gms_table_export(table, path);
+    gms_gui_wait_until(message);
+    g_signal_handler_disconnect(session, handler);
+    return message;
 }

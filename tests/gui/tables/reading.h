@@ -24,6 +24,8 @@ void activate_row(gpointer table, guint position);
 void sort_by(gpointer table, const char *title, gboolean reversed);
 void search(gpointer table, const char *text);
 void act(gpointer table, const char *action);
+/* Returns what the user is told. */
+char *export_to(GmsTable *table, const char *path);
 
 void add_engine_tests(void);
 

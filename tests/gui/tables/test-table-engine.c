@@ -1,6 +1,5 @@
 #include "app/drawing.h"
 #include "app/tables/functions-table.h"
-#include "app/tables/table-output.h"
 #include "gui/tables/reading.h"
 
 #define MANY 300
@@ -187,24 +186,6 @@ static void test_copy(void)
     g_assert_cmpuint(g_strv_length(lines), ==, 5);
     g_assert_true(g_str_has_prefix(lines[0], "Self %\tSelf\t"));
     gms_gui_close(table);
-}
-
-static void keep_message(char **kept, const char *message)
-{
-    *kept = g_strdup(message);
-}
-
-static char *export_to(GmsTable *table, const char *path)
-{
-    GmsSession *session = gms_view_get_session(GMS_VIEW(table));
-    char *message = NULL;
-    gulong handler =
-        g_signal_connect_swapped(session, "message", G_CALLBACK(keep_message), &message);
-
-    gms_table_export(table, path);
-    gms_gui_wait_until(message);
-    g_signal_handler_disconnect(session, handler);
-    return message;
 }
 
 static void test_export(void)

@@ -177,6 +177,31 @@ static void test_baseline(void)
     gms_gui_close(table);
 }
 
+static GmsProfile *load_samples(guint samples)
+{
+    g_autoptr(GmsTestJob) job = gms_test_job_new((const char *[]){"steady", NULL});
+
+    gms_test_job_sample(job, 0, 0, samples);
+    return gms_test_job_load(job);
+}
+
+static void test_exported_noise(void)
+{
+    g_autoptr(GmsSession) session = gms_gui_open(load_samples(204));
+    g_autofree char *folder = gms_test_make_folder();
+    g_autofree char *path = g_build_filename(folder, "table.csv", NULL);
+    g_autofree char *csv = NULL;
+
+    gms_gui_compare_with(session, load_samples(200));
+    GmsTable *table = show_table(GMS_TYPE_FUNCTIONS_TABLE, session);
+    g_free(export_to(table, path));
+    g_assert_true(g_file_get_contents(path, &csv, NULL, NULL));
+    g_assert_true(g_str_has_prefix(csv, "change_seconds,change_percent,"));
+    g_assert_nonnull(strstr(csv, "\n0.04,2,"));
+    g_assert_true(g_str_has_suffix(csv, ",steady,noise\n"));
+    gms_gui_close(table);
+}
+
 static GmsProfile *load_version(const char *const *names, guint calls_to_kept)
 {
     g_autoptr(GmsTestJob) job = gms_test_job_new(names);
@@ -326,6 +351,7 @@ int main(int argc, char **argv)
     g_test_add_func("/tables/inlined-rows", test_inlined_rows);
     g_test_add_func("/tables/rank-columns", test_rank_columns);
     g_test_add_func("/tables/baseline", test_baseline);
+    g_test_add_func("/tables/exported-noise", test_exported_noise);
     g_test_add_func("/tables/new-and-vanished", test_new_and_vanished);
     g_test_add_func("/tables/lines", test_lines);
     g_test_add_func("/tables/no-lines", test_no_lines);
