@@ -59,7 +59,10 @@ configure() {
     shift
 
     if [ -f "$folder/build.ninja" ]; then
-        [ "$(cat "$folder/options.txt" 2>/dev/null)" != "$root $*" ] || return 0
+        if [ "$(cat "$folder/options.txt" 2>/dev/null)" = "$root $*" ]; then
+            # Files may have come or gone, and clang-tidy reads their list before any build.
+            ninja -C "$folder" build.ninja >/dev/null && return
+        fi
         again=(--wipe)
     fi
     say "Configuring $folder"

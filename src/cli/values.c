@@ -69,10 +69,13 @@ static guint32 find_in_file(const GmsTally *tally, const char *text)
     if (spec->either || !spec->file || !spec->function)
         return GMS_NONE;
     gms_profile_prepare_places(tally->profile, tally->active, tally->n_active, NULL);
-    for (const guint32 *at = tally->active; at < tally->active + tally->n_active; at++)
-        if (gms_symspec_matches(spec, tally->profile, *at,
-                                gms_profile_function_place(tally->profile, *at)))
-            return *at;
+    for (guint32 i = 0; i < tally->n_active; i++) {
+        guint32 function = tally->active[i];
+
+        if (gms_symspec_matches(spec, tally->profile, function,
+                                gms_profile_function_place(tally->profile, function)))
+            return function;
+    }
     return GMS_NONE;
 }
 

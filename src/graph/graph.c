@@ -186,8 +186,12 @@ static const char *source_file(const GmsGraph *graph, const GmsNode *node)
 
 static void tell_namesakes_apart(GmsGraph *graph)
 {
-    for (GmsNode *node = graph->nodes; node < graph->nodes + graph->n_nodes; node++) {
-        for (const GmsNode *other = graph->nodes; other < graph->nodes + graph->n_nodes; other++) {
+    for (guint32 i = 0; i < graph->n_nodes; i++) {
+        GmsNode *node = &graph->nodes[i];
+
+        for (guint32 j = 0; j < graph->n_nodes; j++) {
+            const GmsNode *other = &graph->nodes[j];
+
             if (!node->file && other != node && node->kind == GMS_NODE_FUNCTION &&
                 g_str_equal(node->label, other->label) && source_file(graph, node) &&
                 source_file(graph, node) != source_file(graph, other))

@@ -113,10 +113,13 @@ const GmsCall *gms_calls_find_busiest(const GmsCalls *calls, guint32 caller, gui
 {
     const GmsCall *busiest = NULL;
 
-    for (const GmsCall *call = calls->calls; call < calls->calls + calls->n_calls; call++)
+    for (guint32 i = 0; i < calls->n_calls; i++) {
+        const GmsCall *call = &calls->calls[i];
+
         if (call->caller == caller && call->callee == callee &&
             (!busiest || call->calls > busiest->calls))
             busiest = call;
+    }
     return busiest;
 }
 

@@ -178,8 +178,10 @@ static int compare_files(const void *first, const void *second)
 static void list_files(GmsLines *lines, const GmsProfile *profile)
 {
     lines->files = g_new0(GmsFileLines, lines->n_lines + 1);
-    for (const GmsLine *line = lines->lines; line < lines->lines + lines->n_lines; line++) {
-        if (line == lines->lines || line->place.file != line[-1].place.file)
+    for (guint32 i = 0; i < lines->n_lines; i++) {
+        const GmsLine *line = &lines->lines[i];
+
+        if (i == 0 || line->place.file != line[-1].place.file)
             lines->files[lines->n_files++] = (GmsFileLines){
                 .file = line->place.file,
                 .module = gms_profile_module_of(profile, line->function, NULL) - profile->modules,

@@ -26,10 +26,13 @@ static GArray *list_ranks(const GmsStacks *stacks)
     GArray *ranks = g_array_new(FALSE, FALSE, sizeof(guint32));
     g_autoptr(GHashTable) seen = g_hash_table_new(g_int_hash, g_int_equal);
 
-    for (const GmsStack *stack = stacks->stacks; stack < stacks->stacks + stacks->n_stacks; stack++)
+    for (guint32 s = 0; s < stacks->n_stacks; s++) {
+        const GmsStack *stack = &stacks->stacks[s];
+
         for (guint32 i = 0; i < stack->n_ranks; i++)
             if (g_hash_table_add(seen, &stack->ranks[i]))
                 g_array_append_val(ranks, stack->ranks[i]);
+    }
     g_array_sort(ranks, compare_ranks);
     return ranks;
 }

@@ -91,7 +91,9 @@ GmsPage *gms_assembly_page_new(GmsAnalysis *analysis, const char *const *maps, g
               "shown."),
             gms_program_get_info(program)->arch_name);
 
-    for (const GmsListingRow *row = listing->rows; row < listing->rows + listing->n_rows; row++) {
+    for (guint32 i = 0; i < listing->n_rows; i++) {
+        const GmsListingRow *row = &listing->rows[i];
+
         if (row->place.file && !gms_place_equal(row->place, last))
             add_source_row(&writer, row->place);
         last = row->place;

@@ -16,7 +16,8 @@ static void list_by_line(GmsRows *rows)
 {
     const GmsCalls *calls = rows->analysis->calls;
 
-    for (const GmsCall *call = calls->calls; call < calls->calls + calls->n_calls; call++) {
+    for (guint32 i = 0; i < calls->n_calls; i++) {
+        const GmsCall *call = &calls->calls[i];
         GmsRow *row = gms_rows_add(rows);
 
         row->caller = call->caller;
@@ -34,7 +35,8 @@ static void list_by_arc(GmsRows *rows)
     const GmsCalls *calls = rows->analysis->calls;
     g_autofree const GmsCall **busiest = g_new0(const GmsCall *, profile->n_arcs);
 
-    for (const GmsCall *call = calls->calls; call < calls->calls + calls->n_calls; call++) {
+    for (guint32 i = 0; i < calls->n_calls; i++) {
+        const GmsCall *call = &calls->calls[i];
         guint32 arc = gms_profile_find_arc(profile, call->caller, call->callee);
 
         if (arc != GMS_NONE && (!busiest[arc] || call->calls > busiest[arc]->calls))

@@ -48,7 +48,8 @@ static GArray *list_files(const GmsLines *lines)
 {
     GArray *parts = g_array_new(FALSE, FALSE, sizeof(Part));
 
-    for (const GmsFileLines *file = lines->files; file < lines->files + lines->n_files; file++) {
+    for (guint32 i = 0; i < lines->n_files; i++) {
+        const GmsFileLines *file = &lines->files[i];
         Part part = {file->file, file->module, file->self_seconds, file->self_samples};
 
         if (file->self_seconds > 0)

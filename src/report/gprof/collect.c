@@ -41,7 +41,9 @@ static void charge_static_functions(const GmsModule *module, guint32 *owner)
     guint32 count = 0, global = GMS_NONE;
     const GmsPiece *pieces = gms_program_get_pieces(module->program, &count);
 
-    for (const GmsPiece *piece = pieces; piece < pieces + count; piece++) {
+    for (guint32 i = 0; i < count; i++) {
+        const GmsPiece *piece = &pieces[i];
+
         if (gms_program_function_kind(module->program, piece->function) != GMS_FUNCTION_CODE ||
             piece != gms_program_function_entry(module->program, piece->function))
             continue;
