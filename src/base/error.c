@@ -2,7 +2,11 @@
 
 #include "base/text.h"
 
-G_DEFINE_QUARK(gms_error, gms_error)
+/* G_DEFINE_QUARK caches without a lock, and workers fail side by side. */
+GQuark gms_error_quark(void)
+{
+    return g_quark_from_static_string("gms_error");
+}
 
 gboolean gms_fail(GError **error, GmsError code, const char *path, const char *format, ...)
 {
