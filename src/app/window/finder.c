@@ -15,7 +15,7 @@ struct _GmsFinder {
     GArray *matches;      /* the functions of the rows */
     gboolean entered;     /* Enter came before the matches */
     GtkWidget *had_focus; /* before a key opened the finder; a weak pointer */
-    guint prepare_timer;
+    guint focus_idle, prepare_timer;
     GCancellable *preparing;
 
     GtkMenuButton *button;
@@ -160,13 +160,23 @@ static void start_search(GmsFinder *self)
     gms_view_start_work(self, &work, search);
 }
 
+static void return_focus(gpointer data)
+{
+    GmsFinder *self = data;
+
+    self->focus_idle = 0;
+    if (self->had_focus && gtk_widget_get_mapped(self->had_focus))
+        gtk_widget_grab_focus(self->had_focus);
+    g_clear_weak_pointer(&self->had_focus);
+}
+
 static void on_closed(GmsFinder *self)
 {
     gtk_editable_set_text(self->entry, "");
     stop_searching(self);
-    if (self->had_focus && gtk_widget_get_mapped(self->had_focus))
-        gtk_widget_grab_focus(self->had_focus);
-    g_clear_weak_pointer(&self->had_focus);
+    /* Not yet, since the menu button of newer GTKs is about to take the focus. */
+    if (self->had_focus && !self->focus_idle)
+        self->focus_idle = g_idle_add_once(return_focus, self);
 }
 
 static gboolean on_key(GmsFinder *self, guint key)
@@ -181,7 +191,9 @@ static gboolean on_key(GmsFinder *self, guint key)
 
 void gms_finder_popup(GmsFinder *self, const char *text)
 {
-    if (!gtk_widget_get_visible(self->popover))
+    if (self->focus_idle)
+        g_clear_handle_id(&self->focus_idle, g_source_remove);
+    else if (!gtk_widget_get_visible(self->popover))
         g_set_weak_pointer(&self->had_focus,
                            gtk_root_get_focus(gtk_widget_get_root(GTK_WIDGET(self))));
     gtk_menu_button_popup(self->button);
@@ -221,6 +233,7 @@ static void gms_finder_dispose(GObject *object)
     GmsFinder *self = GMS_FINDER(object);
 
     g_clear_handle_id(&self->prepare_timer, g_source_remove);
+    g_clear_handle_id(&self->focus_idle, g_source_remove);
     gms_work_stop(&self->preparing);
     g_clear_weak_pointer(&self->had_focus);
     g_clear_pointer(&self->matches, g_array_unref);

@@ -73,7 +73,9 @@ static void test_find_and_history(Driver *driver, gconstpointer data)
 
 static gboolean has_focus_in(Driver *driver, GType type)
 {
-    return gtk_widget_get_ancestor(gtk_window_get_focus(GTK_WINDOW(driver->window)), type) != NULL;
+    GtkWidget *focus = gtk_window_get_focus(GTK_WINDOW(driver->window));
+
+    return focus && gtk_widget_get_ancestor(focus, type);
 }
 
 static void test_focus(Driver *driver, gconstpointer data)
@@ -87,8 +89,7 @@ static void test_focus(Driver *driver, gconstpointer data)
     driver_act(driver, "win.find");
     assert_shows(finder, "react");
     g_signal_emit_by_name(gms_gui_find_id(finder, "entry"), "activate");
-    gms_gui_settle(GTK_WIDGET(driver->window));
-    g_assert_true(has_focus_in(driver, GMS_TYPE_GRAPH_CANVAS));
+    gms_gui_wait_until(has_focus_in(driver, GMS_TYPE_GRAPH_CANVAS));
 
     gms_gui_wait_until(!gms_gui_is_busy(driver_view(driver, GMS_TYPE_SOURCE_VIEW)));
     driver_act(driver, "win.next-pane");
