@@ -138,7 +138,7 @@ static void key_by_number(const GmsRows *rows, const GmsColumn *column, gboolean
                           GmsKeyed *items, guint32 count)
 {
     for (guint32 i = 0; i < count; i++) {
-        double number = column->number(rows, gms_rows_at(rows, items[i].id));
+        double number = gms_column_denoise(column, rows, gms_rows_at(rows, items[i].id));
         guint64 key = gms_sort_key_of_double(fabs(number));
 
         items[i].key = isnan(number) ? G_MAXUINT64 : reversed ? key : ~key;

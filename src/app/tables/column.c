@@ -17,15 +17,19 @@ const char *gms_column_title(const GmsColumn *column, const GmsAnalysis *analysi
                                                           : column->title);
 }
 
-double gms_column_measure(const GmsColumn *column, const GmsRows *rows, const GmsRow *row)
+static gboolean is_time_change(const GmsColumn *column)
 {
-    double number = column->number(rows, row);
+    return column->type == GMS_COLUMN_SECONDS_CHANGE || column->type == GMS_COLUMN_PERCENT_CHANGE;
+}
 
-    if (number == 0 && column->type == GMS_COLUMN_SECONDS_CHANGE)
-        return row->change->seconds;
-    if (number == 0 && column->type == GMS_COLUMN_PERCENT_CHANGE)
-        return row->change->before_seconds > 0 ? row->change->fraction : NAN;
-    return number;
+double gms_column_denoise(const GmsColumn *column, const GmsRows *rows, const GmsRow *row)
+{
+    const GmsChange *change = row->change;
+
+    if (is_time_change(column) && change && !change->significant &&
+        (change->before_seconds > 0 || change->after_seconds > 0))
+        return 0;
+    return column->number(rows, row);
 }
 
 static char *format_label(const GmsColumn *column, GmsLabel label, gboolean whole)
@@ -75,7 +79,8 @@ char *gms_column_format(const GmsColumn *column, const GmsRows *rows, const GmsR
 {
     if (column->label)
         return format_label(column, column->label(rows, row), whole);
-    return format_number(column->type, rows->analysis->tally, row, column->number(rows, row));
+    return format_number(column->type, rows->analysis->tally, row,
+                         gms_column_denoise(column, rows, row));
 }
 
 static char *to_markup(const char *name)
@@ -110,13 +115,13 @@ static void append_pieces(GString *markup, const GmsProfile *profile, guint32 fu
 
 static char *explain_number(const GmsColumn *column, const GmsRows *rows, const GmsRow *row)
 {
-    double number = column->number(rows, row);
+    double number = gms_column_denoise(column, rows, row);
 
     if (isnan(number))
         return column->tooltip ? g_strdup(_(column->tooltip)) : NULL;
     if (column->type == GMS_COLUMN_COUNT || column->type == GMS_COLUMN_COUNT_CHANGE)
         return fabs(number) >= 1e6 ? g_strdup(gms_format_count(number).text) : NULL;
-    if (column->type == GMS_COLUMN_SECONDS_CHANGE || column->type == GMS_COLUMN_PERCENT_CHANGE)
+    if (is_time_change(column))
         return gms_change_explain(row->change);
     return NULL;
 }

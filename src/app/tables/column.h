@@ -13,8 +13,7 @@ typedef enum {
     GMS_COLUMN_PERCENT,
     GMS_COLUMN_COUNT,
     GMS_COLUMN_RANK,
-    /* In these, 0 is no change or one within the noise, and the largest in either direction sorts
-       first. */
+    /* In these, the largest in either direction sorts first. */
     GMS_COLUMN_SECONDS_CHANGE, /* beside a bar */
     GMS_COLUMN_PERCENT_CHANGE,
     GMS_COLUMN_COUNT_CHANGE,
@@ -63,8 +62,8 @@ typedef struct {
 } GmsColumn;
 
 const char *gms_column_title(const GmsColumn *column, const GmsAnalysis *analysis);
-/* A column's number, but with a change that is within the noise as it was measured. */
-double gms_column_measure(const GmsColumn *column, const GmsRows *rows, const GmsRow *row);
+/* A column's number, or 0 for a change within the noise. Cells are sorted and dimmed by it. */
+double gms_column_denoise(const GmsColumn *column, const GmsRows *rows, const GmsRow *row);
 /* The text of a cell. whole asks for the whole name or path. */
 char *gms_column_format(const GmsColumn *column, const GmsRows *rows, const GmsRow *row,
                         gboolean whole);

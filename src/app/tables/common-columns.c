@@ -47,18 +47,12 @@ GmsLabel gms_row_place(const GmsRows *rows, const GmsRow *row)
 
 static double change_seconds(const GmsRows *rows, const GmsRow *row)
 {
-    return !row->change ? NAN : row->change->significant ? row->change->seconds : 0;
+    return row->change ? row->change->seconds : NAN;
 }
 
 static double change_fraction(const GmsRows *rows, const GmsRow *row)
 {
-    const GmsChange *change = row->change;
-
-    if (!change || (change->before_seconds == 0 && change->after_seconds == 0))
-        return NAN;
-    if (!change->significant)
-        return 0;
-    return change->before_seconds > 0 ? change->fraction : NAN;
+    return row->change && row->change->before_seconds > 0 ? row->change->fraction : NAN;
 }
 
 static double before(const GmsRows *rows, const GmsRow *row)

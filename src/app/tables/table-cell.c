@@ -131,7 +131,7 @@ static void gms_table_cell_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
     if (!row)
         return;
 
-    double number = column->number ? column->number(get_rows(self), row) : 1;
+    double number = column->number ? gms_column_denoise(column, get_rows(self), row) : 1;
     double hottest = get_rows(self)->hottest;
     if (column->type == GMS_COLUMN_HEAT && !isnan(number))
         draw_bar(widget, snapshot, 0, number > 0 ? MIN(number / hottest, 1) : 0,

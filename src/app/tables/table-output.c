@@ -81,7 +81,7 @@ static void write_cell(GmsCsv *csv, const GmsColumn *column, const GmsRows *rows
         return;
     }
 
-    double number = gms_column_measure(column, rows, row);
+    double number = column->number(rows, row);
     if (column->type == GMS_COLUMN_HEAT && !isnan(number))
         number = 100 * gms_tally_share(rows->analysis->tally, number);
     else if (column->type == GMS_COLUMN_PERCENT || column->type == GMS_COLUMN_PERCENT_CHANGE)
