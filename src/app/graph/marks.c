@@ -2,13 +2,8 @@
 
 #include <math.h>
 
+#include "app/drawing.h"
 #include "graph/painter.h"
-
-static GdkRGBA fade(GdkRGBA color, double alpha)
-{
-    color.alpha = (float)alpha;
-    return color;
-}
 
 static void set_color(cairo_t *cr, GdkRGBA color)
 {
@@ -68,17 +63,17 @@ void gms_marks_draw_targets(cairo_t *cr, GdkRGBA accent, const GmsScene *scene, 
         if (i == selected.edge)
             trace_edge(cr, layout, i, camera.zoom, accent);
         else if (i == hovered.edge || edge->from == hovered.node || edge->to == hovered.node)
-            trace_edge(cr, layout, i, camera.zoom, fade(accent, 0.7));
+            trace_edge(cr, layout, i, camera.zoom, gms_rgba_fade(accent, 0.7));
     }
     if (hovered.node != GMS_NONE)
-        ring_node(cr, layout, hovered.node, camera.zoom, fade(accent, 0.4));
+        ring_node(cr, layout, hovered.node, camera.zoom, gms_rgba_fade(accent, 0.4));
     if (selected.node != GMS_NONE)
         ring_node(cr, layout, selected.node, camera.zoom, accent);
     if (selected.edge != GMS_NONE) {
         ring_node(cr, layout, layout->graph->edges[selected.edge].from, camera.zoom,
-                  fade(accent, 0.45));
+                  gms_rgba_fade(accent, 0.45));
         ring_node(cr, layout, layout->graph->edges[selected.edge].to, camera.zoom,
-                  fade(accent, 0.45));
+                  gms_rgba_fade(accent, 0.45));
     }
     cairo_restore(cr);
 }
@@ -87,9 +82,9 @@ void gms_marks_draw_band(cairo_t *cr, GdkRGBA accent, GmsRect band)
 {
     cairo_rectangle(cr, round(band.x) + 0.5, round(band.y) + 0.5, round(band.width),
                     round(band.height));
-    set_color(cr, fade(accent, 0.12));
+    set_color(cr, gms_rgba_fade(accent, 0.12));
     cairo_fill_preserve(cr);
-    set_color(cr, fade(accent, 0.9));
+    set_color(cr, gms_rgba_fade(accent, 0.9));
     cairo_set_line_width(cr, 1);
     cairo_stroke(cr);
 }

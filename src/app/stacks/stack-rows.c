@@ -4,6 +4,7 @@
 
 #include "app/widgets.h"
 #include "base/text.h"
+#include "graph/caption.h"
 
 #define ITEMS_IN_ROW 12
 #define ITEMS_IN_TOOLTIP 100
@@ -63,7 +64,7 @@ char *gms_stack_describe_ranks(const GmsStack *stack, guint most_items)
         /* Translators: threads besides the one that failed, or the first. */
         ngettext("%s other thread", "%s other threads", stack->n_threads),
         gms_format_count(stack->n_threads).text);
-    return g_strjoin(" · ", threads, ranks, NULL);
+    return g_strjoin(GMS_FACT_SEPARATOR, threads, ranks, NULL);
 }
 
 char *gms_stack_describe(const GmsStack *stack)
@@ -97,7 +98,7 @@ void gms_stack_row_set(GmsStackRow *self, const GmsStacks *stacks, const GmsStac
     const GmsStackFrame *frame = &stack->frames[gms_stack_find_main_frame(stack)];
     g_autofree char *place = locate_frame(frame, FALSE);
     g_autofree char *ranks = gms_stack_describe_ranks(stack, ITEMS_IN_ROW);
-    g_autofree char *details = g_strjoin(" · ", place, ranks, NULL);
+    g_autofree char *details = g_strjoin(GMS_FACT_SEPARATOR, place, ranks, NULL);
     g_autofree char *signal = name_signal(stack);
     g_autofree char *more_ranks = gms_stack_describe_ranks(stack, ITEMS_IN_TOOLTIP);
     g_autofree char *tooltip = g_strjoin("\n", name_frame(frame, TRUE), more_ranks, NULL);

@@ -5,6 +5,7 @@
 #include "app/row-names.h"
 #include "app/stacks/stack-rows.h"
 #include "base/text.h"
+#include "graph/caption.h"
 
 #define ITEMS_IN_TITLE 40
 
@@ -140,7 +141,7 @@ static void update_summary(GmsStacksView *self)
                                               gms_format_count(n_stacks).text);
     g_autofree char *ranks =
         g_strdup_printf(ngettext("%s rank", "%s ranks", n_ranks), gms_format_count(n_ranks).text);
-    g_autofree char *summary = g_strjoin(" · ", ranks, stacks, NULL);
+    g_autofree char *summary = g_strjoin(GMS_FACT_SEPARATOR, ranks, stacks, NULL);
 
     gtk_label_set_text(self->summary, summary);
 }
