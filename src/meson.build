@@ -18,6 +18,7 @@ subdir('base')
 subdir('formats')
 subdir('program')
 subdir('model')
+subdir('load')
 subdir('graph')
 subdir('report')
 

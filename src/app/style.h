@@ -2,7 +2,7 @@
 
 #include <adwaita.h>
 
-#include "graph/palette.h"
+#include "graph/draw/palette.h"
 
 /* The look of the application, for widgets that draw themselves. */
 

@@ -3,6 +3,7 @@ core_sources += files(
   'error.c',
   'file.c',
   'fit.c',
+  'heap.c',
   'ids.c',
   'key-table.c',
   'memory.c',

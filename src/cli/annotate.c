@@ -28,9 +28,9 @@ static gboolean read_context(const char *text, GmsAnnotation *annotation, GError
            read_extent(parts[1], &annotation->instruction_context, error);
 }
 
-static void choose_hottest(const GmsTally *tally, const GmsPage *page, GArray *functions)
+static void choose_hottest(const GmsTally *tally, const GmsDocument *document, GArray *functions)
 {
-    GmsCutter cutter = gms_page_cutter(page, USUAL_FUNCTIONS);
+    GmsCutter cutter = gms_document_cutter(document, USUAL_FUNCTIONS);
 
     for (guint32 i = 0; i < tally->n_active; i++) {
         double seconds = tally->functions[tally->active[i]].self_seconds;
@@ -41,7 +41,7 @@ static void choose_hottest(const GmsTally *tally, const GmsPage *page, GArray *f
 
 gboolean gms_run_annotate(GmsInvocation *invocation, GError **error)
 {
-    const GmsPage *page = &invocation->page;
+    const GmsDocument *document = &invocation->document;
     g_autofree char *context = NULL;
     g_auto(GStrv) names = NULL;
     GmsAnnotation annotation = {.source_context = USUAL_SOURCE_CONTEXT,
@@ -66,7 +66,7 @@ gboolean gms_run_annotate(GmsInvocation *invocation, GError **error)
     if (!tally || !gms_value_functions("--function", names, tally, functions, error))
         return FALSE;
     if (!names)
-        choose_hottest(tally, page, functions);
+        choose_hottest(tally, document, functions);
 
     g_autoptr(GPtrArray) notices = gms_trust_check(tally);
     g_autoptr(GmsSourceCache) sources = gms_source_cache_new(tally->profile);
@@ -75,13 +75,13 @@ gboolean gms_run_annotate(GmsInvocation *invocation, GError **error)
     annotation.blocks = blocks;
     annotation.functions = functions;
     annotation.sources = sources;
-    annotation.frames = gms_profile_get_spot_frames(tally->profile, page->progress);
+    annotation.frames = gms_profile_get_spot_frames(tally->profile, document->progress);
 
     if (!gms_invocation_begin_output(invocation, error))
         return FALSE;
-    if (page->format == GMS_FORMAT_TEXT)
-        gms_annotation_print(&annotation, notices, page);
+    if (document->format == GMS_FORMAT_TEXT)
+        gms_annotation_print(&annotation, notices, document);
     else
-        gms_annotation_write(&annotation, notices, page);
+        gms_annotation_write(&annotation, notices, document);
     return gms_invocation_end_output(invocation, notices, error);
 }

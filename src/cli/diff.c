@@ -62,7 +62,7 @@ static gboolean is_slower(const GmsDiff *diff, double limit)
 
 gboolean gms_run_diff(GmsInvocation *invocation, GError **error)
 {
-    const GmsPage *page = &invocation->page;
+    const GmsDocument *document = &invocation->document;
     g_autofree char *fail_above = NULL, *baseline_ranks = NULL;
     gboolean against_others = FALSE;
     double limit = 0;
@@ -97,10 +97,10 @@ gboolean gms_run_diff(GmsInvocation *invocation, GError **error)
 
     if (!gms_invocation_begin_output(invocation, error))
         return FALSE;
-    if (page->format == GMS_FORMAT_TEXT)
-        gms_comparison_print(diff, page);
+    if (document->format == GMS_FORMAT_TEXT)
+        gms_comparison_print(diff, document);
     else
-        gms_comparison_write(diff, notices, page);
+        gms_comparison_write(diff, notices, document);
     if (!gms_invocation_end_output(invocation, notices, error))
         return FALSE;
 

@@ -221,7 +221,7 @@ gboolean gms_run_gprof(GmsInvocation *invocation, GError **error)
     g_autoptr(GPtrArray) notices = gms_trust_check(tally);
     if (!gms_invocation_begin_output(invocation, error))
         return FALSE;
-    gms_gprof_write(tally, settings, invocation->page.terminal.stream);
+    gms_gprof_write(tally, settings, invocation->document.terminal.stream);
     gms_notices_extend(notices, settings->notices);
     return gms_invocation_end_output(invocation, notices, error);
 }

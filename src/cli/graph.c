@@ -5,7 +5,7 @@
 #include "cli/meter.h"
 #include "cli/sides.h"
 #include "cli/values.h"
-#include "graph/export.h"
+#include "graph/draw/export.h"
 #include "model/ranks/spread.h"
 #include "model/trust.h"
 

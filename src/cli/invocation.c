@@ -37,7 +37,7 @@ GmsInvocation *gms_invocation_new(GStrv words, const char *parameters, const cha
     invocation->words = words;
     invocation->options = gms_options_new();
     invocation->messages = gms_terminal_for(stderr, GMS_COLOR_AUTO, 0);
-    invocation->page.progress = gms_meter_start();
+    invocation->document.progress = gms_meter_start();
     invocation->context = g_option_context_new(parameters);
     g_option_context_set_summary(invocation->context, summary);
     /* GLib's own --help would not notice a full disk. */
@@ -74,7 +74,7 @@ static void add_shared_options(GmsInvocation *invocation, GmsTakes takes, Given 
         {GMS_TAKES_PAGE | GMS_TAKES_TARGET,
          {"output", 'o', 0, G_OPTION_ARG_FILENAME, &invocation->output_path,
           N_("Write to FILE; - is standard output"), N_("FILE")}},
-        {GMS_TAKES_PAGE, GMS_FLAG("full-names", &invocation->page.full_names,
+        {GMS_TAKES_PAGE, GMS_FLAG("full-names", &invocation->document.full_names,
                                   N_("Show names with template arguments and parameters"))},
         {GMS_TAKES_PAGE,
          GMS_TEXT("color", &given->color, N_("When to use colors"), "auto|always|never")},
@@ -102,7 +102,7 @@ static void add_shared_options(GmsInvocation *invocation, GmsTakes takes, Given 
 static gboolean read_given(GmsInvocation *invocation, GmsTakes takes, const Given *given,
                            GError **error)
 {
-    GmsPage *page = &invocation->page;
+    GmsDocument *document = &invocation->document;
     guint format = GMS_FORMAT_TEXT, color = GMS_COLOR_AUTO;
 
     if (!gms_value_choice("--format", given->format,
@@ -110,11 +110,11 @@ static gboolean read_given(GmsInvocation *invocation, GmsTakes takes, const Give
                           error) ||
         !gms_value_choice("--color", given->color, "auto, always, never", &color, error) ||
         !gms_value_count("--width", given->width, 1, MOST_COLUMNS, &invocation->width, error) ||
-        !gms_value_count("--top", given->top, 0, G_MAXINT, &page->cutoff.top, error) ||
-        (given->cutoff && !gms_cutoff_parse(&page->cutoff, given->cutoff, error)))
+        !gms_value_count("--top", given->top, 0, G_MAXINT, &document->cutoff.top, error) ||
+        (given->cutoff && !gms_cutoff_parse(&document->cutoff, given->cutoff, error)))
         return FALSE;
-    page->format = format;
-    page->has_cutoff = given->top || given->cutoff;
+    document->format = format;
+    document->has_cutoff = given->top || given->cutoff;
     invocation->combine = given->mean ? GMS_COMBINE_MEAN : GMS_COMBINE_SUM;
     invocation->color = color;
     invocation->messages = gms_terminal_for(stderr, color, invocation->width);
@@ -211,7 +211,7 @@ GmsProfile *gms_invocation_load(GmsInvocation *invocation, const char *const *fi
                                 GmsKind written, GError **error)
 {
     g_autoptr(GmsProfile) profile =
-        gms_profile_load(files, invocation->options, invocation->page.progress, error);
+        gms_profile_load(files, invocation->options, invocation->document.progress, error);
 
     if (profile && overwrites_input(invocation->output_path, profile, written)) {
         gms_fail(error, GMS_ERROR_INVALID, invocation->output_path,
@@ -258,7 +258,7 @@ gboolean gms_invocation_begin_output(GmsInvocation *invocation, GError **error)
     }
 
     FILE *stream = invocation->output ? gms_output_get_stream(invocation->output) : stdout;
-    invocation->page.terminal = gms_terminal_for(stream, invocation->color, invocation->width);
+    invocation->document.terminal = gms_terminal_for(stream, invocation->color, invocation->width);
     return TRUE;
 }
 
@@ -268,7 +268,7 @@ gboolean gms_invocation_end_output(GmsInvocation *invocation, const GPtrArray *n
     if (invocation->output ? !gms_output_commit(invocation->output, error)
                            : !gms_flush_standard_output(error))
         return FALSE;
-    if (invocation->page.format != GMS_FORMAT_JSON)
+    if (invocation->document.format != GMS_FORMAT_JSON)
         gms_invocation_tell(invocation, notices);
     return TRUE;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/output.h"
-#include "report/page.h"
+#include "report/document.h"
 
 /* One run of one command: its options, its files and its output. */
 
@@ -24,7 +24,7 @@ typedef struct {
     GStrv words; /* the command's name and its arguments; after parsing, only those left over */
     GOptionContext *context;
     GmsOptions *options;
-    GmsPage page;
+    GmsDocument document;
     GmsTerminal messages;
     GmsCombine combine;
     char *output_path;
@@ -59,7 +59,7 @@ GmsTally *gms_invocation_tally(GmsInvocation *invocation, GError **error);
 GmsTally *gms_invocation_tally_of(GmsInvocation *invocation, const char *const *files,
                                   GError **error);
 
-/* Opens the page's stream, once the slow work is done. */
+/* Opens the document's stream, once the slow work is done. */
 gboolean gms_invocation_begin_output(GmsInvocation *invocation, GError **error);
 /* Commits it. notices, of GmsNotice, go to standard error unless JSON holds them. */
 gboolean gms_invocation_end_output(GmsInvocation *invocation, const GPtrArray *notices,

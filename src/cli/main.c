@@ -38,9 +38,9 @@ static const Command commands[] = {
 
 static void print_help(void)
 {
-    static const GmsColumn columns[] = {{NULL, GMS_COLUMN_WORD, 0}, {NULL, GMS_COLUMN_WORD, 0}};
+    static const GmsTextColumn columns[] = {{NULL, GMS_TEXT_COLUMN_WORD, 0}, {NULL, GMS_TEXT_COLUMN_WORD, 0}};
     GmsTerminal terminal = gms_terminal_for(stdout, GMS_COLOR_AUTO, 0);
-    g_autoptr(GmsTable) table = gms_table_new(&terminal, columns, G_N_ELEMENTS(columns));
+    g_autoptr(GmsTextTable) table = gms_text_table_new(&terminal, columns, G_N_ELEMENTS(columns));
 
     gms_terminal_write_lines(&terminal, _("Usage: gmonscope-cli COMMAND [OPTION…] FILE…\n\n"));
     gms_terminal_paragraph(&terminal, 0, GMS_STYLE_PLAIN, "%s",
@@ -49,10 +49,10 @@ static void print_help(void)
                              "archive."));
     gms_terminal_heading(&terminal, _("Commands:"), NULL);
     for (gsize i = 0; i < G_N_ELEMENTS(commands); i++) {
-        gms_table_add(table, GMS_STYLE_BOLD, commands[i].name);
-        gms_table_add(table, GMS_STYLE_PLAIN, _(commands[i].summary));
+        gms_text_table_add(table, GMS_STYLE_BOLD, commands[i].name);
+        gms_text_table_add(table, GMS_STYLE_PLAIN, _(commands[i].summary));
     }
-    gms_table_print(table);
+    gms_text_table_print(table);
     gms_terminal_end_line(&terminal);
     gms_terminal_paragraph(&terminal, 0, GMS_STYLE_PLAIN, "%s",
                            _("“gmonscope-cli COMMAND --help” lists the options of a command, and "

@@ -11,7 +11,7 @@
 
 gboolean gms_run_ranks(GmsInvocation *invocation, GError **error)
 {
-    const GmsPage *page = &invocation->page;
+    const GmsDocument *document = &invocation->document;
     g_autofree char *section = NULL, *sort = NULL;
     GmsBalance balance = {0};
     guint by_rank = FALSE;
@@ -27,8 +27,8 @@ gboolean gms_run_ranks(GmsInvocation *invocation, GError **error)
                               GMS_TAKES_PAGE | GMS_TAKES_CSV | GMS_TAKES_TOP | GMS_TAKES_CUTOFF,
                               error))
         return FALSE;
-    balance.sections = page->format == GMS_FORMAT_CSV ? GMS_BALANCE_RANKS : G_MAXUINT;
-    if (!gms_value_sections(section, SECTIONS, page->format, &balance.sections, error) ||
+    balance.sections = document->format == GMS_FORMAT_CSV ? GMS_BALANCE_RANKS : G_MAXUINT;
+    if (!gms_value_sections(section, SECTIONS, document->format, &balance.sections, error) ||
         !gms_value_choice("--sort", sort, "time, rank", &by_rank, error))
         return FALSE;
 
@@ -48,9 +48,9 @@ gboolean gms_run_ranks(GmsInvocation *invocation, GError **error)
 
     if (!gms_invocation_begin_output(invocation, error))
         return FALSE;
-    if (page->format == GMS_FORMAT_TEXT)
-        gms_balance_print(&balance, page);
+    if (document->format == GMS_FORMAT_TEXT)
+        gms_balance_print(&balance, document);
     else
-        gms_balance_write(&balance, page);
+        gms_balance_write(&balance, document);
     return gms_invocation_end_output(invocation, notices, error);
 }

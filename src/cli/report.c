@@ -25,7 +25,7 @@ static guint usual_sections(GmsFormat format, gboolean inlined, gboolean named)
 
 gboolean gms_run_report(GmsInvocation *invocation, GError **error)
 {
-    const GmsPage *page = &invocation->page;
+    const GmsDocument *document = &invocation->document;
     g_autofree char *section = NULL, *sort = NULL;
     g_auto(GStrv) names = NULL;
     gboolean inlined = FALSE;
@@ -48,11 +48,11 @@ gboolean gms_run_report(GmsInvocation *invocation, GError **error)
                                   GMS_TAKES_MEAN,
                               error))
         return FALSE;
-    summary.sections = usual_sections(page->format, inlined, names != NULL);
-    if (!gms_value_sections(section, SECTIONS, page->format, &summary.sections, error) ||
+    summary.sections = usual_sections(document->format, inlined, names != NULL);
+    if (!gms_value_sections(section, SECTIONS, document->format, &summary.sections, error) ||
         !gms_value_choice("--sort", sort, "self, total, calls", &order, error))
         return FALSE;
-    if (inlined && page->format != GMS_FORMAT_CSV)
+    if (inlined && document->format != GMS_FORMAT_CSV)
         summary.sections |= GMS_SUMMARY_INLINED;
 
     g_autoptr(GmsTally) tally = gms_invocation_tally(invocation, error);
@@ -60,10 +60,10 @@ gboolean gms_run_report(GmsInvocation *invocation, GError **error)
     if (!tally || !gms_value_functions("--function", names, tally, named, error))
         return FALSE;
 
-    gboolean compares = tally->ranks->count > 1 && page->format != GMS_FORMAT_CSV;
+    gboolean compares = tally->ranks->count > 1 && document->format != GMS_FORMAT_CSV;
     g_autoptr(GmsSpread) spread = compares ? gms_spread_new(tally->profile, tally->ranks) : NULL;
     g_autoptr(GmsLines) lines =
-        summary.sections & NEED_LINES ? gms_lines_new(tally, page->progress) : NULL;
+        summary.sections & NEED_LINES ? gms_lines_new(tally, document->progress) : NULL;
     g_autoptr(GPtrArray) notices = gms_trust_check(tally);
     summary.tally = tally;
     summary.lines = lines;
@@ -74,9 +74,9 @@ gboolean gms_run_report(GmsInvocation *invocation, GError **error)
 
     if (!gms_invocation_begin_output(invocation, error))
         return FALSE;
-    if (page->format == GMS_FORMAT_TEXT)
-        gms_summary_print(&summary, page);
+    if (document->format == GMS_FORMAT_TEXT)
+        gms_summary_print(&summary, document);
     else
-        gms_summary_write(&summary, page);
+        gms_summary_write(&summary, document);
     return gms_invocation_end_output(invocation, notices, error);
 }

@@ -1,4 +1,4 @@
-#include "model/archive/save.h"
+#include "load/save.h"
 
 #include <glib/gi18n.h>
 
@@ -22,7 +22,7 @@ gboolean gms_run_save(GmsInvocation *invocation, GError **error)
         profile ? gms_rank_set_parse(profile, invocation->options->ranks, error) : NULL;
     if (!ranks ||
         !gms_archive_save(profile, invocation->options->ranks ? ranks : NULL, NULL, !no_sources,
-                          invocation->page.progress, invocation->output_path, error))
+                          invocation->document.progress, invocation->output_path, error))
         return FALSE;
     gms_invocation_tell(invocation, profile->notices);
     return TRUE;

@@ -6,7 +6,7 @@
 
 gboolean gms_run_stack(GmsInvocation *invocation, GError **error)
 {
-    const GmsPage *page = &invocation->page;
+    const GmsDocument *document = &invocation->document;
 
     if (!gms_invocation_parse(invocation, NULL, GMS_TAKES_PAGE | GMS_TAKES_TOP, error))
         return FALSE;
@@ -22,9 +22,9 @@ gboolean gms_run_stack(GmsInvocation *invocation, GError **error)
     g_autoptr(GArray) stacks = gms_stacks_choose(profile, invocation->options->ranks, error);
     if (!stacks || !gms_invocation_begin_output(invocation, error))
         return FALSE;
-    if (page->format == GMS_FORMAT_TEXT)
-        gms_stacks_print(profile, stacks, page);
+    if (document->format == GMS_FORMAT_TEXT)
+        gms_stacks_print(profile, stacks, document);
     else
-        gms_stacks_write(profile, stacks, page);
+        gms_stacks_write(profile, stacks, document);
     return gms_invocation_end_output(invocation, profile->notices, error);
 }

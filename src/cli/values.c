@@ -3,8 +3,8 @@
 #include <glib/gi18n.h>
 
 #include "base/error.h"
-#include "graph/filter.h"
-#include "graph/lookup.h"
+#include "graph/prune/filter.h"
+#include "graph/prune/lookup.h"
 #include "report/gprof/symspec.h"
 
 gboolean gms_value_count(const char *option, const char *text, guint least, guint most,

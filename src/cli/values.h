@@ -1,6 +1,6 @@
 #pragma once
 
-#include "report/page.h"
+#include "report/document.h"
 
 /* The values of options. Where text is NULL the option was not given, and the result is left as it
  * is. Failure is GMS_ERROR_USAGE, and names the option. */

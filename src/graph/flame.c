@@ -4,7 +4,7 @@
 
 #include "base/sort.h"
 #include "graph/flow.h"
-#include "graph/heap.h"
+#include "base/heap.h"
 
 /* Frames narrower than this share of the whole are left out. */
 #define LEAST_SHARE 1e-5

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "graph/heap.h"
+#include "base/heap.h"
 
 const guint32 *gms_flow_members(const GmsTally *tally, const guint32 *function, guint32 *count)
 {

@@ -1,31 +1,11 @@
 core_deps += dependency('pangocairo', include_type: 'system')
 core_sources += files(
   'caption.c',
-  'describe.c',
-  'dot.c',
-  'edges.c',
-  'export.c',
-  'filter.c',
   'flame.c',
   'flow.c',
-  'fonts.c',
-  'geometry.c',
-  'graph.c',
-  'groups.c',
-  'heap.c',
-  'labels.c',
-  'layers.c',
-  'layout.c',
-  'lookup.c',
-  'page.c',
-  'painter.c',
-  'palette.c',
   'paths.c',
-  'placing.c',
-  'routes.c',
-  'scene.c',
-  'scores.c',
-  'shapes.c',
-  'svg.c',
-  'theme.c',
 )
+
+subdir('prune')
+subdir('layout')
+subdir('draw')

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "graph/flow.h"
-#include "graph/heap.h"
+#include "base/heap.h"
 
 /* Paths grow from their last function upward. Since the best way up from every unit is known, each
  * candidate's time is exact when it is queued, and each one that is taken gives a path. */

@@ -5,24 +5,8 @@ core_sources += files(
   'executions.c',
   'frames.c',
   'inputs.c',
-  'inputs/collect.c',
-  'inputs/examine.c',
-  'inputs/folder.c',
   'lines.c',
   'listing.c',
-  'load/attribute-calls.c',
-  'load/attribute-samples.c',
-  'load/candidate.c',
-  'load/earlier.c',
-  'load/executable.c',
-  'load/library.c',
-  'load/load.c',
-  'load/match.c',
-  'load/nearby.c',
-  'load/numbering.c',
-  'load/remarks.c',
-  'load/repeats.c',
-  'load/runs.c',
   'notice.c',
   'options.c',
   'places.c',
@@ -37,7 +21,6 @@ core_sources += files(
 )
 
 subdir('advice')
-subdir('archive')
 subdir('diff')
 subdir('job')
 subdir('ranks')

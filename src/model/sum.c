@@ -8,7 +8,7 @@
 #include "base/output.h"
 #include "base/sort.h"
 #include "formats/gmon-writer.h"
-#include "model/load/match.h"
+#include "load/gmon/match.h"
 #include "model/profile-private.h"
 #include "model/tally.h"
 

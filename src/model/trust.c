@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "base/text.h"
-#include "model/inputs/folder.h"
+#include "load/inputs/folder.h"
 #include "model/profile-private.h"
 
 /* docs/accuracy.md gives the reasons for these. */

@@ -10,7 +10,7 @@ core_sources += files(
   'dwarf/lines.c',
   'dwarf/package.c',
   'dwarf/scopes.c',
-  'dwarf/spans.c',
+  'dwarf/ranges.c',
   'dwarf/split.c',
   'dwarf/units.c',
   'elf-headers.c',

@@ -7,56 +7,56 @@
 
 #define GAP_MARK "⋮"
 
-static void add_seconds_if_any(GmsTable *table, double seconds)
+static void add_seconds_if_any(GmsTextTable *table, double seconds)
 {
-    gms_table_add(table, GMS_STYLE_PLAIN, seconds > 0 ? gms_format_seconds(seconds).text : NULL);
+    gms_text_table_add(table, GMS_STYLE_PLAIN, seconds > 0 ? gms_format_seconds(seconds).text : NULL);
 }
 
 /* Two cells: share and bar. */
-static void add_heat(GmsTable *table, const GmsTally *tally, double seconds, double hottest)
+static void add_heat(GmsTextTable *table, const GmsTally *tally, double seconds, double hottest)
 {
-    gms_table_add(table, GMS_STYLE_PLAIN,
+    gms_text_table_add(table, GMS_STYLE_PLAIN,
                   seconds > 0 ? gms_format_percent(gms_tally_share(tally, seconds)).text : NULL);
-    gms_table_add_bar(table, seconds, hottest);
+    gms_text_table_add_bar(table, seconds, hottest);
 }
 
 /* Two cells: how often the line ran, and the time of each execution. */
-static void add_executions(GmsTable *table, const GmsAnnotation *annotation, GmsPlace place,
+static void add_executions(GmsTextTable *table, const GmsAnnotation *annotation, GmsPlace place,
                            double seconds)
 {
     GmsExecutions executions =
         gms_executions_of_line(annotation->tally, annotation->blocks, place, seconds);
 
     if (isnan(executions.count))
-        gms_table_skip(table, 1);
+        gms_text_table_skip(table, 1);
     else if (executions.count == 0)
         /* Translators: in place of the number of times that a line ran. */
-        gms_table_add(table, GMS_STYLE_WARNING, _("never"));
+        gms_text_table_add(table, GMS_STYLE_WARNING, _("never"));
     else
-        gms_table_add_count(table, executions.count);
-    gms_table_add(table, GMS_STYLE_PLAIN,
+        gms_text_table_add_count(table, executions.count);
+    gms_text_table_add(table, GMS_STYLE_PLAIN,
                   executions.seconds_each > 0 ? gms_format_duration(executions.seconds_each).text
                                               : NULL);
 }
 
 static void print_source(const GmsAnnotation *annotation, const GArray *chosen, double hottest,
-                         const GmsPage *page)
+                         const GmsDocument *document)
 {
-    static const GmsColumn columns[] = {
+    static const GmsTextColumn columns[] = {
         /* Translators: a percentage of the sampled time. */
-        {N_("Share"), GMS_COLUMN_NUMBER, 0},
-        {NULL, GMS_COLUMN_WORD, 4},
-        {N_("Self"), GMS_COLUMN_NUMBER, 1},
-        {N_("Inlined"), GMS_COLUMN_NUMBER, 1},
-        {N_("Executions"), GMS_COLUMN_NUMBER, 2},
+        {N_("Share"), GMS_TEXT_COLUMN_NUMBER, 0},
+        {NULL, GMS_TEXT_COLUMN_WORD, 4},
+        {N_("Self"), GMS_TEXT_COLUMN_NUMBER, 1},
+        {N_("Inlined"), GMS_TEXT_COLUMN_NUMBER, 1},
+        {N_("Executions"), GMS_TEXT_COLUMN_NUMBER, 2},
         /* Translators: the time of one execution of a line. */
-        {N_("Each"), GMS_COLUMN_NUMBER, 3},
-        {N_("Line"), GMS_COLUMN_NUMBER, 0},
-        {N_("Source"), GMS_COLUMN_CODE, 0},
+        {N_("Each"), GMS_TEXT_COLUMN_NUMBER, 3},
+        {N_("Line"), GMS_TEXT_COLUMN_NUMBER, 0},
+        {N_("Source"), GMS_TEXT_COLUMN_CODE, 0},
     };
     const guint before_line = G_N_ELEMENTS(columns) - 2;
     const GmsAnnotatedLine *lines = (const GmsAnnotatedLine *)chosen->data;
-    g_autoptr(GmsTable) table = gms_table_new(&page->terminal, columns, G_N_ELEMENTS(columns));
+    g_autoptr(GmsTextTable) table = gms_text_table_new(&document->terminal, columns, G_N_ELEMENTS(columns));
 
     for (guint i = 0; i < chosen->len; i++) {
         GmsPlace place = lines[i].place;
@@ -66,58 +66,58 @@ static void print_source(const GmsAnnotation *annotation, const GArray *chosen, 
 
         if (place.file && new_file) {
             g_autofree char *name = gms_text_file_name(place.file);
-            gms_table_skip(table, before_line + 1);
-            gms_table_add_printf(table, GMS_STYLE_BOLD, "%s:", name);
+            gms_text_table_skip(table, before_line + 1);
+            gms_text_table_add_printf(table, GMS_STYLE_BOLD, "%s:", name);
         } else if (text && place.line != lines[i - 1].place.line + 1) {
-            gms_table_skip(table, before_line);
-            gms_table_add(table, GMS_STYLE_DIM, GAP_MARK);
-            gms_table_skip(table, 1);
+            gms_text_table_skip(table, before_line);
+            gms_text_table_add(table, GMS_STYLE_DIM, GAP_MARK);
+            gms_text_table_skip(table, 1);
         }
         add_heat(table, annotation->tally, seconds, hottest);
         add_seconds_if_any(table, lines[i].self_seconds);
         add_seconds_if_any(table, lines[i].inlined_seconds);
         add_executions(table, annotation, place, seconds);
-        gms_table_add(table, GMS_STYLE_DIM,
+        gms_text_table_add(table, GMS_STYLE_DIM,
                       place.file ? gms_format_plain(place.line, 0).text : NULL);
-        gms_table_add(table, seconds > 0 && place.file ? GMS_STYLE_PLAIN : GMS_STYLE_DIM,
+        gms_text_table_add(table, seconds > 0 && place.file ? GMS_STYLE_PLAIN : GMS_STYLE_DIM,
                       place.file ? text : _("no line"));
     }
-    gms_table_print(table);
+    gms_text_table_print(table);
 }
 
-static void add_place_row(GmsTable *table, GmsSourceCache *sources, GmsPlace place)
+static void add_place_row(GmsTextTable *table, GmsSourceCache *sources, GmsPlace place)
 {
     g_autofree char *where = gms_place_to_text(place);
     g_autofree char *text = gms_source_cache_get(sources, place);
     g_autofree char *both = g_strjoin("  ", where, text ? g_strchug(text) : NULL, NULL);
 
-    gms_table_skip(table, 4);
-    gms_table_add(table, GMS_STYLE_DIM, g_strchomp(both));
+    gms_text_table_skip(table, 4);
+    gms_text_table_add(table, GMS_STYLE_DIM, g_strchomp(both));
 }
 
-static void add_instruction_row(GmsTable *table, const GmsTally *tally, const GmsListing *listing,
-                                const GmsListingRow *row, const GmsPage *page)
+static void add_instruction_row(GmsTextTable *table, const GmsTally *tally, const GmsListing *listing,
+                                const GmsListingRow *row, const GmsDocument *document)
 {
     g_autofree char *text = g_strdup_printf(
         "  %-8s %s%s%s", row->mnemonic, row->operands, row->callee == GMS_NONE ? "" : "  → ",
-        row->callee == GMS_NONE ? "" : gms_page_name(page, tally->profile, row->callee));
+        row->callee == GMS_NONE ? "" : gms_document_name(document, tally->profile, row->callee));
 
     add_heat(table, tally, row->seconds, listing->hottest_seconds);
-    gms_table_add(table, GMS_STYLE_PLAIN,
+    gms_text_table_add(table, GMS_STYLE_PLAIN,
                   row->samples > 0 ? gms_format_count(row->samples).text : NULL);
-    gms_table_add_printf(table, GMS_STYLE_DIM, "%" G_GINT64_MODIFIER "x", row->address);
-    gms_table_add(table, GMS_STYLE_PLAIN, g_strchomp(text));
+    gms_text_table_add_printf(table, GMS_STYLE_DIM, "%" G_GINT64_MODIFIER "x", row->address);
+    gms_text_table_add(table, GMS_STYLE_PLAIN, g_strchomp(text));
 }
 
-static void print_assembly(const GmsAnnotation *annotation, guint32 function, const GmsPage *page)
+static void print_assembly(const GmsAnnotation *annotation, guint32 function, const GmsDocument *document)
 {
-    static const GmsColumn columns[] = {
-        {N_("Share"), GMS_COLUMN_NUMBER, 0},     {NULL, GMS_COLUMN_WORD, 2},
-        {N_("Samples"), GMS_COLUMN_NUMBER, 1},   {N_("Address"), GMS_COLUMN_NUMBER, 0},
-        {N_("Instruction"), GMS_COLUMN_CODE, 0},
+    static const GmsTextColumn columns[] = {
+        {N_("Share"), GMS_TEXT_COLUMN_NUMBER, 0},     {NULL, GMS_TEXT_COLUMN_WORD, 2},
+        {N_("Samples"), GMS_TEXT_COLUMN_NUMBER, 1},   {N_("Address"), GMS_TEXT_COLUMN_NUMBER, 0},
+        {N_("Instruction"), GMS_TEXT_COLUMN_CODE, 0},
     };
     const GmsTally *tally = annotation->tally;
-    g_autoptr(GmsTable) table = gms_table_new(&page->terminal, columns, G_N_ELEMENTS(columns));
+    g_autoptr(GmsTextTable) table = gms_text_table_new(&document->terminal, columns, G_N_ELEMENTS(columns));
     g_autoptr(GmsListing) listing = gms_listing_new(tally, function);
     g_autofree gboolean *shown = gms_annotation_choose_instructions(annotation, listing);
     const GmsListingRow *last = NULL;
@@ -128,19 +128,19 @@ static void print_assembly(const GmsAnnotation *annotation, guint32 function, co
         if (!shown[i])
             continue;
         if (last && last + 1 != row) {
-            gms_table_skip(table, 3);
-            gms_table_add(table, GMS_STYLE_DIM, GAP_MARK);
-            gms_table_skip(table, 1);
+            gms_text_table_skip(table, 3);
+            gms_text_table_add(table, GMS_STYLE_DIM, GAP_MARK);
+            gms_text_table_skip(table, 1);
         }
         if (row->place.file && (!last || !gms_place_equal(last->place, row->place)))
             add_place_row(table, annotation->sources, row->place);
-        add_instruction_row(table, tally, listing, row, page);
+        add_instruction_row(table, tally, listing, row, document);
         last = row;
     }
-    gms_terminal_end_line(&page->terminal);
-    gms_table_print(table);
+    gms_terminal_end_line(&document->terminal);
+    gms_text_table_print(table);
     if (!listing->disassembled)
-        gms_terminal_paragraph(&page->terminal, 2, GMS_STYLE_DIM, "%s",
+        gms_terminal_paragraph(&document->terminal, 2, GMS_STYLE_DIM, "%s",
                                _("This code cannot be disassembled here, so only the sampled "
                                  "addresses are listed."));
 }
@@ -159,13 +159,13 @@ static double find_hottest(const GPtrArray *of_functions)
     return hottest;
 }
 
-void gms_annotation_print(const GmsAnnotation *annotation, GPtrArray *notices, const GmsPage *page)
+void gms_annotation_print(const GmsAnnotation *annotation, GPtrArray *notices, const GmsDocument *document)
 {
     const GmsTally *tally = annotation->tally;
     g_autoptr(GPtrArray) lines = gms_annotation_choose_lines(annotation);
     double hottest = find_hottest(lines);
 
-    gms_page_print_title(page, tally);
+    gms_document_print_title(document, tally);
     for (guint i = 0; i < lines->len; i++) {
         guint32 function = g_array_index(annotation->functions, guint32, i);
         double seconds = tally->functions[function].self_seconds;
@@ -174,12 +174,12 @@ void gms_annotation_print(const GmsAnnotation *annotation, GPtrArray *notices, c
             g_strdup_printf(_("%s self time, %s of all"), gms_format_seconds(seconds).text,
                             gms_format_percent(gms_tally_share(tally, seconds)).text);
 
-        gms_terminal_heading(&page->terminal, gms_page_name(page, tally->profile, function),
+        gms_terminal_heading(&document->terminal, gms_document_name(document, tally->profile, function),
                              remark);
-        print_source(annotation, lines->pdata[i], hottest, page);
+        print_source(annotation, lines->pdata[i], hottest, document);
         if (annotation->assembly)
-            print_assembly(annotation, function, page);
+            print_assembly(annotation, function, document);
     }
-    gms_page_explain_no_lines(page, tally->profile);
+    gms_document_explain_no_lines(document, tally->profile);
     gms_source_cache_add_notices(annotation->sources, notices);
 }

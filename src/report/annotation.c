@@ -191,14 +191,14 @@ static void write_instructions(const GmsAnnotation *annotation, guint32 function
     gms_records_end_list(records);
 }
 
-void gms_annotation_write(const GmsAnnotation *annotation, GPtrArray *notices, const GmsPage *page)
+void gms_annotation_write(const GmsAnnotation *annotation, GPtrArray *notices, const GmsDocument *document)
 {
     const GmsTally *tally = annotation->tally;
     g_autoptr(GPtrArray) lines = gms_annotation_choose_lines(annotation);
-    GmsRecords records = gms_records_begin(page->terminal.stream, GMS_FORMAT_JSON);
+    GmsRecords records = gms_records_begin(document->terminal.stream, GMS_FORMAT_JSON);
     GmsJson *json = &records.json;
 
-    gms_page_write_title(json, tally);
+    gms_document_write_title(json, tally);
     gms_json_begin_array(json, "functions");
     for (guint i = 0; i < lines->len; i++) {
         guint32 function = g_array_index(annotation->functions, guint32, i);

@@ -2,7 +2,7 @@
 
 #include "model/calls.h"
 #include "model/listing.h"
-#include "report/page.h"
+#include "report/document.h"
 #include "report/source-cache.h"
 
 /* What `gmonscope-cli annotate` prints. A line has only the time of the function that it is shown
@@ -18,8 +18,8 @@ typedef struct {
 } GmsAnnotation;
 
 /* Both add the notices about the sources to notices. */
-void gms_annotation_print(const GmsAnnotation *annotation, GPtrArray *notices, const GmsPage *page);
-void gms_annotation_write(const GmsAnnotation *annotation, GPtrArray *notices, const GmsPage *page);
+void gms_annotation_print(const GmsAnnotation *annotation, GPtrArray *notices, const GmsDocument *document);
+void gms_annotation_write(const GmsAnnotation *annotation, GPtrArray *notices, const GmsDocument *document);
 
 typedef struct {
     GmsPlace place;

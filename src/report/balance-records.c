@@ -73,10 +73,10 @@ static void write_functions(GmsRecords *records, const GmsBalance *balance, GmsC
     gms_records_end_list(records);
 }
 
-static void write_routines(GmsRecords *records, const GmsSpread *spread, const GmsPage *page)
+static void write_routines(GmsRecords *records, const GmsSpread *spread, const GmsDocument *document)
 {
     g_autoptr(GArray) routines = gms_job_sum_routines(spread->profile->job, spread->set, NULL);
-    guint shown = gms_page_count_rows(page, 0, routines->len);
+    guint shown = gms_document_count_rows(document, 0, routines->len);
 
     gms_records_begin_list(records, "mpi", "name calls bytes seconds");
     for (guint i = 0; i < shown; i++) {
@@ -145,14 +145,14 @@ static void write_counters(GmsRecords *records, const GmsProfile *profile, const
     gms_records_end_list(records);
 }
 
-void gms_balance_write(const GmsBalance *balance, const GmsPage *page)
+void gms_balance_write(const GmsBalance *balance, const GmsDocument *document)
 {
     const GmsSpread *spread = balance->spread;
-    GmsRecords records = gms_records_begin(page->terminal.stream, page->format);
-    g_autoptr(GPtrArray) ranks = gms_balance_choose_ranks(balance, page);
+    GmsRecords records = gms_records_begin(document->terminal.stream, document->format);
+    g_autoptr(GPtrArray) ranks = gms_balance_choose_ranks(balance, document);
 
     if (records.is_json) {
-        gms_page_write_title(&records.json, balance->tally);
+        gms_document_write_title(&records.json, balance->tally);
         gms_json_number(&records.json, "median_seconds", spread->median_seconds);
         gms_json_number(&records.json, "imbalance_percent", 100 * spread->whole.imbalance);
         gms_json_number(&records.json, "saving_seconds", spread->whole.saving);
@@ -164,9 +164,9 @@ void gms_balance_write(const GmsBalance *balance, const GmsPage *page)
     if (balance->sections & GMS_BALANCE_GROUPS)
         write_groups(&records, spread);
     if (balance->sections & GMS_BALANCE_FUNCTIONS)
-        write_functions(&records, balance, gms_page_cutter(page, 0));
+        write_functions(&records, balance, gms_document_cutter(document, 0));
     if (balance->sections & GMS_BALANCE_MPI)
-        write_routines(&records, spread, page);
+        write_routines(&records, spread, document);
     if (balance->sections & GMS_BALANCE_METRICS)
         write_metrics(&records, spread->profile, ranks);
     if (balance->sections & GMS_BALANCE_COUNTERS)

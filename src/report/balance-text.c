@@ -9,55 +9,55 @@
 #define USUAL_ROWS 10
 #define MOST_RANK_ITEMS 12
 
-static void add_size(GmsTable *table, double bytes)
+static void add_size(GmsTextTable *table, double bytes)
 {
     g_autofree char *size =
         bytes > 0 && bytes < 1e19 ? g_format_size_full(bytes, G_FORMAT_SIZE_IEC_UNITS) : NULL;
 
-    gms_table_add(table, GMS_STYLE_PLAIN, size);
+    gms_text_table_add(table, GMS_STYLE_PLAIN, size);
 }
 
 /* Four cells. */
-static void add_mpi_times(GmsTable *table, const GmsMpiRank *mpi)
+static void add_mpi_times(GmsTextTable *table, const GmsMpiRank *mpi)
 {
     if (!mpi) {
-        gms_table_skip(table, 4);
+        gms_text_table_skip(table, 4);
         return;
     }
-    gms_table_add_seconds(table, mpi->mpi_seconds);
-    gms_table_add_seconds(table, mpi->unseen_seconds);
-    gms_table_add_seconds(table, mpi->elapsed_seconds);
+    gms_text_table_add_seconds(table, mpi->mpi_seconds);
+    gms_text_table_add_seconds(table, mpi->unseen_seconds);
+    gms_text_table_add_seconds(table, mpi->elapsed_seconds);
     add_size(table, mpi->peak_bytes);
 }
 
-static void add_difference(GmsTable *table, GmsStyle style, const GmsPage *page,
+static void add_difference(GmsTextTable *table, GmsStyle style, const GmsDocument *document,
                            const GmsProfile *profile, guint32 function, double seconds)
 {
     if (function == GMS_NONE)
-        gms_table_skip(table, 1);
+        gms_text_table_skip(table, 1);
     else
         /* Translators: a difference in time and a function, as in "+2.37 s in react". */
-        gms_table_add_printf(table, style, _("%s in %s"), gms_format_seconds_change(seconds).text,
-                             gms_page_name(page, profile, function));
+        gms_text_table_add_printf(table, style, _("%s in %s"), gms_format_seconds_change(seconds).text,
+                             gms_document_name(document, profile, function));
 }
 
-static void print_ranks(const GmsSpread *spread, const GPtrArray *ranks, const GmsPage *page)
+static void print_ranks(const GmsSpread *spread, const GPtrArray *ranks, const GmsDocument *document)
 {
-    static const GmsColumn columns[] = {
-        {N_("Rank"), GMS_COLUMN_NUMBER, 0},
-        {N_("PID"), GMS_COLUMN_NUMBER, 1},
-        {N_("Sampled"), GMS_COLUMN_NUMBER, 0},
-        {NULL, GMS_COLUMN_WORD, 4},
-        {N_("MPI"), GMS_COLUMN_NUMBER, 0},
+    static const GmsTextColumn columns[] = {
+        {N_("Rank"), GMS_TEXT_COLUMN_NUMBER, 0},
+        {N_("PID"), GMS_TEXT_COLUMN_NUMBER, 1},
+        {N_("Sampled"), GMS_TEXT_COLUMN_NUMBER, 0},
+        {NULL, GMS_TEXT_COLUMN_WORD, 4},
+        {N_("MPI"), GMS_TEXT_COLUMN_NUMBER, 0},
         /* Translators: elapsed time that was neither sampled nor spent in MPI. */
-        {N_("Unseen"), GMS_COLUMN_NUMBER, 3},
-        {N_("Elapsed"), GMS_COLUMN_NUMBER, 2},
-        {N_("Memory"), GMS_COLUMN_NUMBER, 5},
-        {N_("File"), GMS_COLUMN_NAME, 6},
-        {N_("Outlier"), GMS_COLUMN_NAME, 0},
+        {N_("Unseen"), GMS_TEXT_COLUMN_NUMBER, 3},
+        {N_("Elapsed"), GMS_TEXT_COLUMN_NUMBER, 2},
+        {N_("Memory"), GMS_TEXT_COLUMN_NUMBER, 5},
+        {N_("File"), GMS_TEXT_COLUMN_NAME, 6},
+        {N_("Outlier"), GMS_TEXT_COLUMN_NAME, 0},
     };
     const GmsProfile *profile = spread->profile;
-    g_autoptr(GmsTable) table = gms_table_new(&page->terminal, columns, G_N_ELEMENTS(columns));
+    g_autoptr(GmsTextTable) table = gms_text_table_new(&document->terminal, columns, G_N_ELEMENTS(columns));
     /* Translators: three times of ranks. */
     g_autofree char *remark = g_strdup_printf(_("Least %s, median %s, most %s."),
                                               gms_format_seconds(spread->whole.min).text,
@@ -68,168 +68,168 @@ static void print_ranks(const GmsSpread *spread, const GPtrArray *ranks, const G
         const GmsSpreadRank *rank = ranks->pdata[i];
         const GmsRun *run = &profile->runs[rank->index];
 
-        gms_table_add_printf(table, rank->outlier ? GMS_STYLE_WARNING : GMS_STYLE_PLAIN, "%u",
+        gms_text_table_add_printf(table, rank->outlier ? GMS_STYLE_WARNING : GMS_STYLE_PLAIN, "%u",
                              run->rank);
-        gms_table_add(table, GMS_STYLE_PLAIN,
+        gms_text_table_add(table, GMS_STYLE_PLAIN,
                       run->pid < 0 ? NULL : gms_format_plain(run->pid, 0).text);
-        gms_table_add_seconds(table, rank->seconds);
-        gms_table_add_bar(table, rank->seconds, spread->whole.max);
+        gms_text_table_add_seconds(table, rank->seconds);
+        gms_text_table_add_bar(table, rank->seconds, spread->whole.max);
         add_mpi_times(table, gms_job_get_mpi(profile->job, rank->index));
-        gms_table_add(table, GMS_STYLE_DIM, run->file);
+        gms_text_table_add(table, GMS_STYLE_DIM, run->file);
         if (rank->outlier && rank->blame == GMS_NONE)
-            gms_table_add(table, GMS_STYLE_WARNING,
+            gms_text_table_add(table, GMS_STYLE_WARNING,
                           gms_format_seconds_change(rank->seconds - spread->median_seconds).text);
         else
-            add_difference(table, GMS_STYLE_WARNING, page, profile, rank->blame,
+            add_difference(table, GMS_STYLE_WARNING, document, profile, rank->blame,
                            rank->blame_seconds);
     }
-    gms_terminal_heading(&page->terminal, _("Ranks"), remark);
-    gms_table_print(table);
-    gms_page_print_rest(page, ranks->len, spread->n_ranks);
+    gms_terminal_heading(&document->terminal, _("Ranks"), remark);
+    gms_text_table_print(table);
+    gms_document_print_rest(document, ranks->len, spread->n_ranks);
 }
 
-static void print_groups(const GmsSpread *spread, const GmsPage *page)
+static void print_groups(const GmsSpread *spread, const GmsDocument *document)
 {
-    static const GmsColumn columns[] = {
-        {N_("Count"), GMS_COLUMN_NUMBER, 1},
-        {N_("Mean"), GMS_COLUMN_NUMBER, 0},
-        {N_("Ranks"), GMS_COLUMN_CODE, 0},
-        {N_("Against the first group"), GMS_COLUMN_NAME, 2},
+    static const GmsTextColumn columns[] = {
+        {N_("Count"), GMS_TEXT_COLUMN_NUMBER, 1},
+        {N_("Mean"), GMS_TEXT_COLUMN_NUMBER, 0},
+        {N_("Ranks"), GMS_TEXT_COLUMN_CODE, 0},
+        {N_("Against the first group"), GMS_TEXT_COLUMN_NAME, 2},
     };
-    g_autoptr(GmsTable) table = gms_table_new(&page->terminal, columns, G_N_ELEMENTS(columns));
-    guint shown = gms_page_count_rows(page, USUAL_ROWS, spread->n_groups);
+    g_autoptr(GmsTextTable) table = gms_text_table_new(&document->terminal, columns, G_N_ELEMENTS(columns));
+    guint shown = gms_document_count_rows(document, USUAL_ROWS, spread->n_groups);
 
     for (guint32 i = 0; i < shown; i++) {
         const GmsRankGroup *group = &spread->groups[i];
         g_autofree char *ranks =
             gms_rank_set_to_text(spread->profile, group->ranks, MOST_RANK_ITEMS);
 
-        gms_table_add_count(table, group->ranks->count);
-        gms_table_add_seconds(table, group->mean_seconds);
-        gms_table_add(table, GMS_STYLE_PLAIN, ranks);
-        add_difference(table, GMS_STYLE_PLAIN, page, spread->profile, group->function,
+        gms_text_table_add_count(table, group->ranks->count);
+        gms_text_table_add_seconds(table, group->mean_seconds);
+        gms_text_table_add(table, GMS_STYLE_PLAIN, ranks);
+        add_difference(table, GMS_STYLE_PLAIN, document, spread->profile, group->function,
                        group->function_seconds);
     }
-    gms_terminal_heading(&page->terminal, _("Ranks that behave alike"), NULL);
-    gms_table_print(table);
-    gms_page_print_rest(page, shown, spread->n_groups);
+    gms_terminal_heading(&document->terminal, _("Ranks that behave alike"), NULL);
+    gms_text_table_print(table);
+    gms_document_print_rest(document, shown, spread->n_groups);
 }
 
-static void print_functions(const GmsSpread *spread, const GmsPage *page)
+static void print_functions(const GmsSpread *spread, const GmsDocument *document)
 {
-    static const GmsColumn columns[] = {
-        {N_("Min"), GMS_COLUMN_NUMBER, 3},
-        {N_("Mean"), GMS_COLUMN_NUMBER, 0},
-        {N_("Max"), GMS_COLUMN_NUMBER, 0},
-        {N_("Deviation"), GMS_COLUMN_NUMBER, 5},
+    static const GmsTextColumn columns[] = {
+        {N_("Min"), GMS_TEXT_COLUMN_NUMBER, 3},
+        {N_("Mean"), GMS_TEXT_COLUMN_NUMBER, 0},
+        {N_("Max"), GMS_TEXT_COLUMN_NUMBER, 0},
+        {N_("Deviation"), GMS_TEXT_COLUMN_NUMBER, 5},
         /* Translators: the heading of a column of ranks. */
-        {N_("Slowest"), GMS_COLUMN_NUMBER, 1},
-        {N_("Imbalance"), GMS_COLUMN_NUMBER, 2},
+        {N_("Slowest"), GMS_TEXT_COLUMN_NUMBER, 1},
+        {N_("Imbalance"), GMS_TEXT_COLUMN_NUMBER, 2},
         /* Translators: the time that perfect balance would save. */
-        {N_("Saving"), GMS_COLUMN_NUMBER, 4},
-        {N_("Function"), GMS_COLUMN_NAME, 0},
+        {N_("Saving"), GMS_TEXT_COLUMN_NUMBER, 4},
+        {N_("Function"), GMS_TEXT_COLUMN_NAME, 0},
     };
-    g_autoptr(GmsTable) table = gms_table_new(&page->terminal, columns, G_N_ELEMENTS(columns));
-    GmsCutter cutter = gms_page_cutter(page, USUAL_ROWS);
+    g_autoptr(GmsTextTable) table = gms_text_table_new(&document->terminal, columns, G_N_ELEMENTS(columns));
+    GmsCutter cutter = gms_document_cutter(document, USUAL_ROWS);
 
     for (guint32 i = 0; i < spread->n_functions; i++) {
         const GmsSpreadStats *stats = gms_spread_get_function(spread, spread->functions[i]);
 
         if (!gms_cutter_take(&cutter, stats->mean / spread->whole.mean))
             break;
-        gms_table_add_seconds(table, stats->min);
-        gms_table_add_seconds(table, stats->mean);
-        gms_table_add_seconds(table, stats->max);
-        gms_table_add_seconds(table, stats->deviation);
+        gms_text_table_add_seconds(table, stats->min);
+        gms_text_table_add_seconds(table, stats->mean);
+        gms_text_table_add_seconds(table, stats->max);
+        gms_text_table_add_seconds(table, stats->deviation);
         if (stats->uneven) {
-            gms_table_add_printf(table, GMS_STYLE_PLAIN, "%u",
+            gms_text_table_add_printf(table, GMS_STYLE_PLAIN, "%u",
                                  spread->profile->runs[stats->slowest].rank);
-            gms_table_add_percent(table, stats->imbalance);
-            gms_table_add_seconds(table, stats->saving);
+            gms_text_table_add_percent(table, stats->imbalance);
+            gms_text_table_add_seconds(table, stats->saving);
         } else {
-            gms_table_skip(table, 1);
-            gms_table_add(table, GMS_STYLE_DIM, _("noise"));
-            gms_table_skip(table, 1);
+            gms_text_table_skip(table, 1);
+            gms_text_table_add(table, GMS_STYLE_DIM, _("noise"));
+            gms_text_table_skip(table, 1);
         }
-        gms_table_add(table, GMS_STYLE_PLAIN,
-                      gms_page_name(page, spread->profile, spread->functions[i]));
+        gms_text_table_add(table, GMS_STYLE_PLAIN,
+                      gms_document_name(document, spread->profile, spread->functions[i]));
     }
-    gms_terminal_heading(&page->terminal, _("Self time per rank"), NULL);
-    gms_table_print(table);
-    gms_page_print_rest(page, cutter.taken, spread->n_functions);
-    gms_terminal_paragraph(&page->terminal, 2, GMS_STYLE_DIM, "%s", gms_spread_formula());
+    gms_terminal_heading(&document->terminal, _("Self time per rank"), NULL);
+    gms_text_table_print(table);
+    gms_document_print_rest(document, cutter.taken, spread->n_functions);
+    gms_terminal_paragraph(&document->terminal, 2, GMS_STYLE_DIM, "%s", gms_spread_formula());
 }
 
-static void print_routines(const GmsSpread *spread, const GmsPage *page)
+static void print_routines(const GmsSpread *spread, const GmsDocument *document)
 {
-    static const GmsColumn columns[] = {
-        {N_("Time"), GMS_COLUMN_NUMBER, 0},  {NULL, GMS_COLUMN_WORD, 3},
-        {N_("Calls"), GMS_COLUMN_NUMBER, 1}, {N_("Bytes"), GMS_COLUMN_NUMBER, 2},
-        {N_("Routine"), GMS_COLUMN_NAME, 0},
+    static const GmsTextColumn columns[] = {
+        {N_("Time"), GMS_TEXT_COLUMN_NUMBER, 0},  {NULL, GMS_TEXT_COLUMN_WORD, 3},
+        {N_("Calls"), GMS_TEXT_COLUMN_NUMBER, 1}, {N_("Bytes"), GMS_TEXT_COLUMN_NUMBER, 2},
+        {N_("Routine"), GMS_TEXT_COLUMN_NAME, 0},
     };
-    g_autoptr(GmsTable) table = gms_table_new(&page->terminal, columns, G_N_ELEMENTS(columns));
+    g_autoptr(GmsTextTable) table = gms_text_table_new(&document->terminal, columns, G_N_ELEMENTS(columns));
     guint32 listed = 0;
     g_autoptr(GArray) routines = gms_job_sum_routines(spread->profile->job, spread->set, &listed);
     g_autofree char *remark = gms_caption_of_rank_count(listed, GMS_COMBINE_SUM);
-    guint shown = gms_page_count_rows(page, USUAL_ROWS, routines->len);
+    guint shown = gms_document_count_rows(document, USUAL_ROWS, routines->len);
 
     for (guint i = 0; i < shown; i++) {
         const GmsMpiRoutine *routine = &g_array_index(routines, GmsMpiRoutine, i);
 
-        gms_table_add_seconds(table, routine->seconds);
-        gms_table_add_bar(table, routine->seconds,
+        gms_text_table_add_seconds(table, routine->seconds);
+        gms_text_table_add_bar(table, routine->seconds,
                           g_array_index(routines, GmsMpiRoutine, 0).seconds);
-        gms_table_add_count(table, routine->calls);
+        gms_text_table_add_count(table, routine->calls);
         add_size(table, routine->bytes);
-        gms_table_add(table, GMS_STYLE_PLAIN, routine->name);
+        gms_text_table_add(table, GMS_STYLE_PLAIN, routine->name);
     }
-    gms_terminal_heading(&page->terminal, _("MPI routines"), remark);
-    gms_table_print(table);
-    gms_page_print_rest(page, shown, routines->len);
+    gms_terminal_heading(&document->terminal, _("MPI routines"), remark);
+    gms_text_table_print(table);
+    gms_document_print_rest(document, shown, routines->len);
 }
 
-static void add_metrics(GmsTable *table, const GmsCounterRegion *region, double seconds,
+static void add_metrics(GmsTextTable *table, const GmsCounterRegion *region, double seconds,
                         const double *metrics)
 {
-    gms_table_add_seconds(table, seconds);
+    gms_text_table_add_seconds(table, seconds);
     for (GmsMetric metric = 0; metric < GMS_N_METRICS; metric++) {
         g_autofree char *text = gms_metric_format(metric, metrics[metric]);
-        gms_table_add(table, GMS_STYLE_PLAIN, region->has_metric[metric] ? text : NULL);
+        gms_text_table_add(table, GMS_STYLE_PLAIN, region->has_metric[metric] ? text : NULL);
     }
 }
 
 static void print_metrics(const GmsProfile *profile, const GmsCounterRegion *region,
-                          const GPtrArray *ranks, const GmsPage *page)
+                          const GPtrArray *ranks, const GmsDocument *document)
 {
-    GmsColumn columns[2 + GMS_N_METRICS] = {{N_("Rank"), GMS_COLUMN_NUMBER, 0},
-                                            {N_("Time"), GMS_COLUMN_NUMBER, 0}};
+    GmsTextColumn columns[2 + GMS_N_METRICS] = {{N_("Rank"), GMS_TEXT_COLUMN_NUMBER, 0},
+                                            {N_("Time"), GMS_TEXT_COLUMN_NUMBER, 0}};
 
     for (GmsMetric metric = 0; metric < GMS_N_METRICS; metric++)
-        columns[2 + metric] = (GmsColumn){gms_metric_title(metric), GMS_COLUMN_NUMBER, metric};
+        columns[2 + metric] = (GmsTextColumn){gms_metric_title(metric), GMS_TEXT_COLUMN_NUMBER, metric};
 
-    g_autoptr(GmsTable) table = gms_table_new(&page->terminal, columns, G_N_ELEMENTS(columns));
+    g_autoptr(GmsTextTable) table = gms_text_table_new(&document->terminal, columns, G_N_ELEMENTS(columns));
     for (guint i = 0; i < ranks->len; i++) {
         gsize index = ((const GmsSpreadRank *)ranks->pdata[i])->index;
 
-        gms_table_add_printf(table, GMS_STYLE_PLAIN, "%u", profile->runs[index].rank);
+        gms_text_table_add_printf(table, GMS_STYLE_PLAIN, "%u", profile->runs[index].rank);
         add_metrics(table, region, region->seconds[index], &region->metrics[index * GMS_N_METRICS]);
     }
-    gms_table_add(table, GMS_STYLE_BOLD, _("Job mean"));
+    gms_text_table_add(table, GMS_STYLE_BOLD, _("Job mean"));
     add_metrics(table, region, region->mean_seconds, region->mean_metrics);
-    gms_terminal_heading(&page->terminal, _("Rates from hardware counters"),
+    gms_terminal_heading(&document->terminal, _("Rates from hardware counters"),
                          *region->label ? region->label : NULL);
-    gms_table_print(table);
+    gms_text_table_print(table);
 }
 
 static void print_counters(const GmsSpread *spread, const GmsCounterRegion *region,
-                           const GmsPage *page)
+                           const GmsDocument *document)
 {
-    static const GmsColumn columns[] = {
-        {N_("Min"), GMS_COLUMN_NUMBER, 1},   {N_("Job mean"), GMS_COLUMN_NUMBER, 0},
-        {N_("Max"), GMS_COLUMN_NUMBER, 0},   {NULL, GMS_COLUMN_WORD, 0},
-        {N_("Counter"), GMS_COLUMN_NAME, 0},
+    static const GmsTextColumn columns[] = {
+        {N_("Min"), GMS_TEXT_COLUMN_NUMBER, 1},   {N_("Job mean"), GMS_TEXT_COLUMN_NUMBER, 0},
+        {N_("Max"), GMS_TEXT_COLUMN_NUMBER, 0},   {NULL, GMS_TEXT_COLUMN_WORD, 0},
+        {N_("Counter"), GMS_TEXT_COLUMN_NAME, 0},
     };
-    g_autoptr(GmsTable) table = gms_table_new(&page->terminal, columns, G_N_ELEMENTS(columns));
+    g_autoptr(GmsTextTable) table = gms_text_table_new(&document->terminal, columns, G_N_ELEMENTS(columns));
 
     for (guint32 counter = 0; counter < region->n_counters; counter++) {
         double least = NAN, most = NAN;
@@ -240,42 +240,42 @@ static void print_counters(const GmsSpread *spread, const GmsCounterRegion *regi
             least = fmin(least, value);
             most = fmax(most, value);
         }
-        gms_table_add_count(table, least);
-        gms_table_add_count(table, region->means[counter]);
-        gms_table_add_count(table, most);
-        gms_table_add(table, GMS_STYLE_DIM, region->units[counter]);
-        gms_table_add(table, GMS_STYLE_PLAIN, region->names[counter]);
+        gms_text_table_add_count(table, least);
+        gms_text_table_add_count(table, region->means[counter]);
+        gms_text_table_add_count(table, most);
+        gms_text_table_add(table, GMS_STYLE_DIM, region->units[counter]);
+        gms_text_table_add(table, GMS_STYLE_PLAIN, region->names[counter]);
     }
-    gms_terminal_heading(&page->terminal, _("Hardware counters per rank"),
+    gms_terminal_heading(&document->terminal, _("Hardware counters per rank"),
                          *region->label ? region->label : NULL);
-    gms_table_print(table);
+    gms_text_table_print(table);
 }
 
-void gms_balance_print(const GmsBalance *balance, const GmsPage *page)
+void gms_balance_print(const GmsBalance *balance, const GmsDocument *document)
 {
     const GmsSpread *spread = balance->spread;
     const GmsJob *job = spread->profile->job;
-    g_autoptr(GPtrArray) ranks = gms_balance_choose_ranks(balance, page);
+    g_autoptr(GPtrArray) ranks = gms_balance_choose_ranks(balance, document);
 
-    gms_page_print_title(page, balance->tally);
+    gms_document_print_title(document, balance->tally);
     if (spread->headline)
-        gms_terminal_paragraph(&page->terminal, 0, GMS_STYLE_WARNING, "%s", spread->headline);
+        gms_terminal_paragraph(&document->terminal, 0, GMS_STYLE_WARNING, "%s", spread->headline);
     else if (spread->n_ranks > 1)
-        gms_terminal_paragraph(&page->terminal, 0, GMS_STYLE_PLAIN, "%s",
+        gms_terminal_paragraph(&document->terminal, 0, GMS_STYLE_PLAIN, "%s",
                                _("No rank stands out from the noise."));
 
     if (balance->sections & GMS_BALANCE_RANKS)
-        print_ranks(spread, ranks, page);
+        print_ranks(spread, ranks, document);
     if (balance->sections & GMS_BALANCE_GROUPS && spread->n_groups > 1)
-        print_groups(spread, page);
+        print_groups(spread, document);
     if (balance->sections & GMS_BALANCE_FUNCTIONS && spread->n_functions > 0)
-        print_functions(spread, page);
+        print_functions(spread, document);
     if (balance->sections & GMS_BALANCE_MPI && job->has_mpi)
-        print_routines(spread, page);
+        print_routines(spread, document);
     for (guint32 i = 0; i < job->n_regions; i++) {
         if (balance->sections & GMS_BALANCE_METRICS)
-            print_metrics(spread->profile, &job->regions[i], ranks, page);
+            print_metrics(spread->profile, &job->regions[i], ranks, document);
         if (balance->sections & GMS_BALANCE_COUNTERS)
-            print_counters(spread, &job->regions[i], page);
+            print_counters(spread, &job->regions[i], document);
     }
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/ranks/spread.h"
-#include "report/page.h"
+#include "report/document.h"
 
 /* What `gmonscope-cli ranks` prints. */
 
@@ -22,9 +22,9 @@ typedef struct {
     gboolean by_rank; /* rather than slowest first */
 } GmsBalance;
 
-void gms_balance_print(const GmsBalance *balance, const GmsPage *page);
-void gms_balance_write(const GmsBalance *balance, const GmsPage *page);
+void gms_balance_print(const GmsBalance *balance, const GmsDocument *document);
+void gms_balance_write(const GmsBalance *balance, const GmsDocument *document);
 
 /* The GmsSpreadRanks to list: the slowest that --top allows. Text has every outlier too, unless
  * --top is given. */
-GPtrArray *gms_balance_choose_ranks(const GmsBalance *balance, const GmsPage *page);
+GPtrArray *gms_balance_choose_ranks(const GmsBalance *balance, const GmsDocument *document);

@@ -22,19 +22,19 @@ static gboolean says_something(const GmsDiffRow *row)
 }
 
 /* Two cells. */
-static void add_change(GmsTable *table, const GmsChange *change)
+static void add_change(GmsTextTable *table, const GmsChange *change)
 {
     GmsShortText seconds = gms_format_seconds_change(change->seconds);
     GmsShortText percent = gms_format_percent_change(change->fraction);
 
     if (change->significant) {
         GmsColor color = gms_change_color(copysign(LEAST_COLOR, change->seconds), FALSE);
-        gms_table_add_in(table, color, seconds.text);
-        gms_table_add_in(table, color, change->before_seconds > 0 ? percent.text : NULL);
+        gms_text_table_add_in(table, color, seconds.text);
+        gms_text_table_add_in(table, color, change->before_seconds > 0 ? percent.text : NULL);
     } else {
-        gms_table_add(table, GMS_STYLE_DIM, seconds.text);
+        gms_text_table_add(table, GMS_STYLE_DIM, seconds.text);
         /* Translators: in place of a difference that chance can explain. */
-        gms_table_add(table, GMS_STYLE_DIM, change->seconds != 0 ? _("noise") : NULL);
+        gms_text_table_add(table, GMS_STYLE_DIM, change->seconds != 0 ? _("noise") : NULL);
     }
 }
 
@@ -43,73 +43,73 @@ static GmsShortText format_calls(double calls)
     return calls > 0 ? gms_format_brief_count(calls) : (GmsShortText){"–"};
 }
 
-static void add_name(GmsTable *table, const GmsDiffRow *row, const char *name)
+static void add_name(GmsTextTable *table, const GmsDiffRow *row, const char *name)
 {
     GmsStyle style = row->self.significant ? GMS_STYLE_BOLD : GMS_STYLE_PLAIN;
 
     if (row->state == GMS_DIFF_NEW)
         /* Translators: %s is a function that only the later run has. */
-        gms_table_add_printf(table, style, _("%s (new)"), name);
+        gms_text_table_add_printf(table, style, _("%s (new)"), name);
     else if (row->state == GMS_DIFF_VANISHED)
         /* Translators: %s is a function that only the earlier run has. */
-        gms_table_add_printf(table, style, _("%s (vanished)"), name);
+        gms_text_table_add_printf(table, style, _("%s (vanished)"), name);
     else
-        gms_table_add(table, style, name);
+        gms_text_table_add(table, style, name);
 }
 
-static void add_row(GmsTable *table, const GmsDiff *diff, const GmsDiffRow *row,
-                    const GmsPage *page)
+static void add_row(GmsTextTable *table, const GmsDiff *diff, const GmsDiffRow *row,
+                    const GmsDocument *document)
 {
     guint32 function = GMS_NONE;
     const GmsProfile *profile = gms_diff_row_function(diff, row, &function);
 
-    gms_table_add_seconds(table, row->self.before_seconds);
-    gms_table_add_seconds(table, row->self.after_seconds);
+    gms_text_table_add_seconds(table, row->self.before_seconds);
+    gms_text_table_add_seconds(table, row->self.after_seconds);
     add_change(table, &row->self);
-    gms_table_add_printf(table, GMS_STYLE_PLAIN, "%s → %s",
+    gms_text_table_add_printf(table, GMS_STYLE_PLAIN, "%s → %s",
                          gms_format_percent(row->self.before_share).text,
                          gms_format_percent(row->self.after_share).text);
     if (row->calls_changed)
-        gms_table_add_printf(table, GMS_STYLE_PLAIN, "%s → %s",
+        gms_text_table_add_printf(table, GMS_STYLE_PLAIN, "%s → %s",
                              format_calls(row->before_calls).text,
                              format_calls(row->after_calls).text);
     else
-        gms_table_skip(table, 1);
-    add_name(table, row, gms_page_name(page, profile, function));
+        gms_text_table_skip(table, 1);
+    add_name(table, row, gms_document_name(document, profile, function));
 }
 
-static void print_side(const GmsPage *page, const char *label, const GmsTally *tally,
+static void print_side(const GmsDocument *document, const char *label, const GmsTally *tally,
                        const GmsTally *other)
 {
     g_autofree char *text = gms_caption_of_side(tally, other);
 
-    gms_terminal_message(&page->terminal, GMS_STYLE_BOLD, label, text);
+    gms_terminal_message(&document->terminal, GMS_STYLE_BOLD, label, text);
 }
 
-void gms_comparison_print(const GmsDiff *diff, const GmsPage *page)
+void gms_comparison_print(const GmsDiff *diff, const GmsDocument *document)
 {
-    static const GmsColumn columns[] = {
-        {N_("Before"), GMS_COLUMN_NUMBER, 0}, {N_("After"), GMS_COLUMN_NUMBER, 0},
-        {N_("Change"), GMS_COLUMN_NUMBER, 0}, {NULL, GMS_COLUMN_NUMBER, 0},
-        {N_("Share"), GMS_COLUMN_NUMBER, 2},  {N_("Calls"), GMS_COLUMN_NUMBER, 1},
-        {N_("Function"), GMS_COLUMN_NAME, 0},
+    static const GmsTextColumn columns[] = {
+        {N_("Before"), GMS_TEXT_COLUMN_NUMBER, 0}, {N_("After"), GMS_TEXT_COLUMN_NUMBER, 0},
+        {N_("Change"), GMS_TEXT_COLUMN_NUMBER, 0}, {NULL, GMS_TEXT_COLUMN_NUMBER, 0},
+        {N_("Share"), GMS_TEXT_COLUMN_NUMBER, 2},  {N_("Calls"), GMS_TEXT_COLUMN_NUMBER, 1},
+        {N_("Function"), GMS_TEXT_COLUMN_NAME, 0},
     };
-    const GmsTerminal *terminal = &page->terminal;
-    g_autoptr(GmsTable) table = gms_table_new(terminal, columns, G_N_ELEMENTS(columns));
-    GmsCutter cutter = gms_page_cutter(page, USUAL_ROWS);
+    const GmsTerminal *terminal = &document->terminal;
+    g_autoptr(GmsTextTable) table = gms_text_table_new(terminal, columns, G_N_ELEMENTS(columns));
+    GmsCutter cutter = gms_document_cutter(document, USUAL_ROWS);
 
-    print_side(page, _("Before:"), diff->before, diff->after);
-    print_side(page, _("After:"), diff->after, diff->before);
+    print_side(document, _("Before:"), diff->before, diff->after);
+    print_side(document, _("After:"), diff->after, diff->before);
     gms_terminal_end_line(terminal);
     gms_terminal_paragraph(terminal, 0, GMS_STYLE_BOLD, "%s", diff->headline);
 
     for (guint32 i = 0; i < diff->n_rows; i++)
-        if ((page->has_cutoff || says_something(&diff->rows[i])) &&
+        if ((document->has_cutoff || says_something(&diff->rows[i])) &&
             take_row(&cutter, &diff->rows[i]))
-            add_row(table, diff, &diff->rows[i], page);
+            add_row(table, diff, &diff->rows[i], document);
     gms_terminal_heading(terminal, _("Self time"), NULL);
-    gms_table_print(table);
-    gms_page_print_rest(page, cutter.taken, diff->n_rows);
+    gms_text_table_print(table);
+    gms_document_print_rest(document, cutter.taken, diff->n_rows);
     gms_terminal_end_line(terminal);
     gms_terminal_paragraph(terminal, 0, GMS_STYLE_DIM, "%s", diff->method);
 }
@@ -122,7 +122,7 @@ static double percent_of(const GmsChange *change)
 static void write_side(GmsJson *json, const char *key, const GmsTally *tally)
 {
     gms_json_begin_object(json, key);
-    gms_page_write_title(json, tally);
+    gms_document_write_title(json, tally);
     gms_json_end_object(json);
 }
 
@@ -176,10 +176,10 @@ static void write_row(GmsRecords *records, const GmsDiff *diff, const GmsDiffRow
     gms_records_place(records, gms_profile_function_place(profile, function));
 }
 
-void gms_comparison_write(const GmsDiff *diff, const GPtrArray *notices, const GmsPage *page)
+void gms_comparison_write(const GmsDiff *diff, const GPtrArray *notices, const GmsDocument *document)
 {
-    GmsRecords records = gms_records_begin(page->terminal.stream, page->format);
-    GmsCutter cutter = gms_page_cutter(page, 0);
+    GmsRecords records = gms_records_begin(document->terminal.stream, document->format);
+    GmsCutter cutter = gms_document_cutter(document, 0);
     g_autoptr(GPtrArray) rows = g_ptr_array_new();
 
     for (guint32 i = 0; i < diff->n_rows; i++)

@@ -21,28 +21,28 @@ static void print_finding(const GmsTerminal *terminal, const GmsFinding *finding
     gms_terminal_paragraph(terminal, INDENT, GMS_STYLE_PLAIN, _("Next: %s"), finding->next_step);
 }
 
-void gms_findings_print(const GmsTally *tally, const GPtrArray *findings, const GmsPage *page)
+void gms_findings_print(const GmsTally *tally, const GPtrArray *findings, const GmsDocument *document)
 {
-    gms_page_print_title(page, tally);
+    gms_document_print_title(document, tally);
     for (guint i = 0; i < findings->len; i++)
-        print_finding(&page->terminal, findings->pdata[i], i + 1);
+        print_finding(&document->terminal, findings->pdata[i], i + 1);
     if (findings->len == 0)
-        gms_terminal_paragraph(&page->terminal, 0, GMS_STYLE_PLAIN, "%s",
+        gms_terminal_paragraph(&document->terminal, 0, GMS_STYLE_PLAIN, "%s",
                                _("Nothing stands out from the noise."));
 }
 
 void gms_findings_write(const GmsTally *tally, const GPtrArray *findings, const GPtrArray *notices,
-                        const GmsPage *page)
+                        const GmsDocument *document)
 {
     static const char *const kinds[] = {
         [GMS_FINDING_ADVICE] = "advice",
         [GMS_FINDING_WARNING] = "warning",
         [GMS_FINDING_NOTE] = "info",
     };
-    GmsRecords records = gms_records_begin(page->terminal.stream, page->format);
+    GmsRecords records = gms_records_begin(document->terminal.stream, document->format);
 
     if (records.is_json)
-        gms_page_write_title(&records.json, tally);
+        gms_document_write_title(&records.json, tally);
     gms_records_begin_list(&records, "findings",
                            "id kind title evidence next_step saving_seconds saving_percent "
                            "function file line rank");

@@ -73,9 +73,9 @@ GArray *gms_stacks_choose(const GmsProfile *profile, const char *text, GError **
     return chosen;
 }
 
-static void print_heading(const GmsStack *stack, const GmsPage *page)
+static void print_heading(const GmsStack *stack, const GmsDocument *document)
 {
-    g_autofree char *ranks = gms_stack_ranks_to_text(stack, page->has_cutoff ? 0 : MOST_RANK_ITEMS);
+    g_autofree char *ranks = gms_stack_ranks_to_text(stack, document->has_cutoff ? 0 : MOST_RANK_ITEMS);
     g_autofree char *title =
         /* Translators: %s is the number of a rank, or a list such as "1-4, 6". */
         g_strdup_printf(ngettext("Rank %s", "Ranks %s", stack->n_ranks), ranks);
@@ -94,52 +94,52 @@ static void print_heading(const GmsStack *stack, const GmsPage *page)
         facts[n_facts++] = _("unlike most");
 
     g_autofree char *remark = g_strjoinv(GMS_FACT_SEPARATOR, (GStrv)facts);
-    gms_terminal_end_line(&page->terminal);
-    gms_page_print_facts(page, stack->odd ? GMS_STYLE_WARNING : GMS_STYLE_BOLD, title, remark);
+    gms_terminal_end_line(&document->terminal);
+    gms_document_print_facts(document, stack->odd ? GMS_STYLE_WARNING : GMS_STYLE_BOLD, title, remark);
 }
 
-static void print_frames(const GmsStack *stack, GmsSourceCache *sources, const GmsPage *page)
+static void print_frames(const GmsStack *stack, GmsSourceCache *sources, const GmsDocument *document)
 {
-    static const GmsColumn columns[] = {
-        {"#", GMS_COLUMN_NUMBER, 0},          {N_("Address"), GMS_COLUMN_NUMBER, 1},
-        {N_("Function"), GMS_COLUMN_NAME, 0}, {N_("Line"), GMS_COLUMN_NAME, 0},
-        {N_("Source"), GMS_COLUMN_CODE, 2},
+    static const GmsTextColumn columns[] = {
+        {"#", GMS_TEXT_COLUMN_NUMBER, 0},          {N_("Address"), GMS_TEXT_COLUMN_NUMBER, 1},
+        {N_("Function"), GMS_TEXT_COLUMN_NAME, 0}, {N_("Line"), GMS_TEXT_COLUMN_NAME, 0},
+        {N_("Source"), GMS_TEXT_COLUMN_CODE, 2},
     };
-    g_autoptr(GmsTable) table = gms_table_new(&page->terminal, columns, G_N_ELEMENTS(columns));
+    g_autoptr(GmsTextTable) table = gms_text_table_new(&document->terminal, columns, G_N_ELEMENTS(columns));
 
     for (guint32 i = 0; i < stack->n_frames; i++) {
         const GmsStackFrame *frame = &stack->frames[i];
         g_autofree char *source = gms_source_cache_get(sources, frame->place);
 
-        gms_table_add_printf(table, GMS_STYLE_DIM, "%u", i);
-        gms_table_add_printf(table, GMS_STYLE_DIM, "0x%" G_GINT64_MODIFIER "x", frame->address);
+        gms_text_table_add_printf(table, GMS_STYLE_DIM, "%u", i);
+        gms_text_table_add_printf(table, GMS_STYLE_DIM, "0x%" G_GINT64_MODIFIER "x", frame->address);
         if (frame->name)
             /* Translators: %s is a function that the compiler copied into its caller. */
-            gms_table_add_printf(table, GMS_STYLE_PLAIN, frame->inlined ? _("%s (inlined)") : "%s",
-                                 page->full_names ? frame->name : frame->short_name);
+            gms_text_table_add_printf(table, GMS_STYLE_PLAIN, frame->inlined ? _("%s (inlined)") : "%s",
+                                 document->full_names ? frame->name : frame->short_name);
         else
-            gms_table_add(table, GMS_STYLE_DIM, _("outside the executable"));
-        gms_table_add_place(table, GMS_STYLE_PLAIN, frame->place);
-        gms_table_add(table, GMS_STYLE_DIM, source ? g_strchug(source) : NULL);
+            gms_text_table_add(table, GMS_STYLE_DIM, _("outside the executable"));
+        gms_text_table_add_place(table, GMS_STYLE_PLAIN, frame->place);
+        gms_text_table_add(table, GMS_STYLE_DIM, source ? g_strchug(source) : NULL);
     }
-    gms_table_print(table);
+    gms_text_table_print(table);
 }
 
-void gms_stacks_print(const GmsProfile *profile, const GArray *stacks, const GmsPage *page)
+void gms_stacks_print(const GmsProfile *profile, const GArray *stacks, const GmsDocument *document)
 {
     guint n_ranks = profile->job->stacks->n_ranks;
     g_autoptr(GmsSourceCache) sources = gms_source_cache_new(profile);
-    guint shown = gms_page_count_rows(page, USUAL_STACKS, stacks->len);
+    guint shown = gms_document_count_rows(document, USUAL_STACKS, stacks->len);
     g_autofree char *facts =
         g_strdup_printf(ngettext("core file of %s rank", "core files of %s ranks", n_ranks),
                         gms_format_count(n_ranks).text);
 
-    gms_page_print_facts(page, GMS_STYLE_BOLD, profile->name, facts);
+    gms_document_print_facts(document, GMS_STYLE_BOLD, profile->name, facts);
     for (guint i = 0; i < shown; i++) {
-        print_heading(&g_array_index(stacks, GmsStack, i), page);
-        print_frames(&g_array_index(stacks, GmsStack, i), sources, page);
+        print_heading(&g_array_index(stacks, GmsStack, i), document);
+        print_frames(&g_array_index(stacks, GmsStack, i), sources, document);
     }
-    gms_page_print_rest(page, shown, stacks->len);
+    gms_document_print_rest(document, shown, stacks->len);
 }
 
 static void write_stack(GmsRecords *records, const GmsStack *stack)
@@ -167,10 +167,10 @@ static void write_stack(GmsRecords *records, const GmsStack *stack)
     gms_json_end_object(json);
 }
 
-void gms_stacks_write(const GmsProfile *profile, const GArray *stacks, const GmsPage *page)
+void gms_stacks_write(const GmsProfile *profile, const GArray *stacks, const GmsDocument *document)
 {
-    GmsRecords records = gms_records_begin(page->terminal.stream, GMS_FORMAT_JSON);
-    guint shown = gms_page_count_rows(page, 0, stacks->len);
+    GmsRecords records = gms_records_begin(document->terminal.stream, GMS_FORMAT_JSON);
+    guint shown = gms_document_count_rows(document, 0, stacks->len);
 
     gms_json_text(&records.json, "executable", profile->name);
     gms_json_number(&records.json, "rank_count", profile->job->stacks->n_ranks);

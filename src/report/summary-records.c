@@ -1,7 +1,7 @@
 #include <math.h>
 
 #include "base/sort.h"
-#include "graph/filter.h"
+#include "graph/prune/filter.h"
 #include "graph/paths.h"
 #include "report/summary.h"
 
@@ -24,13 +24,13 @@ static const char *module_name(const GmsModule *module)
     return gms_program_get_info(module->program)->name;
 }
 
-static void write_functions(const GmsSummary *summary, const GmsPage *page, GmsRecords *records)
+static void write_functions(const GmsSummary *summary, const GmsDocument *document, GmsRecords *records)
 {
     const GmsTally *tally = summary->tally;
     const GmsProfile *profile = tally->profile;
-    g_autoptr(GArray) chosen = gms_summary_choose_functions(summary, gms_page_cutter(page, 0));
+    g_autoptr(GArray) chosen = gms_summary_choose_functions(summary, gms_document_cutter(document, 0));
 
-    gms_profile_prepare_places(profile, (guint32 *)chosen->data, chosen->len, page->progress);
+    gms_profile_prepare_places(profile, (guint32 *)chosen->data, chosen->len, document->progress);
     gms_records_begin_list(records, "functions",
                            "name symbols self_samples self_seconds total_seconds calls "
                            "recursive_calls self_percent file line module kind cycle id");
@@ -56,10 +56,10 @@ static void write_functions(const GmsSummary *summary, const GmsPage *page, GmsR
     gms_records_end_list(records);
 }
 
-static void write_lines(const GmsSummary *summary, const GmsPage *page, GmsRecords *records)
+static void write_lines(const GmsSummary *summary, const GmsDocument *document, GmsRecords *records)
 {
     const GmsLines *lines = summary->lines;
-    GmsCutter cutter = gms_page_cutter(page, 0);
+    GmsCutter cutter = gms_document_cutter(document, 0);
 
     gms_records_begin_list(records, "lines",
                            "file line self_samples self_seconds self_percent function");
@@ -78,9 +78,9 @@ static void write_lines(const GmsSummary *summary, const GmsPage *page, GmsRecor
     gms_records_end_list(records);
 }
 
-static void write_files(const GmsSummary *summary, const GmsPage *page, GmsRecords *records)
+static void write_files(const GmsSummary *summary, const GmsDocument *document, GmsRecords *records)
 {
-    GmsCutter cutter = gms_page_cutter(page, 0);
+    GmsCutter cutter = gms_document_cutter(document, 0);
 
     gms_records_begin_list(records, "files", "file self_samples self_seconds self_percent module");
     for (guint32 i = 0; i < summary->lines->n_files; i++) {
@@ -98,11 +98,11 @@ static void write_files(const GmsSummary *summary, const GmsPage *page, GmsRecor
     gms_records_end_list(records);
 }
 
-static void write_inlined(const GmsSummary *summary, const GmsPage *page, GmsRecords *records)
+static void write_inlined(const GmsSummary *summary, const GmsDocument *document, GmsRecords *records)
 {
     const GmsLines *lines = summary->lines;
     g_autofree GmsKeyed *order = g_new(GmsKeyed, lines->n_inlined);
-    GmsCutter cutter = gms_page_cutter(page, 0);
+    GmsCutter cutter = gms_document_cutter(document, 0);
 
     for (guint32 i = 0; i < lines->n_inlined; i++)
         order[i] = (GmsKeyed){~gms_sort_key_of_double(lines->inlined[i].self_seconds), i};
@@ -133,12 +133,12 @@ static gboolean is_wanted(const GmsSummary *summary, const GmsArc *arc)
            gms_function_set_has(summary->named, arc->callee);
 }
 
-static void write_calls(const GmsSummary *summary, const GmsPage *page, GmsRecords *records)
+static void write_calls(const GmsSummary *summary, const GmsDocument *document, GmsRecords *records)
 {
     const GmsTally *tally = summary->tally;
     const GmsProfile *profile = tally->profile;
     g_autofree GmsKeyed *order = g_new(GmsKeyed, profile->n_arcs);
-    GmsCutter cutter = gms_page_cutter(page, 0);
+    GmsCutter cutter = gms_document_cutter(document, 0);
     guint32 count = 0;
 
     for (guint32 arc = 0; arc < profile->n_arcs; arc++)
@@ -163,11 +163,11 @@ static void write_calls(const GmsSummary *summary, const GmsPage *page, GmsRecor
     gms_records_end_list(records);
 }
 
-static void write_paths(const GmsSummary *summary, const GmsPage *page, GmsRecords *records)
+static void write_paths(const GmsSummary *summary, const GmsDocument *document, GmsRecords *records)
 {
     const GmsProfile *profile = summary->tally->profile;
     GmsCutter cutter = {.cutoff =
-                            page->has_cutoff ? page->cutoff : (GmsCutoff){.top = USUAL_PATHS}};
+                            document->has_cutoff ? document->cutoff : (GmsCutoff){.top = USUAL_PATHS}};
     g_autoptr(GPtrArray) paths = gms_summary_choose_paths(summary, cutter);
 
     gms_records_begin_list(records, "paths", "path seconds length function");
@@ -194,25 +194,25 @@ static void write_spread(const GmsSpread *spread, GmsJson *json)
     gms_json_end_array(json);
 }
 
-void gms_summary_write(const GmsSummary *summary, const GmsPage *page)
+void gms_summary_write(const GmsSummary *summary, const GmsDocument *document)
 {
-    GmsRecords records = gms_records_begin(page->terminal.stream, page->format);
+    GmsRecords records = gms_records_begin(document->terminal.stream, document->format);
 
     if (records.is_json) {
-        gms_page_write_title(&records.json, summary->tally);
+        gms_document_write_title(&records.json, summary->tally);
         write_spread(summary->spread, &records.json);
     }
     if (summary->sections & GMS_SUMMARY_FUNCTIONS)
-        write_functions(summary, page, &records);
+        write_functions(summary, document, &records);
     if (summary->sections & GMS_SUMMARY_INLINED)
-        write_inlined(summary, page, &records);
+        write_inlined(summary, document, &records);
     if (summary->sections & GMS_SUMMARY_LINES)
-        write_lines(summary, page, &records);
+        write_lines(summary, document, &records);
     if (summary->sections & GMS_SUMMARY_FILES)
-        write_files(summary, page, &records);
+        write_files(summary, document, &records);
     if (summary->sections & GMS_SUMMARY_CALLS)
-        write_calls(summary, page, &records);
+        write_calls(summary, document, &records);
     if (summary->sections & GMS_SUMMARY_PATHS)
-        write_paths(summary, page, &records);
+        write_paths(summary, document, &records);
     gms_records_end(&records, summary->notices);
 }

@@ -15,31 +15,31 @@
 #define FUNCTIONS_WITH_CALLS 3
 
 /* Three cells: share, bar and seconds. */
-static void add_time(GmsTable *table, const GmsTally *tally, double seconds, double hottest)
+static void add_time(GmsTextTable *table, const GmsTally *tally, double seconds, double hottest)
 {
-    gms_table_add_percent(table, gms_tally_share(tally, seconds));
-    gms_table_add_bar(table, seconds, hottest);
-    gms_table_add_seconds(table, seconds);
+    gms_text_table_add_percent(table, gms_tally_share(tally, seconds));
+    gms_text_table_add_bar(table, seconds, hottest);
+    gms_text_table_add_seconds(table, seconds);
 }
 
-static void add_function_name(GmsTable *table, const GmsSummary *summary, const GmsPage *page,
+static void add_function_name(GmsTextTable *table, const GmsSummary *summary, const GmsDocument *document,
                               guint32 function)
 {
-    const char *name = gms_page_name(page, summary->tally->profile, function);
+    const char *name = gms_document_name(document, summary->tally->profile, function);
     guint32 cycle = summary->tally->functions[function].cycle;
 
     if (cycle == GMS_NONE)
-        gms_table_add(table, GMS_STYLE_PLAIN, name);
+        gms_text_table_add(table, GMS_STYLE_PLAIN, name);
     else
         /* Translators: a function, and the number of the ring of calls that it is in. */
-        gms_table_add_printf(table, GMS_STYLE_PLAIN, _("%s (cycle %u)"), name, cycle + 1);
+        gms_text_table_add_printf(table, GMS_STYLE_PLAIN, _("%s (cycle %u)"), name, cycle + 1);
 }
 
-static void add_inlined_rows(GmsTable *table, const GmsSummary *summary, const GmsPage *page,
+static void add_inlined_rows(GmsTextTable *table, const GmsSummary *summary, const GmsDocument *document,
                              guint32 holder)
 {
     const GmsTally *tally = summary->tally;
-    GmsCutter cutter = gms_page_cutter(page, USUAL_INLINED);
+    GmsCutter cutter = gms_document_cutter(document, USUAL_INLINED);
     guint32 count = 0;
     const GmsInlined *inlined = gms_lines_inlined_in(summary->lines, holder, &count);
 
@@ -48,48 +48,48 @@ static void add_inlined_rows(GmsTable *table, const GmsSummary *summary, const G
             continue;
 
         g_autofree char *name =
-            page->full_names ? g_strdup(inlined[i].name) : gms_name_shorten(inlined[i].name);
-        gms_table_add(table, GMS_STYLE_DIM,
+            document->full_names ? g_strdup(inlined[i].name) : gms_name_shorten(inlined[i].name);
+        gms_text_table_add(table, GMS_STYLE_DIM,
                       gms_format_percent(gms_tally_share(tally, inlined[i].self_seconds)).text);
-        gms_table_skip(table, 1);
-        gms_table_add(table, GMS_STYLE_DIM, gms_format_seconds(inlined[i].self_seconds).text);
-        gms_table_add(table, GMS_STYLE_DIM, gms_format_seconds(inlined[i].total_seconds).text);
+        gms_text_table_skip(table, 1);
+        gms_text_table_add(table, GMS_STYLE_DIM, gms_format_seconds(inlined[i].self_seconds).text);
+        gms_text_table_add(table, GMS_STYLE_DIM, gms_format_seconds(inlined[i].total_seconds).text);
         /* Translators: in place of the calls of a function that was copied into its caller. */
-        gms_table_add(table, GMS_STYLE_DIM, _("inlined"));
-        gms_table_skip(table, 1);
-        gms_table_add_printf(table, GMS_STYLE_PLAIN, "  ↳ %s", name);
-        gms_table_add_place(table, GMS_STYLE_DIM, inlined[i].place);
+        gms_text_table_add(table, GMS_STYLE_DIM, _("inlined"));
+        gms_text_table_skip(table, 1);
+        gms_text_table_add_printf(table, GMS_STYLE_PLAIN, "  ↳ %s", name);
+        gms_text_table_add_place(table, GMS_STYLE_DIM, inlined[i].place);
     }
 }
 
-static void add_symbol_rows(GmsTable *table, const GmsProfile *profile, guint32 function)
+static void add_symbol_rows(GmsTextTable *table, const GmsProfile *profile, guint32 function)
 {
     g_auto(GStrv) symbols = gms_profile_function_symbols(profile, function);
 
     for (char **symbol = symbols; *symbol; symbol++) {
-        gms_table_skip(table, 6);
-        gms_table_add_printf(table, GMS_STYLE_DIM, "  = %s", *symbol);
-        gms_table_skip(table, 1);
+        gms_text_table_skip(table, 6);
+        gms_text_table_add_printf(table, GMS_STYLE_DIM, "  = %s", *symbol);
+        gms_text_table_skip(table, 1);
     }
 }
 
-static void print_functions(const GmsSummary *summary, const GmsPage *page)
+static void print_functions(const GmsSummary *summary, const GmsDocument *document)
 {
-    static const GmsColumn columns[] = {
-        {N_("Share"), GMS_COLUMN_NUMBER, 0},
-        {NULL, GMS_COLUMN_WORD, 3},
-        {N_("Self"), GMS_COLUMN_NUMBER, 0},
-        {N_("Total"), GMS_COLUMN_NUMBER, 1},
-        {N_("Calls"), GMS_COLUMN_NUMBER, 2},
-        {N_("Self/call"), GMS_COLUMN_NUMBER, 5},
-        {N_("Function"), GMS_COLUMN_NAME, 0},
+    static const GmsTextColumn columns[] = {
+        {N_("Share"), GMS_TEXT_COLUMN_NUMBER, 0},
+        {NULL, GMS_TEXT_COLUMN_WORD, 3},
+        {N_("Self"), GMS_TEXT_COLUMN_NUMBER, 0},
+        {N_("Total"), GMS_TEXT_COLUMN_NUMBER, 1},
+        {N_("Calls"), GMS_TEXT_COLUMN_NUMBER, 2},
+        {N_("Self/call"), GMS_TEXT_COLUMN_NUMBER, 5},
+        {N_("Function"), GMS_TEXT_COLUMN_NAME, 0},
         /* Translators: the heading of a column of source files and lines. */
-        {N_("Where"), GMS_COLUMN_NAME, 4},
+        {N_("Where"), GMS_TEXT_COLUMN_NAME, 4},
     };
     const GmsTally *tally = summary->tally;
-    g_autoptr(GmsTable) table = gms_table_new(&page->terminal, columns, G_N_ELEMENTS(columns));
+    g_autoptr(GmsTextTable) table = gms_text_table_new(&document->terminal, columns, G_N_ELEMENTS(columns));
     g_autoptr(GArray) chosen =
-        gms_summary_choose_functions(summary, gms_page_cutter(page, USUAL_FUNCTIONS));
+        gms_summary_choose_functions(summary, gms_document_cutter(document, USUAL_FUNCTIONS));
 
     gms_profile_prepare_places(tally->profile, (guint32 *)chosen->data, chosen->len, NULL);
     for (guint i = 0; i < chosen->len; i++) {
@@ -97,38 +97,38 @@ static void print_functions(const GmsSummary *summary, const GmsPage *page)
         const GmsFunctionTally *function = &tally->functions[id];
 
         add_time(table, tally, function->self_seconds, tally->hottest_seconds);
-        gms_table_add_seconds(table, function->total_seconds);
-        gms_table_add_calls(table, function->calls);
+        gms_text_table_add_seconds(table, function->total_seconds);
+        gms_text_table_add_calls(table, function->calls);
         if (function->calls > 0 && function->self_seconds > 0)
-            gms_table_add(table, GMS_STYLE_PLAIN,
+            gms_text_table_add(table, GMS_STYLE_PLAIN,
                           gms_format_duration(function->self_seconds / function->calls).text);
         else
-            gms_table_skip(table, 1);
-        add_function_name(table, summary, page, id);
-        gms_table_add_place(table, GMS_STYLE_DIM, gms_profile_function_place(tally->profile, id));
+            gms_text_table_skip(table, 1);
+        add_function_name(table, summary, document, id);
+        gms_text_table_add_place(table, GMS_STYLE_DIM, gms_profile_function_place(tally->profile, id));
         if (summary->symbols)
             add_symbol_rows(table, tally->profile, id);
         if (summary->sections & GMS_SUMMARY_INLINED)
-            add_inlined_rows(table, summary, page, id);
+            add_inlined_rows(table, summary, document, id);
     }
-    gms_terminal_heading(&page->terminal, _("Functions"),
+    gms_terminal_heading(&document->terminal, _("Functions"),
                          _("Self time is measured; total time is estimated from call counts."));
-    gms_table_print(table);
-    gms_page_print_rest(page, chosen->len, tally->n_active);
+    gms_text_table_print(table);
+    gms_document_print_rest(document, chosen->len, tally->n_active);
 }
 
-static void print_lines(const GmsSummary *summary, const GmsPage *page)
+static void print_lines(const GmsSummary *summary, const GmsDocument *document)
 {
-    static const GmsColumn columns[] = {
-        {N_("Share"), GMS_COLUMN_NUMBER, 0},  {NULL, GMS_COLUMN_WORD, 2},
-        {N_("Self"), GMS_COLUMN_NUMBER, 0},   {N_("Line"), GMS_COLUMN_NAME, 0},
-        {N_("Function"), GMS_COLUMN_NAME, 1}, {N_("Source"), GMS_COLUMN_CODE, 3},
+    static const GmsTextColumn columns[] = {
+        {N_("Share"), GMS_TEXT_COLUMN_NUMBER, 0},  {NULL, GMS_TEXT_COLUMN_WORD, 2},
+        {N_("Self"), GMS_TEXT_COLUMN_NUMBER, 0},   {N_("Line"), GMS_TEXT_COLUMN_NAME, 0},
+        {N_("Function"), GMS_TEXT_COLUMN_NAME, 1}, {N_("Source"), GMS_TEXT_COLUMN_CODE, 3},
     };
     const GmsTally *tally = summary->tally;
     const GmsLines *lines = summary->lines;
-    g_autoptr(GmsTable) table = gms_table_new(&page->terminal, columns, G_N_ELEMENTS(columns));
+    g_autoptr(GmsTextTable) table = gms_text_table_new(&document->terminal, columns, G_N_ELEMENTS(columns));
     g_autoptr(GmsSourceCache) sources = gms_source_cache_new(tally->profile);
-    GmsCutter cutter = gms_page_cutter(page, USUAL_LINES);
+    GmsCutter cutter = gms_document_cutter(document, USUAL_LINES);
 
     for (guint32 i = 0; i < lines->n_hot; i++) {
         const GmsLine *line = &lines->lines[lines->hot[i]];
@@ -138,33 +138,33 @@ static void print_lines(const GmsSummary *summary, const GmsPage *page)
         add_time(table, tally, line->self_seconds, lines->lines[lines->hot[0]].self_seconds);
         if (!line->place.file) {
             /* Translators: stands for the samples whose line of source is unknown. */
-            gms_table_add(table, GMS_STYLE_DIM, _("no line"));
-            gms_table_skip(table, 2);
+            gms_text_table_add(table, GMS_STYLE_DIM, _("no line"));
+            gms_text_table_skip(table, 2);
             continue;
         }
 
         g_autofree char *text = gms_source_cache_get(sources, line->place);
-        gms_table_add_place(table, GMS_STYLE_PLAIN, line->place);
-        gms_table_add(table, GMS_STYLE_PLAIN, gms_page_name(page, tally->profile, line->function));
-        gms_table_add(table, GMS_STYLE_DIM, text ? g_strchug(text) : NULL);
+        gms_text_table_add_place(table, GMS_STYLE_PLAIN, line->place);
+        gms_text_table_add(table, GMS_STYLE_PLAIN, gms_document_name(document, tally->profile, line->function));
+        gms_text_table_add(table, GMS_STYLE_DIM, text ? g_strchug(text) : NULL);
     }
-    gms_terminal_heading(&page->terminal, _("Lines"), NULL);
-    gms_table_print(table);
-    gms_page_print_rest(page, cutter.taken, lines->n_hot);
-    gms_page_explain_no_lines(page, tally->profile);
+    gms_terminal_heading(&document->terminal, _("Lines"), NULL);
+    gms_text_table_print(table);
+    gms_document_print_rest(document, cutter.taken, lines->n_hot);
+    gms_document_explain_no_lines(document, tally->profile);
 }
 
-static void print_files(const GmsSummary *summary, const GmsPage *page)
+static void print_files(const GmsSummary *summary, const GmsDocument *document)
 {
-    static const GmsColumn columns[] = {
-        {N_("Share"), GMS_COLUMN_NUMBER, 0}, {NULL, GMS_COLUMN_WORD, 2},
-        {N_("Self"), GMS_COLUMN_NUMBER, 0},  {N_("File"), GMS_COLUMN_NAME, 0},
-        {N_("Module"), GMS_COLUMN_NAME, 1},
+    static const GmsTextColumn columns[] = {
+        {N_("Share"), GMS_TEXT_COLUMN_NUMBER, 0}, {NULL, GMS_TEXT_COLUMN_WORD, 2},
+        {N_("Self"), GMS_TEXT_COLUMN_NUMBER, 0},  {N_("File"), GMS_TEXT_COLUMN_NAME, 0},
+        {N_("Module"), GMS_TEXT_COLUMN_NAME, 1},
     };
     const GmsTally *tally = summary->tally;
     const GmsLines *lines = summary->lines;
-    g_autoptr(GmsTable) table = gms_table_new(&page->terminal, columns, G_N_ELEMENTS(columns));
-    GmsCutter cutter = gms_page_cutter(page, USUAL_LINES);
+    g_autoptr(GmsTextTable) table = gms_text_table_new(&document->terminal, columns, G_N_ELEMENTS(columns));
+    GmsCutter cutter = gms_document_cutter(document, USUAL_LINES);
 
     for (guint32 i = 0; i < lines->n_files; i++) {
         const GmsFileLines *file = &lines->files[i];
@@ -173,34 +173,34 @@ static void print_files(const GmsSummary *summary, const GmsPage *page)
         if (!gms_cutter_take(&cutter, gms_tally_share(tally, file->self_seconds)))
             break;
         add_time(table, tally, file->self_seconds, lines->files[0].self_seconds);
-        gms_table_add(table, file->file ? GMS_STYLE_PLAIN : GMS_STYLE_DIM,
+        gms_text_table_add(table, file->file ? GMS_STYLE_PLAIN : GMS_STYLE_DIM,
                       file->file ? file->file : _("no line"));
-        gms_table_add(table, GMS_STYLE_DIM,
+        gms_text_table_add(table, GMS_STYLE_DIM,
                       tally->profile->n_modules > 1 ? gms_program_get_info(program)->name : NULL);
     }
-    gms_terminal_heading(&page->terminal, _("Files"), NULL);
-    gms_table_print(table);
-    gms_page_print_rest(page, cutter.taken, lines->n_files);
+    gms_terminal_heading(&document->terminal, _("Files"), NULL);
+    gms_text_table_print(table);
+    gms_document_print_rest(document, cutter.taken, lines->n_files);
 }
 
 static void G_GNUC_PRINTF(3, 4)
-    add_indented(GmsTable *table, GmsStyle style, const char *format, ...)
+    add_indented(GmsTextTable *table, GmsStyle style, const char *format, ...)
 {
     va_list arguments;
 
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    gms_table_add_printf(table, style, "  %s", text);
+    gms_text_table_add_printf(table, style, "  %s", text);
 }
 
-static void add_neighbours(GmsTable *table, const GmsSummary *summary, const GmsPage *page,
+static void add_neighbours(GmsTextTable *table, const GmsSummary *summary, const GmsDocument *document,
                            guint32 function, gboolean callers)
 {
     const GmsTally *tally = summary->tally;
     g_autoptr(GArray) arcs =
         callers ? gms_tally_list_callers(tally, function) : gms_tally_list_callees(tally, function);
-    guint shown = gms_page_count_rows(page, summary->named ? 0 : USUAL_NEIGHBOURS, arcs->len);
+    guint shown = gms_document_count_rows(document, summary->named ? 0 : USUAL_NEIGHBOURS, arcs->len);
 
     for (guint i = 0; i < shown; i++) {
         guint32 id = g_array_index(arcs, guint32, i);
@@ -208,25 +208,25 @@ static void add_neighbours(GmsTable *table, const GmsSummary *summary, const Gms
 
         if (gms_flow_is_in_cycle(tally, id)) {
             /* Translators: in place of the time of calls within a ring of functions. */
-            gms_table_add(table, GMS_STYLE_DIM, _("cycle"));
-            gms_table_skip(table, 1);
+            gms_text_table_add(table, GMS_STYLE_DIM, _("cycle"));
+            gms_text_table_skip(table, 1);
         } else {
-            gms_table_add_percent(table, gms_tally_share(tally, tally->arcs[id].seconds));
-            gms_table_add_seconds(table, tally->arcs[id].seconds);
+            gms_text_table_add_percent(table, gms_tally_share(tally, tally->arcs[id].seconds));
+            gms_text_table_add_seconds(table, tally->arcs[id].seconds);
         }
-        gms_table_add_count(table, tally->arcs[id].calls);
+        gms_text_table_add_count(table, tally->arcs[id].calls);
         if (callers)
             /* Translators: follows a number of calls; %s is the function that made them. */
             add_indented(table, GMS_STYLE_PLAIN, _("from %s"),
-                         gms_page_name(page, tally->profile, arc->caller));
+                         gms_document_name(document, tally->profile, arc->caller));
         else
             /* Translators: follows a number of calls; %s is the function that was called. */
             add_indented(table, GMS_STYLE_PLAIN, _("to %s"),
-                         gms_page_name(page, tally->profile, arc->callee));
+                         gms_document_name(document, tally->profile, arc->callee));
     }
     if (shown < arcs->len) {
         guint rest = arcs->len - shown;
-        gms_table_skip(table, 3);
+        gms_text_table_skip(table, 3);
         add_indented(table, GMS_STYLE_DIM,
                      callers ? ngettext("%s more caller", "%s more callers", rest)
                              : ngettext("%s more callee", "%s more callees", rest),
@@ -241,17 +241,17 @@ static void keep_short(GmsCutter *cutter, guint most)
         cutter->cutoff.top = most;
 }
 
-static void print_calls(const GmsSummary *summary, const GmsPage *page)
+static void print_calls(const GmsSummary *summary, const GmsDocument *document)
 {
-    static const GmsColumn columns[] = {
-        {N_("Share"), GMS_COLUMN_NUMBER, 0},
-        {N_("Total"), GMS_COLUMN_NUMBER, 1},
-        {N_("Calls"), GMS_COLUMN_NUMBER, 0},
-        {N_("Function"), GMS_COLUMN_NAME, 0},
+    static const GmsTextColumn columns[] = {
+        {N_("Share"), GMS_TEXT_COLUMN_NUMBER, 0},
+        {N_("Total"), GMS_TEXT_COLUMN_NUMBER, 1},
+        {N_("Calls"), GMS_TEXT_COLUMN_NUMBER, 0},
+        {N_("Function"), GMS_TEXT_COLUMN_NAME, 0},
     };
     const GmsTally *tally = summary->tally;
-    g_autoptr(GmsTable) table = gms_table_new(&page->terminal, columns, G_N_ELEMENTS(columns));
-    GmsCutter cutter = gms_page_cutter(page, FUNCTIONS_WITH_CALLS);
+    g_autoptr(GmsTextTable) table = gms_text_table_new(&document->terminal, columns, G_N_ELEMENTS(columns));
+    GmsCutter cutter = gms_document_cutter(document, FUNCTIONS_WITH_CALLS);
 
     if (summary->sections != GMS_SUMMARY_CALLS)
         keep_short(&cutter, FUNCTIONS_WITH_CALLS);
@@ -262,35 +262,35 @@ static void print_calls(const GmsSummary *summary, const GmsPage *page)
         guint32 id = g_array_index(chosen, guint32, i);
         const GmsFunctionTally *function = &tally->functions[id];
 
-        gms_table_add(table, GMS_STYLE_BOLD,
+        gms_text_table_add(table, GMS_STYLE_BOLD,
                       gms_format_percent(gms_tally_share(tally, function->total_seconds)).text);
-        gms_table_add(table, GMS_STYLE_BOLD, gms_format_seconds(function->total_seconds).text);
-        gms_table_add_calls(table, function->calls);
-        gms_table_add(table, GMS_STYLE_BOLD, gms_page_name(page, tally->profile, id));
-        add_neighbours(table, summary, page, id, TRUE);
+        gms_text_table_add(table, GMS_STYLE_BOLD, gms_format_seconds(function->total_seconds).text);
+        gms_text_table_add_calls(table, function->calls);
+        gms_text_table_add(table, GMS_STYLE_BOLD, gms_document_name(document, tally->profile, id));
+        add_neighbours(table, summary, document, id, TRUE);
         if (function->recursive_calls > 0) {
-            gms_table_skip(table, 2);
-            gms_table_add_count(table, function->recursive_calls);
+            gms_text_table_skip(table, 2);
+            gms_text_table_add_count(table, function->recursive_calls);
             /* Translators: follows the number of a function's recursive calls. */
             add_indented(table, GMS_STYLE_PLAIN, "%s", _("from itself"));
         }
-        add_neighbours(table, summary, page, id, FALSE);
+        add_neighbours(table, summary, document, id, FALSE);
     }
-    gms_terminal_heading(&page->terminal, _("Callers and callees"),
+    gms_terminal_heading(&document->terminal, _("Callers and callees"),
                          _("Times are estimated from call counts."));
-    gms_table_print(table);
+    gms_text_table_print(table);
 }
 
-static void print_paths(const GmsSummary *summary, const GmsPage *page)
+static void print_paths(const GmsSummary *summary, const GmsDocument *document)
 {
-    static const GmsColumn columns[] = {
-        {N_("Share"), GMS_COLUMN_NUMBER, 0},
-        {NULL, GMS_COLUMN_WORD, 1},
-        {N_("Self"), GMS_COLUMN_NUMBER, 0},
-        {N_("Path"), GMS_COLUMN_NAME, 0},
+    static const GmsTextColumn columns[] = {
+        {N_("Share"), GMS_TEXT_COLUMN_NUMBER, 0},
+        {NULL, GMS_TEXT_COLUMN_WORD, 1},
+        {N_("Self"), GMS_TEXT_COLUMN_NUMBER, 0},
+        {N_("Path"), GMS_TEXT_COLUMN_NAME, 0},
     };
-    g_autoptr(GmsTable) table = gms_table_new(&page->terminal, columns, G_N_ELEMENTS(columns));
-    GmsCutter cutter = gms_page_cutter(page, USUAL_PATHS);
+    g_autoptr(GmsTextTable) table = gms_text_table_new(&document->terminal, columns, G_N_ELEMENTS(columns));
+    GmsCutter cutter = gms_document_cutter(document, USUAL_PATHS);
 
     if (summary->sections != GMS_SUMMARY_PATHS)
         keep_short(&cutter, USUAL_PATHS);
@@ -301,31 +301,31 @@ static void print_paths(const GmsSummary *summary, const GmsPage *page)
         g_autofree char *text = gms_path_to_text(summary->tally->profile, path);
 
         add_time(table, summary->tally, path->seconds, hottest->seconds);
-        gms_table_add(table, GMS_STYLE_PLAIN, text);
+        gms_text_table_add(table, GMS_STYLE_PLAIN, text);
     }
-    gms_terminal_heading(&page->terminal, _("Hot paths"),
+    gms_terminal_heading(&document->terminal, _("Hot paths"),
                          _("Times are estimated from call counts."));
-    gms_table_print(table);
+    gms_text_table_print(table);
 }
 
-void gms_summary_print(const GmsSummary *summary, const GmsPage *page)
+void gms_summary_print(const GmsSummary *summary, const GmsDocument *document)
 {
     const GmsTally *tally = summary->tally;
     guint sections = summary->sections;
 
-    gms_page_print_title(page, tally);
+    gms_document_print_title(document, tally);
     if (summary->spread && summary->spread->headline)
-        gms_terminal_paragraph(&page->terminal, 0, GMS_STYLE_WARNING, "%s",
+        gms_terminal_paragraph(&document->terminal, 0, GMS_STYLE_WARNING, "%s",
                                summary->spread->headline);
 
     if (sections & (GMS_SUMMARY_FUNCTIONS | GMS_SUMMARY_INLINED) && tally->n_active > 0)
-        print_functions(summary, page);
+        print_functions(summary, document);
     if (sections & GMS_SUMMARY_LINES && tally->samples > 0)
-        print_lines(summary, page);
+        print_lines(summary, document);
     if (sections & GMS_SUMMARY_FILES && tally->samples > 0)
-        print_files(summary, page);
+        print_files(summary, document);
     if (sections & GMS_SUMMARY_CALLS && tally->profile->n_sites > 0)
-        print_calls(summary, page);
+        print_calls(summary, document);
     if (sections & GMS_SUMMARY_PATHS && tally->profile->n_arcs > 0 && tally->samples > 0)
-        print_paths(summary, page);
+        print_paths(summary, document);
 }

@@ -2,7 +2,7 @@
 
 #include "model/lines.h"
 #include "model/ranks/spread.h"
-#include "report/page.h"
+#include "report/document.h"
 
 /* What `gmonscope-cli report` prints. Names and places are found only for the rows shown. */
 
@@ -28,8 +28,8 @@ typedef struct {
     gboolean symbols;    /* text lists the pieces of each function */
 } GmsSummary;
 
-void gms_summary_print(const GmsSummary *summary, const GmsPage *page);
-void gms_summary_write(const GmsSummary *summary, const GmsPage *page);
+void gms_summary_print(const GmsSummary *summary, const GmsDocument *document);
+void gms_summary_write(const GmsSummary *summary, const GmsDocument *document);
 
 /* The functions that the cutter takes, as guint32 ids in the summary's order. */
 GArray *gms_summary_choose_functions(const GmsSummary *summary, GmsCutter cutter);

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "graph/palette.h"
+#include "graph/draw/palette.h"
 
 /* Text for people, in the colours and characters that its destination can show. All text given
  * here is UTF-8, and may come straight from a file. */

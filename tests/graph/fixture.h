@@ -1,6 +1,6 @@
 #pragma once
 
-#include "graph/graph.h"
+#include "graph/prune/graph.h"
 #include "support/profiles.h"
 #include "support/support.h"
 

@@ -1,10 +1,10 @@
 #include <glib/gstdio.h>
 #include <math.h>
 
-#include "graph/export.h"
+#include "graph/draw/export.h"
 #include "graph/fixture.h"
-#include "graph/layout.h"
-#include "graph/palette.h"
+#include "graph/layout/layout.h"
+#include "graph/draw/palette.h"
 
 static GmsLayout *lay_out(const GmsTally *tally, const GmsGraphFilter *filter)
 {

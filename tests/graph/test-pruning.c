@@ -1,8 +1,8 @@
 #include <stdlib.h>
 
-#include "graph/describe.h"
+#include "graph/layout/describe.h"
 #include "graph/fixture.h"
-#include "graph/lookup.h"
+#include "graph/prune/lookup.h"
 
 typedef struct {
     GmsTally *tally;

@@ -1,5 +1,5 @@
 /* A folder in which a program was run, rebuilt and run again. */
-#include "model/archive/save.h"
+#include "load/save.h"
 #include "model/helpers.h"
 
 /* Samples of mpi-before's ranks, from its gmon files as GNU gprof reads them. */

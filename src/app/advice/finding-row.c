@@ -4,7 +4,7 @@
 
 #include "app/drawing.h"
 #include "base/text.h"
-#include "graph/palette.h"
+#include "graph/draw/palette.h"
 
 /* A finding that could save this share has the hottest colour. */
 #define HOTTEST_SHARE 0.6

@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "app/drawing.h"
-#include "graph/painter.h"
+#include "graph/draw/painter.h"
 #include "model/counterparts.h"
 
 #define MARGIN 8

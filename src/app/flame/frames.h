@@ -2,7 +2,7 @@
 
 #include "app/view.h"
 #include "graph/flame.h"
-#include "graph/geometry.h"
+#include "graph/layout/geometry.h"
 
 /* A flame graph as it lies in a widget, with main at the top. */
 typedef struct {

@@ -1,6 +1,6 @@
 #include "app/graph/backing.h"
 
-#include "graph/painter.h"
+#include "graph/draw/painter.h"
 
 #define SLOW_MICROSECONDS 8000
 

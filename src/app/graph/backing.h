@@ -2,7 +2,7 @@
 
 #include <gtk/gtk.h>
 
-#include "graph/scene.h"
+#include "graph/draw/scene.h"
 
 /* The picture of a scene on a canvas. After a pan, only what has come into view is drawn. If
  * the scene is slow to draw, a zoom gets a draft. */

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "graph/geometry.h"
+#include "graph/layout/geometry.h"
 
 /* Which part of a graph a canvas shows. */
 

@@ -3,7 +3,7 @@
 #include <adwaita.h>
 
 #include "app/graph/camera.h"
-#include "graph/scene.h"
+#include "graph/draw/scene.h"
 
 /* Shows a layout through a camera. It knows nothing of sessions or filters.
  *

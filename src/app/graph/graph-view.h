@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/view.h"
-#include "graph/filter.h"
+#include "graph/prune/filter.h"
 
 /* The call graph, with its own toolbar and filters. */
 #define GMS_TYPE_GRAPH_VIEW (gms_graph_view_get_type())

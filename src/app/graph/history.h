@@ -1,6 +1,6 @@
 #pragma once
 
-#include "graph/filter.h"
+#include "graph/prune/filter.h"
 
 /* Filters, with undo and redo. */
 typedef struct {

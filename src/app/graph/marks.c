@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "app/drawing.h"
-#include "graph/painter.h"
+#include "graph/draw/painter.h"
 
 static void set_color(cairo_t *cr, GdkRGBA color)
 {

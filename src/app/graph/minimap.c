@@ -4,7 +4,7 @@
 
 #include "app/drawing.h"
 #include "app/graph/marks.h"
-#include "graph/painter.h"
+#include "graph/draw/painter.h"
 
 #define MOST_WIDTH 132
 #define MOST_HEIGHT 88

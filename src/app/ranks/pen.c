@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "graph/painter.h"
+#include "graph/draw/painter.h"
 
 static PangoAttrList *make_attributes(PangoWeight weight)
 {

@@ -2,7 +2,7 @@
 
 #include "app/drawing.h"
 #include "app/style.h"
-#include "graph/geometry.h"
+#include "graph/layout/geometry.h"
 
 /* Drawing with cairo in a widget's colours and font. */
 

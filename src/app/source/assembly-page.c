@@ -8,7 +8,7 @@
 #define MNEMONIC_WIDTH 7
 
 typedef struct {
-    GmsPage *page;
+    GmsCodePage *page;
     const char *const *maps;
     guint32 function;
     GHashTable *sources; /* file to its lines, of which there are none if it was not found */
@@ -74,7 +74,7 @@ static void add_instruction(Writer *writer, const GmsListingRow *row)
     add_note(writer, note);
 }
 
-GmsPage *gms_assembly_page_new(GmsAnalysis *analysis, const char *const *maps, guint32 function)
+GmsCodePage *gms_assembly_page_new(GmsAnalysis *analysis, const char *const *maps, guint32 function)
 {
     g_autoptr(GmsListing) listing = gms_listing_new(analysis->tally, function);
     g_autoptr(GHashTable) sources =

@@ -27,12 +27,12 @@ static void choose_page(GmsCodePane *pane, const GmsSelection *selection)
         gms_code_pane_show(pane, (GmsPageKey){.function = self->function});
 }
 
-static GmsPage *make_page(GmsAnalysis *analysis, const char *const *maps, const GmsPageKey *key)
+static GmsCodePage *make_page(GmsAnalysis *analysis, const char *const *maps, const GmsPageKey *key)
 {
     return gms_assembly_page_new(analysis, maps, key->function);
 }
 
-static guint32 find_call(const GmsPage *page, const GmsSelection *arc)
+static guint32 find_call(const GmsCodePage *page, const GmsSelection *arc)
 {
     guint32 found = GMS_NONE;
 
@@ -46,7 +46,7 @@ static guint32 find_call(const GmsPage *page, const GmsSelection *arc)
     return found;
 }
 
-static guint32 find_row(GmsCodePane *pane, const GmsPage *page, const GmsSelection *selection)
+static guint32 find_row(GmsCodePane *pane, const GmsCodePage *page, const GmsSelection *selection)
 {
     guint32 row = selection->kind == GMS_SELECTED_ARC ? find_call(page, selection) : GMS_NONE;
 
@@ -55,7 +55,7 @@ static guint32 find_row(GmsCodePane *pane, const GmsPage *page, const GmsSelecti
     return row != GMS_NONE ? row : gms_page_find_hottest(page);
 }
 
-static void page_shown(GmsCodePane *pane, const GmsPage *page)
+static void page_shown(GmsCodePane *pane, const GmsCodePage *page)
 {
     const GmsProfile *profile = page->tally->profile;
     guint32 function = GMS_ASSEMBLY_VIEW(pane)->function;

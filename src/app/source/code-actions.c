@@ -108,7 +108,7 @@ static void on_copy(GSimpleAction *action, GVariant *parameter, gpointer pane)
 
 static void on_open_in_editor(GSimpleAction *action, GVariant *parameter, gpointer pane)
 {
-    const GmsPage *page = gms_code_pane_get_page(pane);
+    const GmsCodePage *page = gms_code_pane_get_page(pane);
     const GmsNote *note = gms_code_pane_get_note(pane);
     guint32 row = gms_code_view_get_row(gms_code_pane_get_code(pane));
 
@@ -149,7 +149,7 @@ GActionMap *gms_code_actions_new(GmsCodePane *pane)
     return actions;
 }
 
-void gms_code_actions_update(GActionMap *actions, const GmsPage *page)
+void gms_code_actions_update(GActionMap *actions, const GmsCodePage *page)
 {
     gboolean has_hot_rows = page && gms_page_step(page, GMS_NONE, 1) != GMS_NONE;
 

@@ -10,4 +10,4 @@
 /* Also gives the pane's code view its keys and its context menu. */
 GActionMap *gms_code_actions_new(GmsCodePane *pane);
 /* Enables those that apply to page, which may be NULL. */
-void gms_code_actions_update(GActionMap *actions, const GmsPage *page);
+void gms_code_actions_update(GActionMap *actions, const GmsCodePage *page);

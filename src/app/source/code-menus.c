@@ -33,7 +33,7 @@ static void add_section(GMenu *menu, const char *title, GMenu *section)
     g_object_unref(section);
 }
 
-static GMenu *list_leads(const GmsPage *page, const GmsNote *note)
+static GMenu *list_leads(const GmsCodePage *page, const GmsNote *note)
 {
     GMenu *section = g_menu_new();
 
@@ -53,7 +53,7 @@ static GMenu *list_leads(const GmsPage *page, const GmsNote *note)
     return section;
 }
 
-GMenuModel *gms_row_menu_new(const GmsPage *page, const GmsNote *note, gboolean only_leads)
+GMenuModel *gms_row_menu_new(const GmsCodePage *page, const GmsNote *note, gboolean only_leads)
 {
     GMenu *menu = g_menu_new();
 

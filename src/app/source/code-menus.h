@@ -6,7 +6,7 @@
 /* The menus of a code pane, in terms of its actions. */
 
 /* note may be NULL, and then so may page. */
-GMenuModel *gms_row_menu_new(const GmsPage *page, const GmsNote *note, gboolean only_leads);
+GMenuModel *gms_row_menu_new(const GmsCodePage *page, const GmsNote *note, gboolean only_leads);
 
 /* The files that hold the selected function's time, and the lines that call it. */
 GMenuModel *gms_files_menu_new(GmsSession *session);

@@ -22,7 +22,7 @@ typedef struct {
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE(GmsCodePane, gms_code_pane, GMS_TYPE_VIEW)
 
-const GmsPage *gms_code_pane_get_page(GmsCodePane *self)
+const GmsCodePage *gms_code_pane_get_page(GmsCodePane *self)
 {
     GmsCodePanePrivate *priv = gms_code_pane_get_instance_private(self);
 
@@ -38,14 +38,14 @@ GmsCodeView *gms_code_pane_get_code(GmsCodePane *self)
 
 const GmsNote *gms_code_pane_get_note(GmsCodePane *self)
 {
-    const GmsPage *page = gms_code_pane_get_page(self);
+    const GmsCodePage *page = gms_code_pane_get_page(self);
 
     return page ? gms_page_find_note(page, gms_code_view_get_row(gms_code_pane_get_code(self)))
                 : NULL;
 }
 
 /* Shows the status if page is NULL. */
-static void turn_to(GmsCodePanePrivate *priv, const GmsPage *page)
+static void turn_to(GmsCodePanePrivate *priv, const GmsCodePage *page)
 {
     gms_code_actions_update(priv->actions, page);
     gtk_widget_set_visible(priv->notices, page != NULL);
@@ -56,7 +56,7 @@ static void turn_to(GmsCodePanePrivate *priv, const GmsPage *page)
 static void reveal_selection(GmsCodePane *self)
 {
     GmsCodePanePrivate *priv = gms_code_pane_get_instance_private(self);
-    const GmsPage *page = gms_code_pane_get_page(self);
+    const GmsCodePage *page = gms_code_pane_get_page(self);
 
     if (page)
         gms_code_view_set_row(
@@ -67,7 +67,7 @@ static void reveal_selection(GmsCodePane *self)
 static void on_page_shown(GmsCodePane *self)
 {
     GmsCodePanePrivate *priv = gms_code_pane_get_instance_private(self);
-    const GmsPage *page = gms_code_view_get_page(priv->code);
+    const GmsCodePage *page = gms_code_view_get_page(priv->code);
 
     priv->ready = TRUE;
     turn_to(priv, page);
@@ -78,11 +78,11 @@ static void on_page_shown(GmsCodePane *self)
 }
 
 typedef struct {
-    GmsPage *(*make_page)(GmsAnalysis *analysis, const char *const *maps, const GmsPageKey *key);
+    GmsCodePage *(*make_page)(GmsAnalysis *analysis, const char *const *maps, const GmsPageKey *key);
     GmsAnalysis *analysis;
     GStrv maps;
     GmsPageKey key;
-    GmsPage *page; /* the result */
+    GmsCodePage *page; /* the result */
 } Loading;
 
 static void free_loading(gpointer data)
@@ -199,7 +199,7 @@ static void on_row_picked(GmsCodePane *self)
 void gms_code_pane_step(GmsCodePane *self, int direction)
 {
     GmsCodePanePrivate *priv = gms_code_pane_get_instance_private(self);
-    const GmsPage *page = gms_code_pane_get_page(self);
+    const GmsCodePage *page = gms_code_pane_get_page(self);
     guint32 row =
         page ? gms_page_step(page, gms_code_view_get_row(priv->code), direction) : GMS_NONE;
 

@@ -24,11 +24,11 @@ struct _GmsCodePaneClass {
     /* Calls gms_code_pane_show() or gms_code_pane_show_status(). */
     void (*choose_page)(GmsCodePane *self, const GmsSelection *selection);
     /* In a thread. */
-    GmsPage *(*make_page)(GmsAnalysis *analysis, const char *const *maps, const GmsPageKey *key);
+    GmsCodePage *(*make_page)(GmsAnalysis *analysis, const char *const *maps, const GmsPageKey *key);
     /* Sets the title and the notices. */
-    void (*page_shown)(GmsCodePane *self, const GmsPage *page);
+    void (*page_shown)(GmsCodePane *self, const GmsCodePage *page);
     /* The row that stands for the selection, or GMS_NONE. */
-    guint32 (*find_row)(GmsCodePane *self, const GmsPage *page, const GmsSelection *selection);
+    guint32 (*find_row)(GmsCodePane *self, const GmsCodePage *page, const GmsSelection *selection);
 };
 
 void gms_code_pane_show(GmsCodePane *self, GmsPageKey key);
@@ -36,7 +36,7 @@ void gms_code_pane_show_status(GmsCodePane *self, const char *title, const char 
 /* Chooses the page anew. */
 void gms_code_pane_refresh(GmsCodePane *self);
 /* NULL while a status is shown, or while the next page is on its way. */
-const GmsPage *gms_code_pane_get_page(GmsCodePane *self);
+const GmsCodePage *gms_code_pane_get_page(GmsCodePane *self);
 /* That of the page's current row, or NULL. */
 const GmsNote *gms_code_pane_get_note(GmsCodePane *self);
 GmsCodeView *gms_code_pane_get_code(GmsCodePane *self);

@@ -8,7 +8,7 @@
 #include "app/source/page-buffer.h"
 #include "app/source/screen-reader.h"
 #include "app/widgets.h"
-#include "graph/palette.h"
+#include "graph/draw/palette.h"
 
 #define MOST_LEADS_IN_HINT 3
 
@@ -16,13 +16,13 @@ struct _GmsCodeView {
     GtkSourceView parent_instance;
 
     GmsHeatGutter *gutter;
-    GmsPage *page;
+    GmsCodePage *page;
     guint32 row;
     gboolean moving;         /* the cursor is being set, and not by the user */
     GmsCursorKeeper *keeper; /* NULL before the first page */
 
     /* The page on its way in. */
-    GmsPage *next_page;
+    GmsCodePage *next_page;
     GtkSourceBuffer *next_buffer;
     GmsFilled filled;
     guint fill_source;
@@ -95,7 +95,7 @@ void gms_code_view_draw_rows(GmsCodeView *self, GtkSnapshot *snapshot, float wid
     }
 }
 
-static char *hint_of(const GmsPage *page, const GmsNote *note)
+static char *hint_of(const GmsCodePage *page, const GmsNote *note)
 {
     GString *hint = g_string_new(NULL);
 
@@ -255,7 +255,7 @@ guint32 gms_code_view_row_at(GmsCodeView *self, double y)
                                                       : GMS_NONE;
 }
 
-const GmsPage *gms_code_view_get_page(GmsCodeView *self)
+const GmsCodePage *gms_code_view_get_page(GmsCodeView *self)
 {
     return self->page;
 }
@@ -310,7 +310,7 @@ void gms_code_view_cancel(GmsCodeView *self)
     g_clear_object(&self->next_buffer);
 }
 
-void gms_code_view_show_page(GmsCodeView *self, GmsPage *page)
+void gms_code_view_show_page(GmsCodeView *self, GmsCodePage *page)
 {
     gms_code_view_cancel(self);
     self->next_page = page;

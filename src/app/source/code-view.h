@@ -12,11 +12,11 @@
 G_DECLARE_FINAL_TYPE(GmsCodeView, gms_code_view, GMS, CODE_VIEW, GtkSourceView)
 
 /* Takes page. A long text goes in a piece at a time, while the last page stays. */
-void gms_code_view_show_page(GmsCodeView *self, GmsPage *page);
+void gms_code_view_show_page(GmsCodeView *self, GmsCodePage *page);
 /* Drops a page that is not yet shown. */
 void gms_code_view_cancel(GmsCodeView *self);
 /* NULL before the first is shown. */
-const GmsPage *gms_code_view_get_page(GmsCodeView *self);
+const GmsCodePage *gms_code_view_get_page(GmsCodeView *self);
 
 /* GMS_NONE if there is no current row. */
 guint32 gms_code_view_get_row(GmsCodeView *self);

@@ -30,7 +30,7 @@ static GmsShortText join(const char *first, const char *second)
     return result;
 }
 
-static GmsShortText share(const GmsPage *page, const char *sign, double seconds)
+static GmsShortText share(const GmsCodePage *page, const char *sign, double seconds)
 {
     if (seconds <= 0)
         return join("", "");
@@ -45,7 +45,7 @@ static gboolean makes_calls(const GmsNote *note)
     return FALSE;
 }
 
-GmsShortText gms_gutter_text(const GmsPage *page, const GmsNote *note, GmsGutterColumn column)
+GmsShortText gms_gutter_text(const GmsCodePage *page, const GmsNote *note, GmsGutterColumn column)
 {
     switch (column) {
     case GMS_GUTTER_CHANGE:
@@ -88,7 +88,7 @@ static GmsGutterColumn place_of(const GmsNote *note, GmsGutterColumn column)
 
 void gms_heat_gutter_update(GmsHeatGutter *self)
 {
-    const GmsPage *page = gms_code_view_get_page(self->view);
+    const GmsCodePage *page = gms_code_view_get_page(self->view);
     guint32 highest = page->n_numbered;
 
     memset(self->longest, 0, sizeof self->longest);
@@ -157,7 +157,7 @@ static GdkRGBA draw_filled(GtkSnapshot *snapshot, const graphene_rect_t *area, G
 static GdkRGBA draw_shape(GmsHeatGutter *self, GtkSnapshot *snapshot, const GmsNote *note,
                           GmsGutterColumn column, const graphene_rect_t *area)
 {
-    const GmsPage *page = gms_code_view_get_page(self->view);
+    const GmsCodePage *page = gms_code_view_get_page(self->view);
     GtkWidget *view = GTK_WIDGET(self->view);
     gboolean dark = gms_style_is_dark();
 
@@ -187,7 +187,7 @@ static void draw_row(GtkSnapshot *snapshot, guint32 row, const GmsNote *note,
                      const graphene_rect_t *area, gpointer data)
 {
     GmsHeatGutter *self = data;
-    const GmsPage *page = gms_code_view_get_page(self->view);
+    const GmsCodePage *page = gms_code_view_get_page(self->view);
     guint32 number = row < page->n_numbered ? row + 1 : note ? note->number : 0;
     g_autoptr(PangoLayout) layout = gms_small_layout_new(GTK_WIDGET(self), NULL);
     graphene_rect_t cell = GRAPHENE_RECT_INIT(0, area->origin.y + 2, 0, area->size.height - 4);

@@ -21,4 +21,4 @@ GmsHeatGutter *gms_heat_gutter_new(GmsCodeView *view);
 /* Fits the columns to the view's new page. */
 void gms_heat_gutter_update(GmsHeatGutter *self);
 /* Empty where the column has nothing to say of note. */
-GmsShortText gms_gutter_text(const GmsPage *page, const GmsNote *note, GmsGutterColumn column);
+GmsShortText gms_gutter_text(const GmsCodePage *page, const GmsNote *note, GmsGutterColumn column);

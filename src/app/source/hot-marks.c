@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "app/drawing.h"
-#include "graph/palette.h"
+#include "graph/draw/palette.h"
 
 #define WIDTH 12
 #define MARK_HEIGHT 4
@@ -16,7 +16,7 @@ struct _GmsHotMarks {
 
 G_DEFINE_FINAL_TYPE(GmsHotMarks, gms_hot_marks, GTK_TYPE_WIDGET)
 
-static double strength(const GmsPage *page, const GmsNote *note)
+static double strength(const GmsCodePage *page, const GmsNote *note)
 {
     if (page->compared)
         return fabs(note->change.color);
@@ -27,7 +27,7 @@ static void gms_hot_marks_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
 {
     GmsCodeView *view = GMS_HOT_MARKS(widget)->view;
     GtkAdjustment *scrolling = gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(view));
-    const GmsPage *page = gms_code_view_get_page(view);
+    const GmsCodePage *page = gms_code_view_get_page(view);
     guint n_slots = gtk_widget_get_height(widget) / MARK_HEIGHT;
 
     /* A text that fits has no scrollbar, and its hot rows are all in view. */

@@ -37,12 +37,12 @@ void gms_page_buffer_update_style(GtkSourceBuffer *buffer)
                                                    gtk_source_style_scheme_manager_get_default(),
                                                    dark ? "Adwaita-dark" : "Adwaita"));
     gtk_source_buffer_set_highlight_syntax(buffer, colored);
-    for (GmsSpanStyle style = 0; style < GMS_N_SPAN_STYLES; style++)
+    for (GmsTextSpanStyle style = 0; style < GMS_N_SPAN_STYLES; style++)
         g_object_set(gtk_text_tag_table_lookup(tags, tag_names[style]), "foreground-rgba", &dim,
                      "foreground-set", colored && style != GMS_SPAN_STRONG, NULL);
 }
 
-static GtkSourceLanguage *guess_language(const GmsPage *page)
+static GtkSourceLanguage *guess_language(const GmsCodePage *page)
 {
     GtkSourceLanguageManager *languages = gtk_source_language_manager_get_default();
 
@@ -72,7 +72,7 @@ static void add_text(GtkTextBuffer *buffer, const GString *text, gsize *filled)
 static void add_spans(GtkTextBuffer *buffer, const GArray *spans, guint *filled)
 {
     for (guint n = 0; n < SPANS_PER_TURN && *filled < spans->len; n++) {
-        const GmsSpan *span = &g_array_index(spans, GmsSpan, (*filled)++);
+        const GmsTextSpan *span = &g_array_index(spans, GmsTextSpan, (*filled)++);
         GtkTextIter start, end;
 
         gtk_text_buffer_get_iter_at_line_offset(buffer, &start, span->row, span->start);
@@ -82,7 +82,7 @@ static void add_spans(GtkTextBuffer *buffer, const GArray *spans, guint *filled)
     }
 }
 
-gboolean gms_page_buffer_fill(GtkSourceBuffer *buffer, const GmsPage *page, GmsFilled *filled)
+gboolean gms_page_buffer_fill(GtkSourceBuffer *buffer, const GmsCodePage *page, GmsFilled *filled)
 {
     add_text(GTK_TEXT_BUFFER(buffer), page->text, &filled->bytes);
     if (filled->bytes < page->text->len)

@@ -17,4 +17,4 @@ typedef struct {
 } GmsFilled;
 
 /* Puts in as much more as takes a few milliseconds, and returns whether that was the last. */
-gboolean gms_page_buffer_fill(GtkSourceBuffer *buffer, const GmsPage *page, GmsFilled *filled);
+gboolean gms_page_buffer_fill(GtkSourceBuffer *buffer, const GmsCodePage *page, GmsFilled *filled);

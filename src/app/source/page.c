@@ -19,20 +19,20 @@ static void clear_note(gpointer data)
     g_clear_pointer(&note->leads, g_array_unref);
 }
 
-GmsPage *gms_page_new(GmsAnalysis *analysis, const GmsTally *tally)
+GmsCodePage *gms_page_new(GmsAnalysis *analysis, const GmsTally *tally)
 {
-    GmsPage *page = g_new0(GmsPage, 1);
+    GmsCodePage *page = g_new0(GmsCodePage, 1);
 
     page->analysis = gms_analysis_ref(analysis);
     page->tally = tally;
     page->text = g_string_new(NULL);
     page->notes = g_array_new(FALSE, FALSE, sizeof(GmsNote));
-    page->spans = g_array_new(FALSE, FALSE, sizeof(GmsSpan));
+    page->spans = g_array_new(FALSE, FALSE, sizeof(GmsTextSpan));
     g_array_set_clear_func(page->notes, clear_note);
     return page;
 }
 
-void gms_page_free(GmsPage *page)
+void gms_page_free(GmsCodePage *page)
 {
     g_array_unref(page->spans);
     g_array_unref(page->notes);
@@ -42,7 +42,7 @@ void gms_page_free(GmsPage *page)
     g_free(page);
 }
 
-guint32 gms_page_add_row(GmsPage *page, const char *text, gsize length)
+guint32 gms_page_add_row(GmsCodePage *page, const char *text, gsize length)
 {
     const char *end =
         length > LONGEST_ROW ? g_utf8_prev_char(text + LONGEST_ROW + 1) : text + length;
@@ -55,9 +55,9 @@ guint32 gms_page_add_row(GmsPage *page, const char *text, gsize length)
     return page->n_rows++;
 }
 
-void gms_page_add_span(GmsPage *page, guint32 start, guint32 length, GmsSpanStyle style)
+void gms_page_add_span(GmsCodePage *page, guint32 start, guint32 length, GmsTextSpanStyle style)
 {
-    GmsSpan span = {page->n_rows - 1, start, length, style};
+    GmsTextSpan span = {page->n_rows - 1, start, length, style};
 
     g_array_append_val(page->spans, span);
 }
@@ -83,7 +83,7 @@ static int compare_rows(const void *row, const void *note)
     return GMS_COMPARE(*(const guint32 *)row, ((const GmsNote *)note)->row);
 }
 
-const GmsNote *gms_page_find_note(const GmsPage *page, guint32 row)
+const GmsNote *gms_page_find_note(const GmsCodePage *page, guint32 row)
 {
     if (page->notes->len == 0)
         return NULL;
@@ -98,7 +98,7 @@ static double weight_of(const GmsNote *note)
     return note->change.significant ? MAX(now, note->change.before_seconds) : now;
 }
 
-static const GmsNote *find_heaviest(const GmsPage *page, const GmsPlace *place)
+static const GmsNote *find_heaviest(const GmsCodePage *page, const GmsPlace *place)
 {
     const GmsNote *best = NULL;
 
@@ -113,7 +113,7 @@ static const GmsNote *find_heaviest(const GmsPage *page, const GmsPlace *place)
     return best;
 }
 
-guint32 gms_page_find_place(const GmsPage *page, GmsPlace place)
+guint32 gms_page_find_place(const GmsCodePage *page, GmsPlace place)
 {
     if (!place.file)
         return GMS_NONE;
@@ -124,14 +124,14 @@ guint32 gms_page_find_place(const GmsPage *page, GmsPlace place)
     return note ? note->row : GMS_NONE;
 }
 
-guint32 gms_page_find_hottest(const GmsPage *page)
+guint32 gms_page_find_hottest(const GmsCodePage *page)
 {
     const GmsNote *note = find_heaviest(page, NULL);
 
     return note ? note->row : GMS_NONE;
 }
 
-guint32 gms_page_step(const GmsPage *page, guint32 row, int direction)
+guint32 gms_page_step(const GmsCodePage *page, guint32 row, int direction)
 {
     const GmsNote *hottest = find_heaviest(page, NULL);
     guint count = page->notes->len;
@@ -150,14 +150,14 @@ guint32 gms_page_step(const GmsPage *page, guint32 row, int direction)
     return first;
 }
 
-char *gms_lead_name(const GmsPage *page, const GmsLead *lead)
+char *gms_lead_name(const GmsCodePage *page, const GmsLead *lead)
 {
     if (lead->inlined)
         return gms_name_shorten(lead->inlined);
     return g_strdup(gms_profile_function_short_name(page->tally->profile, lead->function));
 }
 
-static void explain_lead(GString *text, const GmsPage *page, const GmsLead *lead)
+static void explain_lead(GString *text, const GmsCodePage *page, const GmsLead *lead)
 {
     g_autofree char *name = gms_lead_name(page, lead);
     GmsShortText seconds = gms_format_seconds(lead->seconds);
@@ -177,7 +177,7 @@ static void explain_lead(GString *text, const GmsPage *page, const GmsLead *lead
         gms_text_add_line(text, _("Calls to %s: %s"), name, gms_format_count(lead->calls).text);
 }
 
-char *gms_note_explain(const GmsPage *page, const GmsNote *note)
+char *gms_note_explain(const GmsCodePage *page, const GmsNote *note)
 {
     GString *text = g_string_new(NULL);
 

@@ -27,12 +27,12 @@ typedef struct {
     GArray *leads; /* of GmsLead, by time; or NULL */
 } GmsNote;
 
-typedef enum { GMS_SPAN_DIM, GMS_SPAN_STRONG, GMS_SPAN_SOURCE, GMS_N_SPAN_STYLES } GmsSpanStyle;
+typedef enum { GMS_SPAN_DIM, GMS_SPAN_STRONG, GMS_SPAN_SOURCE, GMS_N_SPAN_STYLES } GmsTextSpanStyle;
 
 typedef struct {
     guint32 row, start, length; /* in characters */
-    GmsSpanStyle style;
-} GmsSpan;
+    GmsTextSpanStyle style;
+} GmsTextSpan;
 
 typedef struct {
     GmsAnalysis *analysis;
@@ -41,7 +41,7 @@ typedef struct {
     guint32 n_rows;
     guint32 n_numbered; /* the first rows, which are the lines of file */
     GArray *notes;      /* of GmsNote, by row */
-    GArray *spans;      /* of GmsSpan, by row */
+    GArray *spans;      /* of GmsTextSpan, by row */
     double hottest_seconds;
 
     const char *file; /* interned; NULL for instructions */
@@ -49,39 +49,39 @@ typedef struct {
     gboolean newer_than_program;
     gboolean sides_differ; /* the baseline was built from another text of file */
     gboolean compared;     /* the notes have changes */
-} GmsPage;
+} GmsCodePage;
 
-GmsPage *gms_page_new(GmsAnalysis *analysis, const GmsTally *tally);
-void gms_page_free(GmsPage *page);
+GmsCodePage *gms_page_new(GmsAnalysis *analysis, const GmsTally *tally);
+void gms_page_free(GmsCodePage *page);
 
 /* Appends a row, cut short if it is absurdly long, and returns its index. */
-guint32 gms_page_add_row(GmsPage *page, const char *text, gsize length);
+guint32 gms_page_add_row(GmsCodePage *page, const char *text, gsize length);
 /* Styles a part of the last row. */
-void gms_page_add_span(GmsPage *page, guint32 start, guint32 length, GmsSpanStyle style);
+void gms_page_add_span(GmsCodePage *page, guint32 start, guint32 length, GmsTextSpanStyle style);
 /* A note with no time, for the page to take. */
 GmsNote gms_note_at(GmsPlace place);
 void gms_note_add_lead(GmsNote *note, GmsLead lead);
 
-static inline const GmsNote *gms_page_note(const GmsPage *page, guint index)
+static inline const GmsNote *gms_page_note(const GmsCodePage *page, guint index)
 {
     return &g_array_index(page->notes, GmsNote, index);
 }
 
-static inline gboolean gms_page_is_baseline(const GmsPage *page)
+static inline gboolean gms_page_is_baseline(const GmsCodePage *page)
 {
     return page->tally != page->analysis->tally;
 }
 
 /* NULL if the row has none. */
-const GmsNote *gms_page_find_note(const GmsPage *page, guint32 row);
+const GmsNote *gms_page_find_note(const GmsCodePage *page, guint32 row);
 /* The hottest row of place, or GMS_NONE. */
-guint32 gms_page_find_place(const GmsPage *page, GmsPlace place);
-guint32 gms_page_find_hottest(const GmsPage *page);
+guint32 gms_page_find_place(const GmsCodePage *page, GmsPlace place);
+guint32 gms_page_find_hottest(const GmsCodePage *page);
 /* The nearest hot row after or before row, going round at the ends; GMS_NONE if there is none. */
-guint32 gms_page_step(const GmsPage *page, guint32 row, int direction);
+guint32 gms_page_step(const GmsCodePage *page, guint32 row, int direction);
 
 /* A few lines of plain text for a tooltip or a screen reader; empty if nothing is known. */
-char *gms_note_explain(const GmsPage *page, const GmsNote *note);
-char *gms_lead_name(const GmsPage *page, const GmsLead *lead);
+char *gms_note_explain(const GmsCodePage *page, const GmsNote *note);
+char *gms_lead_name(const GmsCodePage *page, const GmsLead *lead);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(GmsPage, gms_page_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GmsCodePage, gms_page_free)

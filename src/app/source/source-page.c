@@ -9,7 +9,7 @@
 
 /* A page's notes while they are gathered, in any order. */
 typedef struct {
-    GmsPage *page;
+    GmsCodePage *page;
     GHashTable *index; /* line number to one more than its index in the notes */
 } Notes;
 
@@ -118,7 +118,7 @@ static int compare_numbers(gconstpointer a, gconstpointer b)
     return GMS_COMPARE(((const GmsNote *)a)->number, ((const GmsNote *)b)->number);
 }
 
-static void add_rows(GmsPage *page, const char *text)
+static void add_rows(GmsCodePage *page, const char *text)
 {
     while (*text) {
         gsize length = strcspn(text, "\n");
@@ -174,7 +174,7 @@ static gboolean sides_differ(const GmsDiff *diff, const Side *before, const Side
            (before->source->newer_than_program && !after->source->newer_than_program);
 }
 
-GmsPage *gms_source_page_new(GmsAnalysis *analysis, const char *const *maps, const char *file,
+GmsCodePage *gms_source_page_new(GmsAnalysis *analysis, const char *const *maps, const char *file,
                              gboolean before)
 {
     g_auto(Side) earlier = {0};
@@ -195,7 +195,7 @@ GmsPage *gms_source_page_new(GmsAnalysis *analysis, const char *const *maps, con
 
     before = before && differ;
     const Side *side = before ? &earlier : &later;
-    GmsPage *page = gms_page_new(analysis, before ? analysis->baseline_tally : analysis->tally);
+    GmsCodePage *page = gms_page_new(analysis, before ? analysis->baseline_tally : analysis->tally);
     page->file = side->file;
     page->sides_differ = differ;
     page->newer_than_program = side->source && side->source->newer_than_program;

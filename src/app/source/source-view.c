@@ -57,12 +57,12 @@ static void choose_page(GmsCodePane *pane, const GmsSelection *selection)
                                               .before = GMS_SOURCE_VIEW(pane)->before});
 }
 
-static GmsPage *make_page(GmsAnalysis *analysis, const char *const *maps, const GmsPageKey *key)
+static GmsCodePage *make_page(GmsAnalysis *analysis, const char *const *maps, const GmsPageKey *key)
 {
     return gms_source_page_new(analysis, maps, key->file, key->before);
 }
 
-static guint32 find_row(GmsCodePane *pane, const GmsPage *page, const GmsSelection *selection)
+static guint32 find_row(GmsCodePane *pane, const GmsCodePage *page, const GmsSelection *selection)
 {
     if (!gms_page_is_baseline(page))
         return gms_page_find_place(page, selection->place);
@@ -79,7 +79,7 @@ static guint32 find_row(GmsCodePane *pane, const GmsPage *page, const GmsSelecti
 
 void gms_source_view_locate(GmsSourceView *self, const char *found)
 {
-    const GmsPage *page = gms_code_pane_get_page(GMS_CODE_PANE(self));
+    const GmsCodePage *page = gms_code_pane_get_page(GMS_CODE_PANE(self));
 
     if (!page)
         return;
@@ -109,7 +109,7 @@ static void on_located(GtkFileChooser *chooser, const char *const *paths, gpoint
 
 static void on_locate_clicked(GmsSourceView *self)
 {
-    const GmsPage *page = gms_code_pane_get_page(GMS_CODE_PANE(self));
+    const GmsCodePage *page = gms_code_pane_get_page(GMS_CODE_PANE(self));
 
     if (!page)
         return;
@@ -143,7 +143,7 @@ static GtkWidget *new_side_switch(GmsSourceView *self)
     return box;
 }
 
-static void page_shown(GmsCodePane *pane, const GmsPage *page)
+static void page_shown(GmsCodePane *pane, const GmsCodePage *page)
 {
     GmsSourceView *self = GMS_SOURCE_VIEW(pane);
     g_autofree char *name = gms_text_file_name(page->file);

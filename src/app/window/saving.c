@@ -7,8 +7,8 @@
 #include "app/window/remembered.h"
 #include "base/output.h"
 #include "base/text.h"
-#include "graph/export.h"
-#include "model/archive/save.h"
+#include "graph/draw/export.h"
+#include "load/save.h"
 #include "report/gprof.h"
 
 typedef struct {

@@ -165,7 +165,7 @@ typedef struct {
     guint64 base;
 } RangeList;
 
-static void set_offsets(const RangeList *ranges, guint64 start, guint64 end, GmsSpan *span)
+static void set_offsets(const RangeList *ranges, guint64 start, guint64 end, GmsCodeRange *span)
 {
     span->start = ranges->base + start;
     span->end = ranges->base + end;
@@ -173,7 +173,7 @@ static void set_offsets(const RangeList *ranges, guint64 start, guint64 end, Gms
 
 /* These return FALSE at the end of the list, and leave span empty where an item has none. */
 
-static gboolean read_old_range(RangeList *ranges, GmsSpan *span)
+static gboolean read_old_range(RangeList *ranges, GmsCodeRange *span)
 {
     guint size = ranges->addressing->address_size;
     guint64 start = gms_cursor_uint(&ranges->list, size);
@@ -186,7 +186,7 @@ static gboolean read_old_range(RangeList *ranges, GmsSpan *span)
     return start != 0 || end != 0;
 }
 
-static gboolean read_range(RangeList *ranges, GmsSpan *span)
+static gboolean read_range(RangeList *ranges, GmsCodeRange *span)
 {
     const GmsAddressing *addressing = ranges->addressing;
     GmsCursor *list = &ranges->list;
@@ -234,7 +234,7 @@ static gboolean add_ranges(Dwarf_Die entry, GmsAddressing *addressing, guint32 i
     RangeList ranges = {addressing, gms_cursor_from(addressing->ranges, offset),
                         addressing->base_address};
     for (; addressing->budget > 0; addressing->budget--) {
-        GmsSpan span = {.id = id};
+        GmsCodeRange span = {.id = id};
         if (!(addressing->version >= 5 ? read_range : read_old_range)(&ranges, &span))
             break;
         if (span.start < span.end)
@@ -245,7 +245,7 @@ static gboolean add_ranges(Dwarf_Die entry, GmsAddressing *addressing, guint32 i
 
 gboolean gms_entry_add_spans(Dwarf_Die entry, GmsAddressing *addressing, guint32 id, GArray *spans)
 {
-    GmsSpan span = {.id = id};
+    GmsCodeRange span = {.id = id};
 
     if (add_ranges(entry, addressing, id, spans))
         return TRUE;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "program/dwarf/file.h"
-#include "program/dwarf/spans.h"
+#include "program/dwarf/ranges.h"
 
 /* The attributes of debugging information entries. */
 

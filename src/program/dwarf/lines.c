@@ -5,7 +5,7 @@
 #include "program/dwarf/lines.h"
 
 #include "base/text.h"
-#include "program/dwarf/spans.h"
+#include "program/dwarf/ranges.h"
 #include "program/paths.h"
 
 #define ROWS_PER_BOOKMARK 24
@@ -264,7 +264,7 @@ static const guint8 *read_sequence(GmsLineTable *table, const guint8 *start)
         highest = MAX(highest, row.address);
     }
     if (sequence.count > 0) {
-        GmsSpan span = {g_array_index(table->bookmarks, Row, sequence.first).address, row.address,
+        GmsCodeRange span = {g_array_index(table->bookmarks, Row, sequence.first).address, row.address,
                         table->sequences->len};
         g_array_append_val(table->spans, span);
         g_array_append_val(table->sequences, sequence);
@@ -282,11 +282,11 @@ GmsLineTable *gms_line_table_new(GmsDwarfFile *file, guint64 offset, const char 
     table->files = g_array_new(FALSE, FALSE, sizeof(File));
     table->bookmarks = g_array_new(FALSE, FALSE, sizeof(Row));
     table->sequences = g_array_new(FALSE, FALSE, sizeof(Sequence));
-    table->spans = gms_spans_new();
+    table->spans = gms_code_ranges_new();
     if (read_header(table, file, offset))
         for (const guint8 *at = table->program.at; at < table->program.end;)
             at = read_sequence(table, at);
-    gms_spans_settle(table->spans, program);
+    gms_code_ranges_settle(table->spans, program);
     return table;
 }
 
@@ -333,7 +333,7 @@ static Row find_bookmark(const GmsLineTable *table, const Sequence *sequence, gu
 
 GmsPlace gms_line_table_find(GmsLineTable *table, guint64 address, gboolean wants_first)
 {
-    const GmsSpan *span = gms_spans_find(table->spans, address);
+    const GmsCodeRange *span = gms_code_ranges_find(table->spans, address);
 
     if (!span)
         return (GmsPlace){NULL, 0};

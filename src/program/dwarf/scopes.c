@@ -11,17 +11,17 @@ typedef struct {
 } Level;
 
 typedef struct {
-    GmsScopes *scopes;
+    GmsInlineScopes *scopes;
     GmsAddressing addressing;
     const GArray *code;
 } Walk;
 
 /* A function at 0 was discarded, unless the unit has code there that it fits. */
-static gboolean is_linked(const Walk *walk, const GmsSpan *span)
+static gboolean is_linked(const Walk *walk, const GmsCodeRange *span)
 {
-    const GmsSpan *code = gms_spans_find(walk->code, span->start);
+    const GmsCodeRange *code = gms_code_ranges_find(walk->code, span->start);
 
-    if (!code || !gms_span_is_doubtful(span->start))
+    if (!code || !gms_code_range_is_doubtful(span->start))
         return code != NULL;
     return walk->code->len > 1 ? span->end == code->end : span->end <= code->end;
 }
@@ -31,7 +31,7 @@ static guint32 add_scope(Walk *walk, Dwarf_Die entry, guint32 caller)
 {
     GArray *spans = walk->scopes->spans;
     guint32 id = walk->scopes->scopes->len, first = spans->len;
-    GmsScope scope = {.origin = gms_entry_offset(entry), .caller = caller};
+    GmsInlineScope scope = {.origin = gms_entry_offset(entry), .caller = caller};
 
     gms_entry_add_spans(entry, &walk->addressing, id, spans);
     if (spans->len == first)
@@ -40,7 +40,7 @@ static guint32 add_scope(Walk *walk, Dwarf_Die entry, guint32 caller)
         scope.origin = gms_entry_number(entry, DW_AT_abstract_origin, scope.origin);
         scope.call_file = gms_entry_number(entry, DW_AT_call_file, G_MAXUINT32);
         scope.call_line = gms_entry_number(entry, DW_AT_call_line, 0);
-    } else if (!is_linked(walk, &g_array_index(spans, GmsSpan, first))) {
+    } else if (!is_linked(walk, &g_array_index(spans, GmsCodeRange, first))) {
         g_array_set_size(spans, first);
         return GMS_NONE;
     }
@@ -123,7 +123,7 @@ static void walk_entries(Walk *walk, Dwarf_Debug instance, Dwarf_Die unit)
 static void close_spans(GArray *open, guint64 *reached, guint64 limit, GArray *flat)
 {
     while (open->len > 0 && *reached < limit) {
-        GmsSpan span = g_array_index(open, GmsSpan, open->len - 1);
+        GmsCodeRange span = g_array_index(open, GmsCodeRange, open->len - 1);
         if (span.end <= limit)
             g_array_set_size(open, open->len - 1);
         if (span.end <= *reached)
@@ -138,13 +138,13 @@ static void close_spans(GArray *open, guint64 *reached, guint64 limit, GArray *f
 /* Of spans with one start the inner comes later, as its entry does. */
 static GArray *flatten(GArray *nested)
 {
-    g_autoptr(GArray) open = gms_spans_new();
-    GArray *flat = gms_spans_new();
+    g_autoptr(GArray) open = gms_code_ranges_new();
+    GArray *flat = gms_code_ranges_new();
     guint64 reached = 0;
 
-    gms_spans_sort(nested);
+    gms_code_ranges_sort(nested);
     for (guint i = 0; i < nested->len; i++) {
-        const GmsSpan *span = &g_array_index(nested, GmsSpan, i);
+        const GmsCodeRange *span = &g_array_index(nested, GmsCodeRange, i);
         close_spans(open, &reached, span->start, flat);
         g_array_append_vals(open, span, 1);
     }
@@ -152,26 +152,26 @@ static GArray *flatten(GArray *nested)
     return flat;
 }
 
-void gms_scopes_read(GmsScopes *scopes, Dwarf_Debug instance, guint64 unit_offset,
+void gms_inline_scopes_read(GmsInlineScopes *scopes, Dwarf_Debug instance, guint64 unit_offset,
                      GmsAddressing addressing, const GArray *code)
 {
     g_auto(Dwarf_Die) unit = gms_entry_at(instance, unit_offset);
-    g_autoptr(GArray) nested = gms_spans_new();
+    g_autoptr(GArray) nested = gms_code_ranges_new();
     Walk walk = {scopes, addressing, code};
 
-    *scopes = (GmsScopes){g_array_new(FALSE, FALSE, sizeof(GmsScope)), nested};
+    *scopes = (GmsInlineScopes){g_array_new(FALSE, FALSE, sizeof(GmsInlineScope)), nested};
     if (unit)
         walk_entries(&walk, instance, unit);
     scopes->spans = flatten(nested);
 }
 
-void gms_scopes_clear(GmsScopes *scopes)
+void gms_inline_scopes_clear(GmsInlineScopes *scopes)
 {
     g_clear_pointer(&scopes->scopes, g_array_unref);
     g_clear_pointer(&scopes->spans, g_array_unref);
 }
 
-gboolean gms_scopes_may_be_inlined(GmsCursor abbreviations)
+gboolean gms_inline_scopes_may_be_inlined(GmsCursor abbreviations)
 {
     while (gms_cursor_uleb(&abbreviations) != 0) {
         if (gms_cursor_uleb(&abbreviations) == DW_TAG_inlined_subroutine)

@@ -7,16 +7,16 @@ typedef struct {
     guint64 origin; /* the offset of the entry that names it */
     guint32 caller; /* the scope that it is inlined into, or GMS_NONE */
     guint32 call_file, call_line;
-} GmsScope;
+} GmsInlineScope;
 
 typedef struct {
     GArray *scopes;
     GArray *spans; /* sorted and disjoint; each has the id of its innermost scope */
-} GmsScopes;
+} GmsInlineScopes;
 
 /* Reads the entries under a unit's. code holds the unit's spans, to tell what was discarded. */
-void gms_scopes_read(GmsScopes *scopes, Dwarf_Debug instance, guint64 unit_offset,
+void gms_inline_scopes_read(GmsInlineScopes *scopes, Dwarf_Debug instance, guint64 unit_offset,
                      GmsAddressing addressing, const GArray *code);
-void gms_scopes_clear(GmsScopes *scopes);
+void gms_inline_scopes_clear(GmsInlineScopes *scopes);
 /* Whether the abbreviations that start at the cursor could describe an inlined call. */
-gboolean gms_scopes_may_be_inlined(GmsCursor abbreviations);
+gboolean gms_inline_scopes_may_be_inlined(GmsCursor abbreviations);

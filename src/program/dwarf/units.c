@@ -27,7 +27,7 @@ struct _GmsUnit {
     GmsUnitFacts facts;
     GmsLineTable *lines;
     GmsAnswer has_inlined_calls;
-    GmsScopes scopes;
+    GmsInlineScopes scopes;
     GHashTable *names; /* by the offset of their entry */
 };
 
@@ -108,7 +108,7 @@ static void free_unit(gpointer data)
 
     g_clear_pointer(&unit->lines, gms_line_table_free);
     g_clear_pointer(&unit->names, g_hash_table_unref);
-    gms_scopes_clear(&unit->scopes);
+    gms_inline_scopes_clear(&unit->scopes);
     pthread_mutex_destroy(&unit->lock);
     g_free(unit);
 }
@@ -127,7 +127,7 @@ static void add_spans_of_lines(GmsUnit *unit, guint32 number, GArray *spans)
     const GArray *described = gms_line_table_get_spans(get_lines(unit));
 
     for (guint i = 0; i < described->len; i++) {
-        GmsSpan span = g_array_index(described, GmsSpan, i);
+        GmsCodeRange span = g_array_index(described, GmsCodeRange, i);
         span.id = number;
         g_array_append_val(spans, span);
     }
@@ -137,7 +137,7 @@ static GArray *read_units(GmsUnits *units)
 {
     Dwarf_Debug instance = gms_dwarf_file_borrow(units->file);
     g_autoptr(GHashTable) seen_tables = g_hash_table_new(g_int64_hash, g_int64_equal);
-    GArray *spans = gms_spans_new();
+    GArray *spans = gms_code_ranges_new();
     GmsUnitHeader header;
 
     for (Dwarf_Die entry; (entry = gms_entry_next_unit(instance, &header)); gms_entry_free(entry)) {
@@ -155,7 +155,7 @@ static GArray *read_units(GmsUnits *units)
             add_spans_of_lines(unit, number, spans);
     }
     gms_dwarf_file_return(units->file, instance);
-    gms_spans_settle(spans, units->program);
+    gms_code_ranges_settle(spans, units->program);
     return spans;
 }
 
@@ -205,32 +205,32 @@ static gboolean has_inlined_calls(GmsUnit *unit)
     if (unit->has_inlined_calls == GMS_UNKNOWN) {
         GmsCursor table = gms_cursor_from(gms_dwarf_file_read(unit->file, GMS_DWARF_ABBREV),
                                           unit->abbreviations_offset);
-        unit->has_inlined_calls = gms_scopes_may_be_inlined(table) ? GMS_YES : GMS_NO;
+        unit->has_inlined_calls = gms_inline_scopes_may_be_inlined(table) ? GMS_YES : GMS_NO;
     }
     return unit->has_inlined_calls == GMS_YES;
 }
 
-static const GmsScope *get_scope(const GmsUnit *unit, guint32 id)
+static const GmsInlineScope *get_scope(const GmsUnit *unit, guint32 id)
 {
-    return id != GMS_NONE ? &g_array_index(unit->scopes.scopes, GmsScope, id) : NULL;
+    return id != GMS_NONE ? &g_array_index(unit->scopes.scopes, GmsInlineScope, id) : NULL;
 }
 
 /* The innermost one at address, or NULL. */
-static const GmsScope *find_scope(GmsUnit *unit, guint64 address)
+static const GmsInlineScope *find_scope(GmsUnit *unit, guint64 address)
 {
     if (!unit->scopes.spans) {
         join_split(unit);
         Dwarf_Debug instance = gms_dwarf_file_borrow(unit->file);
-        gms_scopes_read(&unit->scopes, instance, unit->offset, unit->addressing,
+        gms_inline_scopes_read(&unit->scopes, instance, unit->offset, unit->addressing,
                         gms_line_table_get_spans(get_lines(unit)));
         gms_dwarf_file_return(unit->file, instance);
         unit->names = g_hash_table_new(g_int64_hash, g_int64_equal);
     }
-    const GmsSpan *span = gms_spans_find(unit->scopes.spans, address);
+    const GmsCodeRange *span = gms_code_ranges_find(unit->scopes.spans, address);
     return get_scope(unit, span ? span->id : GMS_NONE);
 }
 
-static const char *get_name(GmsUnit *unit, const GmsScope *scope)
+static const char *get_name(GmsUnit *unit, const GmsInlineScope *scope)
 {
     gpointer name;
 
@@ -247,7 +247,7 @@ void gms_unit_add_frames(GmsUnit *unit, guint64 address, GArray *frames)
 {
     pthread_mutex_lock(&unit->lock);
     GmsFrame frame = {gms_line_table_find(get_lines(unit), address, FALSE), NULL};
-    const GmsScope *scope = has_inlined_calls(unit) ? find_scope(unit, address) : NULL;
+    const GmsInlineScope *scope = has_inlined_calls(unit) ? find_scope(unit, address) : NULL;
 
     for (; scope && scope->caller != GMS_NONE; scope = get_scope(unit, scope->caller)) {
         const char *name = get_name(unit, scope);
@@ -274,7 +274,7 @@ GmsPlace gms_unit_find_opening(GmsUnit *unit, guint64 entry)
 const char *gms_unit_function_name(GmsUnit *unit, guint64 address)
 {
     pthread_mutex_lock(&unit->lock);
-    const GmsScope *scope = find_scope(unit, address);
+    const GmsInlineScope *scope = find_scope(unit, address);
     while (scope && scope->caller != GMS_NONE)
         scope = get_scope(unit, scope->caller);
     const char *name = scope ? get_name(unit, scope) : NULL;
@@ -321,7 +321,7 @@ void gms_units_free(GmsUnits *units)
 
 guint32 gms_units_find(GmsUnits *units, guint64 address)
 {
-    const GmsSpan *span = gms_spans_find(get_spans(units), address);
+    const GmsCodeRange *span = gms_code_ranges_find(get_spans(units), address);
 
     return span ? span->id : GMS_NONE;
 }

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "graph/lookup.h"
+#include "graph/prune/lookup.h"
 
 /* The first colon that is not half of C++'s "::". */
 static const char *find_separator(const char *text)

@@ -6,7 +6,7 @@
 
 #include "formats/archive/manifest.h"
 #include "fuzz/fuzz.h"
-#include "model/archive/unpack.h"
+#include "load/inputs/unpack.h"
 
 #define MOST_UNPACKED_BYTES (1 << 20)
 #define MOST_NAMES 8

@@ -4,7 +4,7 @@
 #include "app/graph/canvas.h"
 #include "app/graph/graph-view.h"
 #include "app/graph/minimap.h"
-#include "graph/export.h"
+#include "graph/draw/export.h"
 #include "gui/harness.h"
 
 typedef struct {

@@ -27,7 +27,7 @@ static gpointer show(GType type, GmsSession *session)
 
 static GmsShortText gutter_text(gpointer view, guint line, GmsGutterColumn column)
 {
-    const GmsPage *page = gms_code_pane_get_page(view);
+    const GmsCodePage *page = gms_code_pane_get_page(view);
     const GmsNote *note =
         gms_page_find_note(page, gms_page_find_place(page, (GmsPlace){page->file, line}));
 
@@ -139,7 +139,7 @@ static void test_calls_lead_to_callees(void)
     gms_gui_shoot(view, "source-calls");
 
     move_cursor(view, 20);
-    const GmsPage *page = gms_code_pane_get_page(view);
+    const GmsCodePage *page = gms_code_pane_get_page(view);
     g_autofree char *tooltip = gms_note_explain(page, gms_page_find_note(page, 19));
     g_assert_cmpstr(tooltip, ==, "Calls to score_route: 150, an estimated 0.57 s");
     gtk_widget_activate_action(GTK_WIDGET(view), "code.copy", NULL);
@@ -402,7 +402,7 @@ static void test_assembly(void)
 {
     g_autoptr(GmsSession) session = gms_gui_open(gms_test_load("x86_64-pie", NULL));
     GmsCodePane *view = show(GMS_TYPE_ASSEMBLY_VIEW, session);
-    const GmsPage *page = gms_code_pane_get_page(view);
+    const GmsCodePage *page = gms_code_pane_get_page(view);
     double samples = 0;
 
     for (guint i = 0; i < page->notes->len; i++)

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "model/archive/collect.h"
-#include "model/archive/save.h"
+#include "load/save.h"
 #include "model/job/stacks.h"
 #include "model/sources.h"
 #include "model/tally.h"

@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 #include "model/archive/collect.h"
-#include "model/archive/unpack.h"
+#include "load/inputs/unpack.h"
 #include "support/support.h"
 
 static char *test_program;

@@ -1,0 +1,11 @@
+core_sources += files(
+  'dot.c',
+  'export.c',
+  'page.c',
+  'painter.c',
+  'palette.c',
+  'scene.c',
+  'shapes.c',
+  'svg.c',
+  'theme.c',
+)

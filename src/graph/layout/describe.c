@@ -1,0 +1,193 @@
+#include "graph/layout/describe.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#include "graph/caption.h"
+
+static GmsShortText percent(const GmsGraph *graph, double seconds)
+{
+    return gms_format_percent(gms_tally_share(graph->tally, seconds));
+}
+
+static guint32 slowest_rank(const GmsGraph *graph, const GmsNode *node)
+{
+    return graph->spread->profile->runs[node->spread->slowest].rank;
+}
+
+static GmsShortText count_functions(const GmsNode *node)
+{
+    GmsShortText text;
+
+    g_snprintf(text.text, sizeof text.text,
+               ngettext("%s function", "%s functions", node->n_functions),
+               gms_format_count(node->n_functions).text);
+    return text;
+}
+
+static void write_times(GmsNodeText *text, const GmsGraph *graph, const GmsNode *node)
+{
+    GmsShortText before = gms_format_seconds(node->before_seconds);
+    GmsShortText self = gms_format_seconds(node->self_seconds);
+    GmsShortText total = gms_format_seconds(node->total_seconds);
+
+    if (node->state == GMS_DIFF_VANISHED)
+        /* Translators: the self time that a function had in the earlier run. Keep it short. */
+        g_snprintf(text->times, sizeof text->times, _("self was %s"), before.text);
+    else if (node->state == GMS_DIFF_KEPT && (node->change_seconds != 0 || text->is_noise))
+        /* Translators: self time before and after, and total time. Keep it short. */
+        g_snprintf(text->times, sizeof text->times, _("self %s → %s · total %s"), before.text,
+                   self.text, total.text);
+    else if (graph->tally->samples > 0)
+        /* Translators: self time and total time. Keep it short. */
+        g_snprintf(text->times, sizeof text->times, _("self %s · total %s"), self.text, total.text);
+    else
+        g_strlcpy(text->times, _("no samples"), sizeof text->times);
+}
+
+GmsNodeText gms_node_text(const GmsGraph *graph, const GmsNode *node)
+{
+    GmsNodeText text = {
+        .is_noise = graph->diff && node->change_seconds == 0 &&
+                    fabs(node->self_seconds - node->before_seconds) > 1e-9,
+    };
+
+    if (text.is_noise)
+        g_strlcpy(text.figure.text, _("noise"), sizeof text.figure.text);
+    else if (node->change_seconds != 0)
+        text.figure = gms_format_seconds_change(node->change_seconds);
+    else if (!graph->diff && node->self_seconds > 0)
+        text.figure = percent(graph, node->self_seconds);
+
+    if (node->state != GMS_DIFF_KEPT)
+        g_strlcpy(text.tag.text,
+                  node->state == GMS_DIFF_NEW ? C_("function", "new") : C_("function", "vanished"),
+                  sizeof text.tag.text);
+    else if (node->kind != GMS_NODE_FUNCTION)
+        text.tag = count_functions(node);
+
+    write_times(&text, graph, node);
+    if (node->spread)
+        /* Translators: mean, deviation and maximum of a time, and the rank with the maximum. */
+        g_snprintf(text.spread, sizeof text.spread, _("%s ± %s · %s on rank %u"),
+                   gms_format_seconds(node->spread->mean).text,
+                   gms_format_seconds(node->spread->deviation).text,
+                   gms_format_seconds(node->spread->max).text, slowest_rank(graph, node));
+    return text;
+}
+
+GmsShortText gms_edge_text(const GmsEdge *edge)
+{
+    GmsShortText text = {""};
+
+    if (edge->kind == GMS_EDGE_DIRECT)
+        g_snprintf(text.text, sizeof text.text, "×%s", gms_format_brief_count(edge->calls).text);
+    return text;
+}
+
+static void add_comparison(GString *text, const GmsNode *node)
+{
+    gms_text_add_line(text, _("Self time in the baseline: %s"),
+                      gms_format_seconds(node->before_seconds).text);
+    if (node->change_seconds != 0)
+        gms_text_add_line(text, _("Change: %s"),
+                          gms_format_seconds_change(node->change_seconds).text);
+    else
+        gms_text_add_line(text, "%s", _("No change beyond the noise"));
+    if (node->state != GMS_DIFF_KEPT)
+        gms_text_add_line(text, "%s",
+                          node->state == GMS_DIFF_NEW ? _("Not in the baseline")
+                                                      : _("Only in the baseline"));
+}
+
+char *gms_node_describe(const GmsGraph *graph, const GmsNode *node)
+{
+    GString *text = g_string_new(node->name);
+
+    if (node->file)
+        gms_text_add_line(text, "%s", node->file);
+    if (node->kind != GMS_NODE_FUNCTION)
+        gms_text_add_line(text, "%s", count_functions(node).text);
+    gms_text_add_line(text, _("Self time: %s (%s)"), gms_format_seconds(node->self_seconds).text,
+                      percent(graph, node->self_seconds).text);
+    gms_text_add_line(text, _("Estimated total time: %s (%s)"),
+                      gms_format_seconds(node->total_seconds).text,
+                      percent(graph, node->total_seconds).text);
+    if (node->calls > 1e-9)
+        gms_text_add_line(text, _("Calls: %s"), gms_format_count(node->calls).text);
+    else if (node->state != GMS_DIFF_VANISHED)
+        gms_text_add_line(text, "%s", _("Calls: unknown"));
+    if (node->recursive_calls > 0)
+        gms_text_add_line(text,
+                          node->n_functions > 1 ? _("Calls within: %s") : _("Recursive calls: %s"),
+                          gms_format_count(node->recursive_calls).text);
+    if (node->cycle != GMS_NONE && node->kind != GMS_NODE_CYCLE)
+        gms_text_add_line(text, _("In cycle %u, which takes an estimated %s"), node->cycle + 1,
+                          gms_format_seconds(graph->tally->cycles[node->cycle].total_seconds).text);
+    if (graph->diff)
+        add_comparison(text, node);
+    if (node->spread)
+        gms_text_add_line(text, _("Per rank: least %s, mean %s, most %s on rank %u"),
+                          gms_format_seconds(node->spread->min).text,
+                          gms_format_seconds(node->spread->mean).text,
+                          gms_format_seconds(node->spread->max).text, slowest_rank(graph, node));
+    if (node->n_hidden_neighbours > 0)
+        gms_text_add_line(text,
+                          ngettext("%s hidden caller or callee", "%s hidden callers and callees",
+                                   node->n_hidden_neighbours),
+                          gms_format_count(node->n_hidden_neighbours).text);
+    return g_string_free(text, FALSE);
+}
+
+char *gms_edge_describe(const GmsGraph *graph, const GmsEdge *edge)
+{
+    GString *text = g_string_new(NULL);
+
+    g_string_printf(text, "%s → %s", graph->nodes[edge->from].name, graph->nodes[edge->to].name);
+    if (edge->kind == GMS_EDGE_INDIRECT)
+        gms_text_add_line(text, "%s", _("Through hidden functions"));
+    else if (edge->kind == GMS_EDGE_UNCOUNTED)
+        gms_text_add_line(text, "%s", _("On the highlighted path, with no recorded calls"));
+    else
+        gms_text_add_line(
+            text, edge->kind == GMS_EDGE_VANISHED ? _("Calls in the baseline: %s") : _("Calls: %s"),
+            gms_format_count(edge->calls).text);
+    if (edge->in_cycle)
+        gms_text_add_line(text, _("Inside cycle %u"), graph->nodes[edge->from].cycle + 1);
+    else if (edge->seconds > 0)
+        gms_text_add_line(text, _("Estimated time: %s (%s)"),
+                          gms_format_seconds(edge->seconds).text,
+                          percent(graph, edge->seconds).text);
+    return g_string_free(text, FALSE);
+}
+
+const char *gms_graph_describe_emptiness(const GmsGraph *graph)
+{
+    return graph->n_hidden_functions > 0 ? _("No function passes the filters.")
+                                         : _("There are no samples or calls to show.");
+}
+
+const char *gms_scale_describe(gboolean comparing)
+{
+    /* Translators: stands beside a scale of colours from blue to orange. */
+    return comparing ? _("Faster to slower") : _("Self time");
+}
+
+char *gms_graph_describe_limits(const GmsGraph *graph)
+{
+    GString *text = g_string_new(_("Totals are estimates"));
+
+    if (graph->n_hidden_functions > 0) {
+        g_string_append(text, GMS_FACT_SEPARATOR);
+        g_string_append_printf(
+            text, ngettext("%s function hidden", "%s functions hidden", graph->n_hidden_functions),
+            gms_format_count(graph->n_hidden_functions).text);
+    }
+    if (graph->n_hidden_edges > 0) {
+        g_string_append(text, GMS_FACT_SEPARATOR);
+        g_string_append_printf(
+            text, ngettext("%s minor arc hidden", "%s minor arcs hidden", graph->n_hidden_edges),
+            gms_format_count(graph->n_hidden_edges).text);
+    }
+    return g_string_free(text, FALSE);
+}

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "graph/prune/graph.h"
+
+/* A graph in words: plain text that is safe to show. */
+
+/* The short texts on a node's box. Those that do not apply are empty. */
+typedef struct {
+    GmsShortText figure; /* the number that its colour stands for */
+    gboolean is_noise;   /* the figure is a change that chance can explain */
+    GmsShortText tag;    /* "new", "12 functions" */
+    char times[128];
+    char spread[160];
+} GmsNodeText;
+
+GmsNodeText gms_node_text(const GmsGraph *graph, const GmsNode *node);
+/* Empty where the count is unknown. */
+GmsShortText gms_edge_text(const GmsEdge *edge);
+
+/* Several lines, of which the first holds the whole names. */
+char *gms_node_describe(const GmsGraph *graph, const GmsNode *node);
+char *gms_edge_describe(const GmsGraph *graph, const GmsEdge *edge);
+
+/* Why a graph has no nodes. */
+const char *gms_graph_describe_emptiness(const GmsGraph *graph);
+/* What the colours stand for. */
+const char *gms_scale_describe(gboolean comparing);
+/* That totals are estimates, and how much is hidden. */
+char *gms_graph_describe_limits(const GmsGraph *graph);

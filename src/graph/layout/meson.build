@@ -1,0 +1,10 @@
+core_sources += files(
+  'describe.c',
+  'fonts.c',
+  'geometry.c',
+  'labels.c',
+  'layers.c',
+  'layout.c',
+  'placing.c',
+  'routes.c',
+)

@@ -1,0 +1,249 @@
+#include <string.h>
+
+#include "base/sort.h"
+#include "graph/flow.h"
+#include "graph/prune/pruning.h"
+
+/* A hidden function remembers only this many of the nodes above it, which bounds both the work and
+ * the number of dashed edges. */
+#define MOST_SOURCES 4
+#define MOST_SWEEPS 16
+
+/* The nodes from which a hidden function is reached through hidden ones, with their shares of it.
+ */
+typedef struct {
+    guint32 count;
+    guint32 node[MOST_SOURCES];
+    float share[MOST_SOURCES];
+} Sources;
+
+typedef struct {
+    GmsGraph *graph;
+    GArray *edges;
+    GHashTable *index; /* both ends of an edge to its place */
+} Edges;
+
+static void sources_add(Sources *sources, guint32 node, float share)
+{
+    guint32 least = 0;
+
+    for (guint32 i = 0; i < sources->count; i++) {
+        if (sources->node[i] == node) {
+            sources->share[i] += share;
+            return;
+        }
+        if (sources->share[i] < sources->share[least])
+            least = i;
+    }
+    if (sources->count < MOST_SOURCES)
+        least = sources->count++;
+    else if (share <= sources->share[least])
+        return;
+    sources->node[least] = node;
+    sources->share[least] = share;
+}
+
+static Sources gather_sources(const GmsGraph *graph, const Sources *all, guint32 function)
+{
+    const GmsTally *tally = graph->tally;
+    Sources sources = {0};
+
+    GMS_FOR_ARCS_TO (arc, tally, function) {
+        guint32 caller = tally->profile->arcs[arc].caller;
+        float share = tally->arcs[arc].calls / tally->functions[function].calls;
+        if (graph->node_of[caller] != GMS_NONE)
+            sources_add(&sources, graph->node_of[caller], share);
+        for (guint32 i = 0; i < all[caller].count; i++)
+            sources_add(&sources, all[caller].node[i], share * all[caller].share[i]);
+    }
+    return sources;
+}
+
+static Sources *find_sources(const GmsPruning *pruning)
+{
+    const GmsGraph *graph = pruning->graph;
+    const guint32 *order = (const guint32 *)pruning->order->data;
+    Sources *all = g_new0(Sources, graph->tally->profile->n_functions);
+
+    for (guint32 start = 0, count = 0; start < pruning->order->len; start += count) {
+        gms_flow_members(graph->tally, &order[start], &count);
+        /* In a cycle, some callers come after their callees. */
+        gboolean grew = TRUE;
+        for (guint sweep = 0; grew && sweep < (count > 1 ? MOST_SWEEPS : 1); sweep++) {
+            grew = FALSE;
+            for (const guint32 *at = &order[start]; at < &order[start + count]; at++) {
+                guint32 before = all[*at].count;
+                if (graph->node_of[*at] == GMS_NONE)
+                    all[*at] = gather_sources(graph, all, *at);
+                grew |= all[*at].count > before;
+            }
+        }
+    }
+    return all;
+}
+
+/* The edge between two nodes, which is made as kind if there is none. */
+static GmsEdge *edge_between(Edges *edges, guint32 from, guint32 to, GmsEdgeKind kind)
+{
+    guint64 key = (guint64)from * edges->graph->n_nodes + to;
+    const guint32 *known = g_hash_table_lookup(edges->index, &key);
+    guint32 place = known ? *known : edges->edges->len;
+
+    if (!known) {
+        GmsEdge edge = {.kind = kind, .from = from, .to = to, .arc = GMS_NONE};
+        g_array_append_val(edges->edges, edge);
+        g_hash_table_insert(edges->index, g_memdup2(&key, sizeof key),
+                            g_memdup2(&place, sizeof place));
+    }
+    return &g_array_index(edges->edges, GmsEdge, place);
+}
+
+static void add_arc(Edges *edges, guint32 from, guint32 arc, GmsEdgeKind kind, double share)
+{
+    const GmsGraph *graph = edges->graph;
+    const GmsTally *tally = graph->tally;
+    guint32 to = graph->node_of[tally->profile->arcs[arc].callee];
+    GmsEdge *edge = from != to ? edge_between(edges, from, to, kind) : NULL;
+
+    if (!edge || edge->kind != kind)
+        return;
+    if (edge->arc == GMS_NONE || gms_flow_weight(tally, arc) > gms_flow_weight(tally, edge->arc))
+        edge->arc = arc;
+    edge->calls += share * tally->arcs[arc].calls;
+    edge->seconds += share * tally->arcs[arc].seconds;
+    edge->weight += share * gms_flow_weight(tally, arc);
+    edge->in_cycle =
+        graph->nodes[from].cycle != GMS_NONE && graph->nodes[from].cycle == graph->nodes[to].cycle;
+}
+
+static void add_arcs(Edges *edges, const GmsPruning *pruning)
+{
+    const GmsGraph *graph = edges->graph;
+    const GmsProfile *profile = graph->tally->profile;
+    g_autofree Sources *sources = find_sources(pruning);
+
+    for (GmsEdgeKind kind = GMS_EDGE_DIRECT; kind <= GMS_EDGE_INDIRECT; kind++) {
+        for (guint32 arc = 0; arc < profile->n_arcs; arc++) {
+            guint32 caller = profile->arcs[arc].caller;
+            if (graph->node_of[profile->arcs[arc].callee] == GMS_NONE ||
+                graph->tally->arcs[arc].calls == 0)
+                continue;
+            if (kind == GMS_EDGE_DIRECT && graph->node_of[caller] != GMS_NONE)
+                add_arc(edges, graph->node_of[caller], arc, kind, 1);
+            for (guint32 i = 0; kind == GMS_EDGE_INDIRECT && i < sources[caller].count; i++)
+                add_arc(edges, sources[caller].node[i], arc, kind, sources[caller].share[i]);
+        }
+    }
+}
+
+static void add_vanished(Edges *edges, const GPtrArray *vanished)
+{
+    const GmsGraph *graph = edges->graph;
+    guint32 first = graph->n_nodes - vanished->len;
+
+    for (guint i = 0; i < vanished->len; i++) {
+        const GmsTally *before = graph->diff->before;
+        const GmsDiffRow *row = vanished->pdata[i];
+        GMS_FOR_ARCS_TO (arc, before, row->before) {
+            const GmsDiffRow *caller =
+                gms_diff_find_before(graph->diff, before->profile->arcs[arc].caller);
+            guint32 from = caller->after == GMS_NONE ? GMS_NONE : graph->node_of[caller->after];
+            guint place;
+            if (g_ptr_array_find((GPtrArray *)vanished, caller, &place))
+                from = first + place;
+            if (from != GMS_NONE && from != first + i)
+                edge_between(edges, from, first + i, GMS_EDGE_VANISHED)->calls +=
+                    before->arcs[arc].calls;
+        }
+    }
+}
+
+static void light_path(Edges *edges, const GArray *path)
+{
+    GmsGraph *graph = edges->graph;
+    guint32 previous = GMS_NONE;
+
+    graph->has_lit_path = path->len > 0;
+    for (guint i = 0; i < path->len; i++) {
+        guint32 node = graph->node_of[g_array_index(path, guint32, i)];
+        graph->nodes[node].lit = TRUE;
+        if (previous != GMS_NONE && previous != node)
+            edge_between(edges, previous, node, GMS_EDGE_UNCOUNTED)->lit = TRUE;
+        previous = node;
+    }
+}
+
+static void mark_backward(Edges *edges, const GArray *order)
+{
+    g_autofree guint32 *position = gms_ids_new(edges->graph->n_nodes);
+
+    for (guint i = order->len; i-- > 0;) {
+        guint32 node = edges->graph->node_of[g_array_index(order, guint32, i)];
+        if (node != GMS_NONE)
+            position[node] = i;
+    }
+    for (guint i = 0; i < edges->edges->len; i++) {
+        GmsEdge *edge = &g_array_index(edges->edges, GmsEdge, i);
+        edge->backward = position[edge->from] > position[edge->to];
+    }
+}
+
+static int compare_heaviest_first(gconstpointer a, gconstpointer b)
+{
+    const GmsEdge *x = a, *y = b;
+
+    return x->weight != y->weight ? GMS_COMPARE(y->weight, x->weight)
+                                  : GMS_COMPARE(y->calls, x->calls);
+}
+
+static gboolean is_worth_drawing(const GmsGraph *graph, const GmsEdge *edge)
+{
+    return edge->kind != GMS_EDGE_INDIRECT || edge->calls >= 0.1 * graph->nodes[edge->to].calls ||
+           gms_tally_share(graph->tally, edge->weight) >= 0.02;
+}
+
+/* Every node keeps its heaviest way in. The other edges compete for what room is left. */
+static void drop_minor(Edges *edges)
+{
+    GmsGraph *graph = edges->graph;
+    GmsEdge *all = (GmsEdge *)edges->edges->data;
+    g_autofree gboolean *entered = g_new0(gboolean, graph->n_nodes);
+    g_autofree gboolean *pinned = g_new0(gboolean, graph->n_nodes);
+    guint room = 12 + graph->n_nodes / 2, kept = 0;
+    guint32 focus = graph->filter->focus;
+
+    for (guint i = 0; i < graph->filter->pinned->len; i++)
+        pinned[graph->node_of[g_array_index(graph->filter->pinned, guint32, i)]] = TRUE;
+    focus = focus == GMS_NONE ? GMS_NONE : graph->node_of[focus];
+    for (guint i = 0; i < edges->edges->len; i++) {
+        const GmsEdge *edge = &all[i];
+        gboolean asked_for =
+            edge->kind == GMS_EDGE_DIRECT &&
+            ((pinned[edge->from] && pinned[edge->to]) || edge->from == focus || edge->to == focus);
+        gboolean needed = edge->lit || asked_for || (!entered[edge->to] && !edge->backward);
+        if (needed || (room > 0 && is_worth_drawing(graph, edge))) {
+            room -= !needed;
+            entered[edge->to] |= !edge->backward;
+            all[kept++] = *edge;
+        } else {
+            graph->n_hidden_edges += edge->kind == GMS_EDGE_DIRECT;
+        }
+    }
+    g_array_set_size(edges->edges, kept);
+}
+
+void gms_pruning_connect(GmsPruning *pruning, const GPtrArray *vanished)
+{
+    g_autoptr(GHashTable) index =
+        g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, g_free);
+    Edges edges = {pruning->graph, g_array_new(FALSE, FALSE, sizeof(GmsEdge)), index};
+
+    add_arcs(&edges, pruning);
+    add_vanished(&edges, vanished);
+    light_path(&edges, pruning->path);
+    mark_backward(&edges, pruning->order);
+    g_array_sort(edges.edges, compare_heaviest_first);
+    drop_minor(&edges);
+    pruning->graph->n_edges = edges.edges->len;
+    pruning->graph->edges = (GmsEdge *)g_array_free(edges.edges, FALSE);
+}

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "graph/prune/graph.h"
+
+/* The steps that make a GmsGraph. */
+
+typedef struct {
+    GmsGraph *graph;
+    GArray *order; /* from gms_flow_order() */
+    GArray *path;  /* of guint32: the functions to light up */
+
+    /* By function. */
+    double *score;   /* how much it matters; negative if the filter rules it out */
+    guint32 *leader; /* the hottest of those that would share its box */
+    guint8 *kind;    /* a GmsNodeKind, for leaders */
+} GmsPruning;
+
+/* Fills score, by all that can be told without names and source files. */
+void gms_pruning_score(GmsPruning *pruning);
+/* The rest of the filter, which is slow and so is asked only where it matters. */
+gboolean gms_pruning_allows_name(const GmsGraphFilter *filter, const GmsProfile *profile,
+                                 guint32 function);
+
+/* Fills leader and kind. */
+void gms_pruning_group(GmsPruning *pruning);
+/* The name of function's cluster, or NULL. */
+char *gms_pruning_cluster_name(const GmsPruning *pruning, guint32 function);
+/* The time during which any function of a node is on the stack. */
+double gms_pruning_group_seconds(const GmsPruning *pruning, guint32 node);
+
+/* Fills the edges, once the nodes are there. vanished has the rows of the last nodes. */
+void gms_pruning_connect(GmsPruning *pruning, const GPtrArray *vanished);

@@ -1,0 +1,199 @@
+#include <math.h>
+#include <string.h>
+
+#include "graph/flow.h"
+#include "graph/prune/lookup.h"
+#include "graph/prune/pruning.h"
+
+#define RULED_OUT (-1.0)
+
+/* Self time counts most, then being where time divides. A function that only hands its time on to
+ * one callee says little, and a dashed arc can stand for it. */
+static double importance(const GmsGraph *graph, guint32 function)
+{
+    const GmsTally *tally = graph->tally;
+    const GmsFunctionTally *numbers = &tally->functions[function];
+    const GmsDiffRow *row = graph->diff ? gms_diff_find_after(graph->diff, function) : NULL;
+    double heaviest = 0;
+
+    GMS_FOR_ARCS_FROM (arc, tally, function)
+        heaviest = MAX(heaviest, tally->arcs[arc].seconds);
+    double divided = MAX(numbers->total_seconds - numbers->self_seconds - heaviest, 0);
+    double change = row && row->self.significant ? fabs(row->self.seconds) : 0;
+    return numbers->self_seconds + 2 * change + 0.12 * divided + 0.015 * numbers->total_seconds;
+}
+
+/* A walk outward from some functions, nearest first. */
+typedef struct {
+    const GmsTally *tally;
+    GArray *queue;
+    guint32 *distance; /* by function; GMS_NONE until it is reached */
+    double *weight;    /* by function: the lightest arc on the best way to it */
+} Walk;
+
+static void walk_clear(Walk *walk)
+{
+    g_array_unref(walk->queue);
+    g_free(walk->distance);
+    g_free(walk->weight);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Walk, walk_clear)
+
+static Walk walk_new(const GmsTally *tally)
+{
+    guint32 count = tally->profile->n_functions;
+
+    return (Walk){tally, g_array_new(FALSE, FALSE, sizeof(guint32)), gms_ids_new(count),
+                  g_new0(double, count)};
+}
+
+static void walk_reach(Walk *walk, guint32 function, guint32 distance, double weight)
+{
+    if (walk->distance[function] == GMS_NONE) {
+        walk->distance[function] = distance;
+        g_array_append_val(walk->queue, function);
+    }
+    if (walk->distance[function] == distance)
+        walk->weight[function] = MAX(walk->weight[function], weight);
+}
+
+static void walk_on(Walk *walk, GmsFocusDirection direction, guint depth)
+{
+    const GmsTally *tally = walk->tally;
+
+    for (guint i = 0; i < walk->queue->len; i++) {
+        guint32 function = g_array_index(walk->queue, guint32, i);
+        guint32 distance = walk->distance[function] + 1;
+        double weight = walk->weight[function];
+        if (depth > 0 && distance > depth)
+            break;
+        if (direction == GMS_FOCUS_CALLEES) {
+            GMS_FOR_ARCS_FROM (arc, tally, function)
+                walk_reach(walk, tally->profile->arcs[arc].callee, distance,
+                           fmin(weight, gms_flow_weight(tally, arc)));
+        } else {
+            GMS_FOR_ARCS_TO (arc, tally, function)
+                walk_reach(walk, tally->profile->arcs[arc].caller, distance,
+                           weight * tally->arcs[arc].calls / tally->functions[function].calls);
+        }
+    }
+}
+
+/* Around a focus, what matters is the time that passes through it, and being near. */
+static void score_around_focus(GmsPruning *pruning, GmsFocusDirection direction)
+{
+    const GmsGraph *graph = pruning->graph;
+    g_auto(Walk) walk = walk_new(graph->tally);
+    guint32 focus = graph->filter->focus;
+
+    walk_reach(&walk, focus, 0, gms_flow_unit_seconds(graph->tally, focus));
+    walk_on(&walk, direction, graph->filter->depth);
+    for (guint i = 0; i < walk.queue->len; i++) {
+        guint32 function = g_array_index(walk.queue, guint32, i);
+        double score = (walk.weight[function] + 1e-9) / (1 + walk.distance[function]);
+        pruning->score[function] = MAX(pruning->score[function], score);
+    }
+}
+
+static void rule_out_subtrees(GmsPruning *pruning)
+{
+    const GmsTally *tally = pruning->graph->tally;
+    const GArray *tops = pruning->graph->filter->hidden_subtrees;
+    g_auto(Walk) below = walk_new(tally);
+    g_auto(Walk) otherwise = walk_new(tally);
+
+    for (guint i = 0; i < tops->len; i++)
+        walk_reach(&below, g_array_index(tops, guint32, i), 0, 0);
+    walk_on(&below, GMS_FOCUS_CALLEES, 0);
+
+    /* The second walk takes the tops as seen, so it does not pass through them. */
+    for (guint i = 0; i < tops->len; i++) {
+        otherwise.distance[g_array_index(tops, guint32, i)] = 0;
+        pruning->score[g_array_index(tops, guint32, i)] = RULED_OUT;
+    }
+    for (guint32 i = 0; i < tally->n_active; i++)
+        if (below.distance[tally->active[i]] == GMS_NONE ||
+            tally->active[i] == gms_profile_main_function(tally->profile))
+            walk_reach(&otherwise, tally->active[i], 0, 0);
+    walk_on(&otherwise, GMS_FOCUS_CALLEES, 0);
+    for (guint32 i = 0; i < tally->n_active; i++)
+        if (otherwise.distance[tally->active[i]] == GMS_NONE)
+            pruning->score[tally->active[i]] = RULED_OUT;
+}
+
+static gboolean allows_numbers(const GmsGraph *graph, guint32 function)
+{
+    const GmsGraphFilter *filter = graph->filter;
+    const GmsFunctionTally *numbers = &graph->tally->functions[function];
+
+    if (filter->cycle_of != GMS_NONE &&
+        gms_flow_unit(graph->tally, function) != gms_flow_unit(graph->tally, filter->cycle_of))
+        return FALSE;
+    return gms_tally_share(graph->tally, numbers->total_seconds) + 1e-12 >= filter->min_share &&
+           (numbers->calls == 0 || numbers->calls >= filter->min_calls);
+}
+
+void gms_pruning_score(GmsPruning *pruning)
+{
+    const GmsGraph *graph = pruning->graph;
+    const GmsGraphFilter *filter = graph->filter;
+    const GmsTally *tally = graph->tally;
+    guint32 main_function = gms_profile_main_function(tally->profile);
+    double *score = pruning->score;
+
+    for (guint32 function = 0; function < tally->profile->n_functions; function++)
+        score[function] = filter->focus == GMS_NONE && tally->functions[function].active
+                              ? importance(graph, function)
+                              : RULED_OUT;
+    if (filter->focus != GMS_NONE && filter->direction != GMS_FOCUS_CALLERS)
+        score_around_focus(pruning, GMS_FOCUS_CALLEES);
+    if (filter->focus != GMS_NONE && filter->direction != GMS_FOCUS_CALLEES)
+        score_around_focus(pruning, GMS_FOCUS_CALLERS);
+
+    /* The hottest function comes first, and then the place where people start to read. */
+    if (filter->focus == GMS_NONE && tally->n_active > 0) {
+        if (main_function != GMS_NONE && score[main_function] >= 0)
+            score[main_function] += 10 * tally->seconds + 1;
+        score[tally->active[0]] += 20 * tally->seconds + 2;
+    }
+
+    for (guint32 i = 0; i < tally->n_active; i++)
+        if (!allows_numbers(graph, tally->active[i]))
+            score[tally->active[i]] = RULED_OUT;
+    for (guint i = 0; i < filter->hidden->len; i++)
+        score[g_array_index(filter->hidden, guint32, i)] = RULED_OUT;
+    if (filter->hidden_subtrees->len > 0)
+        rule_out_subtrees(pruning);
+}
+
+static gboolean is_library_code(const GmsProfile *profile, guint32 function)
+{
+    static const char *const scopes[] = {"std::", "__gnu_cxx::", "boost::", "__cxa_", "__libc_"};
+    static const char *const folders[] = {"/usr/include/", "/include/c++/", "/lib/gcc/",
+                                          "/lib/clang/"};
+
+    if (gms_profile_module_of(profile, function, NULL) != profile->modules ||
+        gms_profile_function_kind(profile, function) != GMS_FUNCTION_CODE)
+        return TRUE;
+    for (guint i = 0; i < G_N_ELEMENTS(scopes); i++)
+        if (g_str_has_prefix(gms_profile_function_short_name(profile, function), scopes[i]))
+            return TRUE;
+
+    const char *file = gms_profile_function_place(profile, function).file;
+    for (guint i = 0; file && i < G_N_ELEMENTS(folders); i++)
+        if (strstr(file, folders[i]))
+            return TRUE;
+    return FALSE;
+}
+
+gboolean gms_pruning_allows_name(const GmsGraphFilter *filter, const GmsProfile *profile,
+                                 guint32 function)
+{
+    if (filter->pattern && !gms_function_matches(profile, function, filter->pattern))
+        return FALSE;
+    for (guint i = 0; i < filter->hide_patterns->len; i++)
+        if (gms_function_matches(profile, function, filter->hide_patterns->pdata[i]))
+            return FALSE;
+    return !filter->hide_libraries || !is_library_code(profile, function);
+}

@@ -1,0 +1,133 @@
+#include "load/gmon/attribute.h"
+
+#include "base/parallel.h"
+#include "base/sort.h"
+
+#define SITES_PER_TASK 8192
+
+typedef struct {
+    GmsProfile *profile;
+    const GmsKeyTable *keys;
+} Work;
+
+static guint32 function_of(const GmsModule *module, const GmsPiece *piece)
+{
+    return module->first_function +
+           (piece ? piece->function : gms_program_no_symbol_function(module->program));
+}
+
+static const GmsPiece *find_caller(const GmsProfile *profile, const GmsCallSite *site)
+{
+    const GmsProgram *program = profile->modules[site->module].program;
+
+    if (site->slack == 0)
+        return gms_program_piece_at(program, site->from);
+
+    /* The call's last byte is the one before the return address. */
+    const GmsPiece *last = gms_program_piece_at(program, site->from + site->slack - 2);
+    if (last && last->start < site->from)
+        return last;
+    const GmsPiece *found = gms_program_piece_at(program, gms_site_find_return(profile, site) - 1);
+    return found ? found : last ? last : gms_program_piece_at(program, site->from);
+}
+
+static GmsCallKind classify(const GmsCallSite *site, const GmsPiece *from, const GmsPiece *to)
+{
+    if (to && to->flags & GMS_PIECE_OPENMP)
+        return GMS_CALL_INTERNAL;
+    if (site->caller != site->callee)
+        return GMS_CALL_ARC;
+    return from && from == to ? GMS_CALL_RECURSIVE : GMS_CALL_INTERNAL;
+}
+
+static void resolve_site(const GmsProfile *profile, GmsKey key, GmsCallSite *site)
+{
+    const GmsModule *module = &profile->modules[GMS_SITE_MODULE(key.third)];
+    const GmsProgramInfo *info = gms_program_get_info(module->program);
+    const GmsPiece *to = gms_program_piece_at(module->program, key.second);
+
+    *site = (GmsCallSite){.from = key.first,
+                          .to = key.second,
+                          .caller = GMS_NONE,
+                          .callee = function_of(module, to),
+                          .arc = GMS_NONE,
+                          .module = GMS_SITE_MODULE(key.third),
+                          .slack = GMS_SITE_SLACK(key.third)};
+    if (key.third & GMS_SITE_IS_BLOCK) {
+        site->kind = GMS_CALL_BLOCK;
+    } else if (!gms_program_info_has_code(info, site->to)) {
+        site->kind = GMS_CALL_INTERNAL;
+    } else if (site->from + site->slack <= info->code_start || site->from > info->code_end) {
+        site->kind = GMS_CALL_OUTSIDE;
+    } else {
+        /* gprof -s replaces both addresses with entries, which no mcount could have recorded. */
+        const GmsPiece *from =
+            to && to->start == site->to ? gms_program_piece_at(module->program, site->from) : NULL;
+        if (from && from->start == site->from)
+            site->slack = 0;
+        from = find_caller(profile, site);
+        site->caller = function_of(module, from);
+        site->kind = classify(site, from, to);
+    }
+}
+
+static void resolve_sites(guint task, guint worker, gpointer data)
+{
+    const Work *work = data;
+    guint32 end = MIN(work->profile->n_sites, (task + 1) * (guint64)SITES_PER_TASK);
+
+    for (guint32 i = task * SITES_PER_TASK; i < end; i++)
+        resolve_site(work->profile, work->keys->keys[i], &work->profile->sites[i]);
+}
+
+static void make_arcs(GmsProfile *profile)
+{
+    g_autofree GmsKeyed *order = g_new(GmsKeyed, profile->n_sites + 1);
+    guint shift = g_bit_storage(profile->n_functions);
+    guint32 count = 0;
+
+    for (guint32 i = 0; i < profile->n_sites; i++) {
+        const GmsCallSite *site = &profile->sites[i];
+        if (site->kind == GMS_CALL_ARC)
+            order[count++] = (GmsKeyed){(guint64)site->caller << shift | site->callee, i};
+    }
+    gms_sort_keyed(order, count);
+
+    profile->arcs = g_new0(GmsArc, count + 1);
+    for (guint32 i = 0; i < count; i++) {
+        GmsCallSite *site = &profile->sites[order[i].id];
+        if (i == 0 || order[i].key != order[i - 1].key)
+            profile->arcs[profile->n_arcs++] = (GmsArc){site->caller, site->callee};
+        site->arc = profile->n_arcs - 1;
+    }
+}
+
+static void index_arcs(GmsProfile *profile)
+{
+    guint32 *from = profile->first_arc_from = g_new0(guint32, profile->n_functions + 1);
+    guint32 *to = profile->first_arc_to = g_new0(guint32, profile->n_functions + 1);
+
+    for (guint32 arc = 0; arc < profile->n_arcs; arc++) {
+        from[profile->arcs[arc].caller + 1]++;
+        to[profile->arcs[arc].callee]++;
+    }
+    for (guint32 f = 0; f < profile->n_functions; f++) {
+        from[f + 1] += from[f];
+        to[f + 1] += to[f];
+    }
+    /* to[] holds each function's end; filling backwards leaves it at each start. */
+    profile->arcs_to = g_new(guint32, profile->n_arcs + 1);
+    for (guint32 arc = profile->n_arcs; arc-- > 0;)
+        profile->arcs_to[--to[profile->arcs[arc].callee]] = arc;
+}
+
+void gms_attribute_calls(GmsProfile *profile, const GmsKeyTable *sites)
+{
+    Work work = {profile, sites};
+
+    profile->n_sites = sites->count;
+    profile->sites = g_new(GmsCallSite, sites->count + 1);
+    gms_parallel_for((sites->count + SITES_PER_TASK - 1) / SITES_PER_TASK, resolve_sites, &work);
+    make_arcs(profile);
+    index_arcs(profile);
+}

@@ -1,0 +1,6 @@
+core_sources += files(
+  'collect.c',
+  'examine.c',
+  'folder.c',
+  'unpack.c',
+)

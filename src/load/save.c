@@ -1,0 +1,297 @@
+#include "load/save.h"
+
+#include <glib/gi18n.h>
+#include <sys/stat.h>
+
+#include "base/error.h"
+#include "base/file.h"
+#include "base/limits.h"
+#include "base/text.h"
+#include "formats/archive/writer.h"
+#include "load/inputs/folder.h"
+#include "model/job/stacks.h"
+#include "model/sources.h"
+#include "model/tally.h"
+
+/* Where the bytes of the manifest's file with the same index come from. */
+typedef struct {
+    GBytes *contents;     /* NULL for a rank, which is read only when its turn comes */
+    const GmsInput *rank; /* NULL for all else */
+    gint64 modified;
+} Content;
+
+typedef struct {
+    GmsProfile *profile;
+    const GmsProgress *progress;
+    const char *target;
+    GmsManifest *manifest;
+    GArray *contents;
+    GHashTable *name_counts; /* how many inputs have each name within their run */
+} Packer;
+
+static void clear_content(gpointer data)
+{
+    g_clear_pointer(&((Content *)data)->contents, g_bytes_unref);
+}
+
+/* Members have short ASCII names, which every zip tool and locale agree on. */
+static GmsManifestFile *add_file(Packer *packer, GmsRole role, const char *name, Content content)
+{
+    g_autofree char *tail = g_strndup(gms_path_tail(name), 100);
+    const char *folder = gms_role_get_name(role);
+
+    g_strcanon(tail, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "+-.", '_');
+    g_autofree char *member = g_strconcat(folder, "/", tail, NULL);
+    GmsManifestFile *file = gms_manifest_add(packer->manifest, role, member, name);
+    for (guint number = packer->contents->len; !file; number++) {
+        g_autofree char *numbered = g_strdup_printf("%s/%u-%s", folder, number, tail);
+        file = gms_manifest_add(packer->manifest, role, numbered, name);
+    }
+    if (content.contents)
+        file->sha256 = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, content.contents);
+    g_array_append_val(packer->contents, content);
+    return file;
+}
+
+/* Leaves out where the run lay, but not a rank's subfolder, which tells its number. */
+static const char *name_within_run(const char *name)
+{
+    g_autofree char *run = gms_folder_of_run(name);
+    const char *rest = g_str_has_prefix(name, run) ? name + strlen(run) : name;
+
+    return rest[0] == '/' ? rest + strspn(rest, "/") : name + strspn(name, "/");
+}
+
+static void count_names(Packer *packer)
+{
+    for (GmsKind kind = 0; kind < GMS_N_KINDS; kind++) {
+        const GPtrArray *files = packer->profile->inputs->files[kind];
+        for (guint i = 0; i < files->len; i++) {
+            gpointer name = (gpointer)name_within_run(((GmsInput *)files->pdata[i])->name);
+            guint count = GPOINTER_TO_UINT(g_hash_table_lookup(packer->name_counts, name));
+            g_hash_table_insert(packer->name_counts, name, GUINT_TO_POINTER(count + 1));
+        }
+    }
+}
+
+/* Files of one name are told apart by the folders that they lay in. */
+static const char *name_to_record(const Packer *packer, const GmsInput *input)
+{
+    const char *name = name_within_run(input->name);
+
+    if (GPOINTER_TO_UINT(g_hash_table_lookup(packer->name_counts, name)) > 1 && name > input->name)
+        for (name--; name > input->name && name[-1] != '/';)
+            name--;
+    return name;
+}
+
+static gboolean check_not_target(const Packer *packer, const char *path, GError **error)
+{
+    struct stat target, status;
+
+    if (stat(packer->target, &target) != 0 || stat(path, &status) != 0 ||
+        target.st_dev != status.st_dev || target.st_ino != status.st_ino)
+        return TRUE;
+    return gms_fail(error, GMS_ERROR_INVALID, packer->target,
+                    _("this is one of the files being saved, so it is not replaced"));
+}
+
+/* The archive must hold the numbers that were seen, not those of a later run. */
+static GBytes *read_input(const Packer *packer, const GmsInput *input, GError **error)
+{
+    g_autoptr(GBytes) contents = gms_file_read(input->path, GMS_MAX_GMON_BYTES, error);
+    struct stat status;
+
+    if (!contents || !check_not_target(packer, input->path, error)) {
+        gms_input_rename_error(input, error);
+        return NULL;
+    }
+    if (stat(input->path, &status) != 0 || g_bytes_get_size(contents) != input->size ||
+        status.st_mtim.tv_sec != input->modified.tv_sec ||
+        status.st_mtim.tv_nsec != input->modified.tv_nsec) {
+        gms_fail(error, GMS_ERROR_IO, input->name,
+                 _("the file has changed since it was opened; open it again, then save"));
+        return NULL;
+    }
+    return g_steal_pointer(&contents);
+}
+
+static gboolean add_input(Packer *packer, GmsRole role, const GmsInput *input, GError **error)
+{
+    GBytes *contents =
+        gms_progress_cancelled(packer->progress, error) ? NULL : read_input(packer, input, error);
+
+    if (contents)
+        add_file(packer, role, name_to_record(packer, input),
+                 (Content){.contents = contents, .modified = input->modified.tv_sec});
+    return contents != NULL;
+}
+
+static gboolean add_program(Packer *packer, GmsProgram *program, GError **error)
+{
+    const GmsProgramInfo *info = gms_program_get_info(program);
+    g_auto(GStrv) debug_files = gms_program_list_debug_files(program);
+
+    if (!check_not_target(packer, info->path, error))
+        return FALSE;
+    add_file(packer, GMS_ROLE_PROGRAM, gms_path_tail(info->path),
+             (Content){.contents = g_bytes_ref(gms_program_get_bytes(program)),
+                       .modified = info->modified});
+    for (char **path = debug_files; *path; path++) {
+        if (gms_progress_cancelled(packer->progress, error) ||
+            !check_not_target(packer, *path, error))
+            return FALSE;
+        GBytes *contents = gms_file_map(*path, GMS_MAX_PROGRAM_BYTES, error);
+        if (!contents)
+            return FALSE;
+        add_file(packer, GMS_ROLE_DEBUG, gms_path_tail(*path),
+                 (Content){.contents = contents, .modified = gms_file_get_modified(*path)});
+    }
+    return TRUE;
+}
+
+static gboolean add_runs(Packer *packer, const GmsRankSet *ranks, GError **error)
+{
+    const GmsProfile *profile = packer->profile;
+
+    for (guint32 i = 0; i < profile->n_runs; i++) {
+        const GmsInput *input = profile->runs[i].input;
+
+        if (ranks && !gms_rank_set_counts_run(ranks, i))
+            continue;
+        if (i < profile->n_ranks)
+            add_file(packer, GMS_ROLE_RANK, name_to_record(packer, input),
+                     (Content){.rank = input, .modified = input->modified.tv_sec})
+                ->rank = profile->runs[i].rank;
+        else if (!add_input(packer, GMS_ROLE_LIBRARY_PROFILE, input, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean add_job(Packer *packer, GError **error)
+{
+    const GmsJob *job = packer->profile->job;
+    static const GmsKind kinds[] = {GMS_KIND_MPI_SUMMARY, GMS_KIND_COUNTERS, GMS_KIND_GCOV_REPORT,
+                                    GMS_KIND_CORE};
+
+    for (gsize k = 0; k < G_N_ELEMENTS(kinds); k++) {
+        const GPtrArray *files = packer->profile->inputs->files[kinds[k]];
+        for (guint i = 0; i < files->len; i++)
+            if (!g_hash_table_contains(job->unused, files->pdata[i]) &&
+                !add_input(packer, GMS_ROLE_JOB, files->pdata[i], error))
+                return FALSE;
+    }
+    for (guint i = 0; i < job->gcov_outputs->len; i++) {
+        const GmsGcovOutput *output = job->gcov_outputs->pdata[i];
+        add_file(packer, GMS_ROLE_JOB, output->name,
+                 (Content){.contents = g_bytes_ref(output->json),
+                           .modified = g_get_real_time() / G_USEC_PER_SEC});
+    }
+    return TRUE;
+}
+
+static void note_frames(GHashTable *files, const GmsFrames *frames, guint32 n_addresses)
+{
+    for (guint32 i = 0; frames && i < frames->first[n_addresses]; i++)
+        g_hash_table_add(files, (gpointer)frames->frames[i].place.file);
+}
+
+/* The recorded path of every file that a view can lead to, in order. */
+static GList *list_sources(const Packer *packer)
+{
+    GmsProfile *profile = packer->profile;
+    g_autoptr(GHashTable) files = g_hash_table_new(NULL, NULL);
+    g_autoptr(GmsTally) tally = gms_tally_new(profile, NULL, GMS_COMBINE_SUM);
+    const GmsStacks *stacks = profile->job->stacks;
+
+    note_frames(files, gms_profile_get_spot_frames(profile, packer->progress), profile->n_spots);
+    note_frames(files, gms_profile_get_site_frames(profile, packer->progress), profile->n_sites);
+    gms_profile_prepare_places(profile, tally->active, tally->n_active, packer->progress);
+    for (guint32 i = 0; i < tally->n_active && !gms_progress_cancelled(packer->progress, NULL); i++)
+        g_hash_table_add(files,
+                         (gpointer)gms_profile_function_place(profile, tally->active[i]).file);
+    for (guint32 i = 0; stacks && i < stacks->n_stacks; i++)
+        for (guint32 j = 0; j < stacks->stacks[i].n_frames; j++)
+            g_hash_table_add(files, (gpointer)stacks->stacks[i].frames[j].place.file);
+    g_hash_table_remove(files, NULL);
+    return g_list_sort(g_hash_table_get_keys(files), (GCompareFunc)strcmp);
+}
+
+/* Debug information can name any path, so nothing but a regular text file is taken. */
+static GBytes *read_source(const char *path)
+{
+    g_autoptr(GBytes) contents = gms_file_read(path, GMS_MAX_SOURCE_BYTES, NULL);
+
+    if (!contents)
+        return NULL;
+    const char *text = g_bytes_get_data(contents, NULL);
+    gboolean utf16 = g_str_has_prefix(text, "\xff\xfe") || g_str_has_prefix(text, "\xfe\xff");
+    return utf16 || strlen(text) == g_bytes_get_size(contents) ? g_steal_pointer(&contents) : NULL;
+}
+
+static gboolean add_sources(Packer *packer, const char *const *extra_maps, GError **error)
+{
+    g_autoptr(GList) files = list_sources(packer);
+
+    for (const GList *file = files; file; file = file->next) {
+        if (gms_progress_cancelled(packer->progress, error))
+            return FALSE;
+        g_autofree char *path = gms_source_find(packer->profile, extra_maps, file->data);
+        if (path && !check_not_target(packer, path, error))
+            return FALSE;
+        GBytes *contents = path ? read_source(path) : NULL;
+        if (contents)
+            add_file(packer, GMS_ROLE_SOURCE, file->data,
+                     (Content){.contents = contents, .modified = gms_file_get_modified(path)});
+    }
+    return !gms_progress_cancelled(packer->progress, error);
+}
+
+static gboolean write_archive(const Packer *packer, GmsArchiveWriter *writer, GError **error)
+{
+    g_autoptr(GBytes) json = gms_manifest_to_json(packer->manifest);
+
+    if (!gms_archive_writer_add(writer, GMS_MANIFEST_MEMBER, json,
+                                g_get_real_time() / G_USEC_PER_SEC, error))
+        return FALSE;
+    for (guint i = 0; i < packer->contents->len; i++) {
+        const GmsManifestFile *file = packer->manifest->files->pdata[i];
+        const Content *content = &g_array_index(packer->contents, Content, i);
+        g_autoptr(GBytes) bytes = content->rank ? read_input(packer, content->rank, error)
+                                                : g_bytes_ref(content->contents);
+
+        gms_progress_report(packer->progress, _("Saving the Profile"),
+                            (double)i / packer->contents->len);
+        if (!bytes ||
+            !gms_archive_writer_add(writer, file->member, bytes, content->modified, error))
+            return FALSE;
+    }
+    return gms_archive_writer_commit(writer, error);
+}
+
+gboolean gms_archive_save(GmsProfile *profile, const GmsRankSet *ranks,
+                          const char *const *extra_maps, gboolean with_sources,
+                          const GmsProgress *progress, const char *path, GError **error)
+{
+    g_autoptr(GmsArchiveWriter) writer = gms_archive_writer_open(path, progress, error);
+    g_autoptr(GmsManifest) manifest = gms_manifest_new();
+    g_autoptr(GArray) contents = g_array_new(FALSE, FALSE, sizeof(Content));
+    g_autoptr(GHashTable) name_counts = g_hash_table_new(g_str_hash, g_str_equal);
+    Packer packer = {profile, progress, path, manifest, contents, name_counts};
+
+    if (!writer)
+        return FALSE;
+    g_array_set_clear_func(contents, clear_content);
+    manifest->rate = profile->options->rate;
+    manifest->force = profile->options->force;
+    manifest->ranks_guessed = profile->ranks_guessed;
+    count_names(&packer);
+
+    for (guint32 i = 0; i < profile->n_modules; i++)
+        if (!add_program(&packer, profile->modules[i].program, error))
+            return FALSE;
+    return add_runs(&packer, ranks, error) && add_job(&packer, error) &&
+           (!with_sources || add_sources(&packer, extra_maps, error)) &&
+           write_archive(&packer, writer, error);
+}

@@ -1,4 +1,0 @@
-core_sources += files(
-  'save.c',
-  'unpack.c',
-)
