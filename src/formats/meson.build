@@ -3,6 +3,7 @@ core_sources += files(
   'gmon.c',
   'json.c',
   'kind.c',
+  'trace.c',
 )
 
 subdir('archive')
