@@ -1,9 +1,9 @@
 #include "app/legend.h"
 
 #include "app/style.h"
-#include "graph/layout/describe.h"
 #include "graph/draw/painter.h"
 #include "graph/draw/theme.h"
+#include "graph/layout/describe.h"
 
 #define STOPS 4
 

@@ -67,7 +67,7 @@ GmsSelection gms_selection_of_hottest(const GmsAnalysis *analysis)
     for (guint32 i = 0; i < tally->n_active; i++) {
         guint32 function = tally->active[i];
 
-        if (tally->functions[function].self_seconds == 0 && tally->seconds > 0)
+        if (tally->functions[function].self_cost == 0 && tally->cost > 0)
             break;
         if (gms_profile_function_kind(tally->profile, function) == GMS_FUNCTION_CODE)
             return gms_selection_of_function(analysis, function);

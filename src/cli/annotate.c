@@ -33,7 +33,7 @@ static void choose_hottest(const GmsTally *tally, const GmsDocument *document, G
     GmsCutter cutter = gms_document_cutter(document, USUAL_FUNCTIONS);
 
     for (guint32 i = 0; i < tally->n_active; i++) {
-        double seconds = tally->functions[tally->active[i]].self_seconds;
+        double seconds = tally->functions[tally->active[i]].self_cost;
         if (seconds > 0 && gms_cutter_take(&cutter, gms_tally_share(tally, seconds)))
             g_array_append_val(functions, tally->active[i]);
     }

@@ -56,8 +56,8 @@ static gboolean is_slower(const GmsDiff *diff, double limit)
     gboolean real = diff->whole.significant;
 
     for (guint32 i = 0; i < diff->n_significant; i++)
-        real = real || diff->rows[i].self.seconds > limit * diff->whole.before_seconds;
-    return real && diff->whole.seconds > limit * diff->whole.before_seconds;
+        real = real || diff->rows[i].self.cost > limit * diff->whole.before_cost;
+    return real && diff->whole.cost > limit * diff->whole.before_cost;
 }
 
 gboolean gms_run_diff(GmsInvocation *invocation, GError **error)
@@ -108,8 +108,8 @@ gboolean gms_run_diff(GmsInvocation *invocation, GError **error)
         g_autofree char *text = g_strdup_printf(
             /* Translators: two times and a percentage. */
             _("The sampled time grew from %s to %s, past the limit of %s."),
-            gms_format_seconds(diff->whole.before_seconds).text,
-            gms_format_seconds(diff->whole.after_seconds).text, gms_format_percent(limit).text);
+            gms_format_seconds(diff->whole.before_cost).text,
+            gms_format_seconds(diff->whole.after_cost).text, gms_format_percent(limit).text);
         gms_terminal_message(&invocation->messages, GMS_STYLE_ERROR, GMS_CLI_NAME ":", text);
         invocation->status = GMS_EXIT_SLOWER;
     }

@@ -38,7 +38,8 @@ static const Command commands[] = {
 
 static void print_help(void)
 {
-    static const GmsTextColumn columns[] = {{NULL, GMS_TEXT_COLUMN_WORD, 0}, {NULL, GMS_TEXT_COLUMN_WORD, 0}};
+    static const GmsTextColumn columns[] = {{NULL, GMS_TEXT_COLUMN_WORD, 0},
+                                            {NULL, GMS_TEXT_COLUMN_WORD, 0}};
     GmsTerminal terminal = gms_terminal_for(stdout, GMS_COLOR_AUTO, 0);
     g_autoptr(GmsTextTable) table = gms_text_table_new(&terminal, columns, G_N_ELEMENTS(columns));
 

@@ -39,7 +39,7 @@ char *gms_caption_of_tally(const GmsTally *tally)
 {
     /* Translators: %s is a time, such as "8.77 s". */
     g_autofree char *time = g_strdup_printf(_("%s sampled inside this executable"),
-                                            gms_format_seconds(tally->seconds).text);
+                                            gms_format_seconds(tally->cost).text);
     g_autofree char *samples = g_strdup_printf(ngettext("%s sample", "%s samples", tally->samples),
                                                gms_format_count(tally->samples).text);
     g_autofree char *ranks = describe_ranks(tally);

@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
+#include "base/heap.h"
 #include "base/sort.h"
 #include "graph/flow.h"
-#include "base/heap.h"
 
 /* Frames narrower than this share of the whole are left out. */
 #define LEAST_SHARE 1e-5
@@ -15,7 +15,7 @@
 typedef struct {
     guint32 function;
     guint32 first_child, next_sibling;
-    double seconds; /* with the members that are reached through it */
+    double cost; /* with the members that are reached through it */
 } Stop;
 
 /* What a frame needs to be unfolded. */
@@ -23,7 +23,7 @@ typedef struct {
     guint32 function;
     guint32 stop;   /* GMS_NONE unless it is reached from inside its cycle */
     double portion; /* of its unit's time */
-    double seconds;
+    double cost;
 } Branch;
 
 typedef struct {
@@ -46,14 +46,13 @@ static guint32 route_from(Builder *builder, guint32 entry)
     g_autoptr(GArray) route = gms_flow_route(builder->tally, entry);
     for (guint i = 0; i < route->len; i++) {
         guint32 function = g_array_index(route, GmsRouteStep, i).function;
-        Stop stop = {function, GMS_NONE, GMS_NONE,
-                     builder->tally->functions[function].total_seconds};
+        Stop stop = {function, GMS_NONE, GMS_NONE, builder->tally->functions[function].total_cost};
         g_array_append_val(builder->stops, stop);
     }
     Stop *stops = &g_array_index(builder->stops, Stop, base);
     for (guint i = route->len - 1; i > 0; i--) {
         Stop *parent = &stops[g_array_index(route, GmsRouteStep, i).parent];
-        parent->seconds += stops[i].seconds;
+        parent->cost += stops[i].cost;
         stops[i].next_sibling = parent->first_child;
         parent->first_child = base + i;
     }
@@ -63,14 +62,14 @@ static guint32 route_from(Builder *builder, guint32 entry)
 
 static void offer(Builder *builder, Branch branch)
 {
-    if (branch.seconds > builder->tally->seconds * LEAST_SHARE)
+    if (branch.cost > builder->tally->cost * LEAST_SHARE)
         g_array_append_val(builder->offered, branch);
 }
 
 static void offer_unit(Builder *builder, guint32 entry, double portion)
 {
-    offer(builder, (Branch){entry, GMS_NONE, portion,
-                            portion * gms_flow_unit_seconds(builder->tally, entry)});
+    offer(builder,
+          (Branch){entry, GMS_NONE, portion, portion * gms_flow_unit_cost(builder->tally, entry)});
 }
 
 static void offer_roots(Builder *builder)
@@ -100,12 +99,12 @@ static void offer_callees(Builder *builder, Branch branch)
     const Stop *stops = &g_array_index(builder->stops, Stop, 0);
     for (guint32 i = stops[branch.stop].first_child; i != GMS_NONE; i = stops[i].next_sibling)
         offer(builder,
-              (Branch){stops[i].function, i, branch.portion, branch.portion * stops[i].seconds});
+              (Branch){stops[i].function, i, branch.portion, branch.portion * stops[i].cost});
 }
 
 static int compare_widest_first(gconstpointer a, gconstpointer b)
 {
-    return GMS_COMPARE(((const Branch *)b)->seconds, ((const Branch *)a)->seconds);
+    return GMS_COMPARE(((const Branch *)b)->cost, ((const Branch *)a)->cost);
 }
 
 static void adopt_offered(Builder *builder, guint32 index)
@@ -122,13 +121,12 @@ static void adopt_offered(Builder *builder, guint32 index)
     for (guint32 i = 0; i < count; i++) {
         Branch branch = g_array_index(builder->offered, Branch, i);
         frame.function = branch.function;
-        frame.seconds = branch.seconds;
-        frame.self_seconds =
-            branch.portion * builder->tally->functions[branch.function].self_seconds;
-        gms_heap_push(builder->heap, branch.seconds, builder->frames->len);
+        frame.cost = branch.cost;
+        frame.self_cost = branch.portion * builder->tally->functions[branch.function].self_cost;
+        gms_heap_push(builder->heap, branch.cost, builder->frames->len);
         g_array_append_val(builder->frames, frame);
         g_array_append_val(builder->branches, branch);
-        frame.start += frame.seconds;
+        frame.start += frame.cost;
     }
     g_array_set_size(builder->offered, 0);
 }
@@ -142,7 +140,7 @@ GArray *gms_flame_new(const GmsTally *tally)
     g_autoptr(GArray) stops = g_array_new(FALSE, FALSE, sizeof(Stop));
     g_autofree guint32 *entry_stop = gms_ids_new(tally->profile->n_functions);
     Builder builder = {tally, frames, branches, offered, heap, stops, entry_stop};
-    GmsFlameFrame all = {.function = GMS_NONE, .parent = GMS_NONE, .seconds = tally->seconds};
+    GmsFlameFrame all = {.function = GMS_NONE, .parent = GMS_NONE, .cost = tally->cost};
 
     g_array_append_val(frames, all);
     g_array_set_size(branches, 1);

@@ -12,8 +12,8 @@ typedef struct {
     guint32 parent;   /* an earlier frame; GMS_NONE in the first */
     guint32 depth;
     guint32 first_child, n_children; /* widest first */
-    double start, seconds;           /* from the left edge of the first frame */
-    double self_seconds;
+    double start, cost;              /* from the left edge of the first frame */
+    double self_cost;
 } GmsFlameFrame;
 
 /* An array of GmsFlameFrame. The widest frames are unfolded first, up to GMS_FLAME_MAX_FRAMES in

@@ -12,11 +12,11 @@ const guint32 *gms_flow_members(const GmsTally *tally, const guint32 *function, 
     return cycle ? cycle->members : function;
 }
 
-double gms_flow_unit_seconds(const GmsTally *tally, guint32 function)
+double gms_flow_unit_cost(const GmsTally *tally, guint32 function)
 {
     const GmsCycle *cycle = gms_flow_cycle_of(tally, function);
 
-    return cycle ? cycle->total_seconds : tally->functions[function].total_seconds;
+    return cycle ? cycle->total_cost : tally->functions[function].total_cost;
 }
 
 double gms_flow_root_share(const GmsTally *tally, guint32 function)
@@ -57,8 +57,8 @@ double gms_flow_weight(const GmsTally *tally, guint32 arc)
     const GmsFunctionTally *callee = &tally->functions[tally->profile->arcs[arc].callee];
 
     if (!gms_flow_is_in_cycle(tally, arc))
-        return tally->arcs[arc].seconds;
-    return callee->total_seconds * tally->arcs[arc].calls / callee->calls;
+        return tally->arcs[arc].cost;
+    return callee->total_cost * tally->arcs[arc].calls / callee->calls;
 }
 
 GArray *gms_flow_route(const GmsTally *tally, guint32 entry)

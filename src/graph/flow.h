@@ -33,7 +33,7 @@ static inline guint32 gms_flow_unit(const GmsTally *tally, guint32 function)
 
 /* The members of *function's unit, which for a lone function is the pointer itself. */
 const guint32 *gms_flow_members(const GmsTally *tally, const guint32 *function, guint32 *count);
-double gms_flow_unit_seconds(const GmsTally *tally, guint32 function);
+double gms_flow_unit_cost(const GmsTally *tally, guint32 function);
 static inline gboolean gms_flow_is_in_cycle(const GmsTally *tally, guint32 arc)
 {
     const GmsArc *ends = &tally->profile->arcs[arc];

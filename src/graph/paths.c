@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "graph/flow.h"
 #include "base/heap.h"
+#include "graph/flow.h"
 
 /* Paths grow from their last function upward. Since the best way up from every unit is known, each
  * candidate's time is exact when it is queued, and each one that is taken gives a path. */
@@ -14,7 +14,7 @@ typedef struct {
     guint32 arc;   /* that leads from function into the rest; GMS_NONE at the end */
     guint32 rest;  /* another Tail */
     gboolean ends; /* nothing goes above it */
-    double seconds;
+    double cost;
 } Tail;
 
 typedef struct {
@@ -34,7 +34,7 @@ static void find_best_shares(Search *search)
         double *best = &search->best_share[unit];
 
         /* No path ends in or passes through a unit without time, and most have none. */
-        if (gms_flow_unit_seconds(tally, function) == 0)
+        if (gms_flow_unit_cost(tally, function) == 0)
             continue;
         if (unit == function) {
             double root_share = gms_flow_root_share(tally, unit);
@@ -52,8 +52,8 @@ static void offer(Search *search, GArray *heap, Tail tail)
 {
     double above = tail.ends ? 1 : search->best_share[gms_flow_unit(search->tally, tail.function)];
 
-    if (tail.seconds * above > 0) {
-        gms_heap_push(heap, tail.seconds * above, search->tails->len);
+    if (tail.cost * above > 0) {
+        gms_heap_push(heap, tail.cost * above, search->tails->len);
         g_array_append_val(search->tails, tail);
     }
 }
@@ -68,13 +68,13 @@ static guint32 extend(Search *search, guint32 index)
     const guint32 *members = gms_flow_members(tally, &tail.function, &count);
 
     whole.ends = TRUE;
-    whole.seconds *= gms_flow_root_share(tally, tail.function);
+    whole.cost *= gms_flow_root_share(tally, tail.function);
     offer(search, longer, whole);
     for (guint32 i = 0; i < count; i++)
         GMS_FOR_ARCS_TO (arc, tally, members[i])
             offer(search, longer,
                   (Tail){tally->profile->arcs[arc].caller, arc, index, FALSE,
-                         tail.seconds * gms_flow_share(tally, arc)});
+                         tail.cost * gms_flow_share(tally, arc)});
 
     for (guint i = 1; i < longer->len; i++) {
         GmsHeapItem other = g_array_index(longer, GmsHeapItem, i);
@@ -106,7 +106,7 @@ static GmsPath *spell_out(const Search *search, const Tail *tail)
 {
     const GmsTally *tally = search->tally;
     g_autoptr(GArray) functions = g_array_new(FALSE, FALSE, sizeof(guint32));
-    double seconds = tail->seconds;
+    double cost = tail->cost;
 
     append_way(functions, tally, gms_flow_entry(tally, tail->function), tail->function);
     while (tail->arc != GMS_NONE) {
@@ -116,7 +116,7 @@ static GmsPath *spell_out(const Search *search, const Tail *tail)
     }
 
     GmsPath *path = g_malloc(sizeof *path + functions->len * sizeof(guint32));
-    path->seconds = seconds;
+    path->cost = cost;
     path->length = functions->len;
     memcpy(path->functions, functions->data, functions->len * sizeof(guint32));
     return path;
@@ -133,10 +133,10 @@ GPtrArray *gms_paths_find(const GmsTally *tally, guint count)
     find_best_shares(&search);
     for (guint32 i = 0; i < tally->n_active; i++) {
         guint32 function = tally->active[i];
-        if (tally->functions[function].self_seconds == 0)
+        if (tally->functions[function].self_cost == 0)
             break;
         offer(&search, heap,
-              (Tail){function, GMS_NONE, GMS_NONE, FALSE, tally->functions[function].self_seconds});
+              (Tail){function, GMS_NONE, GMS_NONE, FALSE, tally->functions[function].self_cost});
     }
     while (paths->len < count && heap->len > 0) {
         guint32 index = gms_heap_pop(heap).id;

@@ -5,7 +5,7 @@
 /* A chain of calls down to a function with self time. gmon files hold no stacks, so its time is an
  * estimate: the last function's self time, shared among the ways to it by call count. */
 typedef struct {
-    double seconds;
+    double cost;
     guint32 length;
     guint32 functions[]; /* outermost first; each calls the next */
 } GmsPath;

@@ -47,10 +47,10 @@ static void add_to_split(Split *split, const GmsInput *input)
     }
 }
 
-static gboolean has_pause(const Split *split, gint64 seconds)
+static gboolean has_pause(const Split *split, gint64 cost)
 {
     return split->last_older && split->first_newer &&
-           split->first_newer->modified.tv_sec - split->last_older->modified.tv_sec >= seconds;
+           split->first_newer->modified.tv_sec - split->last_older->modified.tv_sec >= cost;
 }
 
 /* Whether several ranks wrote since the build, and each of them had written before it too. */

@@ -2,13 +2,13 @@
 #include <glib/gi18n.h>
 
 #include "base/error.h"
-#include "model/job/job.h"
-#include "load/gmon/attribute.h"
 #include "load/earlier-build.h"
+#include "load/gmon/attribute.h"
 #include "load/gmon/modules.h"
-#include "load/numbering.h"
 #include "load/gmon/remarks.h"
 #include "load/gmon/repeats.h"
+#include "load/numbering.h"
+#include "model/job/job.h"
 #include "model/notice.h"
 
 static GArray *list_readings(GmsProfile *profile)

@@ -47,7 +47,7 @@ static void add_call(GmsCalls *calls, const GmsTally *tally, const GmsCallSite *
     }
     last->calls += count;
     if (site->kind == GMS_CALL_ARC)
-        last->seconds += tally->arcs[site->arc].seconds * count / tally->arcs[site->arc].calls;
+        last->cost += tally->arcs[site->arc].cost * count / tally->arcs[site->arc].calls;
 }
 
 /* A line with several blocks ran as often as the busiest of them. */

@@ -8,7 +8,7 @@ typedef struct {
     GmsPlace place;
     guint32 caller, callee; /* the same for self-recursion */
     double calls;
-    double seconds; /* this line's share of the arc's estimated time */
+    double cost; /* this line's share of the arc's estimated time */
 } GmsCall;
 
 /* How often a line ran, from the basic-block counts that a few gmon files have. */

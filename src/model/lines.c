@@ -38,7 +38,7 @@ static GmsLine *part_at(Builder *builder, GmsPlace place, guint32 function)
 }
 
 static void add_inlined(Builder *builder, const GmsFrame *frame, guint32 function,
-                        gboolean innermost, double samples, double seconds)
+                        gboolean innermost, double samples, double cost)
 {
     guint32 id = gms_key_table_add(&builder->inlined_keys, (guintptr)frame->inlined, function, 0);
     GmsInlined *inlined = element(builder->inlined, id);
@@ -49,10 +49,10 @@ static void add_inlined(Builder *builder, const GmsFrame *frame, guint32 functio
 
     inlined->function = function;
     inlined->name = frame->inlined;
-    inlined->total_seconds += seconds;
+    inlined->total_cost += cost;
     inlined->self_samples += innermost ? samples : 0;
-    inlined->self_seconds += innermost ? seconds : 0;
-    *on_line += seconds;
+    inlined->self_cost += innermost ? cost : 0;
+    *on_line += cost;
     if (*on_line > *hottest) {
         *hottest = *on_line;
         inlined->place = frame->place;
@@ -62,7 +62,7 @@ static void add_inlined(Builder *builder, const GmsFrame *frame, guint32 functio
 /* Nested templates pass through one line or function again and again; a sample counts there once.
  */
 static void add_spot(Builder *builder, const GmsFrame *frames, guint32 count, guint32 function,
-                     double samples, double seconds)
+                     double samples, double cost)
 {
     for (guint32 i = 0; i < count; i++) {
         gboolean new_place = TRUE, new_name = frames[i].inlined != NULL;
@@ -72,13 +72,13 @@ static void add_spot(Builder *builder, const GmsFrame *frames, guint32 count, gu
             new_name &= frames[k].inlined != frames[i].inlined;
         }
         if (new_name)
-            add_inlined(builder, &frames[i], function, i == 0, samples, seconds);
+            add_inlined(builder, &frames[i], function, i == 0, samples, cost);
         if (!new_place || (i > 0 && !frames[i].place.file))
             continue;
 
         GmsLine *part = part_at(builder, frames[i].place, function);
         *(i == 0 ? &part->self_samples : &part->inlined_samples) += samples;
-        *(i == 0 ? &part->self_seconds : &part->inlined_seconds) += seconds;
+        *(i == 0 ? &part->self_cost : &part->inlined_cost) += cost;
     }
 }
 
@@ -121,11 +121,11 @@ static void merge_parts(GmsLines *lines, GArray *parts, GmsPlaceOrder *place_ord
         part->row = lines->n_lines - 1;
         GmsLine *line = &lines->lines[part->row];
         line->self_samples += part->line.self_samples;
-        line->self_seconds += part->line.self_seconds;
+        line->self_cost += part->line.self_cost;
         line->inlined_samples += part->line.inlined_samples;
-        line->inlined_seconds += part->line.inlined_seconds;
-        if (part->line.self_seconds + part->line.inlined_seconds > most) {
-            most = part->line.self_seconds + part->line.inlined_seconds;
+        line->inlined_cost += part->line.inlined_cost;
+        if (part->line.self_cost + part->line.inlined_cost > most) {
+            most = part->line.self_cost + part->line.inlined_cost;
             line->function = part->line.function;
         }
     }
@@ -141,8 +141,7 @@ static void find_best_lines(GmsLines *lines, GArray *parts)
         gpointer function = GUINT_TO_POINTER(part->line.function);
         const Part *best = g_hash_table_lookup(best_parts, function);
 
-        if (part->line.place.file &&
-            part->line.self_seconds > (best ? best->line.self_seconds : 0)) {
+        if (part->line.place.file && part->line.self_cost > (best ? best->line.self_cost : 0)) {
             g_hash_table_insert(best_parts, function, part);
             g_hash_table_insert(lines->function_best, function, &lines->lines[part->row]);
         }
@@ -154,12 +153,12 @@ static void list_hot(GmsLines *lines)
     g_autofree GmsKeyed *order = g_new(GmsKeyed, lines->n_lines + 1);
 
     for (guint32 i = 0; i < lines->n_lines; i++) {
-        double seconds = lines->lines[i].self_seconds;
+        double cost = lines->lines[i].self_cost;
 
         /* In single precision, so that equal counts tie whatever order they were added in. */
-        if (seconds > 0)
-            order[lines->n_hot++] = (GmsKeyed){~gms_sort_key_of_double((float)seconds), i};
-        lines->hottest_seconds = MAX(lines->hottest_seconds, seconds);
+        if (cost > 0)
+            order[lines->n_hot++] = (GmsKeyed){~gms_sort_key_of_double((float)cost), i};
+        lines->hottest_cost = MAX(lines->hottest_cost, cost);
     }
     gms_sort_keyed(order, lines->n_hot);
     lines->hot = g_new(guint32, lines->n_hot + 1);
@@ -171,8 +170,8 @@ static int compare_files(const void *first, const void *second)
 {
     const GmsFileLines *a = first, *b = second;
 
-    return a->self_seconds != b->self_seconds ? GMS_COMPARE(b->self_seconds, a->self_seconds)
-                                              : GMS_COMPARE(a->lines, b->lines);
+    return a->self_cost != b->self_cost ? GMS_COMPARE(b->self_cost, a->self_cost)
+                                        : GMS_COMPARE(a->lines, b->lines);
 }
 
 static void list_files(GmsLines *lines, const GmsProfile *profile)
@@ -189,7 +188,7 @@ static void list_files(GmsLines *lines, const GmsProfile *profile)
         GmsFileLines *file = &lines->files[lines->n_files - 1];
         file->n_lines++;
         file->self_samples += line->self_samples;
-        file->self_seconds += line->self_seconds;
+        file->self_cost += line->self_cost;
     }
     lines->files = g_renew(GmsFileLines, lines->files, lines->n_files + 1);
     qsort(lines->files, lines->n_files, sizeof *lines->files, compare_files);
@@ -205,10 +204,10 @@ static int compare_inlined(const void *first, const void *second)
 
     if (a->function != b->function)
         return GMS_COMPARE(a->function, b->function);
-    if (a->self_seconds != b->self_seconds)
-        return GMS_COMPARE(b->self_seconds, a->self_seconds);
-    return a->total_seconds != b->total_seconds ? GMS_COMPARE(b->total_seconds, a->total_seconds)
-                                                : strcmp(a->name, b->name);
+    if (a->self_cost != b->self_cost)
+        return GMS_COMPARE(b->self_cost, a->self_cost);
+    return a->total_cost != b->total_cost ? GMS_COMPARE(b->total_cost, a->total_cost)
+                                          : strcmp(a->name, b->name);
 }
 
 GmsLines *gms_lines_new(const GmsTally *tally, const GmsProgress *progress)

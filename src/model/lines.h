@@ -7,14 +7,14 @@
 typedef struct {
     GmsPlace place;   /* one row has no file: it holds the samples that have no line */
     guint32 function; /* the one with most of this line's time */
-    double self_samples, self_seconds;
-    double inlined_samples, inlined_seconds; /* in code that was inlined at this line */
+    double self_samples, self_cost;
+    double inlined_samples, inlined_cost; /* in code that was inlined at this line */
 } GmsLine;
 
 typedef struct {
     const char *file; /* interned; NULL for the samples that have no line */
     guint32 module;
-    double self_samples, self_seconds;
+    double self_samples, self_cost;
     guint32 n_lines;
     const GmsLine *lines; /* by line number */
 } GmsFileLines;
@@ -24,8 +24,8 @@ typedef struct {
     guint32 function;
     const char *name; /* interned */
     GmsPlace place;   /* its hottest line */
-    double self_samples, self_seconds;
-    double total_seconds; /* with what was inlined into it; measured, not estimated */
+    double self_samples, self_cost;
+    double total_cost; /* with what was inlined into it; measured, not estimated */
 } GmsInlined;
 
 typedef struct {
@@ -33,7 +33,7 @@ typedef struct {
     GmsLine *lines; /* by file, then line number */
     guint32 n_hot;
     guint32 *hot; /* the lines with self time, hottest first; they add up to the tally */
-    double hottest_seconds;
+    double hottest_cost;
     guint32 n_files;
     GmsFileLines *files; /* hottest first */
     guint32 n_inlined;

@@ -19,7 +19,7 @@ static guint32 row_from(const GArray *rows, guint64 address)
 
 /* A sample is the address of an instruction, so it is one of those that start in the bin. */
 static void add_bin(GArray *rows, gboolean disassembled, const GmsBin *bin, guint64 address,
-                    double samples, double seconds)
+                    double samples, double cost)
 {
     guint32 first = row_from(rows, bin->start), end = row_from(rows, bin->end);
 
@@ -34,7 +34,7 @@ static void add_bin(GArray *rows, gboolean disassembled, const GmsBin *bin, guin
     }
     for (guint32 i = first; i < end; i++) {
         g_array_index(rows, GmsListingRow, i).samples += samples / (end - first);
-        g_array_index(rows, GmsListingRow, i).seconds += seconds / (end - first);
+        g_array_index(rows, GmsListingRow, i).cost += cost / (end - first);
     }
 }
 
@@ -68,7 +68,7 @@ static void add_places(GmsListing *listing, GmsProgram *program)
     g_autoptr(GmsFrames) frames = gms_program_locate(program, addresses, listing->n_rows, NULL);
     for (guint32 i = 0; i < listing->n_rows; i++) {
         listing->rows[i].place = frames->frames[frames->first[i]].place;
-        listing->hottest_seconds = MAX(listing->hottest_seconds, listing->rows[i].seconds);
+        listing->hottest_cost = MAX(listing->hottest_cost, listing->rows[i].cost);
     }
 }
 

@@ -9,14 +9,14 @@ typedef struct {
     const char *mnemonic, *operands; /* both empty when it is not disassembled */
     guint32 callee;                  /* or GMS_NONE */
     GmsPlace place;
-    double samples, seconds;
+    double samples, cost;
 } GmsListingRow;
 
 typedef struct {
     gboolean disassembled; /* if not, the rows are only the sampled addresses */
     guint32 n_rows;
     GmsListingRow *rows; /* by address */
-    double hottest_seconds;
+    double hottest_cost;
     GArray *instructions; /* owns the strings */
 } GmsListing;
 

@@ -70,7 +70,7 @@ typedef struct {
     guint32 module;
     double rate; /* of its first histogram, or 0 without one */
     guint64 samples;
-    double seconds;
+    double cost;
     GmsHit fullest; /* the 16-bit counter that came closest to wrapping */
     guint32 n_hits;
     GmsHit *hits;         /* by bin; a bin may repeat */

@@ -15,9 +15,9 @@ static double seconds_per_call(const Search *search, guint32 function)
     const GmsFunctionTally *callee = &search->tally->functions[function];
 
     if (callee->cycle == GMS_NONE)
-        return callee->total_seconds / callee->calls;
+        return callee->total_cost / callee->calls;
     const GmsCycle *cycle = &g_array_index(search->cycles, GmsCycle, callee->cycle);
-    return cycle->calls > 0 ? cycle->total_seconds / cycle->calls : 0;
+    return cycle->calls > 0 ? cycle->total_cost / cycle->calls : 0;
 }
 
 /* Callees are finished before their callers, which is the way that time flows. */
@@ -35,7 +35,7 @@ static void finish_component(const guint32 *members, guint32 count, gpointer dat
         GmsFunctionTally *member = &tally->functions[members[i]];
         const guint32 *first = &profile->first_arc_from[members[i]];
 
-        member->total_seconds = member->self_seconds;
+        member->total_cost = member->self_cost;
         for (guint32 a = first[0]; a < first[1]; a++) {
             GmsArcTally *arc = &tally->arcs[a];
             guint32 callee = profile->arcs[a].callee;
@@ -43,19 +43,19 @@ static void finish_component(const guint32 *members, guint32 count, gpointer dat
             if (id != GMS_NONE && tally->functions[callee].cycle == id)
                 cycle.inner_calls += arc->calls;
             else if (arc->calls > 0)
-                arc->seconds = arc->calls * seconds_per_call(search, callee);
-            member->total_seconds += arc->seconds;
+                arc->cost = arc->calls * seconds_per_call(search, callee);
+            member->total_cost += arc->cost;
         }
         /* Rounding must not take a part past the whole. */
-        member->total_seconds = MIN(member->total_seconds, tally->seconds);
-        cycle.self_seconds += member->self_seconds;
-        cycle.total_seconds += member->total_seconds;
+        member->total_cost = MIN(member->total_cost, tally->cost);
+        cycle.self_cost += member->self_cost;
+        cycle.total_cost += member->total_cost;
         cycle.calls += member->calls;
     }
     if (id != GMS_NONE) {
         /* Calls are whole numbers times the scale; anything less is rounding. */
         cycle.calls = round((cycle.calls - cycle.inner_calls) / tally->scale) * tally->scale;
-        cycle.total_seconds = MIN(cycle.total_seconds, tally->seconds);
+        cycle.total_cost = MIN(cycle.total_cost, tally->cost);
         g_array_append_val(search->cycles, cycle);
     }
 }
@@ -89,7 +89,7 @@ void gms_order_cycles(GmsTally *tally)
     g_autofree guint32 *next_member = g_new(guint32, count + 1);
 
     for (guint32 c = 0; c < count; c++)
-        order[c] = (GmsKeyed){~gms_sort_key_of_double(found[c].total_seconds), c};
+        order[c] = (GmsKeyed){~gms_sort_key_of_double(found[c].total_cost), c};
     gms_sort_keyed(order, count);
 
     tally->cycles = g_new(GmsCycle, count + 1);

@@ -41,13 +41,13 @@ static void tally_samples(GmsTally *tally)
         double samples = tally->bin_samples[b];
 
         tally->samples += tally->bin_samples[b];
-        tally->seconds += samples / bin->rate * tally->scale;
+        tally->cost += samples / bin->rate * tally->scale;
         for (guint32 s = bin->first_spot; s < bin->first_spot + bin->n_spots && samples > 0; s++) {
             GmsFunctionTally *function = &tally->functions[profile->spots[s].function];
             function->self_samples += samples * profile->spots[s].weight;
-            function->self_seconds += samples * profile->spots[s].weight / bin->rate * tally->scale;
+            function->self_cost += samples * profile->spots[s].weight / bin->rate * tally->scale;
             function->active = TRUE;
-            tally->hottest_seconds = MAX(tally->hottest_seconds, function->self_seconds);
+            tally->hottest_cost = MAX(tally->hottest_cost, function->self_cost);
         }
     }
 }
@@ -88,7 +88,7 @@ static void list_active(GmsTally *tally)
     for (guint32 f = 0; f < tally->profile->n_functions; f++) {
         const GmsFunctionTally *function = &tally->functions[f];
         if (function->active)
-            order[count++] = (GmsKeyed){key_of_pair(function->total_seconds, function->calls), f};
+            order[count++] = (GmsKeyed){key_of_pair(function->total_cost, function->calls), f};
     }
     gms_sort_keyed(order, count);
 
@@ -96,12 +96,12 @@ static void list_active(GmsTally *tally)
     tally->n_active = count;
     tally->active = g_new(guint32, count + 1);
     for (guint32 i = count, rest = count; i-- > 0;)
-        if (tally->functions[order[i].id].self_seconds == 0)
+        if (tally->functions[order[i].id].self_cost == 0)
             tally->active[--rest] = order[i].id;
     for (guint32 i = 0; i < count; i++) {
-        double seconds = tally->functions[order[i].id].self_seconds;
-        if (seconds > 0)
-            order[sampled++] = (GmsKeyed){key_of_pair(seconds, 0), order[i].id};
+        double cost = tally->functions[order[i].id].self_cost;
+        if (cost > 0)
+            order[sampled++] = (GmsKeyed){key_of_pair(cost, 0), order[i].id};
     }
     gms_sort_keyed(order, sampled);
     for (guint32 i = 0; i < sampled; i++)
@@ -155,9 +155,9 @@ void gms_tally_unref(GmsTally *tally)
     g_atomic_rc_box_release_full(tally, clear_tally);
 }
 
-double gms_tally_share(const GmsTally *tally, double seconds)
+double gms_tally_share(const GmsTally *tally, double cost)
 {
-    return tally->seconds > 0 ? seconds / tally->seconds : 0;
+    return tally->cost > 0 ? cost / tally->cost : 0;
 }
 
 /* ids may be NULL for the arcs from first up to end themselves. */
@@ -170,7 +170,7 @@ static GArray *list_arcs(const GmsTally *tally, const guint32 *ids, guint32 firs
         guint32 id = ids ? ids[i] : i;
         if (tally->arcs[id].calls > 0)
             order[count++] =
-                (GmsKeyed){key_of_pair(tally->arcs[id].seconds, tally->arcs[id].calls), id};
+                (GmsKeyed){key_of_pair(tally->arcs[id].cost, tally->arcs[id].calls), id};
     }
     gms_sort_keyed(order, count);
 

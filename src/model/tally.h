@@ -9,22 +9,22 @@ typedef enum { GMS_COMBINE_SUM, GMS_COMBINE_MEAN } GmsCombine;
 
 typedef struct {
     double self_samples; /* fractional where a bin straddles functions */
-    double self_seconds;
-    double total_seconds; /* estimated; in a cycle, with its callees outside the cycle only */
-    double calls;         /* by other functions; 0 means unknown */
+    double self_cost;
+    double total_cost; /* estimated; in a cycle, with its callees outside the cycle only */
+    double calls;      /* by other functions; 0 means unknown */
     double recursive_calls;
     guint32 cycle;   /* or GMS_NONE */
     gboolean active; /* has samples, or calls, or is called */
 } GmsFunctionTally;
 
 typedef struct {
-    double calls;   /* 0 if these ranks never took the arc */
-    double seconds; /* the callee's total time that is charged to the caller; 0 inside a cycle */
+    double calls; /* 0 if these ranks never took the arc */
+    double cost;  /* the callee's total time that is charged to the caller; 0 inside a cycle */
 } GmsArcTally;
 
 /* Functions that call each other in a ring. People count cycles from 1, the hottest. */
 typedef struct {
-    double self_seconds, total_seconds;
+    double self_cost, total_cost;
     double calls;       /* from outside it */
     double inner_calls; /* between its members */
     guint32 n_members;
@@ -38,8 +38,8 @@ typedef struct {
     double scale; /* what seconds and calls were multiplied by */
 
     guint64 samples;
-    double seconds;
-    double hottest_seconds; /* the largest self time */
+    double cost;
+    double hottest_cost; /* the largest self time */
 
     GmsFunctionTally *functions; /* by function id */
     GmsArcTally *arcs;           /* by arc id */
@@ -59,7 +59,7 @@ GmsTally *gms_tally_ref(GmsTally *tally);
 void gms_tally_unref(GmsTally *tally);
 
 /* seconds as a fraction of all that was sampled; 0 if nothing was. */
-double gms_tally_share(const GmsTally *tally, double seconds);
+double gms_tally_share(const GmsTally *tally, double cost);
 /* The arcs into or out of function that were taken, as guint32 ids, by time and then by calls. */
 GArray *gms_tally_list_callers(const GmsTally *tally, guint32 function);
 GArray *gms_tally_list_callees(const GmsTally *tally, guint32 function);

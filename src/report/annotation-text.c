@@ -7,25 +7,25 @@
 
 #define GAP_MARK "⋮"
 
-static void add_seconds_if_any(GmsTextTable *table, double seconds)
+static void add_seconds_if_any(GmsTextTable *table, double cost)
 {
-    gms_text_table_add(table, GMS_STYLE_PLAIN, seconds > 0 ? gms_format_seconds(seconds).text : NULL);
+    gms_text_table_add(table, GMS_STYLE_PLAIN, cost > 0 ? gms_format_seconds(cost).text : NULL);
 }
 
 /* Two cells: share and bar. */
-static void add_heat(GmsTextTable *table, const GmsTally *tally, double seconds, double hottest)
+static void add_heat(GmsTextTable *table, const GmsTally *tally, double cost, double hottest)
 {
     gms_text_table_add(table, GMS_STYLE_PLAIN,
-                  seconds > 0 ? gms_format_percent(gms_tally_share(tally, seconds)).text : NULL);
-    gms_text_table_add_bar(table, seconds, hottest);
+                       cost > 0 ? gms_format_percent(gms_tally_share(tally, cost)).text : NULL);
+    gms_text_table_add_bar(table, cost, hottest);
 }
 
 /* Two cells: how often the line ran, and the time of each execution. */
 static void add_executions(GmsTextTable *table, const GmsAnnotation *annotation, GmsPlace place,
-                           double seconds)
+                           double cost)
 {
     GmsExecutions executions =
-        gms_executions_of_line(annotation->tally, annotation->blocks, place, seconds);
+        gms_executions_of_line(annotation->tally, annotation->blocks, place, cost);
 
     if (isnan(executions.count))
         gms_text_table_skip(table, 1);
@@ -34,9 +34,9 @@ static void add_executions(GmsTextTable *table, const GmsAnnotation *annotation,
         gms_text_table_add(table, GMS_STYLE_WARNING, _("never"));
     else
         gms_text_table_add_count(table, executions.count);
-    gms_text_table_add(table, GMS_STYLE_PLAIN,
-                  executions.seconds_each > 0 ? gms_format_duration(executions.seconds_each).text
-                                              : NULL);
+    gms_text_table_add(
+        table, GMS_STYLE_PLAIN,
+        executions.seconds_each > 0 ? gms_format_duration(executions.seconds_each).text : NULL);
 }
 
 static void print_source(const GmsAnnotation *annotation, const GArray *chosen, double hottest,
@@ -56,11 +56,12 @@ static void print_source(const GmsAnnotation *annotation, const GArray *chosen, 
     };
     const guint before_line = G_N_ELEMENTS(columns) - 2;
     const GmsAnnotatedLine *lines = (const GmsAnnotatedLine *)chosen->data;
-    g_autoptr(GmsTextTable) table = gms_text_table_new(&document->terminal, columns, G_N_ELEMENTS(columns));
+    g_autoptr(GmsTextTable) table =
+        gms_text_table_new(&document->terminal, columns, G_N_ELEMENTS(columns));
 
     for (guint i = 0; i < chosen->len; i++) {
         GmsPlace place = lines[i].place;
-        double seconds = lines[i].self_seconds + lines[i].inlined_seconds;
+        double cost = lines[i].self_cost + lines[i].inlined_cost;
         g_autofree char *text = gms_source_cache_get(annotation->sources, place);
         gboolean new_file = i == 0 || place.file != lines[i - 1].place.file;
 
@@ -73,14 +74,14 @@ static void print_source(const GmsAnnotation *annotation, const GArray *chosen, 
             gms_text_table_add(table, GMS_STYLE_DIM, GAP_MARK);
             gms_text_table_skip(table, 1);
         }
-        add_heat(table, annotation->tally, seconds, hottest);
-        add_seconds_if_any(table, lines[i].self_seconds);
-        add_seconds_if_any(table, lines[i].inlined_seconds);
-        add_executions(table, annotation, place, seconds);
+        add_heat(table, annotation->tally, cost, hottest);
+        add_seconds_if_any(table, lines[i].self_cost);
+        add_seconds_if_any(table, lines[i].inlined_cost);
+        add_executions(table, annotation, place, cost);
         gms_text_table_add(table, GMS_STYLE_DIM,
-                      place.file ? gms_format_plain(place.line, 0).text : NULL);
-        gms_text_table_add(table, seconds > 0 && place.file ? GMS_STYLE_PLAIN : GMS_STYLE_DIM,
-                      place.file ? text : _("no line"));
+                           place.file ? gms_format_plain(place.line, 0).text : NULL);
+        gms_text_table_add(table, cost > 0 && place.file ? GMS_STYLE_PLAIN : GMS_STYLE_DIM,
+                           place.file ? text : _("no line"));
     }
     gms_text_table_print(table);
 }
@@ -95,21 +96,23 @@ static void add_place_row(GmsTextTable *table, GmsSourceCache *sources, GmsPlace
     gms_text_table_add(table, GMS_STYLE_DIM, g_strchomp(both));
 }
 
-static void add_instruction_row(GmsTextTable *table, const GmsTally *tally, const GmsListing *listing,
-                                const GmsListingRow *row, const GmsDocument *document)
+static void add_instruction_row(GmsTextTable *table, const GmsTally *tally,
+                                const GmsListing *listing, const GmsListingRow *row,
+                                const GmsDocument *document)
 {
     g_autofree char *text = g_strdup_printf(
         "  %-8s %s%s%s", row->mnemonic, row->operands, row->callee == GMS_NONE ? "" : "  → ",
         row->callee == GMS_NONE ? "" : gms_document_name(document, tally->profile, row->callee));
 
-    add_heat(table, tally, row->seconds, listing->hottest_seconds);
+    add_heat(table, tally, row->cost, listing->hottest_cost);
     gms_text_table_add(table, GMS_STYLE_PLAIN,
-                  row->samples > 0 ? gms_format_count(row->samples).text : NULL);
+                       row->samples > 0 ? gms_format_count(row->samples).text : NULL);
     gms_text_table_add_printf(table, GMS_STYLE_DIM, "%" G_GINT64_MODIFIER "x", row->address);
     gms_text_table_add(table, GMS_STYLE_PLAIN, g_strchomp(text));
 }
 
-static void print_assembly(const GmsAnnotation *annotation, guint32 function, const GmsDocument *document)
+static void print_assembly(const GmsAnnotation *annotation, guint32 function,
+                           const GmsDocument *document)
 {
     static const GmsTextColumn columns[] = {
         {N_("Share"), GMS_TEXT_COLUMN_NUMBER, 0},     {NULL, GMS_TEXT_COLUMN_WORD, 2},
@@ -117,7 +120,8 @@ static void print_assembly(const GmsAnnotation *annotation, guint32 function, co
         {N_("Instruction"), GMS_TEXT_COLUMN_CODE, 0},
     };
     const GmsTally *tally = annotation->tally;
-    g_autoptr(GmsTextTable) table = gms_text_table_new(&document->terminal, columns, G_N_ELEMENTS(columns));
+    g_autoptr(GmsTextTable) table =
+        gms_text_table_new(&document->terminal, columns, G_N_ELEMENTS(columns));
     g_autoptr(GmsListing) listing = gms_listing_new(tally, function);
     g_autofree gboolean *shown = gms_annotation_choose_instructions(annotation, listing);
     const GmsListingRow *last = NULL;
@@ -153,13 +157,14 @@ static double find_hottest(const GPtrArray *of_functions)
         const GArray *lines = of_functions->pdata[f];
         for (guint i = 0; i < lines->len; i++) {
             const GmsAnnotatedLine *line = &g_array_index(lines, GmsAnnotatedLine, i);
-            hottest = MAX(hottest, line->self_seconds + line->inlined_seconds);
+            hottest = MAX(hottest, line->self_cost + line->inlined_cost);
         }
     }
     return hottest;
 }
 
-void gms_annotation_print(const GmsAnnotation *annotation, GPtrArray *notices, const GmsDocument *document)
+void gms_annotation_print(const GmsAnnotation *annotation, GPtrArray *notices,
+                          const GmsDocument *document)
 {
     const GmsTally *tally = annotation->tally;
     g_autoptr(GPtrArray) lines = gms_annotation_choose_lines(annotation);
@@ -168,14 +173,14 @@ void gms_annotation_print(const GmsAnnotation *annotation, GPtrArray *notices, c
     gms_document_print_title(document, tally);
     for (guint i = 0; i < lines->len; i++) {
         guint32 function = g_array_index(annotation->functions, guint32, i);
-        double seconds = tally->functions[function].self_seconds;
+        double cost = tally->functions[function].self_cost;
         g_autofree char *remark =
             /* Translators: a function's time and its share, as in "0.84 s" and "80.8%". */
-            g_strdup_printf(_("%s self time, %s of all"), gms_format_seconds(seconds).text,
-                            gms_format_percent(gms_tally_share(tally, seconds)).text);
+            g_strdup_printf(_("%s self time, %s of all"), gms_format_seconds(cost).text,
+                            gms_format_percent(gms_tally_share(tally, cost)).text);
 
-        gms_terminal_heading(&document->terminal, gms_document_name(document, tally->profile, function),
-                             remark);
+        gms_terminal_heading(&document->terminal,
+                             gms_document_name(document, tally->profile, function), remark);
         print_source(annotation, lines->pdata[i], hottest, document);
         if (annotation->assembly)
             print_assembly(annotation, function, document);

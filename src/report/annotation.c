@@ -6,15 +6,15 @@
 #include "model/executions.h"
 
 static void add_spot(GArray *times, const GmsFrames *frames, guint32 spot, double samples,
-                     double seconds)
+                     double cost)
 {
     const GmsFrame *first = &frames->frames[frames->first[spot]];
     const GmsFrame *end = &frames->frames[frames->first[spot + 1]];
-    GmsAnnotatedLine own = {first->place, samples, seconds, 0};
+    GmsAnnotatedLine own = {first->place, samples, cost, 0};
 
     g_array_append_val(times, own);
     for (const GmsFrame *frame = first + 1; frame < end; frame++) {
-        GmsAnnotatedLine outer = {frame->place, 0, 0, seconds};
+        GmsAnnotatedLine outer = {frame->place, 0, 0, cost};
         const GmsFrame *inner = first;
 
         /* A line that is inlined into itself has the time only once. */
@@ -76,8 +76,8 @@ static void merge_equal_lines(GArray *times)
             continue;
         }
         lines[kept - 1].self_samples += lines[i].self_samples;
-        lines[kept - 1].self_seconds += lines[i].self_seconds;
-        lines[kept - 1].inlined_seconds += lines[i].inlined_seconds;
+        lines[kept - 1].self_cost += lines[i].self_cost;
+        lines[kept - 1].inlined_cost += lines[i].inlined_cost;
     }
     g_array_set_size(times, kept);
 }
@@ -132,7 +132,7 @@ gboolean *gms_annotation_choose_instructions(const GmsAnnotation *annotation,
     guint32 next = 0;
 
     for (guint32 i = 0; i < listing->n_rows; i++) {
-        if (listing->rows[i].samples == 0 && (i > 0 || listing->hottest_seconds > 0))
+        if (listing->rows[i].samples == 0 && (i > 0 || listing->hottest_cost > 0))
             continue;
         for (next = MAX(next, i - MIN(i, context)); next <= i + context && next < listing->n_rows;)
             shown[next++] = TRUE;
@@ -158,8 +158,8 @@ static void write_lines(const GmsAnnotation *annotation, const GArray *lines, Gm
 
         gms_records_place(records, line->place);
         gms_records_number(records, line->self_samples);
-        gms_records_number(records, line->self_seconds);
-        gms_records_number(records, line->inlined_seconds);
+        gms_records_number(records, line->self_cost);
+        gms_records_number(records, line->inlined_cost);
         gms_records_number(
             records,
             gms_executions_of_line(annotation->tally, annotation->blocks, line->place, 0).count);
@@ -185,13 +185,14 @@ static void write_instructions(const GmsAnnotation *annotation, guint32 function
         gms_records_text(records, listing->disassembled ? row->mnemonic : NULL);
         gms_records_text(records, listing->disassembled ? row->operands : NULL);
         gms_records_number(records, row->samples);
-        gms_records_number(records, row->seconds);
+        gms_records_number(records, row->cost);
         gms_records_place(records, row->place);
     }
     gms_records_end_list(records);
 }
 
-void gms_annotation_write(const GmsAnnotation *annotation, GPtrArray *notices, const GmsDocument *document)
+void gms_annotation_write(const GmsAnnotation *annotation, GPtrArray *notices,
+                          const GmsDocument *document)
 {
     const GmsTally *tally = annotation->tally;
     g_autoptr(GPtrArray) lines = gms_annotation_choose_lines(annotation);
@@ -206,7 +207,7 @@ void gms_annotation_write(const GmsAnnotation *annotation, GPtrArray *notices, c
         gms_json_begin_object(json, NULL);
         gms_json_text(json, "name", gms_profile_function_name(tally->profile, function));
         gms_json_number(json, "self_samples", tally->functions[function].self_samples);
-        gms_json_number(json, "self_seconds", tally->functions[function].self_seconds);
+        gms_json_number(json, "self_seconds", tally->functions[function].self_cost);
         write_lines(annotation, lines->pdata[i], &records);
         if (annotation->assembly)
             write_instructions(annotation, function, &records);

@@ -18,13 +18,15 @@ typedef struct {
 } GmsAnnotation;
 
 /* Both add the notices about the sources to notices. */
-void gms_annotation_print(const GmsAnnotation *annotation, GPtrArray *notices, const GmsDocument *document);
-void gms_annotation_write(const GmsAnnotation *annotation, GPtrArray *notices, const GmsDocument *document);
+void gms_annotation_print(const GmsAnnotation *annotation, GPtrArray *notices,
+                          const GmsDocument *document);
+void gms_annotation_write(const GmsAnnotation *annotation, GPtrArray *notices,
+                          const GmsDocument *document);
 
 typedef struct {
     GmsPlace place;
-    double self_samples, self_seconds;
-    double inlined_seconds; /* in code that was inlined at this line */
+    double self_samples, self_cost;
+    double inlined_cost; /* in code that was inlined at this line */
 } GmsAnnotatedLine;
 
 /* For each of the functions a GArray of GmsAnnotatedLine: the lines with time and those around

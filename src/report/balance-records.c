@@ -20,7 +20,7 @@ static void write_ranks(GmsRecords *records, const GmsProfile *profile, const GP
 
         gms_records_number(records, run->rank);
         gms_records_text(records, run->file);
-        gms_records_number(records, rank->seconds);
+        gms_records_number(records, rank->cost);
         gms_records_boolean(records, rank->outlier);
         gms_records_number(records, run->samples);
         gms_records_number(records, run->pid < 0 ? NAN : (double)run->pid);
@@ -41,7 +41,7 @@ static void write_groups(GmsRecords *records, const GmsSpread *spread)
         gms_records_number(records, i + 1);
         gms_records_text(records, ranks);
         gms_records_number(records, group->ranks->count);
-        gms_records_number(records, group->mean_seconds);
+        gms_records_number(records, group->mean_cost);
         gms_records_function(records, spread->profile, group->function);
     }
     gms_records_end_list(records);
@@ -73,7 +73,8 @@ static void write_functions(GmsRecords *records, const GmsBalance *balance, GmsC
     gms_records_end_list(records);
 }
 
-static void write_routines(GmsRecords *records, const GmsSpread *spread, const GmsDocument *document)
+static void write_routines(GmsRecords *records, const GmsSpread *spread,
+                           const GmsDocument *document)
 {
     g_autoptr(GArray) routines = gms_job_sum_routines(spread->profile->job, spread->set, NULL);
     guint shown = gms_document_count_rows(document, 0, routines->len);
@@ -153,7 +154,7 @@ void gms_balance_write(const GmsBalance *balance, const GmsDocument *document)
 
     if (records.is_json) {
         gms_document_write_title(&records.json, balance->tally);
-        gms_json_number(&records.json, "median_seconds", spread->median_seconds);
+        gms_json_number(&records.json, "median_seconds", spread->median_cost);
         gms_json_number(&records.json, "imbalance_percent", 100 * spread->whole.imbalance);
         gms_json_number(&records.json, "saving_seconds", spread->whole.saving);
         gms_json_boolean(&records.json, "ranks_guessed", spread->profile->ranks_guessed);

@@ -31,17 +31,18 @@ static void add_mpi_times(GmsTextTable *table, const GmsMpiRank *mpi)
 }
 
 static void add_difference(GmsTextTable *table, GmsStyle style, const GmsDocument *document,
-                           const GmsProfile *profile, guint32 function, double seconds)
+                           const GmsProfile *profile, guint32 function, double cost)
 {
     if (function == GMS_NONE)
         gms_text_table_skip(table, 1);
     else
         /* Translators: a difference in time and a function, as in "+2.37 s in react". */
-        gms_text_table_add_printf(table, style, _("%s in %s"), gms_format_seconds_change(seconds).text,
-                             gms_document_name(document, profile, function));
+        gms_text_table_add_printf(table, style, _("%s in %s"), gms_format_seconds_change(cost).text,
+                                  gms_document_name(document, profile, function));
 }
 
-static void print_ranks(const GmsSpread *spread, const GPtrArray *ranks, const GmsDocument *document)
+static void print_ranks(const GmsSpread *spread, const GPtrArray *ranks,
+                        const GmsDocument *document)
 {
     static const GmsTextColumn columns[] = {
         {N_("Rank"), GMS_TEXT_COLUMN_NUMBER, 0},
@@ -57,31 +58,31 @@ static void print_ranks(const GmsSpread *spread, const GPtrArray *ranks, const G
         {N_("Outlier"), GMS_TEXT_COLUMN_NAME, 0},
     };
     const GmsProfile *profile = spread->profile;
-    g_autoptr(GmsTextTable) table = gms_text_table_new(&document->terminal, columns, G_N_ELEMENTS(columns));
+    g_autoptr(GmsTextTable) table =
+        gms_text_table_new(&document->terminal, columns, G_N_ELEMENTS(columns));
     /* Translators: three times of ranks. */
-    g_autofree char *remark = g_strdup_printf(_("Least %s, median %s, most %s."),
-                                              gms_format_seconds(spread->whole.min).text,
-                                              gms_format_seconds(spread->median_seconds).text,
-                                              gms_format_seconds(spread->whole.max).text);
+    g_autofree char *remark = g_strdup_printf(
+        _("Least %s, median %s, most %s."), gms_format_seconds(spread->whole.min).text,
+        gms_format_seconds(spread->median_cost).text, gms_format_seconds(spread->whole.max).text);
 
     for (guint i = 0; i < ranks->len; i++) {
         const GmsSpreadRank *rank = ranks->pdata[i];
         const GmsRun *run = &profile->runs[rank->index];
 
         gms_text_table_add_printf(table, rank->outlier ? GMS_STYLE_WARNING : GMS_STYLE_PLAIN, "%u",
-                             run->rank);
+                                  run->rank);
         gms_text_table_add(table, GMS_STYLE_PLAIN,
-                      run->pid < 0 ? NULL : gms_format_plain(run->pid, 0).text);
-        gms_text_table_add_seconds(table, rank->seconds);
-        gms_text_table_add_bar(table, rank->seconds, spread->whole.max);
+                           run->pid < 0 ? NULL : gms_format_plain(run->pid, 0).text);
+        gms_text_table_add_seconds(table, rank->cost);
+        gms_text_table_add_bar(table, rank->cost, spread->whole.max);
         add_mpi_times(table, gms_job_get_mpi(profile->job, rank->index));
         gms_text_table_add(table, GMS_STYLE_DIM, run->file);
         if (rank->outlier && rank->blame == GMS_NONE)
             gms_text_table_add(table, GMS_STYLE_WARNING,
-                          gms_format_seconds_change(rank->seconds - spread->median_seconds).text);
+                               gms_format_seconds_change(rank->cost - spread->median_cost).text);
         else
             add_difference(table, GMS_STYLE_WARNING, document, profile, rank->blame,
-                           rank->blame_seconds);
+                           rank->blame_cost);
     }
     gms_terminal_heading(&document->terminal, _("Ranks"), remark);
     gms_text_table_print(table);
@@ -96,7 +97,8 @@ static void print_groups(const GmsSpread *spread, const GmsDocument *document)
         {N_("Ranks"), GMS_TEXT_COLUMN_CODE, 0},
         {N_("Against the first group"), GMS_TEXT_COLUMN_NAME, 2},
     };
-    g_autoptr(GmsTextTable) table = gms_text_table_new(&document->terminal, columns, G_N_ELEMENTS(columns));
+    g_autoptr(GmsTextTable) table =
+        gms_text_table_new(&document->terminal, columns, G_N_ELEMENTS(columns));
     guint shown = gms_document_count_rows(document, USUAL_ROWS, spread->n_groups);
 
     for (guint32 i = 0; i < shown; i++) {
@@ -105,10 +107,10 @@ static void print_groups(const GmsSpread *spread, const GmsDocument *document)
             gms_rank_set_to_text(spread->profile, group->ranks, MOST_RANK_ITEMS);
 
         gms_text_table_add_count(table, group->ranks->count);
-        gms_text_table_add_seconds(table, group->mean_seconds);
+        gms_text_table_add_seconds(table, group->mean_cost);
         gms_text_table_add(table, GMS_STYLE_PLAIN, ranks);
         add_difference(table, GMS_STYLE_PLAIN, document, spread->profile, group->function,
-                       group->function_seconds);
+                       group->function_cost);
     }
     gms_terminal_heading(&document->terminal, _("Ranks that behave alike"), NULL);
     gms_text_table_print(table);
@@ -129,7 +131,8 @@ static void print_functions(const GmsSpread *spread, const GmsDocument *document
         {N_("Saving"), GMS_TEXT_COLUMN_NUMBER, 4},
         {N_("Function"), GMS_TEXT_COLUMN_NAME, 0},
     };
-    g_autoptr(GmsTextTable) table = gms_text_table_new(&document->terminal, columns, G_N_ELEMENTS(columns));
+    g_autoptr(GmsTextTable) table =
+        gms_text_table_new(&document->terminal, columns, G_N_ELEMENTS(columns));
     GmsCutter cutter = gms_document_cutter(document, USUAL_ROWS);
 
     for (guint32 i = 0; i < spread->n_functions; i++) {
@@ -143,7 +146,7 @@ static void print_functions(const GmsSpread *spread, const GmsDocument *document
         gms_text_table_add_seconds(table, stats->deviation);
         if (stats->uneven) {
             gms_text_table_add_printf(table, GMS_STYLE_PLAIN, "%u",
-                                 spread->profile->runs[stats->slowest].rank);
+                                      spread->profile->runs[stats->slowest].rank);
             gms_text_table_add_percent(table, stats->imbalance);
             gms_text_table_add_seconds(table, stats->saving);
         } else {
@@ -152,7 +155,7 @@ static void print_functions(const GmsSpread *spread, const GmsDocument *document
             gms_text_table_skip(table, 1);
         }
         gms_text_table_add(table, GMS_STYLE_PLAIN,
-                      gms_document_name(document, spread->profile, spread->functions[i]));
+                           gms_document_name(document, spread->profile, spread->functions[i]));
     }
     gms_terminal_heading(&document->terminal, _("Self time per rank"), NULL);
     gms_text_table_print(table);
@@ -167,7 +170,8 @@ static void print_routines(const GmsSpread *spread, const GmsDocument *document)
         {N_("Calls"), GMS_TEXT_COLUMN_NUMBER, 1}, {N_("Bytes"), GMS_TEXT_COLUMN_NUMBER, 2},
         {N_("Routine"), GMS_TEXT_COLUMN_NAME, 0},
     };
-    g_autoptr(GmsTextTable) table = gms_text_table_new(&document->terminal, columns, G_N_ELEMENTS(columns));
+    g_autoptr(GmsTextTable) table =
+        gms_text_table_new(&document->terminal, columns, G_N_ELEMENTS(columns));
     guint32 listed = 0;
     g_autoptr(GArray) routines = gms_job_sum_routines(spread->profile->job, spread->set, &listed);
     g_autofree char *remark = gms_caption_of_rank_count(listed, GMS_COMBINE_SUM);
@@ -178,7 +182,7 @@ static void print_routines(const GmsSpread *spread, const GmsDocument *document)
 
         gms_text_table_add_seconds(table, routine->seconds);
         gms_text_table_add_bar(table, routine->seconds,
-                          g_array_index(routines, GmsMpiRoutine, 0).seconds);
+                               g_array_index(routines, GmsMpiRoutine, 0).seconds);
         gms_text_table_add_count(table, routine->calls);
         add_size(table, routine->bytes);
         gms_text_table_add(table, GMS_STYLE_PLAIN, routine->name);
@@ -188,10 +192,10 @@ static void print_routines(const GmsSpread *spread, const GmsDocument *document)
     gms_document_print_rest(document, shown, routines->len);
 }
 
-static void add_metrics(GmsTextTable *table, const GmsCounterRegion *region, double seconds,
+static void add_metrics(GmsTextTable *table, const GmsCounterRegion *region, double cost,
                         const double *metrics)
 {
-    gms_text_table_add_seconds(table, seconds);
+    gms_text_table_add_seconds(table, cost);
     for (GmsMetric metric = 0; metric < GMS_N_METRICS; metric++) {
         g_autofree char *text = gms_metric_format(metric, metrics[metric]);
         gms_text_table_add(table, GMS_STYLE_PLAIN, region->has_metric[metric] ? text : NULL);
@@ -202,12 +206,14 @@ static void print_metrics(const GmsProfile *profile, const GmsCounterRegion *reg
                           const GPtrArray *ranks, const GmsDocument *document)
 {
     GmsTextColumn columns[2 + GMS_N_METRICS] = {{N_("Rank"), GMS_TEXT_COLUMN_NUMBER, 0},
-                                            {N_("Time"), GMS_TEXT_COLUMN_NUMBER, 0}};
+                                                {N_("Time"), GMS_TEXT_COLUMN_NUMBER, 0}};
 
     for (GmsMetric metric = 0; metric < GMS_N_METRICS; metric++)
-        columns[2 + metric] = (GmsTextColumn){gms_metric_title(metric), GMS_TEXT_COLUMN_NUMBER, metric};
+        columns[2 + metric] =
+            (GmsTextColumn){gms_metric_title(metric), GMS_TEXT_COLUMN_NUMBER, metric};
 
-    g_autoptr(GmsTextTable) table = gms_text_table_new(&document->terminal, columns, G_N_ELEMENTS(columns));
+    g_autoptr(GmsTextTable) table =
+        gms_text_table_new(&document->terminal, columns, G_N_ELEMENTS(columns));
     for (guint i = 0; i < ranks->len; i++) {
         gsize index = ((const GmsSpreadRank *)ranks->pdata[i])->index;
 
@@ -229,7 +235,8 @@ static void print_counters(const GmsSpread *spread, const GmsCounterRegion *regi
         {N_("Max"), GMS_TEXT_COLUMN_NUMBER, 0},   {NULL, GMS_TEXT_COLUMN_WORD, 0},
         {N_("Counter"), GMS_TEXT_COLUMN_NAME, 0},
     };
-    g_autoptr(GmsTextTable) table = gms_text_table_new(&document->terminal, columns, G_N_ELEMENTS(columns));
+    g_autoptr(GmsTextTable) table =
+        gms_text_table_new(&document->terminal, columns, G_N_ELEMENTS(columns));
 
     for (guint32 counter = 0; counter < region->n_counters; counter++) {
         double least = NAN, most = NAN;

@@ -18,7 +18,7 @@ GPtrArray *gms_balance_choose_ranks(const GmsBalance *balance, const GmsDocument
     guint shown = gms_document_count_rows(document, USUAL_RANKS, spread->n_ranks);
 
     for (guint32 i = 0; i < spread->n_ranks; i++)
-        order[i] = (GmsKeyed){~gms_sort_key_of_double(spread->ranks[i].seconds), i};
+        order[i] = (GmsKeyed){~gms_sort_key_of_double(spread->ranks[i].cost), i};
     gms_sort_keyed(order, spread->n_ranks);
     for (guint32 i = 0; i < spread->n_ranks; i++) {
         GmsSpreadRank *rank = &spread->ranks[order[i].id];

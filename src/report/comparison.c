@@ -17,24 +17,24 @@ static gboolean take_row(GmsCutter *cutter, const GmsDiffRow *row)
 
 static gboolean says_something(const GmsDiffRow *row)
 {
-    return row->self.before_seconds > 0 || row->self.after_seconds > 0 || row->calls_changed ||
+    return row->self.before_cost > 0 || row->self.after_cost > 0 || row->calls_changed ||
            row->state != GMS_DIFF_KEPT;
 }
 
 /* Two cells. */
 static void add_change(GmsTextTable *table, const GmsChange *change)
 {
-    GmsShortText seconds = gms_format_seconds_change(change->seconds);
+    GmsShortText cost = gms_format_seconds_change(change->cost);
     GmsShortText percent = gms_format_percent_change(change->fraction);
 
     if (change->significant) {
-        GmsColor color = gms_change_color(copysign(LEAST_COLOR, change->seconds), FALSE);
-        gms_text_table_add_in(table, color, seconds.text);
-        gms_text_table_add_in(table, color, change->before_seconds > 0 ? percent.text : NULL);
+        GmsColor color = gms_change_color(copysign(LEAST_COLOR, change->cost), FALSE);
+        gms_text_table_add_in(table, color, cost.text);
+        gms_text_table_add_in(table, color, change->before_cost > 0 ? percent.text : NULL);
     } else {
-        gms_text_table_add(table, GMS_STYLE_DIM, seconds.text);
+        gms_text_table_add(table, GMS_STYLE_DIM, cost.text);
         /* Translators: in place of a difference that chance can explain. */
-        gms_text_table_add(table, GMS_STYLE_DIM, change->seconds != 0 ? _("noise") : NULL);
+        gms_text_table_add(table, GMS_STYLE_DIM, change->cost != 0 ? _("noise") : NULL);
     }
 }
 
@@ -63,16 +63,16 @@ static void add_row(GmsTextTable *table, const GmsDiff *diff, const GmsDiffRow *
     guint32 function = GMS_NONE;
     const GmsProfile *profile = gms_diff_row_function(diff, row, &function);
 
-    gms_text_table_add_seconds(table, row->self.before_seconds);
-    gms_text_table_add_seconds(table, row->self.after_seconds);
+    gms_text_table_add_seconds(table, row->self.before_cost);
+    gms_text_table_add_seconds(table, row->self.after_cost);
     add_change(table, &row->self);
     gms_text_table_add_printf(table, GMS_STYLE_PLAIN, "%s → %s",
-                         gms_format_percent(row->self.before_share).text,
-                         gms_format_percent(row->self.after_share).text);
+                              gms_format_percent(row->self.before_share).text,
+                              gms_format_percent(row->self.after_share).text);
     if (row->calls_changed)
         gms_text_table_add_printf(table, GMS_STYLE_PLAIN, "%s → %s",
-                             format_calls(row->before_calls).text,
-                             format_calls(row->after_calls).text);
+                                  format_calls(row->before_calls).text,
+                                  format_calls(row->after_calls).text);
     else
         gms_text_table_skip(table, 1);
     add_name(table, row, gms_document_name(document, profile, function));
@@ -116,7 +116,7 @@ void gms_comparison_print(const GmsDiff *diff, const GmsDocument *document)
 
 static double percent_of(const GmsChange *change)
 {
-    return change->before_seconds > 0 ? 100 * change->fraction : NAN;
+    return change->before_cost > 0 ? 100 * change->fraction : NAN;
 }
 
 static void write_side(GmsJson *json, const char *key, const GmsTally *tally)
@@ -130,8 +130,8 @@ static void write_whole(GmsJson *json, const GmsDiff *diff)
 {
     write_side(json, "before", diff->before);
     write_side(json, "after", diff->after);
-    gms_json_number(json, "before_seconds", diff->whole.before_seconds);
-    gms_json_number(json, "after_seconds", diff->whole.after_seconds);
+    gms_json_number(json, "before_seconds", diff->whole.before_cost);
+    gms_json_number(json, "after_seconds", diff->whole.after_cost);
     gms_json_number(json, "change_percent", percent_of(&diff->whole));
     gms_json_boolean(json, "significant", diff->whole.significant);
     gms_json_text(json, "headline", diff->headline);
@@ -161,22 +161,23 @@ static void write_row(GmsRecords *records, const GmsDiff *diff, const GmsDiffRow
     const GmsProfile *profile = gms_diff_row_function(diff, row, &function);
 
     gms_records_function(records, profile, function);
-    gms_records_number(records, row->self.before_seconds);
-    gms_records_number(records, row->self.after_seconds);
+    gms_records_number(records, row->self.before_cost);
+    gms_records_number(records, row->self.after_cost);
     gms_records_boolean(records, row->self.significant);
-    gms_records_number(records, row->self.seconds);
+    gms_records_number(records, row->self.cost);
     gms_records_number(records, percent_of(&row->self));
     gms_records_number(records, 100 * row->self.before_share);
     gms_records_number(records, 100 * row->self.after_share);
-    gms_records_number(records, row->before_total_seconds);
-    gms_records_number(records, row->after_total_seconds);
+    gms_records_number(records, row->before_total_cost);
+    gms_records_number(records, row->after_total_cost);
     gms_records_calls(records, row->before_calls);
     gms_records_calls(records, row->after_calls);
     gms_records_text(records, states[row->state]);
     gms_records_place(records, gms_profile_function_place(profile, function));
 }
 
-void gms_comparison_write(const GmsDiff *diff, const GPtrArray *notices, const GmsDocument *document)
+void gms_comparison_write(const GmsDiff *diff, const GPtrArray *notices,
+                          const GmsDocument *document)
 {
     GmsRecords records = gms_records_begin(document->terminal.stream, document->format);
     GmsCutter cutter = gms_document_cutter(document, 0);

@@ -19,14 +19,15 @@ guint gms_document_count_rows(const GmsDocument *document, guint usual_rows, gui
     return top > 0 ? MIN(top, count) : count;
 }
 
-const char *gms_document_name(const GmsDocument *document, const GmsProfile *profile, guint32 function)
+const char *gms_document_name(const GmsDocument *document, const GmsProfile *profile,
+                              guint32 function)
 {
     return document->full_names ? gms_profile_function_name(profile, function)
-                            : gms_profile_function_short_name(profile, function);
+                                : gms_profile_function_short_name(profile, function);
 }
 
 void gms_document_print_facts(const GmsDocument *document, GmsStyle style, const char *subject,
-                          const char *facts)
+                              const char *facts)
 {
     g_autofree char *rest = g_strconcat(GMS_FACT_SEPARATOR, facts, NULL);
 
@@ -46,7 +47,7 @@ void gms_document_write_title(GmsJson *json, const GmsTally *tally)
     gms_json_number(json, "rank_count", tally->ranks->count);
     gms_json_text(json, "combine", tally->combine == GMS_COMBINE_MEAN ? "mean" : "sum");
     gms_json_number(json, "samples", tally->samples);
-    gms_json_number(json, "seconds", tally->seconds);
+    gms_json_number(json, "seconds", tally->cost);
 }
 
 void gms_document_print_rest(const GmsDocument *document, guint taken, guint count)

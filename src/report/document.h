@@ -19,11 +19,12 @@ typedef struct {
 GmsCutter gms_document_cutter(const GmsDocument *document, guint usual_rows);
 /* How many of count rows to print, in a list to which only --top applies. */
 guint gms_document_count_rows(const GmsDocument *document, guint usual_rows, guint count);
-const char *gms_document_name(const GmsDocument *document, const GmsProfile *profile, guint32 function);
+const char *gms_document_name(const GmsDocument *document, const GmsProfile *profile,
+                              guint32 function);
 
 /* A line of the form "subject · facts". */
 void gms_document_print_facts(const GmsDocument *document, GmsStyle style, const char *subject,
-                          const char *facts);
+                              const char *facts);
 /* "heat · 8.77 s sampled inside this executable · 877 samples · sum of 8 ranks" */
 void gms_document_print_title(const GmsDocument *document, const GmsTally *tally);
 /* The same as fields of a JSON object. */

@@ -21,7 +21,8 @@ static void print_finding(const GmsTerminal *terminal, const GmsFinding *finding
     gms_terminal_paragraph(terminal, INDENT, GMS_STYLE_PLAIN, _("Next: %s"), finding->next_step);
 }
 
-void gms_findings_print(const GmsTally *tally, const GPtrArray *findings, const GmsDocument *document)
+void gms_findings_print(const GmsTally *tally, const GPtrArray *findings,
+                        const GmsDocument *document)
 {
     gms_document_print_title(document, tally);
     for (guint i = 0; i < findings->len; i++)
@@ -54,7 +55,7 @@ void gms_findings_write(const GmsTally *tally, const GPtrArray *findings, const 
         gms_records_text(&records, finding->title);
         gms_records_text(&records, finding->evidence);
         gms_records_text(&records, finding->next_step);
-        gms_records_number(&records, finding->saving_seconds);
+        gms_records_number(&records, finding->saving_cost);
         gms_records_number(&records, 100 * finding->saving_share);
         gms_records_function(&records, tally->profile, finding->function);
         gms_records_place(&records, finding->place);

@@ -75,7 +75,8 @@ GArray *gms_stacks_choose(const GmsProfile *profile, const char *text, GError **
 
 static void print_heading(const GmsStack *stack, const GmsDocument *document)
 {
-    g_autofree char *ranks = gms_stack_ranks_to_text(stack, document->has_cutoff ? 0 : MOST_RANK_ITEMS);
+    g_autofree char *ranks =
+        gms_stack_ranks_to_text(stack, document->has_cutoff ? 0 : MOST_RANK_ITEMS);
     g_autofree char *title =
         /* Translators: %s is the number of a rank, or a list such as "1-4, 6". */
         g_strdup_printf(ngettext("Rank %s", "Ranks %s", stack->n_ranks), ranks);
@@ -95,28 +96,33 @@ static void print_heading(const GmsStack *stack, const GmsDocument *document)
 
     g_autofree char *remark = g_strjoinv(GMS_FACT_SEPARATOR, (GStrv)facts);
     gms_terminal_end_line(&document->terminal);
-    gms_document_print_facts(document, stack->odd ? GMS_STYLE_WARNING : GMS_STYLE_BOLD, title, remark);
+    gms_document_print_facts(document, stack->odd ? GMS_STYLE_WARNING : GMS_STYLE_BOLD, title,
+                             remark);
 }
 
-static void print_frames(const GmsStack *stack, GmsSourceCache *sources, const GmsDocument *document)
+static void print_frames(const GmsStack *stack, GmsSourceCache *sources,
+                         const GmsDocument *document)
 {
     static const GmsTextColumn columns[] = {
         {"#", GMS_TEXT_COLUMN_NUMBER, 0},          {N_("Address"), GMS_TEXT_COLUMN_NUMBER, 1},
         {N_("Function"), GMS_TEXT_COLUMN_NAME, 0}, {N_("Line"), GMS_TEXT_COLUMN_NAME, 0},
         {N_("Source"), GMS_TEXT_COLUMN_CODE, 2},
     };
-    g_autoptr(GmsTextTable) table = gms_text_table_new(&document->terminal, columns, G_N_ELEMENTS(columns));
+    g_autoptr(GmsTextTable) table =
+        gms_text_table_new(&document->terminal, columns, G_N_ELEMENTS(columns));
 
     for (guint32 i = 0; i < stack->n_frames; i++) {
         const GmsStackFrame *frame = &stack->frames[i];
         g_autofree char *source = gms_source_cache_get(sources, frame->place);
 
         gms_text_table_add_printf(table, GMS_STYLE_DIM, "%u", i);
-        gms_text_table_add_printf(table, GMS_STYLE_DIM, "0x%" G_GINT64_MODIFIER "x", frame->address);
+        gms_text_table_add_printf(table, GMS_STYLE_DIM, "0x%" G_GINT64_MODIFIER "x",
+                                  frame->address);
         if (frame->name)
             /* Translators: %s is a function that the compiler copied into its caller. */
-            gms_text_table_add_printf(table, GMS_STYLE_PLAIN, frame->inlined ? _("%s (inlined)") : "%s",
-                                 document->full_names ? frame->name : frame->short_name);
+            gms_text_table_add_printf(table, GMS_STYLE_PLAIN,
+                                      frame->inlined ? _("%s (inlined)") : "%s",
+                                      document->full_names ? frame->name : frame->short_name);
         else
             gms_text_table_add(table, GMS_STYLE_DIM, _("outside the executable"));
         gms_text_table_add_place(table, GMS_STYLE_PLAIN, frame->place);

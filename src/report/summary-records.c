@@ -1,8 +1,8 @@
 #include <math.h>
 
 #include "base/sort.h"
-#include "graph/prune/filter.h"
 #include "graph/paths.h"
+#include "graph/prune/filter.h"
 #include "report/summary.h"
 
 #define USUAL_PATHS 20
@@ -24,11 +24,13 @@ static const char *module_name(const GmsModule *module)
     return gms_program_get_info(module->program)->name;
 }
 
-static void write_functions(const GmsSummary *summary, const GmsDocument *document, GmsRecords *records)
+static void write_functions(const GmsSummary *summary, const GmsDocument *document,
+                            GmsRecords *records)
 {
     const GmsTally *tally = summary->tally;
     const GmsProfile *profile = tally->profile;
-    g_autoptr(GArray) chosen = gms_summary_choose_functions(summary, gms_document_cutter(document, 0));
+    g_autoptr(GArray) chosen =
+        gms_summary_choose_functions(summary, gms_document_cutter(document, 0));
 
     gms_profile_prepare_places(profile, (guint32 *)chosen->data, chosen->len, document->progress);
     gms_records_begin_list(records, "functions",
@@ -42,11 +44,11 @@ static void write_functions(const GmsSummary *summary, const GmsDocument *docume
         gms_records_function(records, profile, id);
         gms_records_texts(records, (const char *const *)symbols);
         gms_records_number(records, function->self_samples);
-        gms_records_number(records, function->self_seconds);
-        gms_records_number(records, function->total_seconds);
+        gms_records_number(records, function->self_cost);
+        gms_records_number(records, function->total_cost);
         gms_records_calls(records, function->calls);
         gms_records_number(records, function->recursive_calls);
-        gms_records_number(records, 100 * gms_tally_share(tally, function->self_seconds));
+        gms_records_number(records, 100 * gms_tally_share(tally, function->self_cost));
         gms_records_place(records, gms_profile_function_place(profile, id));
         gms_records_text(records, module_name(gms_profile_module_of(profile, id, NULL)));
         gms_records_text(records, kind_name(gms_profile_function_kind(profile, id)));
@@ -65,13 +67,13 @@ static void write_lines(const GmsSummary *summary, const GmsDocument *document, 
                            "file line self_samples self_seconds self_percent function");
     for (guint32 i = 0; i < lines->n_hot; i++) {
         const GmsLine *line = &lines->lines[lines->hot[i]];
-        double share = gms_tally_share(summary->tally, line->self_seconds);
+        double share = gms_tally_share(summary->tally, line->self_cost);
 
         if (!gms_cutter_take(&cutter, share))
             break;
         gms_records_place(records, line->place);
         gms_records_number(records, line->self_samples);
-        gms_records_number(records, line->self_seconds);
+        gms_records_number(records, line->self_cost);
         gms_records_number(records, 100 * share);
         gms_records_function(records, summary->tally->profile, line->function);
     }
@@ -85,27 +87,28 @@ static void write_files(const GmsSummary *summary, const GmsDocument *document, 
     gms_records_begin_list(records, "files", "file self_samples self_seconds self_percent module");
     for (guint32 i = 0; i < summary->lines->n_files; i++) {
         const GmsFileLines *file = &summary->lines->files[i];
-        double share = gms_tally_share(summary->tally, file->self_seconds);
+        double share = gms_tally_share(summary->tally, file->self_cost);
 
         if (!gms_cutter_take(&cutter, share))
             break;
         gms_records_text(records, file->file ? file->file : GMS_UNKNOWN_FILE);
         gms_records_number(records, file->self_samples);
-        gms_records_number(records, file->self_seconds);
+        gms_records_number(records, file->self_cost);
         gms_records_number(records, 100 * share);
         gms_records_text(records, module_name(&summary->tally->profile->modules[file->module]));
     }
     gms_records_end_list(records);
 }
 
-static void write_inlined(const GmsSummary *summary, const GmsDocument *document, GmsRecords *records)
+static void write_inlined(const GmsSummary *summary, const GmsDocument *document,
+                          GmsRecords *records)
 {
     const GmsLines *lines = summary->lines;
     g_autofree GmsKeyed *order = g_new(GmsKeyed, lines->n_inlined);
     GmsCutter cutter = gms_document_cutter(document, 0);
 
     for (guint32 i = 0; i < lines->n_inlined; i++)
-        order[i] = (GmsKeyed){~gms_sort_key_of_double(lines->inlined[i].self_seconds), i};
+        order[i] = (GmsKeyed){~gms_sort_key_of_double(lines->inlined[i].self_cost), i};
     gms_sort_keyed(order, lines->n_inlined);
 
     gms_records_begin_list(records, "inlined",
@@ -114,12 +117,12 @@ static void write_inlined(const GmsSummary *summary, const GmsDocument *document
     for (guint32 i = 0; i < lines->n_inlined; i++) {
         const GmsInlined *inlined = &lines->inlined[order[i].id];
 
-        if (!gms_cutter_take(&cutter, gms_tally_share(summary->tally, inlined->self_seconds)))
+        if (!gms_cutter_take(&cutter, gms_tally_share(summary->tally, inlined->self_cost)))
             break;
         gms_records_text(records, inlined->name);
         gms_records_number(records, inlined->self_samples);
-        gms_records_number(records, inlined->self_seconds);
-        gms_records_number(records, inlined->total_seconds);
+        gms_records_number(records, inlined->self_cost);
+        gms_records_number(records, inlined->total_cost);
         gms_records_place(records, inlined->place);
         gms_records_function(records, summary->tally->profile, inlined->function);
         gms_records_number(records, inlined->function);
@@ -143,7 +146,7 @@ static void write_calls(const GmsSummary *summary, const GmsDocument *document, 
 
     for (guint32 arc = 0; arc < profile->n_arcs; arc++)
         if (tally->arcs[arc].calls > 0 && is_wanted(summary, &profile->arcs[arc]))
-            order[count++] = (GmsKeyed){~gms_sort_key_of_double(tally->arcs[arc].seconds), arc};
+            order[count++] = (GmsKeyed){~gms_sort_key_of_double(tally->arcs[arc].cost), arc};
     gms_sort_keyed(order, count);
 
     gms_records_begin_list(records, "calls", "caller callee calls seconds caller_id callee_id");
@@ -151,12 +154,12 @@ static void write_calls(const GmsSummary *summary, const GmsDocument *document, 
         const GmsArc *arc = &profile->arcs[order[i].id];
         const GmsArcTally *taken = &tally->arcs[order[i].id];
 
-        if (!gms_cutter_take_total(&cutter, gms_tally_share(tally, taken->seconds), 0))
+        if (!gms_cutter_take_total(&cutter, gms_tally_share(tally, taken->cost), 0))
             break;
         gms_records_function(records, profile, arc->caller);
         gms_records_function(records, profile, arc->callee);
         gms_records_number(records, taken->calls);
-        gms_records_number(records, taken->seconds);
+        gms_records_number(records, taken->cost);
         gms_records_number(records, arc->caller);
         gms_records_number(records, arc->callee);
     }
@@ -166,8 +169,8 @@ static void write_calls(const GmsSummary *summary, const GmsDocument *document, 
 static void write_paths(const GmsSummary *summary, const GmsDocument *document, GmsRecords *records)
 {
     const GmsProfile *profile = summary->tally->profile;
-    GmsCutter cutter = {.cutoff =
-                            document->has_cutoff ? document->cutoff : (GmsCutoff){.top = USUAL_PATHS}};
+    GmsCutter cutter = {.cutoff = document->has_cutoff ? document->cutoff
+                                                       : (GmsCutoff){.top = USUAL_PATHS}};
     g_autoptr(GPtrArray) paths = gms_summary_choose_paths(summary, cutter);
 
     gms_records_begin_list(records, "paths", "path seconds length function");
@@ -176,7 +179,7 @@ static void write_paths(const GmsSummary *summary, const GmsDocument *document, 
         g_autofree char *text = gms_path_to_text(profile, path);
 
         gms_records_text(records, text);
-        gms_records_number(records, path->seconds);
+        gms_records_number(records, path->cost);
         gms_records_number(records, path->length);
         gms_records_function(records, profile, path->functions[path->length - 1]);
     }

@@ -15,15 +15,15 @@
 #define FUNCTIONS_WITH_CALLS 3
 
 /* Three cells: share, bar and seconds. */
-static void add_time(GmsTextTable *table, const GmsTally *tally, double seconds, double hottest)
+static void add_time(GmsTextTable *table, const GmsTally *tally, double cost, double hottest)
 {
-    gms_text_table_add_percent(table, gms_tally_share(tally, seconds));
-    gms_text_table_add_bar(table, seconds, hottest);
-    gms_text_table_add_seconds(table, seconds);
+    gms_text_table_add_percent(table, gms_tally_share(tally, cost));
+    gms_text_table_add_bar(table, cost, hottest);
+    gms_text_table_add_seconds(table, cost);
 }
 
-static void add_function_name(GmsTextTable *table, const GmsSummary *summary, const GmsDocument *document,
-                              guint32 function)
+static void add_function_name(GmsTextTable *table, const GmsSummary *summary,
+                              const GmsDocument *document, guint32 function)
 {
     const char *name = gms_document_name(document, summary->tally->profile, function);
     guint32 cycle = summary->tally->functions[function].cycle;
@@ -35,8 +35,8 @@ static void add_function_name(GmsTextTable *table, const GmsSummary *summary, co
         gms_text_table_add_printf(table, GMS_STYLE_PLAIN, _("%s (cycle %u)"), name, cycle + 1);
 }
 
-static void add_inlined_rows(GmsTextTable *table, const GmsSummary *summary, const GmsDocument *document,
-                             guint32 holder)
+static void add_inlined_rows(GmsTextTable *table, const GmsSummary *summary,
+                             const GmsDocument *document, guint32 holder)
 {
     const GmsTally *tally = summary->tally;
     GmsCutter cutter = gms_document_cutter(document, USUAL_INLINED);
@@ -44,16 +44,16 @@ static void add_inlined_rows(GmsTextTable *table, const GmsSummary *summary, con
     const GmsInlined *inlined = gms_lines_inlined_in(summary->lines, holder, &count);
 
     for (guint32 i = 0; i < count; i++) {
-        if (!gms_cutter_take_total(&cutter, gms_tally_share(tally, inlined[i].total_seconds), 0))
+        if (!gms_cutter_take_total(&cutter, gms_tally_share(tally, inlined[i].total_cost), 0))
             continue;
 
         g_autofree char *name =
             document->full_names ? g_strdup(inlined[i].name) : gms_name_shorten(inlined[i].name);
         gms_text_table_add(table, GMS_STYLE_DIM,
-                      gms_format_percent(gms_tally_share(tally, inlined[i].self_seconds)).text);
+                           gms_format_percent(gms_tally_share(tally, inlined[i].self_cost)).text);
         gms_text_table_skip(table, 1);
-        gms_text_table_add(table, GMS_STYLE_DIM, gms_format_seconds(inlined[i].self_seconds).text);
-        gms_text_table_add(table, GMS_STYLE_DIM, gms_format_seconds(inlined[i].total_seconds).text);
+        gms_text_table_add(table, GMS_STYLE_DIM, gms_format_seconds(inlined[i].self_cost).text);
+        gms_text_table_add(table, GMS_STYLE_DIM, gms_format_seconds(inlined[i].total_cost).text);
         /* Translators: in place of the calls of a function that was copied into its caller. */
         gms_text_table_add(table, GMS_STYLE_DIM, _("inlined"));
         gms_text_table_skip(table, 1);
@@ -87,7 +87,8 @@ static void print_functions(const GmsSummary *summary, const GmsDocument *docume
         {N_("Where"), GMS_TEXT_COLUMN_NAME, 4},
     };
     const GmsTally *tally = summary->tally;
-    g_autoptr(GmsTextTable) table = gms_text_table_new(&document->terminal, columns, G_N_ELEMENTS(columns));
+    g_autoptr(GmsTextTable) table =
+        gms_text_table_new(&document->terminal, columns, G_N_ELEMENTS(columns));
     g_autoptr(GArray) chosen =
         gms_summary_choose_functions(summary, gms_document_cutter(document, USUAL_FUNCTIONS));
 
@@ -96,16 +97,17 @@ static void print_functions(const GmsSummary *summary, const GmsDocument *docume
         guint32 id = g_array_index(chosen, guint32, i);
         const GmsFunctionTally *function = &tally->functions[id];
 
-        add_time(table, tally, function->self_seconds, tally->hottest_seconds);
-        gms_text_table_add_seconds(table, function->total_seconds);
+        add_time(table, tally, function->self_cost, tally->hottest_cost);
+        gms_text_table_add_seconds(table, function->total_cost);
         gms_text_table_add_calls(table, function->calls);
-        if (function->calls > 0 && function->self_seconds > 0)
+        if (function->calls > 0 && function->self_cost > 0)
             gms_text_table_add(table, GMS_STYLE_PLAIN,
-                          gms_format_duration(function->self_seconds / function->calls).text);
+                               gms_format_duration(function->self_cost / function->calls).text);
         else
             gms_text_table_skip(table, 1);
         add_function_name(table, summary, document, id);
-        gms_text_table_add_place(table, GMS_STYLE_DIM, gms_profile_function_place(tally->profile, id));
+        gms_text_table_add_place(table, GMS_STYLE_DIM,
+                                 gms_profile_function_place(tally->profile, id));
         if (summary->symbols)
             add_symbol_rows(table, tally->profile, id);
         if (summary->sections & GMS_SUMMARY_INLINED)
@@ -126,16 +128,17 @@ static void print_lines(const GmsSummary *summary, const GmsDocument *document)
     };
     const GmsTally *tally = summary->tally;
     const GmsLines *lines = summary->lines;
-    g_autoptr(GmsTextTable) table = gms_text_table_new(&document->terminal, columns, G_N_ELEMENTS(columns));
+    g_autoptr(GmsTextTable) table =
+        gms_text_table_new(&document->terminal, columns, G_N_ELEMENTS(columns));
     g_autoptr(GmsSourceCache) sources = gms_source_cache_new(tally->profile);
     GmsCutter cutter = gms_document_cutter(document, USUAL_LINES);
 
     for (guint32 i = 0; i < lines->n_hot; i++) {
         const GmsLine *line = &lines->lines[lines->hot[i]];
 
-        if (!gms_cutter_take(&cutter, gms_tally_share(tally, line->self_seconds)))
+        if (!gms_cutter_take(&cutter, gms_tally_share(tally, line->self_cost)))
             break;
-        add_time(table, tally, line->self_seconds, lines->lines[lines->hot[0]].self_seconds);
+        add_time(table, tally, line->self_cost, lines->lines[lines->hot[0]].self_cost);
         if (!line->place.file) {
             /* Translators: stands for the samples whose line of source is unknown. */
             gms_text_table_add(table, GMS_STYLE_DIM, _("no line"));
@@ -145,7 +148,8 @@ static void print_lines(const GmsSummary *summary, const GmsDocument *document)
 
         g_autofree char *text = gms_source_cache_get(sources, line->place);
         gms_text_table_add_place(table, GMS_STYLE_PLAIN, line->place);
-        gms_text_table_add(table, GMS_STYLE_PLAIN, gms_document_name(document, tally->profile, line->function));
+        gms_text_table_add(table, GMS_STYLE_PLAIN,
+                           gms_document_name(document, tally->profile, line->function));
         gms_text_table_add(table, GMS_STYLE_DIM, text ? g_strchug(text) : NULL);
     }
     gms_terminal_heading(&document->terminal, _("Lines"), NULL);
@@ -163,20 +167,22 @@ static void print_files(const GmsSummary *summary, const GmsDocument *document)
     };
     const GmsTally *tally = summary->tally;
     const GmsLines *lines = summary->lines;
-    g_autoptr(GmsTextTable) table = gms_text_table_new(&document->terminal, columns, G_N_ELEMENTS(columns));
+    g_autoptr(GmsTextTable) table =
+        gms_text_table_new(&document->terminal, columns, G_N_ELEMENTS(columns));
     GmsCutter cutter = gms_document_cutter(document, USUAL_LINES);
 
     for (guint32 i = 0; i < lines->n_files; i++) {
         const GmsFileLines *file = &lines->files[i];
         GmsProgram *program = tally->profile->modules[file->module].program;
 
-        if (!gms_cutter_take(&cutter, gms_tally_share(tally, file->self_seconds)))
+        if (!gms_cutter_take(&cutter, gms_tally_share(tally, file->self_cost)))
             break;
-        add_time(table, tally, file->self_seconds, lines->files[0].self_seconds);
+        add_time(table, tally, file->self_cost, lines->files[0].self_cost);
         gms_text_table_add(table, file->file ? GMS_STYLE_PLAIN : GMS_STYLE_DIM,
-                      file->file ? file->file : _("no line"));
+                           file->file ? file->file : _("no line"));
         gms_text_table_add(table, GMS_STYLE_DIM,
-                      tally->profile->n_modules > 1 ? gms_program_get_info(program)->name : NULL);
+                           tally->profile->n_modules > 1 ? gms_program_get_info(program)->name
+                                                         : NULL);
     }
     gms_terminal_heading(&document->terminal, _("Files"), NULL);
     gms_text_table_print(table);
@@ -194,13 +200,14 @@ static void G_GNUC_PRINTF(3, 4)
     gms_text_table_add_printf(table, style, "  %s", text);
 }
 
-static void add_neighbours(GmsTextTable *table, const GmsSummary *summary, const GmsDocument *document,
-                           guint32 function, gboolean callers)
+static void add_neighbours(GmsTextTable *table, const GmsSummary *summary,
+                           const GmsDocument *document, guint32 function, gboolean callers)
 {
     const GmsTally *tally = summary->tally;
     g_autoptr(GArray) arcs =
         callers ? gms_tally_list_callers(tally, function) : gms_tally_list_callees(tally, function);
-    guint shown = gms_document_count_rows(document, summary->named ? 0 : USUAL_NEIGHBOURS, arcs->len);
+    guint shown =
+        gms_document_count_rows(document, summary->named ? 0 : USUAL_NEIGHBOURS, arcs->len);
 
     for (guint i = 0; i < shown; i++) {
         guint32 id = g_array_index(arcs, guint32, i);
@@ -211,8 +218,8 @@ static void add_neighbours(GmsTextTable *table, const GmsSummary *summary, const
             gms_text_table_add(table, GMS_STYLE_DIM, _("cycle"));
             gms_text_table_skip(table, 1);
         } else {
-            gms_text_table_add_percent(table, gms_tally_share(tally, tally->arcs[id].seconds));
-            gms_text_table_add_seconds(table, tally->arcs[id].seconds);
+            gms_text_table_add_percent(table, gms_tally_share(tally, tally->arcs[id].cost));
+            gms_text_table_add_seconds(table, tally->arcs[id].cost);
         }
         gms_text_table_add_count(table, tally->arcs[id].calls);
         if (callers)
@@ -250,7 +257,8 @@ static void print_calls(const GmsSummary *summary, const GmsDocument *document)
         {N_("Function"), GMS_TEXT_COLUMN_NAME, 0},
     };
     const GmsTally *tally = summary->tally;
-    g_autoptr(GmsTextTable) table = gms_text_table_new(&document->terminal, columns, G_N_ELEMENTS(columns));
+    g_autoptr(GmsTextTable) table =
+        gms_text_table_new(&document->terminal, columns, G_N_ELEMENTS(columns));
     GmsCutter cutter = gms_document_cutter(document, FUNCTIONS_WITH_CALLS);
 
     if (summary->sections != GMS_SUMMARY_CALLS)
@@ -263,8 +271,8 @@ static void print_calls(const GmsSummary *summary, const GmsDocument *document)
         const GmsFunctionTally *function = &tally->functions[id];
 
         gms_text_table_add(table, GMS_STYLE_BOLD,
-                      gms_format_percent(gms_tally_share(tally, function->total_seconds)).text);
-        gms_text_table_add(table, GMS_STYLE_BOLD, gms_format_seconds(function->total_seconds).text);
+                           gms_format_percent(gms_tally_share(tally, function->total_cost)).text);
+        gms_text_table_add(table, GMS_STYLE_BOLD, gms_format_seconds(function->total_cost).text);
         gms_text_table_add_calls(table, function->calls);
         gms_text_table_add(table, GMS_STYLE_BOLD, gms_document_name(document, tally->profile, id));
         add_neighbours(table, summary, document, id, TRUE);
@@ -289,7 +297,8 @@ static void print_paths(const GmsSummary *summary, const GmsDocument *document)
         {N_("Self"), GMS_TEXT_COLUMN_NUMBER, 0},
         {N_("Path"), GMS_TEXT_COLUMN_NAME, 0},
     };
-    g_autoptr(GmsTextTable) table = gms_text_table_new(&document->terminal, columns, G_N_ELEMENTS(columns));
+    g_autoptr(GmsTextTable) table =
+        gms_text_table_new(&document->terminal, columns, G_N_ELEMENTS(columns));
     GmsCutter cutter = gms_document_cutter(document, USUAL_PATHS);
 
     if (summary->sections != GMS_SUMMARY_PATHS)
@@ -300,7 +309,7 @@ static void print_paths(const GmsSummary *summary, const GmsDocument *document)
         const GmsPath *path = paths->pdata[i], *hottest = paths->pdata[0];
         g_autofree char *text = gms_path_to_text(summary->tally->profile, path);
 
-        add_time(table, summary->tally, path->seconds, hottest->seconds);
+        add_time(table, summary->tally, path->cost, hottest->cost);
         gms_text_table_add(table, GMS_STYLE_PLAIN, text);
     }
     gms_terminal_heading(&document->terminal, _("Hot paths"),

@@ -18,15 +18,15 @@ GArray *gms_summary_choose_functions(const GmsSummary *summary, GmsCutter cutter
         for (guint32 i = 0; i < tally->n_active; i++) {
             const GmsFunctionTally *function = &tally->functions[order[i].id];
             order[i].key =
-                ~gms_sort_key_of_double(by_total ? function->total_seconds : function->calls);
+                ~gms_sort_key_of_double(by_total ? function->total_cost : function->calls);
         }
         gms_sort_keyed(order, tally->n_active);
     }
 
     for (guint32 i = 0; i < tally->n_active; i++) {
         const GmsFunctionTally *function = &tally->functions[order[i].id];
-        double self = gms_tally_share(tally, function->self_seconds);
-        double share = by_total ? gms_tally_share(tally, function->total_seconds) : self;
+        double self = gms_tally_share(tally, function->self_cost);
+        double share = by_total ? gms_tally_share(tally, function->total_cost) : self;
 
         if (gms_cutter_take_total(&cutter, share, self))
             g_array_append_val(chosen, order[i].id);
@@ -42,7 +42,7 @@ GPtrArray *gms_summary_choose_paths(const GmsSummary *summary, GmsCutter cutter)
 
     while (taken < paths->len) {
         const GmsPath *path = paths->pdata[taken];
-        if (!gms_cutter_take(&cutter, gms_tally_share(summary->tally, path->seconds)))
+        if (!gms_cutter_take(&cutter, gms_tally_share(summary->tally, path->cost)))
             break;
         taken++;
     }

@@ -33,12 +33,13 @@ static void clear_cell(gpointer cell)
     g_free(((Cell *)cell)->text);
 }
 
-GmsTextTable *gms_text_table_new(const GmsTerminal *terminal, const GmsTextColumn *columns, guint n_columns)
+GmsTextTable *gms_text_table_new(const GmsTerminal *terminal, const GmsTextColumn *columns,
+                                 guint n_columns)
 {
     GmsTextTable *table = g_new(GmsTextTable, 1);
 
     *table = (GmsTextTable){terminal, columns, n_columns, g_array_new(FALSE, FALSE, sizeof(Cell)),
-                        g_new0(guint, n_columns)};
+                            g_new0(guint, n_columns)};
     g_array_set_clear_func(table->cells, clear_cell);
     for (guint i = 0; i < n_columns; i++)
         gms_text_table_add(table, GMS_STYLE_DIM, columns[i].title ? _(columns[i].title) : NULL);
@@ -98,7 +99,8 @@ void gms_text_table_add_bar(GmsTextTable *table, double value, double hottest)
                                                           : ".");
     }
     /* The upper half of the light scale shows on any background. */
-    gms_text_table_add_in(table, gms_heat_color((1 + gms_heat(value, hottest)) / 2, FALSE), bar->str);
+    gms_text_table_add_in(table, gms_heat_color((1 + gms_heat(value, hottest)) / 2, FALSE),
+                          bar->str);
 }
 
 static void add_number(GmsTextTable *table, double value, GmsShortText (*format)(double))
@@ -212,8 +214,9 @@ static void print_row(const GmsTextTable *table, const Cell *cells)
             continue;
         }
 
-        g_autofree char *text = gms_terminal_shorten(
-            terminal, cells[i].text, terminal->width ? width : G_MAXUINT, kind == GMS_TEXT_COLUMN_CODE);
+        g_autofree char *text =
+            gms_terminal_shorten(terminal, cells[i].text, terminal->width ? width : G_MAXUINT,
+                                 kind == GMS_TEXT_COLUMN_CODE);
         guint left_over = width - MIN(width, gms_terminal_measure(text));
         gms_terminal_pad(terminal, owed + GAP + (kind == GMS_TEXT_COLUMN_NUMBER ? left_over : 0));
         if (cells[i].colored)

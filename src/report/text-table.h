@@ -19,7 +19,8 @@ typedef struct {
     guint spare; /* when room is short the highest is left out first; 0 always stays */
 } GmsTextColumn;
 
-GmsTextTable *gms_text_table_new(const GmsTerminal *terminal, const GmsTextColumn *columns, guint n_columns);
+GmsTextTable *gms_text_table_new(const GmsTerminal *terminal, const GmsTextColumn *columns,
+                                 guint n_columns);
 void gms_text_table_free(GmsTextTable *table);
 
 /* Each fills the next cell, row after row. text may be NULL. */

@@ -2,9 +2,9 @@
 #include <math.h>
 
 #include "graph/draw/export.h"
+#include "graph/draw/palette.h"
 #include "graph/fixture.h"
 #include "graph/layout/layout.h"
-#include "graph/draw/palette.h"
 
 static GmsLayout *lay_out(const GmsTally *tally, const GmsGraphFilter *filter)
 {

@@ -5,7 +5,7 @@
 static void test_hottest_first(void)
 {
     static const struct {
-        double seconds;
+        double cost;
         const char *text;
     } expected[] = {
         {3, "main → solve → kernel"}, {2, "main → even → odd"}, {1.5, "main → even → odd → leaf"}};
@@ -17,7 +17,7 @@ static void test_hottest_first(void)
         const GmsPath *path = paths->pdata[i];
         g_autofree char *text = gms_path_to_text(tally->profile, path);
         g_assert_cmpstr(text, ==, expected[i].text);
-        assert_near(path->seconds, expected[i].seconds);
+        assert_near(path->cost, expected[i].cost);
     }
 }
 
@@ -32,23 +32,22 @@ static void test_time_is_conserved(void)
 
         for (guint i = 0; i < paths->len; i++) {
             const GmsPath *path = paths->pdata[i];
-            g_assert_cmpfloat(path->seconds, <=, previous + 1e-9);
-            in_paths += previous = path->seconds;
+            g_assert_cmpfloat(path->cost, <=, previous + 1e-9);
+            in_paths += previous = path->cost;
             for (const guint32 *at = path->functions + 1; at < path->functions + path->length; at++)
                 g_assert_cmpuint(gms_profile_find_arc(tally->profile, at[-1], *at), !=, GMS_NONE);
         }
         for (guint i = 1; i < frames->len; i++) {
             const GmsFlameFrame *frame = &g_array_index(frames, GmsFlameFrame, i);
             const GmsFlameFrame *parent = &g_array_index(frames, GmsFlameFrame, frame->parent);
-            in_frames += frame->self_seconds;
-            g_assert_cmpfloat(frame->start + frame->seconds, <=,
-                              parent->start + parent->seconds + 1e-9);
+            in_frames += frame->self_cost;
+            g_assert_cmpfloat(frame->start + frame->cost, <=, parent->start + parent->cost + 1e-9);
             g_assert_true(frame->parent == 0 ||
                           gms_profile_find_arc(tally->profile, parent->function, frame->function) !=
                               GMS_NONE);
         }
-        assert_near(in_paths, tally->seconds);
-        g_assert_cmpfloat_with_epsilon(in_frames, tally->seconds, 0.01);
+        assert_near(in_paths, tally->cost);
+        g_assert_cmpfloat_with_epsilon(in_frames, tally->cost, 0.01);
     }
 }
 

@@ -1,7 +1,7 @@
 #include <stdlib.h>
 
-#include "graph/layout/describe.h"
 #include "graph/fixture.h"
+#include "graph/layout/describe.h"
 #include "graph/prune/lookup.h"
 
 typedef struct {
@@ -59,7 +59,7 @@ static void test_everything(Pruned *pruned, gconstpointer data)
     assert_shows(pruned, "even kernel leaf main odd parse setup solve");
     g_assert_cmpuint(pruned->graph->n_edges, ==, 9);
     g_assert_cmpuint(pruned->graph->n_hidden_functions, ==, 0);
-    assert_near(edge(pruned, "solve", "kernel")->seconds, 3);
+    assert_near(edge(pruned, "solve", "kernel")->cost, 3);
     assert_near(fixture_node(pruned->graph, "leaf")->recursive_calls, 7);
     g_assert_true(edge(pruned, "odd", "even")->in_cycle && edge(pruned, "odd", "even")->backward);
     g_assert_false(edge(pruned, "main", "even")->in_cycle);
@@ -71,8 +71,8 @@ static void test_few_nodes(Pruned *pruned, gconstpointer data)
     assert_shows(pruned, "kernel main odd");
     g_assert_cmpint(edge(pruned, "main", "kernel")->kind, ==, GMS_EDGE_INDIRECT);
     g_assert_cmpint(edge(pruned, "main", "odd")->kind, ==, GMS_EDGE_INDIRECT);
-    assert_near(edge(pruned, "main", "kernel")->seconds, 4);
-    assert_near(fixture_node(pruned->graph, "main")->total_seconds, 10);
+    assert_near(edge(pruned, "main", "kernel")->cost, 4);
+    assert_near(fixture_node(pruned->graph, "main")->total_cost, 10);
 
     g_autofree char *limits = gms_graph_describe_limits(pruned->graph);
     g_autoptr(GArray) more = gms_graph_list_hidden_neighbours(pruned->graph, 0, 1);
@@ -103,7 +103,7 @@ static void test_hiding(Pruned *pruned, gconstpointer data)
     assert_shows(pruned, "even kernel leaf main odd solve");
     gms_function_set_put(pruned->filter->hidden, id(pruned, "odd"), TRUE);
     assert_shows(pruned, "even kernel leaf main solve");
-    assert_near(edge(pruned, "even", "leaf")->seconds, 1.5);
+    assert_near(edge(pruned, "even", "leaf")->cost, 1.5);
     g_ptr_array_add(pruned->filter->hide_patterns, g_strdup("*E?"));
     assert_shows(pruned, "leaf main solve");
 }
@@ -129,8 +129,8 @@ static void test_collapsed_cycle(Pruned *pruned, gconstpointer data)
     assert_shows(pruned, "Cycle 1 kernel leaf main parse setup solve");
 
     const GmsNode *cycle = fixture_node(pruned->graph, "Cycle 1");
-    assert_near(cycle->self_seconds, 3);
-    assert_near(cycle->total_seconds, 4.5);
+    assert_near(cycle->self_cost, 3);
+    assert_near(cycle->total_cost, 4.5);
     assert_near(cycle->calls, 2);
 }
 
@@ -163,8 +163,8 @@ static void test_groups(Pruned *pruned, gconstpointer data)
     pruned->tally = fixture_tally_of(job);
     pruned->filter->merge_templates = TRUE;
     assert_shows(pruned, "a::f<…> helper main std::g");
-    assert_near(fixture_node(pruned->graph, "a::f<…>")->self_seconds, 2);
-    assert_near(fixture_node(pruned->graph, "a::f<…>")->total_seconds, 4);
+    assert_near(fixture_node(pruned->graph, "a::f<…>")->self_cost, 2);
+    assert_near(fixture_node(pruned->graph, "a::f<…>")->total_cost, 4);
 
     pruned->filter->cluster_by = GMS_CLUSTER_SCOPE;
     pruned->filter->collapse_clusters = TRUE;
@@ -224,7 +224,7 @@ static void test_comparison(Pruned *pruned, gconstpointer data)
                   *added = fixture_node(graph, "fast_kernel");
     g_assert_true(gone->state == GMS_DIFF_VANISHED && gone->change_color < 0);
     g_assert_true(added->state == GMS_DIFF_NEW && added->change_color > 0);
-    assert_near(gone->change_seconds, -4);
+    assert_near(gone->change_cost, -4);
     assert_near(fixture_node(graph, "solve")->change_color, 0);
 
     GmsNodeText text = gms_node_text(graph, fixture_node(graph, "solve"));

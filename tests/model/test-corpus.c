@@ -49,7 +49,7 @@ static void test_case(gconstpointer name)
     JsonArray *hot_lines = json_object_get_array_member(expected, "lines");
 
     g_assert_cmpuint(tally->samples, ==, json_object_get_int_member(expected, "samples"));
-    g_assert_cmpfloat_with_epsilon(tally->seconds * json_object_get_int_member(expected, "rate"),
+    g_assert_cmpfloat_with_epsilon(tally->cost * json_object_get_int_member(expected, "rate"),
                                    tally->samples, 1e-6);
     for (guint i = 0; i < json_array_get_length(functions); i++) {
         JsonObject *function = json_array_get_object_element(functions, i);
@@ -83,11 +83,11 @@ static void test_routes(gconstpointer name)
     g_autoptr(GmsCalls) calls = gms_calls_new(tally, NULL);
     guint32 north = gms_test_function(profile, "plan_north"),
             score = gms_test_function(profile, "score_route");
-    double per_mix = tally_of(tally, "score.c:mix")->self_seconds / 220;
+    double per_mix = tally_of(tally, "score.c:mix")->self_cost / 220;
 
     g_assert_cmpfloat(tally->arcs[gms_profile_find_arc(profile, north, score)].calls, ==, 150);
-    g_assert_cmpfloat_with_epsilon(tally->functions[north].total_seconds, 150 * per_mix, 0.011);
-    g_assert_cmpfloat_with_epsilon(tally_of(tally, "main")->total_seconds, tally->seconds, 1e-9);
+    g_assert_cmpfloat_with_epsilon(tally->functions[north].total_cost, 150 * per_mix, 0.011);
+    g_assert_cmpfloat_with_epsilon(tally_of(tally, "main")->total_cost, tally->cost, 1e-9);
     g_assert_cmpfloat(tally_of(tally, "main")->calls, <=, 1);
     g_assert_cmpfloat(tally_of(tally, "factorial")->recursive_calls, ==, 11);
     g_assert_false(tally_of(tally, "never_called")->active);
@@ -124,7 +124,7 @@ static void test_inlined(void)
     const GmsCall *call =
         gms_calls_find_busiest(calls, gms_test_function(profile, "main"), tally->active[0]);
     g_assert_cmpuint(call->place.line, ==, 12);
-    g_assert_cmpfloat_with_epsilon(call->seconds, 0.96, 1e-9);
+    g_assert_cmpfloat_with_epsilon(call->cost, 0.96, 1e-9);
 }
 
 static void test_listing(void)

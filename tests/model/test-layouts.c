@@ -117,13 +117,13 @@ static void test_several_histograms(Fixture *fixture, gconstpointer name)
     copy(fixture, BINS_AT, ARCS_AT);
     g_autoptr(GmsTally) tally = finish(fixture);
     g_assert_cmpuint(tally->samples, ==, 2 * original->samples);
-    g_assert_cmpfloat_with_epsilon(tally->seconds, 1.1 * original->seconds, 1e-9);
+    g_assert_cmpfloat_with_epsilon(tally->cost, 1.1 * original->cost, 1e-9);
 
     g_autoptr(GmsOptions) options = gms_options_new();
     options->rate = 50;
     g_autoptr(GmsProfile) overridden =
         gms_test_load_in(fixture->folder, "routes made", options, NULL);
-    g_assert_cmpfloat_with_epsilon(overridden->runs[0].seconds, 4 * original->seconds, 1e-9);
+    g_assert_cmpfloat_with_epsilon(overridden->runs[0].cost, 4 * original->cost, 1e-9);
 }
 
 /* A rank with the same histogram twice has twice the time on every line. */
@@ -138,11 +138,10 @@ static void test_lines_of_several_histograms(Fixture *fixture, gconstpointer nam
     g_autoptr(GmsSpread) spread = gms_spread_new(tally->profile, NULL);
     g_assert_cmpuint(lines->n_hot, >, 1);
     for (guint32 i = 0; i < lines->n_hot; i++) {
-        g_autofree double *seconds =
-            gms_spread_line_seconds(spread, lines->lines[lines->hot[i]].place);
+        g_autofree double *cost = gms_spread_line_cost(spread, lines->lines[lines->hot[i]].place);
 
-        g_assert_cmpfloat(seconds[0], >, 0);
-        g_assert_cmpfloat_with_epsilon(seconds[1], 2 * seconds[0], 1e-9);
+        g_assert_cmpfloat(cost[0], >, 0);
+        g_assert_cmpfloat_with_epsilon(cost[1], 2 * cost[0], 1e-9);
     }
 }
 
@@ -193,8 +192,8 @@ static void test_straddling_bin(Fixture *fixture, gconstpointer name)
         put(fixture, i == 20 ? 60000 : 0, 2);
     g_autoptr(GmsTally) tally = finish(fixture);
     g_autofree char *ids = notice_ids(tally);
-    g_assert_cmpfloat_with_epsilon(tally_of(tally, "score.c:mix")->self_seconds, 4.5, 1e-9);
-    g_assert_cmpfloat_with_epsilon(tally_of(tally, "score_route")->self_seconds, 1.5, 1e-9);
+    g_assert_cmpfloat_with_epsilon(tally_of(tally, "score.c:mix")->self_cost, 4.5, 1e-9);
+    g_assert_cmpfloat_with_epsilon(tally_of(tally, "score_route")->self_cost, 1.5, 1e-9);
     g_assert_cmpstr(ids, ==, "no-arcs bin-wrap ambiguous ");
 }
 

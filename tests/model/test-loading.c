@@ -183,9 +183,9 @@ static void test_sum_loses_nothing(void)
     g_assert_cmpuint(sum->samples, ==, 800 * 272);
     g_assert_cmpfloat(tally_of(sum, "stencil::sweep_row")->calls, ==, 800 * 756000);
     g_assert_cmpstr(ids, ==, "");
-    g_autofree char *seconds =
+    g_autofree char *cost =
         gms_test_run(folder, "gprof -b -p heat all | awk '$NF == \"react\" { print $3 }'");
-    g_assert_cmpfloat_with_epsilon(g_ascii_strtod(seconds, NULL), 800 * 2.37, 10);
+    g_assert_cmpfloat_with_epsilon(g_ascii_strtod(cost, NULL), 800 * 2.37, 10);
 }
 
 static void test_cancelling(void)

@@ -31,9 +31,8 @@ static void test_propagation(void)
         double scale = combine == GMS_COMBINE_MEAN ? 0.5 : 1;
 
         for (guint f = 0; f < 6; f++)
-            g_assert_cmpfloat_with_epsilon(tally->functions[f].total_seconds, scale * totals[f],
-                                           1e-9);
-        g_assert_cmpfloat_with_epsilon(tally->cycles[0].total_seconds, scale * 8, 1e-9);
+            g_assert_cmpfloat_with_epsilon(tally->functions[f].total_cost, scale * totals[f], 1e-9);
+        g_assert_cmpfloat_with_epsilon(tally->cycles[0].total_cost, scale * 8, 1e-9);
         g_assert_cmpfloat(tally->functions[5].calls, ==, scale * 2);
         g_assert_cmpfloat(tally->functions[5].recursive_calls, ==, scale * 50);
         g_assert_cmpuint(tally->samples, ==, 800);
@@ -51,7 +50,7 @@ static void test_deep_chain(void)
     g_autoptr(GmsProfile) profile = gms_test_job_load(job);
     g_autoptr(GmsTally) tally = gms_tally_new(profile, NULL, GMS_COMBINE_SUM);
     g_assert_cmpuint(tally->n_active, ==, DEPTH);
-    g_assert_cmpfloat_with_epsilon(tally_of(tally, "f0")->total_seconds, 3, 1e-9);
+    g_assert_cmpfloat_with_epsilon(tally_of(tally, "f0")->total_cost, 3, 1e-9);
 }
 
 static void test_properties(void)
@@ -84,14 +83,14 @@ static void test_properties(void)
             const GmsFunctionTally *function = &tally->functions[f];
 
             self += function->self_samples;
-            at_roots += function->calls == 0 ? function->total_seconds : 0;
-            g_assert_cmpfloat(function->total_seconds, <=, tally->seconds);
-            g_assert_cmpfloat(function->total_seconds, ==, shuffled->functions[f].total_seconds);
+            at_roots += function->calls == 0 ? function->total_cost : 0;
+            g_assert_cmpfloat(function->total_cost, <=, tally->cost);
+            g_assert_cmpfloat(function->total_cost, ==, shuffled->functions[f].total_cost);
             g_assert_cmpfloat(function->calls, ==, shuffled->functions[f].calls);
         }
         /* All time flows up to what nothing calls. */
         for (guint32 c = 0; c < tally->n_cycles; c++)
-            at_roots += tally->cycles[c].calls == 0 ? tally->cycles[c].total_seconds : 0;
+            at_roots += tally->cycles[c].calls == 0 ? tally->cycles[c].total_cost : 0;
         g_assert_cmpfloat_with_epsilon(self, samples, 1e-6);
         g_assert_cmpfloat_with_epsilon(at_roots, samples / 100.0, 1e-6);
     }
@@ -121,7 +120,7 @@ static void test_scope_survives_more_ranks(void)
     g_assert_cmpstr(baseline, ==, "2, 4");
 
     g_autoptr(GmsAnalysis) analysis = gms_analysis_new(carried, NULL, NULL);
-    g_assert_cmpfloat_with_epsilon(analysis->tally->seconds, 2.72, 1e-9);
+    g_assert_cmpfloat_with_epsilon(analysis->tally->cost, 2.72, 1e-9);
     g_assert_cmpint(analysis->baseline_tally->combine, ==, GMS_COMBINE_MEAN);
 }
 

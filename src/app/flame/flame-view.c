@@ -184,7 +184,7 @@ static void on_unfolded(gpointer owner, gpointer data)
     gms_legend_set(self->legend, comparing,
                    comparing ? _("Estimated from call counts. Width is the later run’s total time.")
                              : _("Estimated from call counts. Width is total time."));
-    gtk_widget_set_visible(self->empty, self->flame.analysis->tally->seconds == 0);
+    gtk_widget_set_visible(self->empty, self->flame.analysis->tally->cost == 0);
     fit_to_area(self);
     selection_changed(owner, gms_session_get_selection(gms_view_get_session(self)));
 }
@@ -226,9 +226,9 @@ static void on_zoom(GtkWidget *widget, const char *action, GVariant *parameter)
         index = flame->current;
     } else if (g_str_equal(action, "flame.zoom-out")) {
         /* To a caller of the same width would look like no step at all. */
-        double seconds = gms_flame_frame(flame, flame->zoomed)->seconds;
+        double cost = gms_flame_frame(flame, flame->zoomed)->cost;
         for (index = flame->zoomed;
-             index != 0 && gms_flame_frame(flame, index)->seconds < 1.05 * seconds;)
+             index != 0 && gms_flame_frame(flame, index)->cost < 1.05 * cost;)
             index = gms_flame_frame(flame, index)->parent;
     }
     zoom_to(self, index);

@@ -22,11 +22,11 @@ const GmsFlameFrame *gms_flame_frame(const GmsFlameFrames *flame, guint32 index)
 
 void gms_flame_fit(GmsFlameFrames *flame, double width, double height, double line_height)
 {
-    double least = NOTABLE_SHARE * gms_flame_frame(flame, 0)->seconds;
+    double least = NOTABLE_SHARE * gms_flame_frame(flame, 0)->cost;
     guint32 rows = 1;
 
     for (guint32 i = 0; i < flame->frames->len; i++)
-        if (gms_flame_frame(flame, i)->seconds > least)
+        if (gms_flame_frame(flame, i)->cost > least)
             rows = MAX(rows, gms_flame_frame(flame, i)->depth + 1);
     flame->width = width;
     flame->line_height = line_height;
@@ -39,9 +39,9 @@ GmsRect gms_flame_frame_rect(const GmsFlameFrames *flame, guint32 index)
     const GmsFlameFrame *frame = gms_flame_frame(flame, index);
     const GmsFlameFrame *zoomed = gms_flame_frame(flame, flame->zoomed);
     double room = flame->width - 2 * MARGIN;
-    double scale = zoomed->seconds > 0 ? room / zoomed->seconds : 0;
+    double scale = zoomed->cost > 0 ? room / zoomed->cost : 0;
     double left = fmax((frame->start - zoomed->start) * scale, 0);
-    double right = fmin((frame->start + frame->seconds - zoomed->start) * scale, room);
+    double right = fmin((frame->start + frame->cost - zoomed->start) * scale, room);
 
     return (GmsRect){MARGIN + left, 2 + frame->depth * flame->row_height - flame->scrolled,
                      right - left >= NARROWEST_FRAME ? right - left : 0, flame->row_height};
@@ -62,22 +62,22 @@ char *gms_flame_frame_describe(const GmsFlameFrames *flame, guint32 index)
     const GmsFlameFrame *frame = gms_flame_frame(flame, index);
     const GmsTally *tally = flame->analysis->tally;
     const GmsChange *change = find_change(flame, frame->function);
-    GmsShortText seconds = gms_format_seconds(frame->seconds);
+    GmsShortText cost = gms_format_seconds(frame->cost);
     GString *text = g_string_new(frame->function == GMS_NONE
                                      ? tally->profile->name
                                      : gms_profile_function_name(tally->profile, frame->function));
 
     if (frame->function == GMS_NONE) {
-        gms_text_add_line(text, _("Sampled time: %s"), seconds.text);
+        gms_text_add_line(text, _("Sampled time: %s"), cost.text);
         return g_string_free(text, FALSE);
     }
     /* Translators: a time, then its percentage, then another time. */
     gms_text_add_line(text, _("Estimated time on this path: %s (%s)\nSelf time on this path: %s"),
-                      seconds.text, gms_format_percent(gms_tally_share(tally, frame->seconds)).text,
-                      gms_format_seconds(frame->self_seconds).text);
+                      cost.text, gms_format_percent(gms_tally_share(tally, frame->cost)).text,
+                      gms_format_seconds(frame->self_cost).text);
     if (change && change->significant) {
         gms_text_add_line(text, _("Change in self time, on all paths: %s"),
-                          gms_format_seconds_change(change->seconds).text);
+                          gms_format_seconds_change(change->cost).text);
     }
     return g_string_free(text, FALSE);
 }
@@ -112,7 +112,7 @@ guint32 gms_flame_find(const GmsFlameFrames *flame, const GmsSelection *selectio
         gboolean by_caller = selection->kind == GMS_SELECTED_ARC &&
                              gms_flame_frame(flame, frame->parent)->function == selection->caller;
         double merit = 4 * by_caller + 2 * (gms_flame_frame_rect(flame, i).width > 0) +
-                       gms_tally_share(flame->analysis->tally, frame->seconds);
+                       gms_tally_share(flame->analysis->tally, frame->cost);
         if (merit > best) {
             best = merit;
             found = i;
@@ -165,11 +165,10 @@ static GmsColor frame_color(const GmsFlameFrames *flame, guint32 function, const
 {
     const GmsTally *tally = flame->analysis->tally;
     const GmsChange *change = find_change(flame, function);
-    double self_seconds = function == GMS_NONE ? 0 : tally->functions[function].self_seconds;
-    GmsColor color =
-        flame->analysis->diff
-            ? gms_change_color(change ? change->color : 0, theme->dark)
-            : gms_heat_color(gms_heat(self_seconds, tally->hottest_seconds), theme->dark);
+    double self_cost = function == GMS_NONE ? 0 : tally->functions[function].self_cost;
+    GmsColor color = flame->analysis->diff
+                         ? gms_change_color(change ? change->color : 0, theme->dark)
+                         : gms_heat_color(gms_heat(self_cost, tally->hottest_cost), theme->dark);
 
     /* Frames have no outline, so the coldest need a little more to stand out. */
     return gms_color_mix(color, theme->ink, 0.035);
@@ -180,8 +179,8 @@ static GmsShortText frame_figure(const GmsFlameFrames *flame, const GmsFlameFram
     const GmsChange *change = find_change(flame, frame->function);
 
     if (change && change->significant)
-        return gms_format_seconds_change(change->seconds);
-    return gms_format_percent(gms_tally_share(flame->analysis->tally, frame->seconds));
+        return gms_format_seconds_change(change->cost);
+    return gms_format_percent(gms_tally_share(flame->analysis->tally, frame->cost));
 }
 
 static double set_text(PangoLayout *layout, const char *text)

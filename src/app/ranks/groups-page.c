@@ -22,13 +22,13 @@ struct _GmsGroupsPage {
 G_DEFINE_FINAL_TYPE(GmsGroupsPage, gms_groups_page, ADW_TYPE_BIN)
 
 static GtkActionable *add_row(GtkListBox *list, const char *title, const char *subtitle,
-                              double seconds)
+                              double cost)
 {
     g_autofree char *markup = g_markup_escape_text(subtitle, -1);
     AdwActionRow *row =
         g_object_new(ADW_TYPE_ACTION_ROW, "title", title, "subtitle", markup, "title-lines", 1,
                      "subtitle-lines", 2, "activatable", TRUE, NULL);
-    GtkWidget *time = gtk_label_new(gms_format_seconds(seconds).text);
+    GtkWidget *time = gtk_label_new(gms_format_seconds(cost).text);
 
     gtk_widget_add_css_class(time, "numeric");
     adw_action_row_add_suffix(row, time);
@@ -50,7 +50,7 @@ static char *describe_group(const GmsSpread *spread, const GmsRankGroup *group)
         /* Translators: a number, a change in time such as "+1.36 s", and a function's name. */
         ngettext("%s rank, with %s in %s against the first group",
                  "%s ranks, each with %s in %s against the first group", count),
-        gms_format_count(count).text, gms_format_seconds_change(group->function_seconds).text,
+        gms_format_count(count).text, gms_format_seconds_change(group->function_cost).text,
         gms_profile_function_short_name(spread->profile, group->function));
 }
 
@@ -62,7 +62,7 @@ static char *describe_outlier(const GmsSpread *spread, const GmsSpreadRank *rank
         return g_strdup(_("Faster throughout"));
     /* Translators: a change in time such as "+1.34 s", and a function's name. */
     return g_strdup_printf(_("%s in %s, against a typical rank"),
-                           gms_format_seconds_change(rank->blame_seconds).text,
+                           gms_format_seconds_change(rank->blame_cost).text,
                            gms_profile_function_short_name(spread->profile, rank->blame));
 }
 
@@ -73,7 +73,7 @@ static void list_groups(GmsGroupsPage *self, const GmsSpread *spread)
         g_autofree char *title =
             gms_ranks_title(spread->profile, group->ranks, MOST_ITEMS_IN_TITLE);
         g_autofree char *subtitle = describe_group(spread, group);
-        GtkActionable *row = add_row(self->groups, title, subtitle, group->mean_seconds);
+        GtkActionable *row = add_row(self->groups, title, subtitle, group->mean_cost);
         gtk_actionable_set_action_target(row, "u", i);
         gtk_actionable_set_action_name(row, "ranks.show-group");
     }
@@ -92,7 +92,7 @@ static void list_outliers(GmsGroupsPage *self, const GmsSpread *spread)
         g_autofree char *title =
             g_strdup_printf(_("Rank %u"), spread->profile->runs[rank->index].rank);
         g_autofree char *subtitle = describe_outlier(spread, rank);
-        GtkActionable *row = add_row(self->outliers, title, subtitle, rank->seconds);
+        GtkActionable *row = add_row(self->outliers, title, subtitle, rank->cost);
         gtk_actionable_set_action_target(row, "(uu)", rank->index, rank->blame);
         gtk_actionable_set_action_name(row, "ranks.choose");
     }

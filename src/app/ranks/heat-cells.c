@@ -44,13 +44,13 @@ static gboolean try_text(GmsPen *pen, GmsRect tile, const char *text, GmsTextSty
     return TRUE;
 }
 
-static void draw_seconds(const GmsHeatCells *cells, GmsRect tile, double seconds,
-                         GmsTextStyle style, GdkRGBA color)
+static void draw_seconds(const GmsHeatCells *cells, GmsRect tile, double cost, GmsTextStyle style,
+                         GdkRGBA color)
 {
-    if (seconds <= 0 || !cells->numbered)
+    if (cost <= 0 || !cells->numbered)
         return;
 
-    GmsShortText text = gms_format_seconds(seconds);
+    GmsShortText text = gms_format_seconds(cost);
     if (!cells->with_units && g_str_has_suffix(text.text, UNIT))
         text.text[strlen(text.text) - strlen(UNIT)] = '\0';
     try_text(cells->pen, tile, text.text, style, color);
@@ -75,8 +75,8 @@ static void draw_whole_time(const GmsHeatCells *cells, GmsRect tile, guint32 slo
 {
     GmsPen *pen = cells->pen;
     GmsRankAxis *axis = cells->frame->axis;
-    double seconds = axis->seconds[axis->positions[slot]];
-    double before = gms_rank_axis_get_seconds_before(axis, slot);
+    double cost = axis->cost[axis->positions[slot]];
+    double before = gms_rank_axis_get_cost_before(axis, slot);
     gboolean outlier = gms_rank_axis_is_outlier(axis, slot);
     GmsTextStyle style = outlier ? GMS_TEXT_BOLD : 0;
 
@@ -84,18 +84,18 @@ static void draw_whole_time(const GmsHeatCells *cells, GmsRect tile, guint32 slo
         draw_gauge(cells, tile, 1, gms_rgba_fade(pen->faint, 0.6));
     if (before > 0)
         draw_gauge(cells, tile, before / longest, gms_rgba_fade(pen->accent, 0.35));
-    if (seconds > 0)
-        draw_gauge(cells, tile, seconds / longest,
+    if (cost > 0)
+        draw_gauge(cells, tile, cost / longest,
                    outlier ? gms_chart_outlier_color(pen) : gms_rgba_fade(pen->ink, 0.3));
 
     tile.height -= GAUGE_HEIGHT;
     if (cells->with_units && !isnan(before)) {
         g_autofree char *both = g_strdup_printf("%s → %s", gms_format_seconds(before).text,
-                                                gms_format_seconds(seconds).text);
+                                                gms_format_seconds(cost).text);
         if (try_text(pen, tile, both, style, pen->ink))
             return;
     }
-    draw_seconds(cells, tile, seconds, style, pen->ink);
+    draw_seconds(cells, tile, cost, style, pen->ink);
 }
 
 void gms_heat_cells_draw_whole(const GmsHeatCells *cells, GmsRect band)
@@ -105,21 +105,20 @@ void gms_heat_cells_draw_whole(const GmsHeatCells *cells, GmsRect band)
     double longest = axis->analysis->spread->whole.max;
 
     for (guint32 slot = 0; slot < axis->n_ranks; slot++)
-        longest = fmax(longest, gms_rank_axis_get_seconds_before(axis, slot));
+        longest = fmax(longest, gms_rank_axis_get_cost_before(axis, slot));
     for (guint32 column = columns->first; column < columns->end; column += columns->step) {
-        guint32 slot = gms_rank_axis_pick(axis, columns, column, axis->seconds);
+        guint32 slot = gms_rank_axis_pick(axis, columns, column, axis->cost);
 
         draw_whole_time(cells, cell_box(cells, band, slot, cells->tiled ? 1 : 0), slot, longest);
     }
 }
 
-static void draw_tiles(const GmsHeatCells *cells, GmsRect band, const double *seconds,
-                       double hottest)
+static void draw_tiles(const GmsHeatCells *cells, GmsRect band, const double *cost, double hottest)
 {
     const GmsChartFrame *frame = cells->frame;
 
     for (guint32 slot = frame->columns.first; slot < frame->columns.end; slot++) {
-        double value = seconds[frame->axis->positions[slot]];
+        double value = cost[frame->axis->positions[slot]];
         GmsColor fill = gms_heat_color(gms_heat(value, hottest), cells->pen->dark);
         GmsRect tile = cell_box(cells, band, slot, 1);
 
@@ -130,7 +129,7 @@ static void draw_tiles(const GmsHeatCells *cells, GmsRect band, const double *se
 }
 
 /* Narrow cells go into a picture one pixel high, which costs far less than a shape for each. */
-static void draw_stripes(const GmsHeatCells *cells, GmsRect band, const double *seconds,
+static void draw_stripes(const GmsHeatCells *cells, GmsRect band, const double *cost,
                          double hottest)
 {
     const GmsColumns *columns = &cells->frame->columns;
@@ -140,8 +139,8 @@ static void draw_stripes(const GmsHeatCells *cells, GmsRect band, const double *
     guint32 *pixels = (guint32 *)cairo_image_surface_get_data(stripes);
 
     for (guint32 column = columns->first; column < columns->end; column += columns->step) {
-        guint32 slot = gms_rank_axis_pick(axis, columns, column, seconds);
-        double heat = gms_heat(seconds[axis->positions[slot]], hottest);
+        guint32 slot = gms_rank_axis_pick(axis, columns, column, cost);
+        double heat = gms_heat(cost[axis->positions[slot]], hottest);
         guint32 pixel = gms_color_to_hex(gms_heat_color(heat, cells->pen->dark));
         GmsRect box = gms_chart_frame_column(cells->frame, slot);
         int end = MIN(box.x + box.width - band.x, band.width);
@@ -158,13 +157,13 @@ static void draw_stripes(const GmsHeatCells *cells, GmsRect band, const double *
     cairo_surface_destroy(stripes);
 }
 
-void gms_heat_cells_draw_row(const GmsHeatCells *cells, GmsRect band, const double *seconds,
+void gms_heat_cells_draw_row(const GmsHeatCells *cells, GmsRect band, const double *cost,
                              double hottest)
 {
     if (cells->tiled)
-        draw_tiles(cells, band, seconds, hottest);
+        draw_tiles(cells, band, cost, hottest);
     else
-        draw_stripes(cells, band, seconds, hottest);
+        draw_stripes(cells, band, cost, hottest);
 }
 
 void gms_heat_cells_outline(const GmsHeatCells *cells, GmsRect band, guint32 slot, GdkRGBA color)

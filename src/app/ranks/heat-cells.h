@@ -18,6 +18,6 @@ GmsHeatCells gms_heat_cells_begin(GmsPen *pen, const GmsChartFrame *frame);
 /* Each rank's whole time as a gauge, against the one that it had in a baseline. */
 void gms_heat_cells_draw_whole(const GmsHeatCells *cells, GmsRect band);
 /* seconds are by position, and hottest has the hottest colour. */
-void gms_heat_cells_draw_row(const GmsHeatCells *cells, GmsRect band, const double *seconds,
+void gms_heat_cells_draw_row(const GmsHeatCells *cells, GmsRect band, const double *cost,
                              double hottest);
 void gms_heat_cells_outline(const GmsHeatCells *cells, GmsRect band, guint32 slot, GdkRGBA color);

@@ -93,9 +93,9 @@ static void draw_labels(GmsHeatMap *self, GmsPen *pen, const GmsChartFrame *fram
 static void draw_cells(GmsHeatMap *self, const GmsHeatCells *cells, guint32 row)
 {
     const GmsSpread *spread = spread_of(self);
-    g_autofree double *seconds = gms_spread_function_seconds(spread, spread->functions[row]);
+    g_autofree double *cost = gms_spread_function_cost(spread, spread->functions[row]);
 
-    gms_heat_cells_draw_row(cells, in_row(self, cells->frame, cells->frame->plot, row), seconds,
+    gms_heat_cells_draw_row(cells, in_row(self, cells->frame, cells->frame->plot, row), cost,
                             self->scale_by_row ? stats_of(spread, row)->max : self->hottest_cell);
 }
 
@@ -152,45 +152,45 @@ static GmsChartCell gms_heat_map_locate(GmsRankChart *chart, const GmsChartFrame
     GmsHeatMap *self = GMS_HEAT_MAP(chart);
     double below = y - rows_box(self, frame).y;
     GmsChartCell cell = {GMS_NONE, GMS_NONE};
-    g_autofree double *seconds = NULL;
+    g_autofree double *cost = NULL;
 
     if (below >= 0) {
         guint32 row = gtk_adjustment_get_value(self->rows) + below / row_height(self, frame);
         if (row >= count_rows(self))
             return cell;
         cell.row = row;
-        seconds = gms_spread_function_seconds(spread_of(self), spread_of(self)->functions[row]);
+        cost = gms_spread_function_cost(spread_of(self), spread_of(self)->functions[row]);
     }
     if (column != GMS_NONE)
         cell.slot = gms_rank_axis_pick(frame->axis, &frame->columns, column,
-                                       seconds ? seconds : frame->axis->seconds);
+                                       cost ? cost : frame->axis->cost);
     return cell;
 }
 
 static char *describe_whole_time(GmsRankAxis *axis, guint32 slot)
 {
-    GmsShortText seconds = gms_format_seconds(axis->seconds[axis->positions[slot]]);
-    double before = gms_rank_axis_get_seconds_before(axis, slot);
+    GmsShortText cost = gms_format_seconds(axis->cost[axis->positions[slot]]);
+    double before = gms_rank_axis_get_cost_before(axis, slot);
 
     if (!isnan(before))
         /* Translators: a rank's time now, and in the run that it is compared with. */
-        return g_strdup_printf(_("%s sampled; it was %s before"), seconds.text,
+        return g_strdup_printf(_("%s sampled; it was %s before"), cost.text,
                                gms_format_seconds(before).text);
     /* Translators: a rank's time, and the median of all ranks' times. */
-    return g_strdup_printf(_("%s sampled; the median is %s"), seconds.text,
-                           gms_format_seconds(axis->analysis->spread->median_seconds).text);
+    return g_strdup_printf(_("%s sampled; the median is %s"), cost.text,
+                           gms_format_seconds(axis->analysis->spread->median_cost).text);
 }
 
 static char *describe_time(GmsRankAxis *axis, guint32 slot, guint32 function)
 {
     const GmsSpread *spread = axis->analysis->spread;
-    g_autofree double *all = gms_spread_function_seconds(spread, function);
-    double seconds = all[axis->positions[slot]], whole = axis->seconds[axis->positions[slot]];
+    g_autofree double *all = gms_spread_function_cost(spread, function);
+    double cost = all[axis->positions[slot]], whole = axis->cost[axis->positions[slot]];
 
     return g_strdup_printf(
         /* Translators: a function's time, a percentage, and its mean time on all ranks. */
-        _("%s, which is %s of this rank; the mean is %s"), gms_format_seconds(seconds).text,
-        gms_format_percent(whole > 0 ? seconds / whole : 0).text,
+        _("%s, which is %s of this rank; the mean is %s"), gms_format_seconds(cost).text,
+        gms_format_percent(whole > 0 ? cost / whole : 0).text,
         gms_format_seconds(gms_spread_get_function(spread, function)->mean).text);
 }
 

@@ -21,7 +21,7 @@ G_DEFINE_FINAL_TYPE(GmsMpiPage, gms_mpi_page, ADW_TYPE_BIN)
 
 static void show_bars(GmsMpiPage *self, GmsRankAxis *axis, const GmsJob *job)
 {
-    double *sampled = g_memdup2(axis->seconds, axis->n_ranks * sizeof *sampled);
+    double *sampled = g_memdup2(axis->cost, axis->n_ranks * sizeof *sampled);
     double *waiting = g_new0(double, axis->n_ranks), *unseen = g_new0(double, axis->n_ranks);
 
     for (guint32 p = 0; p < axis->n_ranks; p++) {

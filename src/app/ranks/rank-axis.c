@@ -48,8 +48,8 @@ static void list_ranks(GmsRankAxis *self, gboolean keep_zoom, guint32 at_cursor)
             self->indices[self->n_ranks++] = index;
         }
     }
-    g_free(self->seconds);
-    self->seconds = gms_ranks_seconds(scope->profile, scope->included);
+    g_free(self->cost);
+    self->cost = gms_ranks_cost(scope->profile, scope->included);
     self->cursor = find_position(self, at_cursor);
     set_range(self, gtk_adjustment_get_value(self->range),
               keep_zoom ? gtk_adjustment_get_page_size(self->range) : self->n_ranks);
@@ -175,7 +175,7 @@ guint32 gms_rank_axis_pick(GmsRankAxis *self, const GmsColumns *columns, guint32
             largest = slot;
         if (!spread || !spread->ranks[position].outlier)
             continue;
-        if (self->seconds[position] < spread->median_seconds)
+        if (self->cost[position] < spread->median_cost)
             fast_outlier = slot;
         else
             has_slow_outlier = TRUE;
@@ -200,7 +200,7 @@ const GmsRun *gms_rank_axis_get_run(GmsRankAxis *self, guint32 slot)
     return &self->analysis->scope->profile->runs[self->indices[self->positions[slot]]];
 }
 
-double gms_rank_axis_get_seconds_before(GmsRankAxis *self, guint32 slot)
+double gms_rank_axis_get_cost_before(GmsRankAxis *self, guint32 slot)
 {
     const GmsProfile *profile = self->analysis->scope->profile;
     const GmsProfile *baseline = self->analysis->scope->baseline;
@@ -210,7 +210,7 @@ double gms_rank_axis_get_seconds_before(GmsRankAxis *self, guint32 slot)
         return NAN;
 
     guint32 index = gms_profile_find_rank(baseline, gms_rank_axis_get_run(self, slot)->rank);
-    return index != GMS_NONE ? baseline->runs[index].seconds : NAN;
+    return index != GMS_NONE ? baseline->runs[index].cost : NAN;
 }
 
 GmsRankAxis *gms_rank_axis_new(void)
@@ -225,7 +225,7 @@ static void gms_rank_axis_finalize(GObject *object)
     g_clear_pointer(&self->analysis, gms_analysis_unref);
     g_object_unref(self->range);
     g_free(self->indices);
-    g_free(self->seconds);
+    g_free(self->cost);
     g_free(self->positions);
     G_OBJECT_CLASS(gms_rank_axis_parent_class)->finalize(object);
 }

@@ -18,7 +18,7 @@ struct _GmsRankAxis {
     GmsAnalysis *analysis; /* NULL at first */
     guint32 n_ranks;
     guint32 *indices;     /* by position */
-    double *seconds;      /* by position: all that was sampled */
+    double *cost;         /* by position: all that was sampled */
     guint32 *positions;   /* by slot */
     guint32 cursor;       /* a slot */
     GtkAdjustment *range; /* the slots in view */
@@ -57,5 +57,5 @@ gboolean gms_rank_axis_is_outlier(GmsRankAxis *self, guint32 slot);
 /* Whether the rank is shown while others are not. */
 gboolean gms_rank_axis_is_chosen(GmsRankAxis *self, guint32 slot);
 /* Of the rank with the same number in another run that is the baseline; else NAN. */
-double gms_rank_axis_get_seconds_before(GmsRankAxis *self, guint32 slot);
+double gms_rank_axis_get_cost_before(GmsRankAxis *self, guint32 slot);
 const GmsRun *gms_rank_axis_get_run(GmsRankAxis *self, guint32 slot);

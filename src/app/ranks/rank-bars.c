@@ -13,7 +13,7 @@ typedef struct {
     char *name;
     guint32 function;
     guint color;
-    double *seconds;
+    double *cost;
     double mean;
 } Series;
 
@@ -40,10 +40,10 @@ static gboolean is_lone(GmsRankBars *self)
     return self->series->len == 1;
 }
 
-static double y_of(GmsRankBars *self, const GmsChartFrame *frame, double seconds)
+static double y_of(GmsRankBars *self, const GmsChartFrame *frame, double cost)
 {
     double margin = is_lone(self) ? 1 : frame->line / 2;
-    double part = self->tallest > 0 ? seconds / self->tallest : 0;
+    double part = self->tallest > 0 ? cost / self->tallest : 0;
 
     return round(frame->plot.y + margin + (frame->plot.height - 2 * margin) * (1 - part));
 }
@@ -58,10 +58,10 @@ static GmsRect bar_box(const GmsChartFrame *frame, guint32 slot)
     return (GmsRect){box.x + gap, box.y, box.width - 2 * gap, box.height};
 }
 
-static void draw_rule(GmsRankBars *self, GmsPen *pen, const GmsChartFrame *frame, double seconds,
+static void draw_rule(GmsRankBars *self, GmsPen *pen, const GmsChartFrame *frame, double cost,
                       GdkRGBA color)
 {
-    gms_pen_fill(pen, (GmsRect){frame->plot.x, y_of(self, frame, seconds), frame->plot.width, 1}, 0,
+    gms_pen_fill(pen, (GmsRect){frame->plot.x, y_of(self, frame, cost), frame->plot.width, 1}, 0,
                  color);
 }
 
@@ -113,8 +113,8 @@ static GmsRect segment_box(GmsRankBars *self, const GmsChartFrame *frame, GmsCha
     double below = 0;
 
     for (guint32 row = 0; row < cell.row; row++)
-        below += fmax(series_at(self, row)->seconds[position], 0);
-    box.y = y_of(self, frame, below + fmax(series_at(self, cell.row)->seconds[position], 0));
+        below += fmax(series_at(self, row)->cost[position], 0);
+    box.y = y_of(self, frame, below + fmax(series_at(self, cell.row)->cost[position], 0));
     box.height = y_of(self, frame, below) - box.y;
     return box;
 }
@@ -123,12 +123,11 @@ static void draw_segment(GmsRankBars *self, GmsPen *pen, const GmsChartFrame *fr
                          GmsChartCell cell)
 {
     const Series *series = series_at(self, cell.row);
-    double seconds = series->seconds[frame->axis->positions[cell.slot]];
+    double cost = series->cost[frame->axis->positions[cell.slot]];
     GmsRect box = segment_box(self, frame, cell);
     GmsColor fill =
-        is_lone(self)
-            ? gms_heat_mark_color(gms_heat(seconds - series->mean, self->tallest), pen->dark)
-            : gms_series_color(series->color, pen->dark);
+        is_lone(self) ? gms_heat_mark_color(gms_heat(cost - series->mean, self->tallest), pen->dark)
+                      : gms_series_color(series->color, pen->dark);
     gboolean wide = frame->columns.slot_width >= 12;
 
     if (wide && cell.row > 0 && box.height > 2)
@@ -137,7 +136,7 @@ static void draw_segment(GmsRankBars *self, GmsPen *pen, const GmsChartFrame *fr
     if (is_lone(self) || box.height < frame->line || box.width < 2 * frame->line)
         return;
 
-    GmsShortText text = gms_format_seconds(seconds);
+    GmsShortText text = gms_format_seconds(cost);
     if (gms_pen_text_width(pen, text.text, 0) <= box.width - 2)
         gms_pen_text(pen, box, text.text, GMS_TEXT_CENTRE,
                      gms_color_to_rgba(gms_text_color_on(fill), 1));
@@ -225,17 +224,17 @@ static char *gms_rank_bars_describe(GmsRankChart *chart, GmsChartCell cell)
     GString *text = g_string_new(rank);
     for (guint32 row = self->series->len; row-- > 0;) {
         const Series *series = series_at(self, row);
-        double seconds = series->seconds[axis->positions[cell.slot]];
+        double cost = series->cost[axis->positions[cell.slot]];
         if (cell.row != GMS_NONE && cell.row != row)
             continue;
         g_string_append_c(text, '\n');
-        if (isnan(seconds))
+        if (isnan(cost))
             /* Translators: %s names a part of a rank's time, such as "MPI". */
             g_string_append_printf(text, _("%s: not known"), series->name);
         else
             /* Translators: a function or part, its time on one rank, and its mean on all. */
             g_string_append_printf(text, _("%s: %s; the mean is %s"), series->name,
-                                   gms_format_seconds(seconds).text,
+                                   gms_format_seconds(cost).text,
                                    gms_format_seconds(series->mean).text);
     }
     return g_string_free(text, FALSE);
@@ -264,21 +263,21 @@ void gms_rank_bars_clear(GmsRankBars *self)
 }
 
 void gms_rank_bars_add(GmsRankBars *self, const char *name, guint32 function, guint color,
-                       gboolean telling, double *seconds)
+                       gboolean telling, double *cost)
 {
     guint32 n_ranks = gms_rank_chart_get_axis(GMS_RANK_CHART(self))->n_ranks;
-    Series series = {g_strdup(name), function, color, seconds, 0};
+    Series series = {g_strdup(name), function, color, cost, 0};
 
     if (!self->heights) {
         self->heights = g_new0(double, n_ranks + 1);
         self->telling = g_new0(double, n_ranks + 1);
     }
     for (guint32 p = 0, known = 0; p < n_ranks; p++) {
-        if (isnan(seconds[p]))
+        if (isnan(cost[p]))
             continue;
-        series.mean += (seconds[p] - series.mean) / ++known;
-        self->telling[p] += telling ? seconds[p] : 0;
-        self->heights[p] += seconds[p];
+        series.mean += (cost[p] - series.mean) / ++known;
+        self->telling[p] += telling ? cost[p] : 0;
+        self->heights[p] += cost[p];
         self->tallest = MAX(self->tallest, self->heights[p]);
     }
     g_array_append_val(self->series, series);
@@ -291,7 +290,7 @@ static void add_function(GmsRankBars *self, const GmsSpread *spread, guint32 fun
     if (function == selected)
         self->selected_row = self->series->len;
     gms_rank_bars_add(self, gms_profile_function_short_name(spread->profile, function), function,
-                      self->series->len, TRUE, gms_spread_function_seconds(spread, function));
+                      self->series->len, TRUE, gms_spread_function_cost(spread, function));
 }
 
 void gms_rank_bars_show_functions(GmsRankBars *self, guint32 selected)
@@ -310,7 +309,7 @@ void gms_rank_bars_show_functions(GmsRankBars *self, guint32 selected)
     if (spread->n_functions > GMS_SERIES_COLORS) {
         double *rest = g_new(double, axis->n_ranks);
         for (guint32 p = 0; p < axis->n_ranks; p++)
-            rest[p] = MAX(axis->seconds[p] - self->heights[p], 0);
+            rest[p] = MAX(axis->cost[p] - self->heights[p], 0);
         gms_rank_bars_add(self, _("Other functions"), GMS_NONE, GMS_SERIES_COLORS, TRUE, rest);
     }
     gms_rank_chart_set_row(GMS_RANK_CHART(self), self->selected_row);
@@ -321,7 +320,7 @@ static void clear_series(gpointer data)
     Series *series = data;
 
     g_free(series->name);
-    g_free(series->seconds);
+    g_free(series->cost);
 }
 
 static void gms_rank_bars_finalize(GObject *object)

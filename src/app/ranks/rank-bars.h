@@ -13,6 +13,6 @@ void gms_rank_bars_clear(GmsRankBars *self);
  * be GMS_NONE, and color is for gms_series_color(). Where ranks share a bar, the one with most of
  * the telling series stands for them. */
 void gms_rank_bars_add(GmsRankBars *self, const char *name, guint32 function, guint color,
-                       gboolean telling, double *seconds);
+                       gboolean telling, double *cost);
 /* Shows the hottest functions of the axis's ranks, and the selected one if it is not among them. */
 void gms_rank_bars_show_functions(GmsRankBars *self, guint32 selected);

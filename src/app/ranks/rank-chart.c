@@ -101,8 +101,8 @@ static GmsChartCell cell_at(GmsRankChart *self, double x, double y)
         return GMS_RANK_CHART_GET_CLASS(self)->locate(self, &frame, column, y);
     if (column == GMS_NONE)
         return no_cell;
-    return (GmsChartCell){
-        gms_rank_axis_pick(frame.axis, &frame.columns, column, frame.axis->seconds), GMS_NONE};
+    return (GmsChartCell){gms_rank_axis_pick(frame.axis, &frame.columns, column, frame.axis->cost),
+                          GMS_NONE};
 }
 
 GmsChartCell gms_rank_chart_get_hot_cell(GmsRankChart *self)

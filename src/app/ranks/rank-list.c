@@ -55,13 +55,13 @@ static void fill_row(Row *row)
                              !scope->included->has[index] || scope->included->count > 1);
     gtk_widget_set_tooltip_text(row->check, include);
     gms_widget_set_label(row->check, include);
-    gms_widget_set_description(row->check, gms_format_seconds(run->seconds).text);
+    gms_widget_set_description(row->check, gms_format_seconds(run->cost).text);
 
     gtk_label_set_text(GTK_LABEL(row->name), name);
     gtk_label_set_text(GTK_LABEL(row->pid), run->pid >= 0 ? pid : outlier ? _("outlier") : "");
-    gtk_label_set_text(GTK_LABEL(row->time), gms_format_seconds(run->seconds).text);
+    gtk_label_set_text(GTK_LABEL(row->time), gms_format_seconds(run->cost).text);
     gtk_progress_bar_set_fraction(GTK_PROGRESS_BAR(row->bar),
-                                  run->seconds > 0 ? run->seconds / row->list->longest : 0);
+                                  run->cost > 0 ? run->cost / row->list->longest : 0);
     gtk_widget_set_tooltip_text(box, run->file);
     gms_widget_set_class(box, "outlier", outlier);
     gms_widget_set_class(box, "left-out", !scope->included->has[index]);
@@ -127,7 +127,7 @@ void gms_rank_list_update(GmsRankList *self, GmsAnalysis *analysis)
     g_autoptr(GListModel) items = gms_blank_list_new(profile->n_ranks);
     self->longest = 0;
     for (guint32 index = 0; index < profile->n_ranks; index++)
-        self->longest = MAX(self->longest, profile->runs[index].seconds);
+        self->longest = MAX(self->longest, profile->runs[index].cost);
     gtk_no_selection_set_model(self->items, items);
 }
 

@@ -85,9 +85,8 @@ static void sort_ranks(GmsRanksView *self)
 
     if (spread && has_state(self, "sort", "selection"))
         selected =
-            gms_selection_seconds(spread, gms_session_get_selection(gms_view_get_session(self)));
-    gms_rank_axis_sort(self->axis,
-                       has_state(self, "sort", "time") ? self->axis->seconds : selected);
+            gms_selection_cost(spread, gms_session_get_selection(gms_view_get_session(self)));
+    gms_rank_axis_sort(self->axis, has_state(self, "sort", "time") ? self->axis->cost : selected);
 }
 
 /* These two keep only the page in view up to date. */

@@ -19,13 +19,13 @@ struct _GmsSelectionStrip {
 
 G_DEFINE_FINAL_TYPE(GmsSelectionStrip, gms_selection_strip, ADW_TYPE_BIN)
 
-double *gms_selection_seconds(const GmsSpread *spread, const GmsSelection *selection)
+double *gms_selection_cost(const GmsSpread *spread, const GmsSelection *selection)
 {
     if (selection->kind == GMS_SELECTED_NOTHING)
-        return gms_ranks_seconds(spread->profile, spread->set);
+        return gms_ranks_cost(spread->profile, spread->set);
     if (selection->kind == GMS_SELECTED_LINE)
-        return gms_spread_line_seconds(spread, selection->place);
-    return gms_spread_function_seconds(spread, selection->function);
+        return gms_spread_line_cost(spread, selection->place);
+    return gms_spread_function_cost(spread, selection->function);
 }
 
 static char *name_selection(const GmsProfile *profile, const GmsSelection *selection)
@@ -60,11 +60,11 @@ void gms_selection_strip_update(GmsSelectionStrip *self, const GmsSelection *sel
 {
     const GmsSpread *spread = gms_rank_chart_get_axis(GMS_RANK_CHART(self->bars))->analysis->spread;
     g_autofree char *name = name_selection(spread->profile, selection);
-    double *seconds = gms_selection_seconds(spread, selection);
+    double *cost = gms_selection_cost(spread, selection);
 
-    show_stats(self, spread->profile, gms_spread_describe(spread, seconds));
+    show_stats(self, spread->profile, gms_spread_describe(spread, cost));
     gms_rank_bars_clear(self->bars);
-    gms_rank_bars_add(self->bars, name, GMS_NONE, 0, TRUE, seconds);
+    gms_rank_bars_add(self->bars, name, GMS_NONE, 0, TRUE, cost);
 }
 
 void gms_selection_strip_set_axis(GmsSelectionStrip *self, GmsRankAxis *axis)

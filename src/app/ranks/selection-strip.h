@@ -12,4 +12,4 @@ void gms_selection_strip_set_axis(GmsSelectionStrip *self, GmsRankAxis *axis);
 void gms_selection_strip_update(GmsSelectionStrip *self, const GmsSelection *selection);
 
 /* The selection's seconds by position; the ranks' whole times if nothing is selected. */
-double *gms_selection_seconds(const GmsSpread *spread, const GmsSelection *selection);
+double *gms_selection_cost(const GmsSpread *spread, const GmsSelection *selection);

@@ -68,7 +68,7 @@ static void add_instruction(Writer *writer, const GmsListingRow *row)
     gms_page_add_span(writer->page, 0, strlen(address), GMS_SPAN_DIM);
     gms_page_add_span(writer->page, strlen(address), strlen(row->mnemonic), GMS_SPAN_STRONG);
     note.self_samples = row->samples;
-    note.self_seconds = row->seconds;
+    note.self_cost = row->cost;
     if (row->callee != GMS_NONE)
         gms_note_add_lead(&note, (GmsLead){.function = row->callee, .calls = NAN});
     add_note(writer, note);
@@ -83,7 +83,7 @@ GmsCodePage *gms_assembly_page_new(GmsAnalysis *analysis, const char *const *map
     GmsProgram *program = gms_profile_module_of(analysis->scope->profile, function, NULL)->program;
     GmsPlace last = {0};
 
-    writer.page->hottest_seconds = listing->hottest_seconds;
+    writer.page->hottest_cost = listing->hottest_cost;
     if (!listing->disassembled)
         writer.page->problem = g_strdup_printf(
             /* Translators: Capstone is a library; %s is a kind of processor, such as RISC-V. */

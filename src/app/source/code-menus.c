@@ -42,9 +42,9 @@ static GMenu *list_leads(const GmsCodePage *page, const GmsNote *note)
         g_autofree char *whole = gms_lead_name(page, lead);
         g_autofree char *name = menu_text(whole);
         g_autofree char *label =
-            lead->seconds > 0
+            lead->cost > 0
                 /* Translators: a function's name, and the time spent in it. */
-                ? g_strdup_printf(_("Go to %s (%s)"), name, gms_format_seconds(lead->seconds).text)
+                ? g_strdup_printf(_("Go to %s (%s)"), name, gms_format_seconds(lead->cost).text)
                 /* Translators: %s is a function's name. */
                 : g_strdup_printf(_("Go to %s"), name);
 
@@ -95,7 +95,7 @@ static GMenu *list_files(const GmsTally *tally, guint32 function)
         const GmsFunctionFile *file = &g_array_index(files, GmsFunctionFile, i);
         g_autofree char *name = file_text(file->place.file);
         g_autofree char *label = g_strdup_printf(
-            "%s · %s", name, gms_format_percent(gms_tally_share(tally, file->seconds)).text);
+            "%s · %s", name, gms_format_percent(gms_tally_share(tally, file->cost)).text);
 
         add_place(section, label, file->place, function, GMS_NONE);
     }

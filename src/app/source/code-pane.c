@@ -78,7 +78,8 @@ static void on_page_shown(GmsCodePane *self)
 }
 
 typedef struct {
-    GmsCodePage *(*make_page)(GmsAnalysis *analysis, const char *const *maps, const GmsPageKey *key);
+    GmsCodePage *(*make_page)(GmsAnalysis *analysis, const char *const *maps,
+                              const GmsPageKey *key);
     GmsAnalysis *analysis;
     GStrv maps;
     GmsPageKey key;

@@ -24,7 +24,8 @@ struct _GmsCodePaneClass {
     /* Calls gms_code_pane_show() or gms_code_pane_show_status(). */
     void (*choose_page)(GmsCodePane *self, const GmsSelection *selection);
     /* In a thread. */
-    GmsCodePage *(*make_page)(GmsAnalysis *analysis, const char *const *maps, const GmsPageKey *key);
+    GmsCodePage *(*make_page)(GmsAnalysis *analysis, const char *const *maps,
+                              const GmsPageKey *key);
     /* Sets the title and the notices. */
     void (*page_shown)(GmsCodePane *self, const GmsCodePage *page);
     /* The row that stands for the selection, or GMS_NONE. */

@@ -46,7 +46,7 @@ static void redraw(GmsCodeView *self)
 
 static GdkRGBA tint_of(GmsCodeView *self, const GmsNote *note)
 {
-    double heat = gms_heat(note->self_seconds, self->page->hottest_seconds);
+    double heat = gms_heat(note->self_cost, self->page->hottest_cost);
 
     if (self->page->compared)
         return gms_rgba_fade(gms_change_mark(note->change.color),

@@ -30,11 +30,11 @@ static GmsShortText join(const char *first, const char *second)
     return result;
 }
 
-static GmsShortText share(const GmsCodePage *page, const char *sign, double seconds)
+static GmsShortText share(const GmsCodePage *page, const char *sign, double cost)
 {
-    if (seconds <= 0)
+    if (cost <= 0)
         return join("", "");
-    return join(sign, gms_format_percent(gms_tally_share(page->tally, seconds)).text);
+    return join(sign, gms_format_percent(gms_tally_share(page->tally, cost)).text);
 }
 
 static gboolean makes_calls(const GmsNote *note)
@@ -50,15 +50,15 @@ GmsShortText gms_gutter_text(const GmsCodePage *page, const GmsNote *note, GmsGu
     switch (column) {
     case GMS_GUTTER_CHANGE:
         if (note->change.significant)
-            return gms_format_seconds_change(note->change.seconds);
+            return gms_format_seconds_change(note->change.cost);
         return join(note->compared ? "–" : "", "");
     case GMS_GUTTER_SELF:
-        return share(page, "", note->self_seconds);
+        return share(page, "", note->self_cost);
     case GMS_GUTTER_INLINED:
-        return share(page, "", note->inlined_seconds);
+        return share(page, "", note->inlined_cost);
     case GMS_GUTTER_CALLS:
-        if (gms_tally_share(page->tally, note->called_seconds) >= LEAST_CALL_SHARE)
-            return share(page, "→", note->called_seconds);
+        if (gms_tally_share(page->tally, note->called_cost) >= LEAST_CALL_SHARE)
+            return share(page, "→", note->called_cost);
         return join(makes_calls(note) ? "→" : "", "");
     case GMS_GUTTER_EXECUTIONS:
         if (note->executions.count > 0)
@@ -76,10 +76,10 @@ GmsShortText gms_gutter_text(const GmsCodePage *page, const GmsNote *note, GmsGu
  * inlined time has no place of its own: it takes a free one, or else that of lesser calls. */
 static GmsGutterColumn place_of(const GmsNote *note, GmsGutterColumn column)
 {
-    GmsGutterColumn inlined = !makes_calls(note)                             ? GMS_GUTTER_CALLS
-                              : note->self_seconds == 0                      ? GMS_GUTTER_SELF
-                              : note->inlined_seconds > note->called_seconds ? GMS_GUTTER_CALLS
-                                                                             : GMS_N_GUTTER_COLUMNS;
+    GmsGutterColumn inlined = !makes_calls(note)                       ? GMS_GUTTER_CALLS
+                              : note->self_cost == 0                   ? GMS_GUTTER_SELF
+                              : note->inlined_cost > note->called_cost ? GMS_GUTTER_CALLS
+                                                                       : GMS_N_GUTTER_COLUMNS;
 
     if (column == GMS_GUTTER_INLINED)
         return inlined;
@@ -164,11 +164,10 @@ static GdkRGBA draw_shape(GmsHeatGutter *self, GtkSnapshot *snapshot, const GmsN
     if (column == GMS_GUTTER_CHANGE && note->change.significant)
         return draw_filled(snapshot, area, gms_change_color(note->change.color, dark));
     if (column == GMS_GUTTER_SELF && !page->compared)
-        return draw_filled(
-            snapshot, area,
-            gms_heat_color(gms_heat(note->self_seconds, page->hottest_seconds), dark));
+        return draw_filled(snapshot, area,
+                           gms_heat_color(gms_heat(note->self_cost, page->hottest_cost), dark));
     if (column == GMS_GUTTER_INLINED) {
-        double heat = gms_heat(note->inlined_seconds, page->hottest_seconds);
+        double heat = gms_heat(note->inlined_cost, page->hottest_cost);
         GdkRGBA color = page->compared ? gms_ink(view, 0.3) : gms_heat_mark(heat);
 
         gms_draw_outline(snapshot, area, &color);
@@ -178,7 +177,7 @@ static GdkRGBA draw_shape(GmsHeatGutter *self, GtkSnapshot *snapshot, const GmsN
         GdkRGBA color = gms_ink(view, 0.09);
 
         gms_draw_pill(snapshot, area, &color);
-        return gms_ink(view, note->called_seconds > 0 ? 1 : gms_dim_opacity());
+        return gms_ink(view, note->called_cost > 0 ? 1 : gms_dim_opacity());
     }
     return gms_ink(view, gms_dim_opacity());
 }
@@ -236,7 +235,7 @@ static gboolean is_over_lead(GmsHeatGutter *self, double x, double y)
     const GmsNote *note = note_at(self, y);
 
     return note && note->leads && x < start_of(self, GMS_GUTTER_EXECUTIONS) &&
-           x >= start_of(self, note->self_seconds > 0 ? GMS_GUTTER_CALLS : GMS_GUTTER_SELF);
+           x >= start_of(self, note->self_cost > 0 ? GMS_GUTTER_CALLS : GMS_GUTTER_SELF);
 }
 
 static gboolean gms_heat_gutter_query_tooltip(GtkWidget *widget, int x, int y, gboolean keyboard,

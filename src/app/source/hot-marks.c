@@ -20,7 +20,7 @@ static double strength(const GmsCodePage *page, const GmsNote *note)
 {
     if (page->compared)
         return fabs(note->change.color);
-    return gms_heat(note->self_seconds + note->inlined_seconds, page->hottest_seconds);
+    return gms_heat(note->self_cost + note->inlined_cost, page->hottest_cost);
 }
 
 static void gms_hot_marks_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)

@@ -5,7 +5,7 @@
 /* A sampled address. */
 typedef struct {
     guint32 function;
-    double seconds;
+    double cost;
     guint32 n_frames;
     const GmsFrame *frames; /* innermost first */
 } Sample;
@@ -78,9 +78,9 @@ static void add_to_calls(const Sample *sample, gpointer data)
             call = g_memdup2(&key, sizeof key);
             g_hash_table_add(search->calls, call);
         }
-        call->seconds += sample->seconds;
-        if (sample->seconds >= call->hottest_seconds) {
-            call->hottest_seconds = sample->seconds;
+        call->cost += sample->cost;
+        if (sample->cost >= call->hottest_cost) {
+            call->hottest_cost = sample->cost;
             call->hottest = sample->frames[0].place;
             call->function = sample->function;
         }
@@ -103,7 +103,7 @@ GArray *gms_list_inlined_calls(const GmsTally *tally, const char *file)
 typedef struct {
     guint32 function;
     GArray *files;
-    GArray *hottest_seconds; /* for each of files */
+    GArray *hottest_cost; /* for each of files */
 } FileSearch;
 
 static gboolean file_is_further_in(const Sample *sample, guint32 frame)
@@ -128,13 +128,13 @@ static void add_to_files(const Sample *sample, gpointer data)
                g_array_index(search->files, GmsFunctionFile, at).place.file != place.file)
             at++;
         g_array_set_size(search->files, MAX(search->files->len, at + 1));
-        g_array_set_size(search->hottest_seconds, search->files->len);
+        g_array_set_size(search->hottest_cost, search->files->len);
 
         GmsFunctionFile *file = &g_array_index(search->files, GmsFunctionFile, at);
-        double *hottest = &g_array_index(search->hottest_seconds, double, at);
-        file->seconds += sample->seconds;
-        if (sample->seconds >= *hottest) {
-            *hottest = sample->seconds;
+        double *hottest = &g_array_index(search->hottest_cost, double, at);
+        file->cost += sample->cost;
+        if (sample->cost >= *hottest) {
+            *hottest = sample->cost;
             file->place = place;
         }
     }
@@ -142,16 +142,15 @@ static void add_to_files(const Sample *sample, gpointer data)
 
 static int compare_files(gconstpointer a, gconstpointer b)
 {
-    return GMS_COMPARE(((const GmsFunctionFile *)b)->seconds,
-                       ((const GmsFunctionFile *)a)->seconds);
+    return GMS_COMPARE(((const GmsFunctionFile *)b)->cost, ((const GmsFunctionFile *)a)->cost);
 }
 
 GArray *gms_list_function_files(const GmsTally *tally, guint32 function)
 {
-    g_autoptr(GArray) hottest_seconds = g_array_new(FALSE, TRUE, sizeof(double));
+    g_autoptr(GArray) hottest_cost = g_array_new(FALSE, TRUE, sizeof(double));
     GArray *files = g_array_new(FALSE, TRUE, sizeof(GmsFunctionFile));
 
-    visit_samples(tally, add_to_files, &(FileSearch){function, files, hottest_seconds});
+    visit_samples(tally, add_to_files, &(FileSearch){function, files, hottest_cost});
     g_array_sort(files, compare_files);
     return files;
 }

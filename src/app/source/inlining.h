@@ -7,10 +7,10 @@
 typedef struct {
     guint32 line;
     const char *name; /* of the function that was inlined at line */
-    double seconds;
+    double cost;
     GmsPlace hottest; /* the innermost line of its most sampled address */
     guint32 function; /* the one that holds that address */
-    double hottest_seconds;
+    double hottest_cost;
 } GmsInlinedCall;
 
 /* The GmsInlinedCalls made from a file, in no order. */
@@ -18,7 +18,7 @@ GArray *gms_list_inlined_calls(const GmsTally *tally, const char *file);
 
 typedef struct {
     GmsPlace place; /* the hottest in its file */
-    double seconds; /* in the file, or in code inlined from it */
+    double cost;    /* in the file, or in code inlined from it */
 } GmsFunctionFile;
 
 /* The GmsFunctionFiles that a function's self time passes through, hottest first. */

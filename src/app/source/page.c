@@ -73,7 +73,7 @@ void gms_note_add_lead(GmsNote *note, GmsLead lead)
 
     if (!note->leads)
         note->leads = g_array_new(FALSE, FALSE, sizeof(GmsLead));
-    while (at < note->leads->len && g_array_index(note->leads, GmsLead, at).seconds >= lead.seconds)
+    while (at < note->leads->len && g_array_index(note->leads, GmsLead, at).cost >= lead.cost)
         at++;
     g_array_insert_val(note->leads, at, lead);
 }
@@ -93,9 +93,9 @@ const GmsNote *gms_page_find_note(const GmsCodePage *page, guint32 row)
 /* All the time that a row stands for, measured and estimated. */
 static double weight_of(const GmsNote *note)
 {
-    double now = note->self_seconds + note->inlined_seconds + note->called_seconds;
+    double now = note->self_cost + note->inlined_cost + note->called_cost;
 
-    return note->change.significant ? MAX(now, note->change.before_seconds) : now;
+    return note->change.significant ? MAX(now, note->change.before_cost) : now;
 }
 
 static const GmsNote *find_heaviest(const GmsCodePage *page, const GmsPlace *place)
@@ -160,18 +160,18 @@ char *gms_lead_name(const GmsCodePage *page, const GmsLead *lead)
 static void explain_lead(GString *text, const GmsCodePage *page, const GmsLead *lead)
 {
     g_autofree char *name = gms_lead_name(page, lead);
-    GmsShortText seconds = gms_format_seconds(lead->seconds);
+    GmsShortText cost = gms_format_seconds(lead->cost);
 
     if (lead->inlined)
         /* Translators: a function's name, and the time spent in it. */
-        gms_text_add_line(text, _("Inlined here: %s, %s"), name, seconds.text);
+        gms_text_add_line(text, _("Inlined here: %s, %s"), name, cost.text);
     else if (isnan(lead->calls))
         /* Translators: of an instruction; %s is the function that it calls or jumps to. */
         gms_text_add_line(text, _("Leads to %s"), name);
-    else if (lead->seconds > 0)
+    else if (lead->cost > 0)
         /* Translators: a function's name, a number of calls, and their time. */
         gms_text_add_line(text, _("Calls to %s: %s, an estimated %s"), name,
-                          gms_format_count(lead->calls).text, seconds.text);
+                          gms_format_count(lead->calls).text, cost.text);
     else
         /* Translators: a function's name, and a number of calls. */
         gms_text_add_line(text, _("Calls to %s: %s"), name, gms_format_count(lead->calls).text);
@@ -181,11 +181,11 @@ char *gms_note_explain(const GmsCodePage *page, const GmsNote *note)
 {
     GString *text = g_string_new(NULL);
 
-    if (note->self_seconds > 0)
+    if (note->self_cost > 0)
         /* Translators: a time, a percentage, and a number. */
         gms_text_add_line(text, _("Self time: %s, %s of all (samples: %s)"),
-                          gms_format_seconds(note->self_seconds).text,
-                          gms_format_percent(gms_tally_share(page->tally, note->self_seconds)).text,
+                          gms_format_seconds(note->self_cost).text,
+                          gms_format_percent(gms_tally_share(page->tally, note->self_cost)).text,
                           gms_format_count(note->self_samples).text);
     if (note->compared) {
         g_autofree char *change = gms_change_explain(&note->change);

@@ -12,7 +12,7 @@ typedef struct {
     guint32 function;    /* the callee, or the function that holds the inlined code */
     const char *inlined; /* NULL for a call */
     GmsPlace place;      /* the inlined code's hottest line */
-    double calls, seconds;
+    double calls, cost;
 } GmsLead;
 
 typedef struct {
@@ -20,7 +20,7 @@ typedef struct {
     guint32 number; /* for the margin, or 0 */
     GmsPlace place;
     guint32 function;
-    double self_samples, self_seconds, inlined_seconds, called_seconds;
+    double self_samples, self_cost, inlined_cost, called_cost;
     GmsExecutions executions;
     gboolean compared;
     GmsChange change;
@@ -42,7 +42,7 @@ typedef struct {
     guint32 n_numbered; /* the first rows, which are the lines of file */
     GArray *notes;      /* of GmsNote, by row */
     GArray *spans;      /* of GmsTextSpan, by row */
-    double hottest_seconds;
+    double hottest_cost;
 
     const char *file; /* interned; NULL for instructions */
     char *problem;    /* why there is no source text, or no instructions; else NULL */

@@ -7,5 +7,6 @@
 /* file is the later side's. before asks for the baseline's text and times, which are given only if
  * the sides differ. Lines that the text lacks get a row each if anything is known of them. */
 GmsCodePage *gms_source_page_new(GmsAnalysis *analysis, const char *const *maps, const char *file,
-                             gboolean before);
-GmsCodePage *gms_assembly_page_new(GmsAnalysis *analysis, const char *const *maps, guint32 function);
+                                 gboolean before);
+GmsCodePage *gms_assembly_page_new(GmsAnalysis *analysis, const char *const *maps,
+                                   guint32 function);

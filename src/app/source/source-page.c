@@ -33,15 +33,15 @@ static void note_times(Notes *notes, const GmsLines *lines)
 {
     const GmsFileLines *file = gms_lines_find_file(lines, notes->page->file);
 
-    notes->page->hottest_seconds = lines->hottest_seconds;
+    notes->page->hottest_cost = lines->hottest_cost;
     for (guint32 i = 0; file && i < file->n_lines; i++) {
         const GmsLine *line = &file->lines[i];
         GmsNote *note = note_of(notes, line->place.line);
 
         note->function = line->function;
         note->self_samples = line->self_samples;
-        note->self_seconds = line->self_seconds;
-        note->inlined_seconds = line->inlined_seconds;
+        note->self_cost = line->self_cost;
+        note->inlined_cost = line->inlined_cost;
     }
 }
 
@@ -56,10 +56,10 @@ static void note_calls(Notes *notes)
 
         if (note->function == GMS_NONE)
             note->function = calls[i].caller;
-        note->called_seconds += calls[i].seconds;
-        gms_note_add_lead(note, (GmsLead){.function = calls[i].callee,
-                                          .calls = calls[i].calls,
-                                          .seconds = calls[i].seconds});
+        note->called_cost += calls[i].cost;
+        gms_note_add_lead(
+            note,
+            (GmsLead){.function = calls[i].callee, .calls = calls[i].calls, .cost = calls[i].cost});
     }
 }
 
@@ -71,7 +71,7 @@ static void note_inlining(Notes *notes)
         const GmsInlinedCall *call = &g_array_index(calls, GmsInlinedCall, i);
 
         gms_note_add_lead(note_of(notes, call->line),
-                          (GmsLead){call->function, call->name, call->hottest, NAN, call->seconds});
+                          (GmsLead){call->function, call->name, call->hottest, NAN, call->cost});
     }
 }
 
@@ -81,7 +81,7 @@ static void note_executions(Notes *notes, const GmsCalls *calls, guint32 line)
     GmsNote *note = note_of(notes, line);
 
     note->executions = gms_executions_of_line(notes->page->tally, calls, note->place,
-                                              note->self_seconds + note->inlined_seconds);
+                                              note->self_cost + note->inlined_cost);
 }
 
 /* gcov counts lines, and a few gmon files count basic blocks themselves. */
@@ -175,7 +175,7 @@ static gboolean sides_differ(const GmsDiff *diff, const Side *before, const Side
 }
 
 GmsCodePage *gms_source_page_new(GmsAnalysis *analysis, const char *const *maps, const char *file,
-                             gboolean before)
+                                 gboolean before)
 {
     g_auto(Side) earlier = {0};
     g_auto(Side) later = {.file = file};

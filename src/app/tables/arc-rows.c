@@ -4,13 +4,13 @@
 
 #include "base/sort.h"
 
-double gms_arc_known_seconds(const GmsRows *rows, const GmsRow *row, double seconds)
+double gms_arc_known_cost(const GmsRows *rows, const GmsRow *row, double cost)
 {
     const GmsFunctionTally *functions = rows->analysis->tally->functions;
     guint32 cycle = functions[row->caller].cycle;
     gboolean in_cycle = cycle != GMS_NONE && cycle == functions[row->function].cycle;
 
-    return in_cycle || row->caller == row->function ? NAN : seconds;
+    return in_cycle || row->caller == row->function ? NAN : cost;
 }
 
 static double calls_in_baseline(const GmsDiff *diff, GmsArc arc)
@@ -39,7 +39,7 @@ GmsRow *gms_rows_add_arc(GmsRows *rows, guint32 arc)
     row->caller = ends.caller;
     row->function = ends.callee;
     row->calls = analysis->tally->arcs[arc].calls;
-    row->total = gms_arc_known_seconds(rows, row, analysis->tally->arcs[arc].seconds);
+    row->total = gms_arc_known_cost(rows, row, analysis->tally->arcs[arc].cost);
     return row;
 }
 

@@ -11,7 +11,7 @@ GmsRow *gms_rows_add_arc(GmsRows *rows, guint32 arc);
 void gms_rows_sort_arcs(GmsRows *rows);
 /* seconds, or NAN if row's calls recurse or stay inside a cycle, and so have no time of their own.
  */
-double gms_arc_known_seconds(const GmsRows *rows, const GmsRow *row, double seconds);
+double gms_arc_known_cost(const GmsRows *rows, const GmsRow *row, double cost);
 
 /* For a GmsTableKind. */
 guint gms_arc_row_fit(const GmsRow *row, const GmsSelection *selection);

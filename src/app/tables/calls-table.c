@@ -24,7 +24,7 @@ static void list_by_line(GmsRows *rows)
         row->function = call->callee;
         row->place = call->place;
         row->calls = call->calls;
-        row->total = gms_arc_known_seconds(rows, row, call->seconds);
+        row->total = gms_arc_known_cost(rows, row, call->cost);
     }
 }
 
@@ -66,7 +66,7 @@ static guint fit(const GmsRow *row, const GmsSelection *selection)
 
 static const GmsColumn *const columns[] = {
     &gms_column_arc_share,
-    &gms_column_arc_seconds,
+    &gms_column_arc_cost,
     &gms_column_calls_before,
     &gms_column_arc_calls,
     &gms_column_calls_change,

@@ -27,7 +27,7 @@ double gms_column_denoise(const GmsColumn *column, const GmsRows *rows, const Gm
     const GmsChange *change = row->change;
 
     if (is_time_change(column) && change && !change->significant &&
-        (change->before_seconds > 0 || change->after_seconds > 0))
+        (change->before_cost > 0 || change->after_cost > 0))
         return 0;
     return column->number(rows, row);
 }
@@ -59,7 +59,7 @@ static char *format_number(GmsColumnType type, const GmsTally *tally, const GmsR
     case GMS_COLUMN_RANK:
         return g_strdup(gms_format_plain(number, 0).text);
     case GMS_COLUMN_SECONDS_CHANGE:
-        return g_strdup(gms_format_seconds_change(row->change->seconds).text);
+        return g_strdup(gms_format_seconds_change(row->change->cost).text);
     case GMS_COLUMN_PERCENT_CHANGE:
         /* Translators: in place of a change in percent that sampling noise can explain. */
         return g_strdup(number == 0 ? C_("change", "noise")

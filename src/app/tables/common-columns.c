@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-static double self_seconds(const GmsRows *rows, const GmsRow *row)
+static double self_cost(const GmsRows *rows, const GmsRow *row)
 {
     return row->self;
 }
@@ -45,19 +45,19 @@ GmsLabel gms_row_place(const GmsRows *rows, const GmsRow *row)
     return (GmsLabel){gms_path_tail(row->place.file), row->place.file, row->place.line, GMS_NONE};
 }
 
-static double change_seconds(const GmsRows *rows, const GmsRow *row)
+static double change_cost(const GmsRows *rows, const GmsRow *row)
 {
-    return row->change ? row->change->seconds : NAN;
+    return row->change ? row->change->cost : NAN;
 }
 
 static double change_fraction(const GmsRows *rows, const GmsRow *row)
 {
-    return row->change && row->change->before_seconds > 0 ? row->change->fraction : NAN;
+    return row->change && row->change->before_cost > 0 ? row->change->fraction : NAN;
 }
 
 static double before(const GmsRows *rows, const GmsRow *row)
 {
-    return row->change ? row->change->before_seconds : NAN;
+    return row->change ? row->change->before_cost : NAN;
 }
 
 static double before_share(const GmsRows *rows, const GmsRow *row)
@@ -94,7 +94,7 @@ const GmsColumn gms_column_self_share = {
     .title = N_("Self %"),
     .tooltip = N_("Self time as a share of all that was sampled inside this executable."),
     .type = GMS_COLUMN_HEAT,
-    .number = self_seconds,
+    .number = self_cost,
     .shown = GMS_SHOWN_ALONE,
 };
 const GmsColumn gms_column_self = {
@@ -103,7 +103,7 @@ const GmsColumn gms_column_self = {
     .title = N_("Self"),
     .tooltip = N_("The time measured in this code itself, without what it calls."),
     .type = GMS_COLUMN_SECONDS,
-    .number = self_seconds,
+    .number = self_cost,
     .shown = GMS_SHOWN_ALONE,
     .spare = 1,
 };
@@ -114,7 +114,7 @@ const GmsColumn gms_column_change = {
     .tooltip = N_("The change in self time from the baseline. A change within the sampling noise "
                   "is dimmed. Lines of a file that was edited cannot be compared."),
     .type = GMS_COLUMN_SECONDS_CHANGE,
-    .number = change_seconds,
+    .number = change_cost,
     .needs = GMS_NEEDS_BASELINE,
     .shown = GMS_SHOWN_COMPARING,
 };
@@ -147,7 +147,7 @@ const GmsColumn gms_column_after = {
     .title_between_ranks = N_("Shown"),
     .tooltip = N_("Self time in the run or ranks shown."),
     .type = GMS_COLUMN_SECONDS,
-    .number = self_seconds,
+    .number = self_cost,
     .needs = GMS_NEEDS_BASELINE,
     .shown = GMS_SHOWN_COMPARING,
     .spare = 1,
@@ -211,7 +211,7 @@ const GmsColumn gms_column_arc_share = {
     .number = gms_row_total,
     .shown = GMS_SHOWN_ALWAYS,
 };
-const GmsColumn gms_column_arc_seconds = {
+const GmsColumn gms_column_arc_cost = {
     .id = "estimated-seconds",
     /* Translators: "est." is short for "estimated". */
     .title = N_("Time (est.)"),

@@ -22,4 +22,4 @@ extern const GmsColumn gms_column_before_share, gms_column_after_share;
         &gms_column_self
 
 extern const GmsColumn gms_column_calls_before, gms_column_calls_change;
-extern const GmsColumn gms_column_arc_share, gms_column_arc_seconds, gms_column_arc_calls;
+extern const GmsColumn gms_column_arc_share, gms_column_arc_cost, gms_column_arc_calls;

@@ -16,7 +16,7 @@ G_DEFINE_FINAL_TYPE(GmsFilesTable, gms_files_table, GMS_TYPE_TABLE)
 typedef struct {
     const char *path; /* interned; NULL for the samples that have no line */
     guint32 module;
-    double seconds, samples;
+    double cost, samples;
 } Part;
 
 static const GmsProgramInfo *module_info(const GmsProfile *profile, guint32 module)
@@ -38,7 +38,7 @@ static GArray *list_libraries(const GmsTally *tally)
         Part *part = &g_array_index(
             parts, Part, gms_profile_module_of(profile, function, NULL) - profile->modules);
 
-        part->seconds += tally->functions[function].self_seconds;
+        part->cost += tally->functions[function].self_cost;
         part->samples += tally->functions[function].self_samples;
     }
     return parts;
@@ -50,9 +50,9 @@ static GArray *list_files(const GmsLines *lines)
 
     for (guint32 i = 0; i < lines->n_files; i++) {
         const GmsFileLines *file = &lines->files[i];
-        Part part = {file->file, file->module, file->self_seconds, file->self_samples};
+        Part part = {file->file, file->module, file->self_cost, file->self_samples};
 
-        if (file->self_seconds > 0)
+        if (file->self_cost > 0)
             g_array_append_val(parts, part);
     }
     return parts;
@@ -69,8 +69,8 @@ static GmsRow *add_part(GmsRows *rows, const Part *part)
 
     row->place.file = part->path;
     row->module = part->module;
-    row->self = part->seconds;
-    rows->hottest = MAX(rows->hottest, part->seconds);
+    row->self = part->cost;
+    rows->hottest = MAX(rows->hottest, part->cost);
     return row;
 }
 
@@ -104,8 +104,8 @@ static void compare(GmsRows *rows, const GArray *after)
         const Part *now = &g_array_index(after, Part, i);
         const Part *then = g_hash_table_lookup(unmatched, key_of(rows, now, FALSE));
 
-        *change = gms_diff_judge(analysis->diff, then ? then->seconds : 0, then ? then->samples : 0,
-                                 now->seconds, now->samples, n_tests);
+        *change = gms_diff_judge(analysis->diff, then ? then->cost : 0, then ? then->samples : 0,
+                                 now->cost, now->samples, n_tests);
         add_part(rows, now)->change = change++;
         g_hash_table_remove(unmatched, key_of(rows, now, FALSE));
     }
@@ -114,14 +114,14 @@ static void compare(GmsRows *rows, const GArray *after)
 
         if (g_hash_table_lookup(unmatched, key_of(rows, then, TRUE)) != then)
             continue;
-        *change = gms_diff_judge(analysis->diff, then->seconds, then->samples, 0, 0, n_tests);
+        *change = gms_diff_judge(analysis->diff, then->cost, then->samples, 0, 0, n_tests);
         add_part(rows, &(Part){then->path, GMS_NONE, 0, 0})->change = change++;
     }
 
     for (GmsChange *each = rows->changes; each < change; each++)
-        largest = MAX(largest, each->significant ? fabs(each->seconds) : 0);
+        largest = MAX(largest, each->significant ? fabs(each->cost) : 0);
     for (GmsChange *each = rows->changes; each < change; each++)
-        each->color = each->significant && largest > 0 ? each->seconds / largest : 0;
+        each->color = each->significant && largest > 0 ? each->cost / largest : 0;
 }
 
 static void list(GmsRows *rows)
@@ -159,7 +159,7 @@ static const GmsLine *hottest_line(const GmsRows *rows, const GmsRow *row)
     const GmsLine *hottest = NULL;
 
     for (guint32 i = 0; file && i < file->n_lines; i++)
-        if (!hottest || file->lines[i].self_seconds > hottest->self_seconds)
+        if (!hottest || file->lines[i].self_cost > hottest->self_cost)
             hottest = &file->lines[i];
     return hottest;
 }

@@ -33,8 +33,8 @@ static void add_inlined(GmsRows *rows, guint32 function)
         row->name = gms_text_intern(name);
         row->whole_name = inlined[i].name;
         row->place = inlined[i].place;
-        row->self = inlined[i].self_seconds;
-        row->total = inlined[i].total_seconds;
+        row->self = inlined[i].self_cost;
+        row->total = inlined[i].total_cost;
         rows->nested = TRUE;
     }
 }
@@ -48,8 +48,8 @@ static void add_function(GmsRows *rows, guint32 function, const GmsDiffRow *diff
 
         row->function = function;
         row->place.file = gms_profile_function_place(gms_rows_profile(rows), function).file;
-        row->self = tally->self_seconds;
-        row->total = tally->total_seconds;
+        row->self = tally->self_cost;
+        row->total = tally->total_cost;
         row->calls = known_calls(tally->calls);
     } else if (diff) {
         const GmsProfile *baseline = rows->analysis->scope->baseline;
@@ -76,7 +76,7 @@ static void list(GmsRows *rows)
     const GmsTally *tally = rows->analysis->tally;
     const GmsDiff *diff = rows->analysis->diff;
 
-    rows->hottest = tally->hottest_seconds;
+    rows->hottest = tally->hottest_cost;
     for (guint32 i = 0; diff && i < diff->n_rows; i++)
         add_function(rows, diff->rows[i].after, &diff->rows[i]);
     for (guint32 i = 0; !diff && i < tally->n_active; i++)
@@ -124,7 +124,7 @@ static double recursive_calls(const GmsRows *rows, const GmsRow *row)
 
 static double total_before(const GmsRows *rows, const GmsRow *row)
 {
-    return row->diff ? row->diff->before_total_seconds : NAN;
+    return row->diff ? row->diff->before_total_cost : NAN;
 }
 
 static const GmsSpreadStats *stats_of(const GmsRows *rows, const GmsRow *row)

@@ -19,8 +19,8 @@ static GmsRow *add_line(GmsRows *rows, const GmsLine *line)
 
     row->function = line->place.file ? line->function : GMS_NONE;
     row->place = line->place;
-    row->self = line->self_seconds;
-    row->total = line->self_seconds + line->inlined_seconds;
+    row->self = line->self_cost;
+    row->total = line->self_cost + line->inlined_cost;
     return row;
 }
 
@@ -45,7 +45,7 @@ static void compare(GmsRows *rows)
         GmsPlace place = change->after.file ? change->after : change->before;
         const GmsLine *before = gms_lines_find(analysis->baseline_lines, change->before);
 
-        if (change->self.after_seconds > 0 || change->self.before_seconds == 0 || !place.file ||
+        if (change->self.after_cost > 0 || change->self.before_cost == 0 || !place.file ||
             !before || g_hash_table_contains(edited, place.file))
             continue;
 
@@ -62,7 +62,7 @@ static void list(GmsRows *rows)
     /* Without debug information, the row for samples that have no line would be all there is. */
     if (lines->n_hot == 1 && !lines->lines[lines->hot[0]].place.file)
         return;
-    rows->hottest = lines->hottest_seconds;
+    rows->hottest = lines->hottest_cost;
     for (guint32 i = 0; i < lines->n_hot; i++)
         add_line(rows, &lines->lines[lines->hot[i]]);
     if (rows->analysis->diff)

@@ -26,7 +26,7 @@ static void list_arcs(GmsRows *rows, const guint32 *first, const guint32 *arcs)
     for (guint32 i = first[rows->subject]; i < first[rows->subject + 1]; i++)
         gms_rows_add_arc(rows, arcs ? arcs[i] : i);
     gms_rows_sort_arcs(rows);
-    rows->hottest = rows->analysis->tally->seconds;
+    rows->hottest = rows->analysis->tally->cost;
 }
 
 static void list_callers(GmsRows *rows)
@@ -47,7 +47,7 @@ static void go_to_relative(GmsSession *session, const GmsRows *rows, const GmsRo
 
 #define COLUMNS(id, title, label_)                                                                 \
     {                                                                                              \
-        &gms_column_arc_share, &gms_column_arc_seconds, &gms_column_calls_before,                  \
+        &gms_column_arc_share, &gms_column_arc_cost, &gms_column_calls_before,                     \
             &gms_column_arc_calls, &gms_column_calls_change,                                       \
             &(const GmsColumn){id,                                                                 \
                                title,                                                              \

@@ -92,7 +92,7 @@ static void write_cell(GmsCsv *csv, const GmsColumn *column, const GmsRows *rows
 static void write_note(GmsCsv *csv, const GmsRows *rows, const GmsRow *row)
 {
     GmsShortText badge = gms_row_badge(rows, row);
-    gboolean noise = row->change && !row->change->significant && row->change->seconds != 0;
+    gboolean noise = row->change && !row->change->significant && row->change->cost != 0;
     g_autofree char *note = g_strconcat(badge.text, noise && *badge.text ? ", " : "",
                                         noise ? C_("change", "noise") : "", NULL);
 

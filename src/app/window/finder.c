@@ -79,8 +79,8 @@ static GtkWidget *make_row(const GmsTally *tally, guint32 function)
               g_object_new(GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_END, "max-width-chars", 16,
                            NULL));
     add_label(box,
-              numbers->self_seconds > 0
-                  ? gms_format_percent(gms_tally_share(tally, numbers->self_seconds)).text
+              numbers->self_cost > 0
+                  ? gms_format_percent(gms_tally_share(tally, numbers->self_cost)).text
                   : "–",
               "numeric", g_object_new(GTK_TYPE_LABEL, "xalign", 1.0, "width-chars", 6, NULL));
     gms_widget_set_label(row, name);

@@ -10,28 +10,28 @@ char *gms_title_describe(const GmsAnalysis *analysis)
     const GmsTally *tally = analysis->tally;
     const GmsProfile *profile = tally->profile;
     guint32 all = profile->n_ranks, shown = analysis->scope->shown->count;
-    GmsShortText seconds = gms_format_seconds(tally->seconds);
+    GmsShortText cost = gms_format_seconds(tally->cost);
 
     if (profile->n_runs == 0)
         return g_strdup(_("Stacks from core files"));
     if (all <= 1)
         /* Translators: before “sampled” stands a time, such as “8.77 s”. */
-        return g_strdup_printf(_("%s sampled"), seconds.text);
+        return g_strdup_printf(_("%s sampled"), cost.text);
     if (shown == 1)
         return g_strdup_printf(_("Rank %u, %s sampled"),
                                profile->runs[gms_rank_set_first(analysis->scope->shown)].rank,
-                               seconds.text);
+                               cost.text);
     if (tally->combine == GMS_COMBINE_MEAN)
         return g_strdup_printf(
             ngettext("Mean of %s rank, %s sampled", "Mean of %s ranks, %s sampled", shown),
-            gms_format_count(shown).text, seconds.text);
+            gms_format_count(shown).text, cost.text);
     if (shown < all)
         return g_strdup_printf(
             /* Translators: “3 of 8 ranks, 2.50 s sampled”. The plural follows the second number. */
             ngettext("%s of %s rank, %s sampled", "%s of %s ranks, %s sampled", all),
-            gms_format_count(shown).text, gms_format_count(all).text, seconds.text);
+            gms_format_count(shown).text, gms_format_count(all).text, cost.text);
     return g_strdup_printf(ngettext("%s rank, %s sampled", "%s ranks, %s sampled", all),
-                           gms_format_count(all).text, seconds.text);
+                           gms_format_count(all).text, cost.text);
 }
 
 static char *name_run(const GmsProfile *profile)

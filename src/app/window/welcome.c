@@ -40,14 +40,14 @@ static char *find_example(void)
 }
 
 /* By the calendar, so that a time of day is always one of today. */
-static char *describe_age(gint64 seconds)
+static char *describe_age(gint64 cost)
 {
-    g_autoptr(GDateTime) time = g_date_time_new_from_unix_local(seconds);
+    g_autoptr(GDateTime) time = g_date_time_new_from_unix_local(cost);
     GDate then = {0}, today = {0};
 
     if (!time)
         return g_strdup("");
-    g_date_set_time_t(&then, seconds);
+    g_date_set_time_t(&then, cost);
     g_date_set_time_t(&today, g_get_real_time() / G_USEC_PER_SEC);
 
     int days = g_date_days_between(&then, &today);

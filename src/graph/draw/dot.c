@@ -55,8 +55,8 @@ static void append_node(GString *dot, const GmsGraph *graph, guint32 index, cons
     }
     if (graph->filter->sized_boxes)
         g_string_append_printf(dot, " width=%.2f height=%.2f",
-                               2.2 + 3.6 * gms_tally_share(graph->tally, node->total_seconds),
-                               0.7 + 2.2 * gms_tally_share(graph->tally, node->self_seconds));
+                               2.2 + 3.6 * gms_tally_share(graph->tally, node->total_cost),
+                               0.7 + 2.2 * gms_tally_share(graph->tally, node->self_cost));
     g_string_append(dot, " ];\n");
 }
 

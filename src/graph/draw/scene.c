@@ -1,7 +1,7 @@
 #include "graph/draw/scene.h"
 
-#include "graph/layout/layers.h"
 #include "graph/draw/shapes.h"
+#include "graph/layout/layers.h"
 
 /* How far what is off a lit path fades into the background. */
 #define FADE 0.62
@@ -112,8 +112,8 @@ static void add_meter(GmsScene *scene, const GmsNode *node, GmsRect box, GmsColo
         narrow = gms_rect_around(
             (GmsPoint){track.x + node->spread->mean * scale, gms_rect_centre(track).y}, 5, 5);
     } else {
-        wide.width *= MIN(gms_tally_share(graph->tally, node->total_seconds), 1);
-        narrow.width *= gms_tally_share(graph->tally, node->self_seconds);
+        wide.width *= MIN(gms_tally_share(graph->tally, node->total_cost), 1);
+        narrow.width *= gms_tally_share(graph->tally, node->self_cost);
     }
     gms_scene_add_box(scene, track, 3, gms_color_mix(fill, ink, 0.09), GMS_DETAIL_ZOOM);
     if (wide.width > 0.5)

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "graph/draw/theme.h"
 #include "graph/layout/fonts.h"
 #include "graph/layout/layout.h"
-#include "graph/draw/theme.h"
 
 /* A layout as plain shapes with colours, back to front. cairo and SVG both draw from this. */
 

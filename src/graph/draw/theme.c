@@ -24,7 +24,7 @@ GmsColor gms_node_color(const GmsGraph *graph, const GmsNode *node, const GmsThe
 {
     return graph->diff
                ? gms_change_color(node->change_color, theme->dark)
-               : gms_heat_color(gms_heat(node->self_seconds, graph->hottest_seconds), theme->dark);
+               : gms_heat_color(gms_heat(node->self_cost, graph->hottest_cost), theme->dark);
 }
 
 GmsColor gms_edge_color(const GmsGraph *graph, const GmsEdge *edge, const GmsTheme *theme)

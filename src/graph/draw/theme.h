@@ -1,7 +1,7 @@
 #pragma once
 
-#include "graph/prune/graph.h"
 #include "graph/draw/palette.h"
+#include "graph/prune/graph.h"
 
 /* How the parts of a graph are coloured, in every form that it takes. */
 

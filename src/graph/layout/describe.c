@@ -5,9 +5,9 @@
 
 #include "graph/caption.h"
 
-static GmsShortText percent(const GmsGraph *graph, double seconds)
+static GmsShortText percent(const GmsGraph *graph, double cost)
 {
-    return gms_format_percent(gms_tally_share(graph->tally, seconds));
+    return gms_format_percent(gms_tally_share(graph->tally, cost));
 }
 
 static guint32 slowest_rank(const GmsGraph *graph, const GmsNode *node)
@@ -27,14 +27,14 @@ static GmsShortText count_functions(const GmsNode *node)
 
 static void write_times(GmsNodeText *text, const GmsGraph *graph, const GmsNode *node)
 {
-    GmsShortText before = gms_format_seconds(node->before_seconds);
-    GmsShortText self = gms_format_seconds(node->self_seconds);
-    GmsShortText total = gms_format_seconds(node->total_seconds);
+    GmsShortText before = gms_format_seconds(node->before_cost);
+    GmsShortText self = gms_format_seconds(node->self_cost);
+    GmsShortText total = gms_format_seconds(node->total_cost);
 
     if (node->state == GMS_DIFF_VANISHED)
         /* Translators: the self time that a function had in the earlier run. Keep it short. */
         g_snprintf(text->times, sizeof text->times, _("self was %s"), before.text);
-    else if (node->state == GMS_DIFF_KEPT && (node->change_seconds != 0 || text->is_noise))
+    else if (node->state == GMS_DIFF_KEPT && (node->change_cost != 0 || text->is_noise))
         /* Translators: self time before and after, and total time. Keep it short. */
         g_snprintf(text->times, sizeof text->times, _("self %s → %s · total %s"), before.text,
                    self.text, total.text);
@@ -48,16 +48,16 @@ static void write_times(GmsNodeText *text, const GmsGraph *graph, const GmsNode 
 GmsNodeText gms_node_text(const GmsGraph *graph, const GmsNode *node)
 {
     GmsNodeText text = {
-        .is_noise = graph->diff && node->change_seconds == 0 &&
-                    fabs(node->self_seconds - node->before_seconds) > 1e-9,
+        .is_noise = graph->diff && node->change_cost == 0 &&
+                    fabs(node->self_cost - node->before_cost) > 1e-9,
     };
 
     if (text.is_noise)
         g_strlcpy(text.figure.text, _("noise"), sizeof text.figure.text);
-    else if (node->change_seconds != 0)
-        text.figure = gms_format_seconds_change(node->change_seconds);
-    else if (!graph->diff && node->self_seconds > 0)
-        text.figure = percent(graph, node->self_seconds);
+    else if (node->change_cost != 0)
+        text.figure = gms_format_seconds_change(node->change_cost);
+    else if (!graph->diff && node->self_cost > 0)
+        text.figure = percent(graph, node->self_cost);
 
     if (node->state != GMS_DIFF_KEPT)
         g_strlcpy(text.tag.text,
@@ -88,10 +88,9 @@ GmsShortText gms_edge_text(const GmsEdge *edge)
 static void add_comparison(GString *text, const GmsNode *node)
 {
     gms_text_add_line(text, _("Self time in the baseline: %s"),
-                      gms_format_seconds(node->before_seconds).text);
-    if (node->change_seconds != 0)
-        gms_text_add_line(text, _("Change: %s"),
-                          gms_format_seconds_change(node->change_seconds).text);
+                      gms_format_seconds(node->before_cost).text);
+    if (node->change_cost != 0)
+        gms_text_add_line(text, _("Change: %s"), gms_format_seconds_change(node->change_cost).text);
     else
         gms_text_add_line(text, "%s", _("No change beyond the noise"));
     if (node->state != GMS_DIFF_KEPT)
@@ -108,11 +107,11 @@ char *gms_node_describe(const GmsGraph *graph, const GmsNode *node)
         gms_text_add_line(text, "%s", node->file);
     if (node->kind != GMS_NODE_FUNCTION)
         gms_text_add_line(text, "%s", count_functions(node).text);
-    gms_text_add_line(text, _("Self time: %s (%s)"), gms_format_seconds(node->self_seconds).text,
-                      percent(graph, node->self_seconds).text);
+    gms_text_add_line(text, _("Self time: %s (%s)"), gms_format_seconds(node->self_cost).text,
+                      percent(graph, node->self_cost).text);
     gms_text_add_line(text, _("Estimated total time: %s (%s)"),
-                      gms_format_seconds(node->total_seconds).text,
-                      percent(graph, node->total_seconds).text);
+                      gms_format_seconds(node->total_cost).text,
+                      percent(graph, node->total_cost).text);
     if (node->calls > 1e-9)
         gms_text_add_line(text, _("Calls: %s"), gms_format_count(node->calls).text);
     else if (node->state != GMS_DIFF_VANISHED)
@@ -123,7 +122,7 @@ char *gms_node_describe(const GmsGraph *graph, const GmsNode *node)
                           gms_format_count(node->recursive_calls).text);
     if (node->cycle != GMS_NONE && node->kind != GMS_NODE_CYCLE)
         gms_text_add_line(text, _("In cycle %u, which takes an estimated %s"), node->cycle + 1,
-                          gms_format_seconds(graph->tally->cycles[node->cycle].total_seconds).text);
+                          gms_format_seconds(graph->tally->cycles[node->cycle].total_cost).text);
     if (graph->diff)
         add_comparison(text, node);
     if (node->spread)
@@ -154,10 +153,9 @@ char *gms_edge_describe(const GmsGraph *graph, const GmsEdge *edge)
             gms_format_count(edge->calls).text);
     if (edge->in_cycle)
         gms_text_add_line(text, _("Inside cycle %u"), graph->nodes[edge->from].cycle + 1);
-    else if (edge->seconds > 0)
-        gms_text_add_line(text, _("Estimated time: %s (%s)"),
-                          gms_format_seconds(edge->seconds).text,
-                          percent(graph, edge->seconds).text);
+    else if (edge->cost > 0)
+        gms_text_add_line(text, _("Estimated time: %s (%s)"), gms_format_seconds(edge->cost).text,
+                          percent(graph, edge->cost).text);
     return g_string_free(text, FALSE);
 }
 

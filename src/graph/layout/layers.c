@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "graph/flow.h"
 #include "base/heap.h"
+#include "graph/flow.h"
 
 /* dot would make a layer as wide as there are callees, and break cycles where it happens to meet
  * them. Choosing the layers here keeps the graph near the shape of a pane, with main on top. */

@@ -83,8 +83,8 @@ static void size_cards(GmsLayout *layout, GmsFonts *fonts)
 
         if (graph->filter->sized_boxes) {
             card->box.width =
-                base_width + round(260 * gms_tally_share(graph->tally, node->total_seconds));
-            card->box.height += round(160 * gms_tally_share(graph->tally, node->self_seconds));
+                base_width + round(260 * gms_tally_share(graph->tally, node->total_cost));
+            card->box.height += round(160 * gms_tally_share(graph->tally, node->self_cost));
         } else {
             widen_for_name(card, node, fonts);
         }

@@ -110,7 +110,7 @@ static void add_arc(Edges *edges, guint32 from, guint32 arc, GmsEdgeKind kind, d
     if (edge->arc == GMS_NONE || gms_flow_weight(tally, arc) > gms_flow_weight(tally, edge->arc))
         edge->arc = arc;
     edge->calls += share * tally->arcs[arc].calls;
-    edge->seconds += share * tally->arcs[arc].seconds;
+    edge->cost += share * tally->arcs[arc].cost;
     edge->weight += share * gms_flow_weight(tally, arc);
     edge->in_cycle =
         graph->nodes[from].cycle != GMS_NONE && graph->nodes[from].cycle == graph->nodes[to].cycle;

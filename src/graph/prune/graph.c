@@ -3,8 +3,8 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "graph/flow.h"
 #include "base/heap.h"
+#include "graph/flow.h"
 #include "graph/paths.h"
 #include "graph/prune/pruning.h"
 
@@ -43,7 +43,7 @@ static GPtrArray *choose_vanished(const GmsGraph *graph)
         /* Where room is short, one that never mattered must not take a box. */
         if (!row->self.significant && graph->diff->n_rows > filter->nodes)
             continue;
-        if (gms_tally_share(graph->diff->before, row->before_total_seconds) >= filter->min_share &&
+        if (gms_tally_share(graph->diff->before, row->before_total_cost) >= filter->min_share &&
             (row->before_calls == 0 || row->before_calls >= filter->min_calls) &&
             gms_pruning_allows_name(filter, graph->diff->before->profile, row->before))
             g_ptr_array_add(rows, row);
@@ -90,12 +90,12 @@ static void show_all(GmsPruning *pruning, GArray *nodes, const GArray *functions
 
 static void add_change(GmsNode *node, const GmsDiffRow *row)
 {
-    node->before_seconds += row->self.before_seconds;
+    node->before_cost += row->self.before_cost;
     node->state = node->n_functions <= 1 || node->state == row->state ? row->state : GMS_DIFF_KEPT;
     if (row->self.significant) {
-        node->change_seconds += row->self.seconds;
+        node->change_cost += row->self.cost;
         node->change_color =
-            copysign(fmax(fabs(node->change_color), fabs(row->self.color)), node->change_seconds);
+            copysign(fmax(fabs(node->change_color), fabs(row->self.color)), node->change_cost);
     }
 }
 
@@ -109,8 +109,8 @@ static void add_function(GmsGraph *graph, guint32 function)
     node->cycle =
         node->n_functions == 0 || node->cycle == numbers->cycle ? numbers->cycle : GMS_NONE;
     node->n_functions++;
-    node->self_seconds += numbers->self_seconds;
-    node->total_seconds += numbers->total_seconds;
+    node->self_cost += numbers->self_cost;
+    node->total_cost += numbers->total_cost;
     node->recursive_calls += numbers->recursive_calls;
     node->calls += numbers->calls;
     GMS_FOR_ARCS_TO (arc, tally, function) {
@@ -171,12 +171,12 @@ static void finish_node(GmsPruning *pruning, GArray *clusters, guint32 index)
     }
 
     if (node->n_functions > 1)
-        node->total_seconds = gms_pruning_group_seconds(pruning, index);
+        node->total_cost = gms_pruning_group_cost(pruning, index);
     else if (graph->spread)
         node->spread = gms_spread_get_function(graph->spread, node->function);
     if (node->spread && node->spread->slowest == GMS_NONE)
         node->spread = NULL;
-    graph->hottest_seconds = MAX(graph->hottest_seconds, node->self_seconds);
+    graph->hottest_cost = MAX(graph->hottest_cost, node->self_cost);
 }
 
 static const char *source_file(const GmsGraph *graph, const GmsNode *node)
@@ -288,7 +288,7 @@ GmsGraph *gms_graph_new(const GmsTally *tally, const GmsDiff *diff, const GmsSpr
     graph->filter = gms_graph_filter_copy(filter);
     graph->filter->nodes = MIN(filter->nodes, GMS_GRAPH_MAX_NODES);
     graph->node_of = gms_ids_new(n_functions);
-    graph->hottest_seconds = tally->hottest_seconds;
+    graph->hottest_cost = tally->hottest_cost;
 
     g_autoptr(GArray) order = gms_flow_order(tally);
     g_autoptr(GArray) path = find_lit_path(graph);

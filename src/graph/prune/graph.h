@@ -25,12 +25,12 @@ typedef struct {
     guint32 n_hidden_neighbours;
     gboolean lit;
 
-    double self_seconds, total_seconds;
+    double self_cost, total_cost;
     double calls, recursive_calls;
 
     /* With a baseline. A change within the noise is 0. */
     GmsDiffState state;
-    double before_seconds, change_seconds, change_color;
+    double before_cost, change_cost, change_color;
 
     const GmsSpreadStats *spread; /* NULL unless it is shown */
 } GmsNode;
@@ -46,7 +46,7 @@ typedef struct {
     GmsEdgeKind kind;
     guint32 from, to; /* two different nodes */
     guint32 arc;      /* the heaviest that ends it, or GMS_NONE */
-    double calls, seconds;
+    double calls, cost;
     double weight; /* see gms_flow_weight() */
     gboolean in_cycle;
     gboolean backward; /* it leads against the main direction of calls */
@@ -73,7 +73,7 @@ typedef struct {
 
     guint32 n_hidden_functions; /* of the active ones */
     guint32 n_hidden_edges;     /* minor arcs between nodes that are shown */
-    double hottest_seconds;     /* what heat is measured against */
+    double hottest_cost;        /* what heat is measured against */
     gboolean has_lit_path;
 } GmsGraph;
 

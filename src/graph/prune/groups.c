@@ -88,20 +88,20 @@ void gms_pruning_group(GmsPruning *pruning)
     }
 }
 
-double gms_pruning_group_seconds(const GmsPruning *pruning, guint32 node)
+double gms_pruning_group_cost(const GmsPruning *pruning, guint32 node)
 {
     const GmsGraph *graph = pruning->graph;
     const GmsTally *tally = graph->tally;
     /* By unit: the share of its time that has already been counted in a member above it. */
     g_autofree double *counted = g_new0(double, tally->profile->n_functions);
     guint32 remaining = graph->nodes[node].n_functions;
-    double seconds = 0;
+    double cost = 0;
 
     for (guint i = 0; i < pruning->order->len && remaining > 0; i++) {
         guint32 function = g_array_index(pruning->order, guint32, i);
         double share = counted[gms_flow_unit(tally, function)];
         if (graph->node_of[function] == node) {
-            seconds += tally->functions[function].total_seconds * (1 - share);
+            cost += tally->functions[function].total_cost * (1 - share);
             share = 1;
             remaining--;
         }
@@ -111,5 +111,5 @@ double gms_pruning_group_seconds(const GmsPruning *pruning, guint32 node)
                     share * gms_flow_share(tally, arc);
         }
     }
-    return seconds;
+    return cost;
 }

@@ -17,10 +17,10 @@ static double importance(const GmsGraph *graph, guint32 function)
     double heaviest = 0;
 
     GMS_FOR_ARCS_FROM (arc, tally, function)
-        heaviest = MAX(heaviest, tally->arcs[arc].seconds);
-    double divided = MAX(numbers->total_seconds - numbers->self_seconds - heaviest, 0);
-    double change = row && row->self.significant ? fabs(row->self.seconds) : 0;
-    return numbers->self_seconds + 2 * change + 0.12 * divided + 0.015 * numbers->total_seconds;
+        heaviest = MAX(heaviest, tally->arcs[arc].cost);
+    double divided = MAX(numbers->total_cost - numbers->self_cost - heaviest, 0);
+    double change = row && row->self.significant ? fabs(row->self.cost) : 0;
+    return numbers->self_cost + 2 * change + 0.12 * divided + 0.015 * numbers->total_cost;
 }
 
 /* A walk outward from some functions, nearest first. */
@@ -87,7 +87,7 @@ static void score_around_focus(GmsPruning *pruning, GmsFocusDirection direction)
     g_auto(Walk) walk = walk_new(graph->tally);
     guint32 focus = graph->filter->focus;
 
-    walk_reach(&walk, focus, 0, gms_flow_unit_seconds(graph->tally, focus));
+    walk_reach(&walk, focus, 0, gms_flow_unit_cost(graph->tally, focus));
     walk_on(&walk, direction, graph->filter->depth);
     for (guint i = 0; i < walk.queue->len; i++) {
         guint32 function = g_array_index(walk.queue, guint32, i);
@@ -130,7 +130,7 @@ static gboolean allows_numbers(const GmsGraph *graph, guint32 function)
     if (filter->cycle_of != GMS_NONE &&
         gms_flow_unit(graph->tally, function) != gms_flow_unit(graph->tally, filter->cycle_of))
         return FALSE;
-    return gms_tally_share(graph->tally, numbers->total_seconds) + 1e-12 >= filter->min_share &&
+    return gms_tally_share(graph->tally, numbers->total_cost) + 1e-12 >= filter->min_share &&
            (numbers->calls == 0 || numbers->calls >= filter->min_calls);
 }
 
@@ -154,8 +154,8 @@ void gms_pruning_score(GmsPruning *pruning)
     /* The hottest function comes first, and then the place where people start to read. */
     if (filter->focus == GMS_NONE && tally->n_active > 0) {
         if (main_function != GMS_NONE && score[main_function] >= 0)
-            score[main_function] += 10 * tally->seconds + 1;
-        score[tally->active[0]] += 20 * tally->seconds + 2;
+            score[main_function] += 10 * tally->cost + 1;
+        score[tally->active[0]] += 20 * tally->cost + 2;
     }
 
     for (guint32 i = 0; i < tally->n_active; i++)

@@ -235,7 +235,7 @@ static void take_histogram(Reader *reader, Worker *worker, GmsReading *reading,
     }
     run->rate = run->rate > 0 ? run->rate : shape.rate;
     run->samples += samples;
-    run->seconds += samples / shape.rate;
+    run->cost += samples / shape.rate;
 
     pthread_mutex_lock(&reader->lock);
     guint32 shape_id = number_shape(reader, &shape);

@@ -9,9 +9,9 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "formats/archive/manifest.h"
-#include "load/inputs/unpack.h"
 #include "load/inputs/examine.h"
 #include "load/inputs/folder.h"
+#include "load/inputs/unpack.h"
 #include "model/notice.h"
 
 /* Past this many of one kind, files are counted rather than named. */

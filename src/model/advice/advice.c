@@ -20,9 +20,9 @@
 /* Asking how a function was compiled reads its unit, so only the hottest are asked. */
 #define MOST_UNITS_ASKED 24
 
-static gboolean surely_reaches(const GmsTally *tally, double seconds, double share)
+static gboolean surely_reaches(const GmsTally *tally, double cost, double share)
 {
-    double seen = gms_tally_share(tally, seconds);
+    double seen = gms_tally_share(tally, cost);
 
     return seen >= share &&
            gms_noise_least_share(seen * tally->samples, tally->samples, 1) >= share;
@@ -34,18 +34,18 @@ static gboolean is_own_code(const GmsTally *tally, guint32 function)
            gms_profile_function_kind(tally->profile, function) == GMS_FUNCTION_CODE;
 }
 
-static void set_saving(GmsFinding *finding, const GmsTally *tally, double seconds)
+static void set_saving(GmsFinding *finding, const GmsTally *tally, double cost)
 {
     gboolean summed = tally->combine == GMS_COMBINE_SUM && tally->ranks->count > 1;
 
-    gms_finding_set_saving(finding, summed ? GMS_OF_SUMMED_RANKS : GMS_OF_SAMPLED_TIME, seconds,
-                           tally->seconds);
+    gms_finding_set_saving(finding, summed ? GMS_OF_SUMMED_RANKS : GMS_OF_SAMPLED_TIME, cost,
+                           tally->cost);
 }
 
 static gboolean is_hot_line(const GmsTally *tally, const GmsLine *line)
 {
     return line && line->place.file && is_own_code(tally, line->function) &&
-           surely_reaches(tally, line->self_seconds, HOT_LINE_SHARE);
+           surely_reaches(tally, line->self_cost, HOT_LINE_SHARE);
 }
 
 static void advise_on_lines(GPtrArray *findings, const GmsTally *tally, const GmsLines *lines)
@@ -61,7 +61,7 @@ static void advise_on_lines(GPtrArray *findings, const GmsTally *tally, const Gm
             _("Look at what the line does each time it runs: move work out of its loop, avoid "
               "divisions and scattered memory access, and check that it is vectorised."),
             _("Line %u of %s takes %s of the time"), line->place.line, file,
-            gms_format_percent(gms_tally_share(tally, line->self_seconds)).text);
+            gms_format_percent(gms_tally_share(tally, line->self_cost)).text);
         finding->evidence =
             g_strdup_printf(ngettext("This line of %s has %s of %s sample.",
                                      "This line of %s has %s of the %s samples.", tally->samples),
@@ -70,7 +70,7 @@ static void advise_on_lines(GPtrArray *findings, const GmsTally *tally, const Gm
                             gms_format_count(tally->samples).text);
         finding->function = line->function;
         finding->place = line->place;
-        set_saving(finding, tally, line->self_seconds);
+        set_saving(finding, tally, line->self_cost);
     }
 }
 
@@ -80,11 +80,11 @@ static void advise_on_functions(GPtrArray *findings, const GmsTally *tally, cons
         guint32 function = tally->active[i];
         const GmsFunctionTally *numbers = &tally->functions[function];
         if (!is_own_code(tally, function) ||
-            !surely_reaches(tally, numbers->self_seconds, HOT_FUNCTION_SHARE))
+            !surely_reaches(tally, numbers->self_cost, HOT_FUNCTION_SHARE))
             continue;
         /* Its hot line says the same more exactly. */
         const GmsLine *line = gms_lines_hottest_in(lines, function);
-        if (is_hot_line(tally, line) && line->self_seconds >= 0.8 * numbers->self_seconds)
+        if (is_hot_line(tally, line) && line->self_cost >= 0.8 * numbers->self_cost)
             continue;
 
         GmsFinding *finding = gms_findings_add(
@@ -92,14 +92,14 @@ static void advise_on_functions(GPtrArray *findings, const GmsTally *tally, cons
             _("Call it less often, or give it a cheaper algorithm. Then look at its hottest "
               "lines."),
             _("%s takes %s of the time"), gms_profile_function_short_name(tally->profile, function),
-            gms_format_percent(gms_tally_share(tally, numbers->self_seconds)).text);
+            gms_format_percent(gms_tally_share(tally, numbers->self_cost)).text);
         finding->evidence =
             g_strdup_printf(ngettext("Its own code has %s of %s sample.",
                                      "Its own code has %s of the %s samples.", tally->samples),
                             gms_format_count(round(numbers->self_samples)).text,
                             gms_format_count(tally->samples).text);
         finding->function = function;
-        set_saving(finding, tally, numbers->self_seconds);
+        set_saving(finding, tally, numbers->self_cost);
     }
 }
 
@@ -113,9 +113,9 @@ static void advise_on_tiny_functions(GPtrArray *findings, const GmsTally *tally)
         double calls = numbers->calls;
         /* Recursion cannot be inlined away, and a short call may be that of a long function. */
         gboolean recurses = numbers->recursive_calls > 0 || numbers->cycle != GMS_NONE;
-        if (!surely_reaches(tally, numbers->self_seconds, TINY_FUNCTION_SHARE))
+        if (!surely_reaches(tally, numbers->self_cost, TINY_FUNCTION_SHARE))
             return;
-        if (recurses || calls < many || numbers->total_seconds > TINY_CALL_SECONDS * calls ||
+        if (recurses || calls < many || numbers->total_cost > TINY_CALL_SECONDS * calls ||
             !is_own_code(tally, function))
             continue;
 
@@ -130,9 +130,9 @@ static void advise_on_tiny_functions(GPtrArray *findings, const GmsTally *tally)
                      "Its %s calls take %s each, so calling it costs about as much as its work.",
                      (gulong)MIN(round(calls), G_MAXINT32)),
             gms_format_count(round(calls)).text,
-            gms_format_duration(numbers->total_seconds / calls).text);
+            gms_format_duration(numbers->total_cost / calls).text);
         finding->function = function;
-        set_saving(finding, tally, numbers->self_seconds);
+        set_saving(finding, tally, numbers->self_cost);
         found++;
     }
 }
@@ -141,7 +141,7 @@ static void advise_on_cycles(GPtrArray *findings, const GmsTally *tally)
 {
     for (guint32 i = 0, found = 0; i < tally->n_cycles && found < GMS_MOST_OF_A_KIND; i++) {
         const GmsCycle *cycle = &tally->cycles[i];
-        if (!surely_reaches(tally, cycle->self_seconds, CYCLE_SHARE))
+        if (!surely_reaches(tally, cycle->self_cost, CYCLE_SHARE))
             continue;
 
         GmsFinding *finding = gms_findings_add(
@@ -149,14 +149,14 @@ static void advise_on_cycles(GPtrArray *findings, const GmsTally *tally)
             _("Judge its members by self time, since total time cannot be shared out inside a "
               "cycle. See whether the recursion repeats work that could be kept."),
             _("Cycle %u takes %s of the time"), i + 1,
-            gms_format_percent(gms_tally_share(tally, cycle->self_seconds)).text);
+            gms_format_percent(gms_tally_share(tally, cycle->self_cost)).text);
         finding->evidence = g_strdup_printf(
             ngettext("%u function calls itself in a ring, and the hottest is %s.",
                      "%u functions call each other in a ring, and the hottest is %s.",
                      cycle->n_members),
             cycle->n_members, gms_profile_function_short_name(tally->profile, cycle->members[0]));
         finding->function = cycle->members[0];
-        set_saving(finding, tally, cycle->self_seconds);
+        set_saving(finding, tally, cycle->self_cost);
         found++;
     }
 }
@@ -164,22 +164,22 @@ static void advise_on_cycles(GPtrArray *findings, const GmsTally *tally)
 static void advise_on_optimisation(GPtrArray *findings, const GmsTally *tally)
 {
     guint32 hottest = GMS_NONE;
-    double seconds = 0, asked = 0;
+    double cost = 0, asked = 0;
 
     for (guint32 i = 0; i < MIN(tally->n_active, MOST_UNITS_ASKED); i++) {
         guint32 function = tally->active[i], local;
-        double self_seconds = tally->functions[function].self_seconds;
-        if (self_seconds <= 0 || !is_own_code(tally, function))
+        double self_cost = tally->functions[function].self_cost;
+        if (self_cost <= 0 || !is_own_code(tally, function))
             continue;
         GmsProgram *program = gms_profile_module_of(tally->profile, function, &local)->program;
-        asked += self_seconds;
+        asked += self_cost;
         if (gms_program_function_is_optimised(program, local) == GMS_NO) {
             hottest = hottest == GMS_NONE ? function : hottest;
-            seconds += self_seconds;
+            cost += self_cost;
         }
     }
     /* Where none of the hottest is optimised, the rest is unlikely to be. */
-    double at_stake = seconds > 0 && seconds == asked ? tally->seconds : seconds;
+    double at_stake = cost > 0 && cost == asked ? tally->cost : cost;
     if (!surely_reaches(tally, at_stake, UNOPTIMISED_SHARE))
         return;
 
@@ -191,7 +191,7 @@ static void advise_on_optimisation(GPtrArray *findings, const GmsTally *tally)
     finding->evidence = g_strdup_printf(
         _("The compiler recorded no optimisation for functions that hold at least %s of the time, "
           "above all %s."),
-        gms_format_percent(gms_tally_share(tally, seconds)).text,
+        gms_format_percent(gms_tally_share(tally, cost)).text,
         gms_profile_function_short_name(tally->profile, hottest));
     finding->function = hottest;
     set_saving(finding, tally, at_stake);

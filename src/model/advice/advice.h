@@ -22,7 +22,7 @@ typedef struct {
 
     /* The most that it could save; 0 for a notice. For a finding about ranks these are seconds
      * and a share of the slowest rank, which the others wait for; else they are of the tally. */
-    double saving_seconds, saving_share;
+    double saving_cost, saving_share;
     char *saving, *saving_label; /* the same as a sentence, and in brief; NULL for a notice */
 
     guint32 function; /* or GMS_NONE */

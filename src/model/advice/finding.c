@@ -89,7 +89,7 @@ void gms_findings_add_notice(GPtrArray *findings, const GmsNotice *notice)
     finding->function = notice->function;
 }
 
-void gms_finding_set_saving(GmsFinding *finding, GmsSavingBasis basis, double seconds, double whole)
+void gms_finding_set_saving(GmsFinding *finding, GmsSavingBasis basis, double cost, double whole)
 {
     static const struct {
         const char *label, *sentence;
@@ -106,10 +106,10 @@ void gms_finding_set_saving(GmsFinding *finding, GmsSavingBasis basis, double se
         [GMS_OF_ELAPSED_TIME] = {N_("Saves at most %s of elapsed time"),
                                  N_("It could save at most %s, which is %s of the elapsed time.")},
     };
-    GmsShortText time = gms_format_seconds(seconds);
+    GmsShortText time = gms_format_seconds(cost);
 
-    finding->saving_seconds = seconds;
-    finding->saving_share = MIN(seconds / whole, 1);
+    finding->saving_cost = cost;
+    finding->saving_share = MIN(cost / whole, 1);
     finding->saving_label = g_strdup_printf(_(texts[basis].label), time.text);
     finding->saving = g_strdup_printf(_(texts[basis].sentence), time.text,
                                       gms_format_percent(finding->saving_share).text);

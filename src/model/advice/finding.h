@@ -21,8 +21,7 @@ typedef enum {
     GMS_OF_ELAPSED_TIME,
 } GmsSavingBasis;
 
-void gms_finding_set_saving(GmsFinding *finding, GmsSavingBasis basis, double seconds,
-                            double whole);
+void gms_finding_set_saving(GmsFinding *finding, GmsSavingBasis basis, double cost, double whole);
 
 /* The rules about ranks and MPI. spread may be NULL. */
 void gms_advise_on_ranks(GPtrArray *findings, const GmsTally *tally, const GmsSpread *spread);

@@ -31,7 +31,7 @@ static guint32 advise_on_imbalance(GPtrArray *findings, const GmsSpread *spread)
     const char *name =
         blamed ? gms_profile_function_short_name(spread->profile, rank->blame) : NULL;
     guint32 number = number_of(spread->profile, rank->index);
-    GmsShortText seconds = gms_format_seconds(rank->seconds);
+    GmsShortText cost = gms_format_seconds(rank->cost);
     GmsShortText mean = gms_format_seconds(spread->whole.mean);
     GmsFinding *finding;
 
@@ -43,7 +43,7 @@ static guint32 advise_on_imbalance(GPtrArray *findings, const GmsSpread *spread)
             _("Rank %u is slow because of %s"), number, name);
         finding->evidence = g_strdup_printf(
             _("It took %s, against a mean of %s. It spent %s longer in %s than a typical rank."),
-            seconds.text, mean.text, gms_format_seconds(rank->blame_seconds).text, name);
+            cost.text, mean.text, gms_format_seconds(rank->blame_cost).text, name);
     } else {
         finding = gms_findings_add(
             findings, "rank-imbalance",
@@ -52,7 +52,7 @@ static guint32 advise_on_imbalance(GPtrArray *findings, const GmsSpread *spread)
             _("Rank %u is slower throughout"), number);
         finding->evidence = g_strdup_printf(
             _("It took %s, against a mean of %s, and no one function accounts for that."),
-            seconds.text, mean.text);
+            cost.text, mean.text);
     }
     finding->function = rank->blame;
     finding->index = rank->index;
@@ -150,7 +150,7 @@ static void advise_on_waiting(GPtrArray *findings, const GmsSpread *spread, cons
         return;
 
     const GmsSpreadRank *rank = &spread->ranks[gms_spread_find_rank(spread, waits->least_waiting)];
-    gboolean seen = rank->blame != GMS_NONE && rank->blame_seconds > 0;
+    gboolean seen = rank->blame != GMS_NONE && rank->blame_cost > 0;
     GmsFinding *finding = gms_findings_add(
         findings, "waits-least",
         seen ? _("Speed up or unload this rank. The others’ time in MPI is waiting, which tuning "

@@ -12,9 +12,9 @@
 
 typedef struct {
     guint32 n_ranks;
-    double quantum;  /* of the tally's seconds */
-    double stretch;  /* takes a rank's seconds to the tally's scale: their mean is the tally's */
-    double *seconds; /* of the time being judged, by rank */
+    double sample_cost; /* of the tally's seconds */
+    double stretch;     /* takes a rank's seconds to the tally's scale: their mean is the tally's */
+    double *cost;       /* of the time being judged, by rank */
 } Side;
 
 typedef struct {
@@ -26,7 +26,7 @@ typedef struct {
 static Side side_of(const GmsTally *tally)
 {
     return (Side){.n_ranks = tally->ranks->count,
-                  .quantum = gms_ranks_quantum(tally->profile, tally->ranks) * tally->scale,
+                  .sample_cost = gms_ranks_sample_cost(tally->profile, tally->ranks) * tally->scale,
                   .stretch = tally->ranks->count * tally->scale};
 }
 
@@ -37,15 +37,15 @@ static Test test_of(const GmsDiff *diff, double n_tests)
 }
 
 /* Some seconds of one rank, or of the mean of weight ranks, on the tally's scale. */
-static GmsMeasure measure(const Side *side, double seconds, double weight)
+static GmsMeasure measure(const Side *side, double cost, double weight)
 {
-    return (GmsMeasure){seconds * side->stretch, side->quantum * side->n_ranks / weight};
+    return (GmsMeasure){cost * side->stretch, side->sample_cost * side->n_ranks / weight};
 }
 
 static double sampling_score(const Test *test, const GmsChange *change)
 {
-    return gms_noise_score((GmsMeasure){change->before_seconds, test->before.quantum},
-                           (GmsMeasure){change->after_seconds, test->after.quantum});
+    return gms_noise_score((GmsMeasure){change->before_cost, test->before.sample_cost},
+                           (GmsMeasure){change->after_cost, test->after.sample_cost});
 }
 
 /* Whether a score stands when the variance seems to be dispersion times that of sampling. Few
@@ -63,20 +63,20 @@ static gboolean withstands(double limit, double score, double dispersion, double
 static double paired_dispersion(const Test *test, guint32 *n_busy)
 {
     const Side *before = &test->before, *after = &test->after;
-    double in_before = gms_moments(before->seconds, before->n_ranks).mean;
-    double in_after = gms_moments(after->seconds, after->n_ranks).mean;
+    double in_before = gms_moments(before->cost, before->n_ranks).mean;
+    double in_after = gms_moments(after->cost, after->n_ranks).mean;
     double chi = 0;
 
     GmsMeasure a = measure(before, in_before, 1), b = measure(after, in_after, 1);
-    double part = b.seconds / b.quantum / (a.seconds / a.quantum + b.seconds / b.quantum);
+    double part = b.cost / b.sample_cost / (a.cost / a.sample_cost + b.cost / b.sample_cost);
     *n_busy = 0;
     for (guint32 p = 0; p < after->n_ranks; p++) {
-        a = measure(before, before->seconds[p], 1);
-        b = measure(after, after->seconds[p], 1);
-        double samples = a.seconds / a.quantum + b.seconds / b.quantum;
+        a = measure(before, before->cost[p], 1);
+        b = measure(after, after->cost[p], 1);
+        double samples = a.cost / a.sample_cost + b.cost / b.sample_cost;
         *n_busy += samples > 0;
         if (samples > 0 && part > 0 && part < 1)
-            chi += pow(b.seconds / b.quantum - samples * part, 2) / (samples * part * (1 - part));
+            chi += pow(b.cost / b.sample_cost - samples * part, 2) / (samples * part * (1 - part));
     }
     return *n_busy > 1 ? chi / (*n_busy - 1) : 0;
 }
@@ -89,12 +89,12 @@ static gboolean ranks_changed_plainly(const Test *test, double direction, guint3
     double furthest = 0, still_squares = 0;
 
     for (guint32 p = 0; p < test->after.n_ranks; p++) {
-        GmsMeasure a = measure(&test->before, test->before.seconds[p], 1);
-        GmsMeasure b = measure(&test->after, test->after.seconds[p], 1);
-        if (a.seconds + b.seconds <= 0)
+        GmsMeasure a = measure(&test->before, test->before.cost[p], 1);
+        GmsMeasure b = measure(&test->after, test->after.cost[p], 1);
+        if (a.cost + b.cost <= 0)
             continue;
         double score = direction * gms_noise_score(a, b);
-        double part = direction * (b.seconds - a.seconds) / MAX(a.seconds, b.seconds);
+        double part = direction * (b.cost - a.cost) / MAX(a.cost, b.cost);
         n_plain += part >= PLAIN_CHANGE;
         if (part >= GMS_LEAST_RANK_DIFFERENCE && score > test->limit_of_one_rank) {
             furthest = MAX(furthest, score);
@@ -114,10 +114,10 @@ static double dispersion_of_jitter(const Test *test)
     double sampling = 0, squares = 0;
 
     for (guint32 p = 0; p < test->after.n_ranks; p++) {
-        GmsMeasure a = measure(&test->before, test->before.seconds[p], 1);
-        GmsMeasure b = measure(&test->after, test->after.seconds[p], 1);
-        sampling += (a.seconds + b.seconds) / 2 * (a.quantum + b.quantum);
-        squares += 2 * a.seconds * b.seconds;
+        GmsMeasure a = measure(&test->before, test->before.cost[p], 1);
+        GmsMeasure b = measure(&test->after, test->after.cost[p], 1);
+        sampling += (a.cost + b.cost) / 2 * (a.sample_cost + b.sample_cost);
+        squares += 2 * a.cost * b.cost;
     }
     return sampling > 0 ? 1 + pow(test->diff->jitter, 2) * squares / sampling : 1;
 }
@@ -142,18 +142,18 @@ typedef struct {
 static Summary summarise(const Side *side, gboolean robustly)
 {
     guint32 n = side->n_ranks;
-    GmsMoments moments = gms_moments(side->seconds, n);
+    GmsMoments moments = gms_moments(side->cost, n);
 
     if (robustly) {
-        moments.mean = gms_median(side->seconds, n);
-        moments.deviation = gms_robust_deviation(side->seconds, n, moments.mean);
+        moments.mean = gms_median(side->cost, n);
+        moments.deviation = gms_robust_deviation(side->cost, n, moments.mean);
     }
 
     GmsMeasure one = measure(side, moments.mean, 1);
     Summary summary = {.centre = measure(side, moments.mean, robustly ? gms_median_weight(n) : n)};
-    if (n > 1 && one.seconds > 0) {
+    if (n > 1 && one.cost > 0) {
         double variance = pow(moments.deviation * side->stretch, 2) * n / (n - 1);
-        summary.dispersion = variance / (one.seconds * one.quantum);
+        summary.dispersion = variance / (one.cost * one.sample_cost);
         summary.freedom = robustly ? MAX((n - 1) / 3.0, 1) : n - 1;
     }
     return summary;
@@ -174,7 +174,7 @@ static gboolean holds_between_sets(const Test *test, double score, gboolean robu
         return withstands(test->limit, score, a.dispersion + b.dispersion,
                           MAX(a.freedom + b.freedom, 1));
 
-    double of_a = a.centre.seconds * a.centre.quantum, of_b = b.centre.seconds * b.centre.quantum;
+    double of_a = a.centre.cost * a.centre.sample_cost, of_b = b.centre.cost * b.centre.sample_cost;
     return withstands(test->limit, score,
                       (of_a * a.dispersion + of_b * b.dispersion) / (of_a + of_b),
                       MIN(a.freedom, b.freedom));
@@ -195,18 +195,18 @@ static gboolean holds_across_ranks(const Test *test, const GmsChange *change)
     return holds_between_sets(test, score, FALSE) || holds_between_sets(test, score, TRUE);
 }
 
-GmsChange gms_change_between(const GmsDiff *diff, double before_seconds, double after_seconds)
+GmsChange gms_change_between(const GmsDiff *diff, double before_cost, double after_cost)
 {
-    double seconds = after_seconds - before_seconds;
+    double cost = after_cost - before_cost;
 
-    if (fabs(seconds) < 1e-9 * before_seconds) /* sums in another order round differently */
-        seconds = 0;
-    return (GmsChange){.before_seconds = before_seconds,
-                       .after_seconds = after_seconds,
-                       .seconds = seconds,
-                       .fraction = before_seconds > 0 ? seconds / before_seconds : 0,
-                       .before_share = gms_tally_share(diff->before, before_seconds),
-                       .after_share = gms_tally_share(diff->after, after_seconds)};
+    if (fabs(cost) < 1e-9 * before_cost) /* sums in another order round differently */
+        cost = 0;
+    return (GmsChange){.before_cost = before_cost,
+                       .after_cost = after_cost,
+                       .cost = cost,
+                       .fraction = before_cost > 0 ? cost / before_cost : 0,
+                       .before_share = gms_tally_share(diff->before, before_cost),
+                       .after_share = gms_tally_share(diff->after, after_cost)};
 }
 
 /* The largest change gets the full colour, unless it is small beside the largest time. */
@@ -215,14 +215,14 @@ static void set_colors(GmsChange *const *changes, guint32 count)
     double full = 0;
 
     for (guint32 i = 0; i < count; i++) {
-        full = MAX(full, MAX(changes[i]->before_seconds, changes[i]->after_seconds) / 4);
+        full = MAX(full, MAX(changes[i]->before_cost, changes[i]->after_cost) / 4);
         if (changes[i]->significant)
-            full = MAX(full, fabs(changes[i]->seconds));
+            full = MAX(full, fabs(changes[i]->cost));
     }
     for (guint32 i = 0; i < count; i++)
         if (changes[i]->significant)
             changes[i]->color =
-                copysign(0.25 + 0.75 * sqrt(fabs(changes[i]->seconds) / full), changes[i]->seconds);
+                copysign(0.25 + 0.75 * sqrt(fabs(changes[i]->cost) / full), changes[i]->cost);
 }
 
 static GmsRankTimes *times_of_significant(const GmsTally *tally, GArray *keys,
@@ -245,7 +245,7 @@ void gms_changes_judge(const GmsDiff *diff, GmsChange *const *changes, guint32 c
     guint32 n_tests = 0, n_passed = 0;
 
     for (guint32 i = 0; i < count; i++)
-        n_tests += changes[i]->before_seconds + changes[i]->after_seconds > 0;
+        n_tests += changes[i]->before_cost + changes[i]->after_cost > 0;
 
     Test test = test_of(diff, n_tests);
     for (guint32 i = 0; i < count; i++) {
@@ -258,43 +258,43 @@ void gms_changes_judge(const GmsDiff *diff, GmsChange *const *changes, guint32 c
     g_autoptr(GmsRankTimes) before =
         times_of_significant(diff->before, before_keys, changes, count);
     g_autoptr(GmsRankTimes) after = times_of_significant(diff->after, after_keys, changes, count);
-    test.before.seconds = g_new(double, before->n_ranks);
-    test.after.seconds = g_new(double, after->n_ranks);
+    test.before.cost = g_new(double, before->n_ranks);
+    test.after.cost = g_new(double, after->n_ranks);
     for (guint32 i = 0; i < count; i++) {
         if (!changes[i]->significant)
             continue;
-        gms_rank_times_read(before, i, test.before.seconds);
-        gms_rank_times_read(after, i, test.after.seconds);
+        gms_rank_times_read(before, i, test.before.cost);
+        gms_rank_times_read(after, i, test.after.cost);
         changes[i]->significant = holds_across_ranks(&test, changes[i]);
     }
-    g_free(test.before.seconds);
-    g_free(test.after.seconds);
+    g_free(test.before.cost);
+    g_free(test.after.cost);
     set_colors(changes, count);
 }
 
 GmsChange gms_change_of_whole(const GmsDiff *diff)
 {
-    GmsChange whole = gms_change_between(diff, diff->before->seconds, diff->after->seconds);
+    GmsChange whole = gms_change_between(diff, diff->before->cost, diff->after->cost);
     Test test = test_of(diff, 1);
 
-    test.before.seconds = gms_ranks_seconds(diff->before->profile, diff->before->ranks);
-    test.after.seconds = gms_ranks_seconds(diff->after->profile, diff->after->ranks);
+    test.before.cost = gms_ranks_cost(diff->before->profile, diff->before->ranks);
+    test.after.cost = gms_ranks_cost(diff->after->profile, diff->after->ranks);
     whole.significant =
         fabs(sampling_score(&test, &whole)) > test.limit && holds_across_ranks(&test, &whole);
-    g_free(test.before.seconds);
-    g_free(test.after.seconds);
+    g_free(test.before.cost);
+    g_free(test.after.cost);
     set_colors((GmsChange *[]){&whole}, 1);
     return whole;
 }
 
-GmsChange gms_diff_judge(const GmsDiff *diff, double before_seconds, double before_samples,
-                         double after_seconds, double after_samples, guint32 n_tests)
+GmsChange gms_diff_judge(const GmsDiff *diff, double before_cost, double before_samples,
+                         double after_cost, double after_samples, guint32 n_tests)
 {
-    GmsChange change = gms_change_between(diff, before_seconds, after_seconds);
-    GmsMeasure before = {before_seconds, before_samples > 0 ? before_seconds / before_samples
-                                                            : side_of(diff->before).quantum};
-    GmsMeasure after = {after_seconds, after_samples > 0 ? after_seconds / after_samples
-                                                         : side_of(diff->after).quantum};
+    GmsChange change = gms_change_between(diff, before_cost, after_cost);
+    GmsMeasure before = {before_cost, before_samples > 0 ? before_cost / before_samples
+                                                         : side_of(diff->before).sample_cost};
+    GmsMeasure after = {after_cost, after_samples > 0 ? after_cost / after_samples
+                                                      : side_of(diff->after).sample_cost};
 
     change.significant = fabs(gms_noise_score(before, after)) > gms_noise_limit(n_tests);
     set_colors((GmsChange *[]){&change}, 1);

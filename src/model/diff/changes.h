@@ -7,7 +7,7 @@
  * after, paired and jitter. */
 
 /* A change that is yet to be judged. */
-GmsChange gms_change_between(const GmsDiff *diff, double before_seconds, double after_seconds);
+GmsChange gms_change_between(const GmsDiff *diff, double before_cost, double after_cost);
 
 /* Sets significant and color in a family of changes. The keys are each side's GmsSpotKeys, which
  * lead to places in changes; they are used up. */

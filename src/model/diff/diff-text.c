@@ -8,17 +8,17 @@
 
 static char *tell_whole_of_runs(const GmsChange *whole)
 {
-    GmsShortText before = gms_format_seconds(whole->before_seconds);
-    GmsShortText after = gms_format_seconds(whole->after_seconds);
+    GmsShortText before = gms_format_seconds(whole->before_cost);
+    GmsShortText after = gms_format_seconds(whole->after_cost);
     GmsShortText percent = gms_format_percent(fabs(whole->fraction));
 
     if (!whole->significant)
         return g_strdup_printf(_("Sampled time went from %s to %s, which is within the noise."),
                                before.text, after.text);
-    if (whole->before_seconds <= 0)
+    if (whole->before_cost <= 0)
         return g_strdup_printf(_("Sampled time rose from %s to %s."), before.text, after.text);
-    return g_strdup_printf(whole->seconds < 0 ? _("Sampled time fell by %s, from %s to %s.")
-                                              : _("Sampled time rose by %s, from %s to %s."),
+    return g_strdup_printf(whole->cost < 0 ? _("Sampled time fell by %s, from %s to %s.")
+                                           : _("Sampled time rose by %s, from %s to %s."),
                            percent.text, before.text, after.text);
 }
 
@@ -29,17 +29,16 @@ static char *tell_whole_of_ranks(const GmsChange *whole)
         whole->significant
             ? _("Sampled time is %s, against %s in the baseline.")
             : _("Sampled time is %s, against %s in the baseline, which is within the noise."),
-        gms_format_seconds(whole->after_seconds).text,
-        gms_format_seconds(whole->before_seconds).text);
+        gms_format_seconds(whole->after_cost).text, gms_format_seconds(whole->before_cost).text);
 }
 
 static GmsMeasure measure_slowest(const GmsTally *tally)
 {
-    GmsMeasure slowest = {0, gms_ranks_quantum(tally->profile, tally->ranks)};
+    GmsMeasure slowest = {0, gms_ranks_sample_cost(tally->profile, tally->ranks)};
 
     for (guint32 index = 0; index < tally->ranks->size; index++)
         if (tally->ranks->has[index])
-            slowest.seconds = MAX(slowest.seconds, tally->profile->runs[index].seconds);
+            slowest.cost = MAX(slowest.cost, tally->profile->runs[index].cost);
     return slowest;
 }
 
@@ -54,15 +53,15 @@ static char *tell_slowest_rank(const GmsDiff *diff)
 {
     guint32 n_before = diff->before->ranks->count, n_after = diff->after->ranks->count;
     GmsMeasure before = measure_slowest(diff->before), after = measure_slowest(diff->after);
-    double in_proportion = before.seconds * (1 + diff->whole.fraction);
+    double in_proportion = before.cost * (1 + diff->whole.fraction);
 
-    if (n_before < 2 || n_after < 2 || !differ_plainly(before.seconds, after.seconds) ||
-        !differ_plainly(in_proportion, after.seconds) ||
+    if (n_before < 2 || n_after < 2 || !differ_plainly(before.cost, after.cost) ||
+        !differ_plainly(in_proportion, after.cost) ||
         fabs(gms_noise_score(before, after)) <= gms_noise_limit(n_before + n_after))
         return NULL;
     return g_strdup_printf(_("The slowest rank went from %s to %s."),
-                           gms_format_seconds(before.seconds).text,
-                           gms_format_seconds(after.seconds).text);
+                           gms_format_seconds(before.cost).text,
+                           gms_format_seconds(after.cost).text);
 }
 
 static char *tell_functions(const GmsDiff *diff, gboolean of_ranks)
@@ -75,7 +74,7 @@ static char *tell_functions(const GmsDiff *diff, gboolean of_ranks)
 
     const GmsProfile *profile = gms_diff_row_function(diff, diff->rows, &function);
     const char *name = gms_profile_function_short_name(profile, function);
-    GmsShortText change = gms_format_seconds_change(diff->rows->self.seconds);
+    GmsShortText change = gms_format_seconds_change(diff->rows->self.cost);
     if (count == 1)
         return g_strdup_printf(of_ranks ? _("Only %s differs significantly, by %s.")
                                         : _("Only %s changed significantly, by %s."),
@@ -101,8 +100,8 @@ char *gms_diff_tell_headline(const GmsDiff *diff)
 char *gms_diff_tell_method(const GmsDiff *diff)
 {
     guint32 n_before = diff->before->ranks->count, n_after = diff->after->ranks->count;
-    double before = gms_ranks_quantum(diff->before->profile, diff->before->ranks);
-    double after = gms_ranks_quantum(diff->after->profile, diff->after->ranks);
+    double before = gms_ranks_sample_cost(diff->before->profile, diff->before->ranks);
+    double after = gms_ranks_sample_cost(diff->after->profile, diff->after->ranks);
     gboolean means = diff->after->combine == GMS_COMBINE_MEAN;
     GString *text = g_string_new(NULL);
 
@@ -147,6 +146,6 @@ char *gms_change_explain(const GmsChange *change)
                                ? _("From %s to %s, which is beyond the sampling noise.")
                                /* Translators: both %s are times. */
                                : _("From %s to %s, which is within the sampling noise."),
-                           gms_format_seconds(change->before_seconds).text,
-                           gms_format_seconds(change->after_seconds).text);
+                           gms_format_seconds(change->before_cost).text,
+                           gms_format_seconds(change->after_cost).text);
 }

@@ -54,9 +54,9 @@ static void add_row(GmsDiff *diff, guint32 before, guint32 after)
         .before = before,
         .after = after,
         .state = state,
-        .self = gms_change_between(diff, old->self_seconds, new->self_seconds),
-        .before_total_seconds = old->total_seconds,
-        .after_total_seconds = new->total_seconds,
+        .self = gms_change_between(diff, old->self_cost, new->self_cost),
+        .before_total_cost = old->total_cost,
+        .after_total_cost = new->total_cost,
         .before_calls = old->calls,
         .after_calls = new->calls,
         .calls_changed = calls_known &&fabs(new->calls - old->calls) > 1e-12 * old->calls,
@@ -122,8 +122,8 @@ static void sort_rows(GmsDiff *diff)
 
     for (guint32 i = 0; i < diff->n_rows; i++) {
         const GmsChange *change = &unsorted[i].self;
-        double weight = change->significant ? fabs(change->seconds)
-                                            : MAX(change->before_seconds, change->after_seconds);
+        double weight =
+            change->significant ? fabs(change->cost) : MAX(change->before_cost, change->after_cost);
         guint64 tier = change->significant ? 0 : G_GUINT64_CONSTANT(1) << 63;
         keyed[i] = (GmsKeyed){tier | ~gms_sort_key_of_double(weight) >> 1, i};
         diff->n_significant += change->significant;

@@ -8,8 +8,8 @@
 
 /* One self time on both sides. */
 typedef struct {
-    double before_seconds, after_seconds;
-    double seconds;  /* after - before */
+    double before_cost, after_cost;
+    double cost;     /* after - before */
     double fraction; /* seconds / before_seconds; 0 when there was no time before */
     double before_share, after_share; /* of all that each side sampled */
     gboolean significant;             /* beyond the noise */
@@ -30,7 +30,7 @@ typedef struct {
     guint32 before, after; /* its id in each profile; GMS_NONE where that build lacks it */
     GmsDiffState state;
     GmsChange self;
-    double before_total_seconds, after_total_seconds;
+    double before_total_cost, after_total_cost;
     double before_calls, after_calls; /* 0 means unknown, as in a tally */
     gboolean calls_changed;
 } GmsDiffRow;
@@ -72,8 +72,8 @@ const GmsProfile *gms_diff_row_function(const GmsDiff *diff, const GmsDiffRow *r
 
 /* The change in any other time, such as a file's, as one of n_tests. It is held against sampling
  * noise alone, which the samples tell. */
-GmsChange gms_diff_judge(const GmsDiff *diff, double before_seconds, double before_samples,
-                         double after_seconds, double after_samples, guint32 n_tests);
+GmsChange gms_diff_judge(const GmsDiff *diff, double before_cost, double before_samples,
+                         double after_cost, double after_samples, guint32 n_tests);
 
 /* A line with self or inlined time on either side. Lines are matched by file and number, so they
  * mean something only where the source has not changed. */

@@ -27,12 +27,12 @@ static double *count_samples(const GmsTally *tally, const guint32 *functions, gu
     }
 
     g_autoptr(GmsRankTimes) times = gms_rank_times_new(profile, tally->ranks, keys, count);
-    double quantum = gms_ranks_quantum(profile, tally->ranks);
+    double sample_cost = gms_ranks_sample_cost(profile, tally->ranks);
     double *samples = g_new0(double, (gsize)count * times->n_ranks + 1);
     for (guint32 i = 0; i < count; i++)
         for (gsize cell = times->first[i]; cell < times->first[i + 1]; cell++)
             samples[(gsize)i * times->n_ranks + times->positions[cell]] =
-                times->seconds[cell] / quantum;
+                times->cost[cell] / sample_cost;
     return samples;
 }
 

@@ -41,9 +41,9 @@ static void add_file(GmsLineDiff *result, const GmsDiff *diff, const GmsFileLine
         result->lines[result->n_lines++] = (GmsLineChange){
             .before = {before->file, number},
             .after = {after->file, number},
-            .self = gms_change_between(diff, old->self_seconds, new->self_seconds),
-            .with_inlined = gms_change_between(diff, old->self_seconds + old->inlined_seconds,
-                                               new->self_seconds + new->inlined_seconds),
+            .self = gms_change_between(diff, old->self_cost, new->self_cost),
+            .with_inlined = gms_change_between(diff, old->self_cost + old->inlined_cost,
+                                               new->self_cost + new->inlined_cost),
         };
     }
     stretch->count = result->n_lines - stretch->first;

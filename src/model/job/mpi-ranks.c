@@ -16,7 +16,7 @@ static int compare_routines(gconstpointer a, gconstpointer b)
 
 static void set_totals(GmsMpiRank *rank, const GmsMpiTotals *totals, const GmsRun *run)
 {
-    double unseen = totals->elapsed_seconds - totals->mpi_seconds - run->seconds;
+    double unseen = totals->elapsed_seconds - totals->mpi_seconds - run->cost;
 
     rank->known = TRUE;
     rank->elapsed_seconds = totals->elapsed_seconds;

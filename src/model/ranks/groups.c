@@ -14,14 +14,14 @@
 /* A time by which ranks may differ. */
 typedef struct {
     guint32 function; /* GMS_NONE for the whole time */
-    double *seconds;  /* by position */
+    double *cost;     /* by position */
 } Trait;
 
 /* The ranks whose trait is above seconds part from the rest. */
 typedef struct {
     double gain; /* the squares that it explains; 0 for no cut */
     const Trait *trait;
-    double seconds;
+    double cost;
 } Cut;
 
 typedef struct {
@@ -33,7 +33,7 @@ typedef struct {
 
 /* Ranks on one side of a cut. Noise is of one size throughout in the roots of times. */
 typedef struct {
-    double count, seconds, roots;
+    double count, cost, roots;
 } Heap;
 
 static void choose_traits(Grouping *grouping)
@@ -51,18 +51,18 @@ static void choose_traits(Grouping *grouping)
     gms_sort_keyed(keyed, count);
     for (guint32 i = 0; i < MIN(count, MOST_TRAITS); i++)
         grouping->traits[grouping->n_traits++] =
-            (Trait){keyed[i].id, gms_spread_function_seconds(spread, keyed[i].id)};
+            (Trait){keyed[i].id, gms_spread_function_cost(spread, keyed[i].id)};
     if (spread->whole.uneven)
         grouping->traits[grouping->n_traits++] =
-            (Trait){GMS_NONE, gms_ranks_seconds(spread->profile, spread->set)};
+            (Trait){GMS_NONE, gms_ranks_cost(spread->profile, spread->set)};
 }
 
 /* Whether noise could make two such heaps, in any of the ways to choose their members. */
 static gboolean is_beyond_noise(const Grouping *grouping, Heap low, Heap high)
 {
-    double quantum = grouping->spread->quantum, all = low.count + high.count;
-    double score = gms_noise_score((GmsMeasure){low.seconds / low.count, quantum / low.count},
-                                   (GmsMeasure){high.seconds / high.count, quantum / high.count});
+    double sample_cost = grouping->spread->sample_cost, all = low.count + high.count;
+    double score = gms_noise_score((GmsMeasure){low.cost / low.count, sample_cost / low.count},
+                                   (GmsMeasure){high.cost / high.count, sample_cost / high.count});
     double log_ways = low.count * log(all / low.count) + high.count * log(all / high.count);
 
     return score * score / 2 > log_ways + log(grouping->n_traits / GMS_FALSE_ALARM_RATE);
@@ -72,12 +72,12 @@ static gboolean is_beyond_noise(const Grouping *grouping, Heap low, Heap high)
  * a part of the whole range. */
 static double judge_cut(const Grouping *grouping, Heap low, Heap high, double gap)
 {
-    if (high.seconds / high.count - low.seconds / low.count < grouping->least_difference)
+    if (high.cost / high.count - low.cost / low.count < grouping->least_difference)
         return 0;
 
     double all = low.count + high.count, fewer = MIN(low.count, high.count);
     double distance = high.roots / high.count - low.roots / low.count;
-    double within = low.seconds - low.roots * low.roots / low.count + high.seconds -
+    double within = low.cost - low.roots * low.roots / low.count + high.cost -
                     high.roots * high.roots / high.count;
     /* The far tail of one heap lies further out, the smaller a part of it that it is. */
     double separation = LEAST_SEPARATION + log(all / (2 * fewer)) / 4;
@@ -93,7 +93,7 @@ static double judge_cut(const Grouping *grouping, Heap low, Heap high, double ga
 static void try_trait(const Grouping *grouping, guint32 group, const Trait *trait, Cut *best)
 {
     const GmsSpread *spread = grouping->spread;
-    const double *seconds = trait->seconds;
+    const double *cost = trait->cost;
     g_autofree GmsKeyed *sorted = g_new(GmsKeyed, spread->n_ranks);
     Heap low = {0}, all = {0};
     guint32 count = 0;
@@ -101,20 +101,20 @@ static void try_trait(const Grouping *grouping, guint32 group, const Trait *trai
     for (guint32 p = 0; p < spread->n_ranks; p++) {
         if (spread->ranks[p].group != group)
             continue;
-        sorted[count++] = (GmsKeyed){gms_sort_key_of_double(seconds[p]), p};
-        all = (Heap){count, all.seconds + seconds[p], all.roots + sqrt(seconds[p])};
+        sorted[count++] = (GmsKeyed){gms_sort_key_of_double(cost[p]), p};
+        all = (Heap){count, all.cost + cost[p], all.roots + sqrt(cost[p])};
     }
     if (count < 2)
         return;
     gms_sort_keyed(sorted, count);
 
-    double range = seconds[sorted[count - 1].id] - seconds[sorted[0].id];
+    double range = cost[sorted[count - 1].id] - cost[sorted[0].id];
     for (guint32 i = 0; i + 1 < count; i++) {
-        double here = seconds[sorted[i].id], gap = seconds[sorted[i + 1].id] - here;
-        low = (Heap){i + 1, low.seconds + here, low.roots + sqrt(here)};
+        double here = cost[sorted[i].id], gap = cost[sorted[i + 1].id] - here;
+        low = (Heap){i + 1, low.cost + here, low.roots + sqrt(here)};
         if (gap <= here * 1e-9)
             continue;
-        Heap high = {all.count - low.count, all.seconds - low.seconds, all.roots - low.roots};
+        Heap high = {all.count - low.count, all.cost - low.cost, all.roots - low.roots};
         double gain = judge_cut(grouping, low, high, gap / range);
         if (gain > best->gain)
             *best = (Cut){gain, trait, here};
@@ -143,7 +143,7 @@ static void cut_groups(const Grouping *grouping)
         if (!cuts[best].trait)
             return;
         for (guint32 p = 0; p < spread->n_ranks; p++)
-            if (spread->ranks[p].group == best && cuts[best].trait->seconds[p] > cuts[best].seconds)
+            if (spread->ranks[p].group == best && cuts[best].trait->cost[p] > cuts[best].cost)
                 spread->ranks[p].group = added;
         cuts[best] = find_cut(grouping, best);
         cuts[added] = find_cut(grouping, added);
@@ -163,7 +163,7 @@ static void set_outliers_apart(GmsSpread *spread)
         GmsSpreadRank *rank = &spread->ranks[spread->outliers[i]];
         if (2 * usual[rank->group] >= members[rank->group] &&
             2 * members[rank->group] > spread->n_ranks)
-            rank->group = spread->n_groups + (rank->seconds < spread->median_seconds);
+            rank->group = spread->n_groups + (rank->cost < spread->median_cost);
     }
     spread->n_groups += 2;
 }
@@ -173,7 +173,7 @@ static int compare_groups(const void *a, const void *b)
     const GmsRankGroup *x = a, *y = b;
 
     return x->ranks->count != y->ranks->count ? GMS_COMPARE(y->ranks->count, x->ranks->count)
-                                              : GMS_COMPARE(x->mean_seconds, y->mean_seconds);
+                                              : GMS_COMPARE(x->mean_cost, y->mean_cost);
 }
 
 /* Makes the groups, drops the empty ones, and numbers the rest by size. */
@@ -186,8 +186,7 @@ static void list_groups(GmsSpread *spread)
     for (guint32 p = 0; p < spread->n_ranks; p++) {
         GmsRankGroup *group = &spread->groups[spread->ranks[p].group];
         gms_rank_set_put(group->ranks, spread->ranks[p].index, TRUE);
-        group->mean_seconds +=
-            (spread->ranks[p].seconds - group->mean_seconds) / group->ranks->count;
+        group->mean_cost += (spread->ranks[p].cost - group->mean_cost) / group->ranks->count;
     }
 
     qsort(spread->groups, spread->n_groups, sizeof *spread->groups, compare_groups);
@@ -207,14 +206,14 @@ static void find_telling_functions(GmsSpread *spread)
         guint32 f = spread->functions[i];
         double sums[MOST_CUTS + 3] = {0};
         for (gsize cell = times->first[f]; cell < times->first[f + 1]; cell++)
-            sums[spread->ranks[times->positions[cell]].group] += times->seconds[cell];
+            sums[spread->ranks[times->positions[cell]].group] += times->cost[cell];
         for (guint32 g = 1; g < spread->n_groups; g++) {
             GmsRankGroup *group = &spread->groups[g];
             double difference =
                 sums[g] / group->ranks->count - sums[0] / spread->groups[0].ranks->count;
-            if (fabs(difference) > fabs(group->function_seconds)) {
+            if (fabs(difference) > fabs(group->function_cost)) {
                 group->function = f;
-                group->function_seconds = difference;
+                group->function_cost = difference;
             }
         }
     }
@@ -223,7 +222,7 @@ static void find_telling_functions(GmsSpread *spread)
 void gms_spread_find_groups(GmsSpread *spread)
 {
     Grouping grouping = {spread,
-                         .least_difference = GMS_LEAST_RANK_DIFFERENCE * spread->median_seconds};
+                         .least_difference = GMS_LEAST_RANK_DIFFERENCE * spread->median_cost};
 
     choose_traits(&grouping);
     cut_groups(&grouping);
@@ -231,5 +230,5 @@ void gms_spread_find_groups(GmsSpread *spread)
     list_groups(spread);
     find_telling_functions(spread);
     for (guint i = 0; i < grouping.n_traits; i++)
-        g_free(grouping.traits[i].seconds);
+        g_free(grouping.traits[i].cost);
 }

@@ -7,9 +7,9 @@
 
 typedef enum { NEARLY_ALL, MOST, THROUGHOUT, SCATTERED } Cause;
 
-static Cause find_cause(const GmsSpreadRank *rank, double usual_seconds)
+static Cause find_cause(const GmsSpreadRank *rank, double usual_cost)
 {
-    double part = rank->blame_seconds / (rank->seconds - usual_seconds);
+    double part = rank->blame_cost / (rank->cost - usual_cost);
 
     if (rank->throughout)
         return THROUGHOUT;
@@ -51,20 +51,20 @@ static char *tell_slow(const GmsSpread *spread, const GmsSpreadRank *rank)
     const GmsRun *runs = spread->profile->runs;
     const char *name = gms_profile_function_short_name(spread->profile, rank->blame);
     guint32 number = runs[rank->index].rank;
-    double usual = spread->n_ranks == 2 ? spread->whole.min : spread->median_seconds;
+    double usual = spread->n_ranks == 2 ? spread->whole.min : spread->median_cost;
 
     if (usual <= 0)
         return g_strdup_printf(_("Rank %u took %s, above all in %s, while others took no time."),
-                               number, gms_format_seconds(rank->seconds).text, name);
+                               number, gms_format_seconds(rank->cost).text, name);
     if (!rank->outlier)
         return g_strdup_printf(
             _("The ranks are uneven: rank %u took %.1f times the mean, above all in %s."), number,
-            rank->seconds / spread->whole.mean, name);
+            rank->cost / spread->whole.mean, name);
     if (spread->n_ranks == 2)
-        return tell_against_other(number, rank->seconds / usual,
+        return tell_against_other(number, rank->cost / usual,
                                   runs[spread->ranks[rank == spread->ranks].index].rank,
                                   find_cause(rank, usual), name);
-    return tell_against_median(number, rank->seconds / usual, find_cause(rank, usual), name);
+    return tell_against_median(number, rank->cost / usual, find_cause(rank, usual), name);
 }
 
 void gms_spread_write_headline(GmsSpread *spread)
@@ -80,8 +80,8 @@ void gms_spread_write_headline(GmsSpread *spread)
         rank = &spread->ranks[spread->outliers[spread->n_outliers - 1]];
         spread->headline = g_strdup_printf(_("Rank %u took only %s, against a median of %s."),
                                            spread->profile->runs[rank->index].rank,
-                                           gms_format_seconds(rank->seconds).text,
-                                           gms_format_seconds(spread->median_seconds).text);
+                                           gms_format_seconds(rank->cost).text,
+                                           gms_format_seconds(spread->median_cost).text);
     } else {
         rank = NULL;
     }

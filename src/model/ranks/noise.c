@@ -10,11 +10,11 @@ static double deviance_term(double seen, double expected)
 /* The signed root of the likelihood ratio, for how the samples split between the two sides. */
 double gms_noise_score(GmsMeasure a, GmsMeasure b)
 {
-    if (a.quantum <= 0 || b.quantum <= 0)
+    if (a.sample_cost <= 0 || b.sample_cost <= 0)
         return 0;
 
-    double in_b = b.seconds / b.quantum, all = in_b + a.seconds / a.quantum;
-    double expected = all * a.quantum / (a.quantum + b.quantum);
+    double in_b = b.cost / b.sample_cost, all = in_b + a.cost / a.sample_cost;
+    double expected = all * a.sample_cost / (a.sample_cost + b.sample_cost);
     double excess = in_b - expected;
     if (fabs(excess) <= 0.5)
         return 0;

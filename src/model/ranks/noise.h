@@ -9,9 +9,10 @@
 /* Ranks that differ by less than this part of a rank's time count as alike. */
 #define GMS_LEAST_RANK_DIFFERENCE 0.1
 
-/* A time, and the seconds that one sample adds to it. The mean of n ranks has 1/n the quantum. */
+/* A time, and the seconds that one sample adds to it. The mean of n ranks has 1/n the sample_cost.
+ */
 typedef struct {
-    double seconds, quantum;
+    double cost, sample_cost;
 } GmsMeasure;
 
 /* How many standard errors b lies above a. It holds down to counts of zero. */

@@ -19,12 +19,13 @@ static Limits limits_for(const GmsSpread *spread, double n_tests)
     return (Limits){gms_noise_limit(n_tests), gms_noise_limit(n_tests * spread->n_ranks)};
 }
 
-static double score_against_rest(const GmsSpread *spread, double seconds, double mean)
+static double score_against_rest(const GmsSpread *spread, double cost, double mean)
 {
     double others = spread->n_ranks - 1;
-    GmsMeasure rest = {MAX(mean * spread->n_ranks - seconds, 0) / others, spread->quantum / others};
+    GmsMeasure rest = {MAX(mean * spread->n_ranks - cost, 0) / others,
+                       spread->sample_cost / others};
 
-    return gms_noise_score(rest, (GmsMeasure){seconds, spread->quantum});
+    return gms_noise_score(rest, (GmsMeasure){cost, spread->sample_cost});
 }
 
 static gboolean is_uneven(const GmsSpread *spread, const GmsSpreadStats *stats, Limits limits)
@@ -34,34 +35,34 @@ static gboolean is_uneven(const GmsSpread *spread, const GmsSpreadStats *stats, 
     if (score_against_rest(spread, stats->max, stats->mean) > limits.of_one_rank ||
         score_against_rest(spread, stats->min, stats->mean) < -limits.of_one_rank)
         return TRUE;
-    if (stats->mean < LEAST_SAMPLES_FOR_CHI_SQUARED * spread->quantum)
+    if (stats->mean < LEAST_SAMPLES_FOR_CHI_SQUARED * spread->sample_cost)
         return FALSE;
 
     /* Pearson's chi-squared, made normal by Wilson and Hilferty's cube root. */
     double freedom = spread->n_ranks - 1, variance = 2 / (9 * freedom);
-    double chi = spread->n_ranks * pow(stats->deviation, 2) / (stats->mean * spread->quantum);
+    double chi = spread->n_ranks * pow(stats->deviation, 2) / (stats->mean * spread->sample_cost);
     return (cbrt(chi / freedom) - 1 + variance) / sqrt(variance) > limits.of_all_ranks;
 }
 
 /* The ranks that are not among the count given have no time. positions may be NULL for all. */
-static GmsSpreadStats describe(const GmsSpread *spread, const double *seconds,
+static GmsSpreadStats describe(const GmsSpread *spread, const double *cost,
                                const guint32 *positions, guint32 count, Limits limits)
 {
     GmsSpreadStats stats = {.slowest = GMS_NONE};
 
     if (count == 0)
         return stats;
-    stats.min = count < spread->n_ranks ? 0 : seconds[0];
+    stats.min = count < spread->n_ranks ? 0 : cost[0];
     for (guint32 i = 0; i < count; i++) {
-        stats.min = MIN(stats.min, seconds[i]);
-        stats.n_busy += seconds[i] > 0;
-        if (seconds[i] > stats.max * (1 + 1e-12)) { /* rounding must not break a tie */
-            stats.max = seconds[i];
+        stats.min = MIN(stats.min, cost[i]);
+        stats.n_busy += cost[i] > 0;
+        if (cost[i] > stats.max * (1 + 1e-12)) { /* rounding must not break a tie */
+            stats.max = cost[i];
             stats.slowest = spread->ranks[positions ? positions[i] : i].index;
         }
     }
 
-    GmsMoments given = gms_moments(seconds, count);
+    GmsMoments given = gms_moments(cost, count);
     double part = (double)count / spread->n_ranks;
     stats.mean = given.mean * part;
     stats.deviation = sqrt(part * (pow(given.deviation, 2) + (1 - part) * pow(given.mean, 2)));
@@ -71,10 +72,9 @@ static GmsSpreadStats describe(const GmsSpread *spread, const double *seconds,
     return stats;
 }
 
-GmsSpreadStats gms_spread_describe(const GmsSpread *spread, const double *seconds)
+GmsSpreadStats gms_spread_describe(const GmsSpread *spread, const double *cost)
 {
-    return describe(spread, seconds, NULL, spread->n_ranks,
-                    limits_for(spread, spread->n_functions));
+    return describe(spread, cost, NULL, spread->n_ranks, limits_for(spread, spread->n_functions));
 }
 
 /* The ids of keyed, which it sorts. */
@@ -102,7 +102,7 @@ static void describe_functions(GmsSpread *spread)
     for (guint32 f = 0, listed = 0; f < n_all; f++) {
         gsize first = times->first[f], count = times->first[f + 1] - first;
         spread->stats[f] =
-            describe(spread, times->seconds + first, times->positions + first, count, limits);
+            describe(spread, times->cost + first, times->positions + first, count, limits);
         if (count > 0)
             keyed[listed++] = (GmsKeyed){~gms_sort_key_of_double(spread->stats[f].mean), f};
     }
@@ -110,29 +110,29 @@ static void describe_functions(GmsSpread *spread)
 }
 
 /* The median; but of two ranks the faster, since the slower is the one to explain. */
-static GmsMeasure typical(const GmsSpread *spread, const double *seconds)
+static GmsMeasure typical(const GmsSpread *spread, const double *cost)
 {
     if (spread->n_ranks == 2)
-        return (GmsMeasure){seconds[spread->ranks[1].seconds < spread->ranks[0].seconds],
-                            spread->quantum};
-    return (GmsMeasure){gms_median(seconds, spread->n_ranks),
-                        spread->quantum / gms_median_weight(MAX(spread->n_ranks, 1))};
+        return (GmsMeasure){cost[spread->ranks[1].cost < spread->ranks[0].cost],
+                            spread->sample_cost};
+    return (GmsMeasure){gms_median(cost, spread->n_ranks),
+                        spread->sample_cost / gms_median_weight(MAX(spread->n_ranks, 1))};
 }
 
-static void find_outliers(GmsSpread *spread, const double *seconds)
+static void find_outliers(GmsSpread *spread, const double *cost)
 {
-    GmsMeasure centre = typical(spread, seconds);
+    GmsMeasure centre = typical(spread, cost);
     double limit = gms_noise_limit(spread->n_ranks);
-    double reach = MAX(limit * gms_robust_deviation(seconds, spread->n_ranks, centre.seconds),
-                       GMS_LEAST_RANK_DIFFERENCE * centre.seconds);
+    double reach = MAX(limit * gms_robust_deviation(cost, spread->n_ranks, centre.cost),
+                       GMS_LEAST_RANK_DIFFERENCE * centre.cost);
     g_autofree GmsKeyed *keyed = g_new(GmsKeyed, spread->n_ranks + 1);
 
     for (guint32 p = 0; p < spread->n_ranks; p++) {
         spread->ranks[p].outlier =
-            fabs(seconds[p] - centre.seconds) > reach &&
-            fabs(gms_noise_score(centre, (GmsMeasure){seconds[p], spread->quantum})) > limit;
+            fabs(cost[p] - centre.cost) > reach &&
+            fabs(gms_noise_score(centre, (GmsMeasure){cost[p], spread->sample_cost})) > limit;
         if (spread->ranks[p].outlier)
-            keyed[spread->n_outliers++] = (GmsKeyed){~gms_sort_key_of_double(seconds[p]), p};
+            keyed[spread->n_outliers++] = (GmsKeyed){~gms_sort_key_of_double(cost[p]), p};
     }
     spread->outliers = sorted_ids(keyed, spread->n_outliers);
 }
@@ -150,28 +150,26 @@ static gboolean needs_blame(const GmsSpread *spread, const GmsSpreadRank *rank)
 
 /* Lets function take the blame for a rank if it explains more than any before it. */
 static void offer_blame(const GmsSpread *spread, GmsSpreadRank *rank, double usual_whole,
-                        guint32 function, double seconds, double usual)
+                        guint32 function, double cost, double usual)
 {
-    double direction = rank->seconds < usual_whole ? -1 : 1;
+    double direction = rank->cost < usual_whole ? -1 : 1;
 
-    if (!needs_blame(spread, rank) ||
-        direction * (seconds - usual) <= direction * rank->blame_seconds)
+    if (!needs_blame(spread, rank) || direction * (cost - usual) <= direction * rank->blame_cost)
         return;
     rank->blame = function;
-    rank->blame_seconds = seconds - usual;
+    rank->blame_cost = cost - usual;
 
     /* The rest of the rank is slower too, and by at least half as much in proportion. */
-    GmsMeasure usual_rest = {MAX(usual_whole - usual, 0), spread->quantum};
-    GmsMeasure rest = {MAX(rank->seconds - seconds, 0), spread->quantum};
-    rank->throughout =
-        direction > 0 && gms_noise_score(usual_rest, rest) > gms_noise_limit(1) &&
-        2 * (rest.seconds - usual_rest.seconds) * usual > (seconds - usual) * usual_rest.seconds;
+    GmsMeasure usual_rest = {MAX(usual_whole - usual, 0), spread->sample_cost};
+    GmsMeasure rest = {MAX(rank->cost - cost, 0), spread->sample_cost};
+    rank->throughout = direction > 0 && gms_noise_score(usual_rest, rest) > gms_noise_limit(1) &&
+                       2 * (rest.cost - usual_rest.cost) * usual > (cost - usual) * usual_rest.cost;
 }
 
 static void find_blame(GmsSpread *spread, double usual_whole)
 {
     const GmsRankTimes *times = spread->times;
-    g_autofree double *seconds = g_new0(double, spread->n_ranks);
+    g_autofree double *cost = g_new0(double, spread->n_ranks);
 
     for (guint32 i = 0; i < spread->n_functions; i++) {
         guint32 f = spread->functions[i];
@@ -179,13 +177,13 @@ static void find_blame(GmsSpread *spread, double usual_whole)
         if (2 * spread->stats[f].n_busy < spread->n_ranks) {
             for (gsize cell = times->first[f]; cell < times->first[f + 1]; cell++)
                 offer_blame(spread, &spread->ranks[times->positions[cell]], usual_whole, f,
-                            times->seconds[cell], 0);
+                            times->cost[cell], 0);
             continue;
         }
-        gms_rank_times_read(times, f, seconds);
-        double usual = typical(spread, seconds).seconds;
+        gms_rank_times_read(times, f, cost);
+        double usual = typical(spread, cost).cost;
         for (guint32 p = 0; p < spread->n_ranks; p++)
-            offer_blame(spread, &spread->ranks[p], usual_whole, f, seconds[p], usual);
+            offer_blame(spread, &spread->ranks[p], usual_whole, f, cost[p], usual);
     }
 }
 
@@ -195,23 +193,23 @@ GmsSpread *gms_spread_new(GmsProfile *profile, const GmsRankSet *ranks)
 
     spread->profile = gms_profile_ref(profile);
     spread->set = ranks ? gms_rank_set_copy(ranks) : gms_rank_set_new(profile->n_ranks, TRUE);
-    spread->quantum = gms_ranks_quantum(profile, spread->set);
+    spread->sample_cost = gms_ranks_sample_cost(profile, spread->set);
     spread->ranks = g_new0(GmsSpreadRank, spread->set->count + 1);
     for (guint32 index = 0; index < profile->n_ranks; index++)
         if (spread->set->has[index])
             spread->ranks[spread->n_ranks++] = (GmsSpreadRank){
-                .index = index, .seconds = profile->runs[index].seconds, .blame = GMS_NONE};
+                .index = index, .cost = profile->runs[index].cost, .blame = GMS_NONE};
 
     g_autoptr(GArray) keys = gms_spot_keys_of_functions(profile);
     spread->times = gms_rank_times_new(profile, spread->set, keys, profile->n_functions);
     describe_functions(spread);
 
-    g_autofree double *seconds = gms_ranks_seconds(profile, spread->set);
-    spread->whole = describe(spread, seconds, NULL, spread->n_ranks, limits_for(spread, 1));
-    spread->median_seconds = gms_median(seconds, spread->n_ranks);
-    find_outliers(spread, seconds);
+    g_autofree double *cost = gms_ranks_cost(profile, spread->set);
+    spread->whole = describe(spread, cost, NULL, spread->n_ranks, limits_for(spread, 1));
+    spread->median_cost = gms_median(cost, spread->n_ranks);
+    find_outliers(spread, cost);
     if (spread->n_outliers > 0 || gms_spread_is_imbalanced(spread))
-        find_blame(spread, typical(spread, seconds).seconds);
+        find_blame(spread, typical(spread, cost).cost);
 
     gms_spread_find_groups(spread);
     gms_spread_write_headline(spread);
@@ -265,13 +263,13 @@ guint32 gms_spread_find_rank(const GmsSpread *spread, guint32 index)
     return rank ? (guint32)(rank - spread->ranks) : GMS_NONE;
 }
 
-double *gms_spread_function_seconds(const GmsSpread *spread, guint32 function)
+double *gms_spread_function_cost(const GmsSpread *spread, guint32 function)
 {
-    double *seconds = g_new0(double, spread->n_ranks + 1);
+    double *cost = g_new0(double, spread->n_ranks + 1);
 
     if (function < spread->profile->n_functions)
-        gms_rank_times_read(spread->times, function, seconds);
-    return seconds;
+        gms_rank_times_read(spread->times, function, cost);
+    return cost;
 }
 
 /* The samples that a run has in one bin. */
@@ -300,11 +298,11 @@ static gboolean spot_is_on_line(const GmsFrames *frames, guint32 spot, GmsPlace 
     return FALSE;
 }
 
-double *gms_spread_line_seconds(const GmsSpread *spread, GmsPlace place)
+double *gms_spread_line_cost(const GmsSpread *spread, GmsPlace place)
 {
     const GmsProfile *profile = spread->profile;
     const GmsFrames *frames = gms_profile_get_spot_frames(profile, NULL);
-    double *seconds = g_new0(double, spread->n_ranks + 1);
+    double *cost = g_new0(double, spread->n_ranks + 1);
 
     for (guint32 b = 0; b < profile->n_bins; b++) {
         const GmsBin *bin = &profile->bins[b];
@@ -313,10 +311,10 @@ double *gms_spread_line_seconds(const GmsSpread *spread, GmsPlace place)
             if (spot_is_on_line(frames, spot, place))
                 weight += profile->spots[spot].weight;
         for (guint32 p = 0; weight > 0 && p < spread->n_ranks; p++)
-            seconds[p] +=
+            cost[p] +=
                 samples_in_bin(&profile->runs[spread->ranks[p].index], b) * weight / bin->rate;
     }
-    return seconds;
+    return cost;
 }
 
 const char *gms_spread_formula(void)

@@ -18,20 +18,20 @@ typedef struct {
 typedef struct {
     guint32 index;
     guint32 group;
-    double seconds;
-    gboolean outlier;     /* slower than its like, or faster if seconds is below the median */
-    guint32 blame;        /* what sets an outlier, or the slowest of uneven ranks, apart most;
-                             GMS_NONE for the other ranks */
-    double blame_seconds; /* how far that function is from its own median; negative if below */
-    gboolean throughout;  /* its other functions are as much slower as that one */
+    double cost;
+    gboolean outlier;    /* slower than its like, or faster if seconds is below the median */
+    guint32 blame;       /* what sets an outlier, or the slowest of uneven ranks, apart most;
+                            GMS_NONE for the other ranks */
+    double blame_cost;   /* how far that function is from its own median; negative if below */
+    gboolean throughout; /* its other functions are as much slower as that one */
 } GmsSpreadRank;
 
 /* Ranks that spend their time alike. */
 typedef struct {
     GmsRankSet *ranks;
-    double mean_seconds;
-    guint32 function;        /* what tells it from the first group; GMS_NONE in that one */
-    double function_seconds; /* the difference of their means in that function */
+    double mean_cost;
+    guint32 function;     /* what tells it from the first group; GMS_NONE in that one */
+    double function_cost; /* the difference of their means in that function */
 } GmsRankGroup;
 
 typedef struct _GmsRankTimes GmsRankTimes;
@@ -44,7 +44,7 @@ struct _GmsSpread {
     guint32 n_ranks;
     GmsSpreadRank *ranks; /* by rank number */
     GmsSpreadStats whole; /* of the ranks' sampled seconds */
-    double median_seconds;
+    double median_cost;
     guint32 n_outliers;
     guint32 *outliers; /* positions, slowest first */
 
@@ -60,7 +60,7 @@ struct _GmsSpread {
     guint32 headline_index, headline_function;
 
     /* Private. */
-    double quantum;
+    double sample_cost;
     GmsRankTimes *times;
     GmsSpreadStats *stats;
 };
@@ -76,11 +76,11 @@ const GmsSpreadStats *gms_spread_get_function(const GmsSpread *spread, guint32 f
 guint32 gms_spread_find_rank(const GmsSpread *spread, guint32 index);
 
 /* These give n_ranks seconds, by position, to be freed with g_free(). */
-double *gms_spread_function_seconds(const GmsSpread *spread, guint32 function);
+double *gms_spread_function_cost(const GmsSpread *spread, guint32 function);
 /* With the code that was inlined at that line. Quick once the profile has had a GmsLines made. */
-double *gms_spread_line_seconds(const GmsSpread *spread, GmsPlace place);
+double *gms_spread_line_cost(const GmsSpread *spread, GmsPlace place);
 /* The statistics of such seconds. */
-GmsSpreadStats gms_spread_describe(const GmsSpread *spread, const double *seconds);
+GmsSpreadStats gms_spread_describe(const GmsSpread *spread, const double *cost);
 
 /* How imbalance and saving are worked out, in whole sentences. */
 const char *gms_spread_formula(void);

@@ -3,7 +3,7 @@
 /* What one sample in a bin adds to a key. */
 typedef struct {
     guint32 key;
-    double seconds;
+    double cost;
 } Part;
 
 typedef struct {
@@ -66,7 +66,7 @@ static void walk_hits(const Plan *plan, gsize *ends, GmsRankTimes *times)
                 }
                 if (times) {
                     times->positions[ends[part.key] - 1] = position;
-                    times->seconds[ends[part.key] - 1] += hit->samples * part.seconds;
+                    times->cost[ends[part.key] - 1] += hit->samples * part.cost;
                 }
             }
         }
@@ -89,7 +89,7 @@ GmsRankTimes *gms_rank_times_new(const GmsProfile *profile, const GmsRankSet *ra
 
     g_autofree gsize *ends = g_memdup2(times->first, (n_keys + 1) * sizeof *ends);
     times->positions = g_new(guint32, times->first[n_keys] + 1);
-    times->seconds = g_new0(double, times->first[n_keys] + 1);
+    times->cost = g_new0(double, times->first[n_keys] + 1);
     walk_hits(&plan, ends, times);
 
     g_free(plan.first_part);
@@ -101,41 +101,41 @@ void gms_rank_times_free(GmsRankTimes *times)
 {
     g_free(times->first);
     g_free(times->positions);
-    g_free(times->seconds);
+    g_free(times->cost);
     g_free(times);
 }
 
-void gms_rank_times_read(const GmsRankTimes *times, guint32 key, double *seconds)
+void gms_rank_times_read(const GmsRankTimes *times, guint32 key, double *cost)
 {
     for (guint32 position = 0; position < times->n_ranks; position++)
-        seconds[position] = 0;
+        cost[position] = 0;
     for (gsize cell = times->first[key]; cell < times->first[key + 1]; cell++)
-        seconds[times->positions[cell]] = times->seconds[cell];
+        cost[times->positions[cell]] = times->cost[cell];
 }
 
-double gms_ranks_quantum(const GmsProfile *profile, const GmsRankSet *ranks)
+double gms_ranks_sample_cost(const GmsProfile *profile, const GmsRankSet *ranks)
 {
-    double quantum = 0;
+    double sample_cost = 0;
 
     for (guint32 index = 0; index < profile->n_runs; index++) {
         const GmsRun *run = &profile->runs[index];
         gboolean counts = gms_rank_set_counts_run(ranks, index);
         if (counts && run->samples > 0)
-            quantum = MAX(quantum, run->seconds / run->samples);
+            sample_cost = MAX(sample_cost, run->cost / run->samples);
         else if (counts && run->rate > 0)
-            quantum = MAX(quantum, 1 / run->rate);
+            sample_cost = MAX(sample_cost, 1 / run->rate);
     }
-    return quantum;
+    return sample_cost;
 }
 
-double *gms_ranks_seconds(const GmsProfile *profile, const GmsRankSet *ranks)
+double *gms_ranks_cost(const GmsProfile *profile, const GmsRankSet *ranks)
 {
-    double *seconds = g_new0(double, ranks->count + 1);
+    double *cost = g_new0(double, ranks->count + 1);
 
     for (guint32 index = 0, position = 0; index < ranks->size; index++)
         if (ranks->has[index])
-            seconds[position++] = profile->runs[index].seconds;
-    return seconds;
+            cost[position++] = profile->runs[index].cost;
+    return cost;
 }
 
 gboolean gms_frame_is_first_on_line(const GmsFrames *frames, guint32 spot, guint32 frame)

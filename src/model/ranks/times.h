@@ -15,7 +15,7 @@ struct _GmsRankTimes {
     guint32 n_ranks;
     gsize *first; /* key k has the cells from first[k] up to first[k + 1], by position */
     guint32 *positions;
-    double *seconds;
+    double *cost;
 };
 
 /* A GArray of GmsSpotKey that gives each spot its function. */
@@ -26,12 +26,12 @@ GmsRankTimes *gms_rank_times_new(const GmsProfile *profile, const GmsRankSet *ra
                                  const GArray *keys, guint32 n_keys);
 void gms_rank_times_free(GmsRankTimes *times);
 /* Fills in n_ranks seconds. */
-void gms_rank_times_read(const GmsRankTimes *times, guint32 key, double *seconds);
+void gms_rank_times_read(const GmsRankTimes *times, guint32 key, double *cost);
 
 /* The seconds that a sample stands for; the largest, where the ranks' rates differ. */
-double gms_ranks_quantum(const GmsProfile *profile, const GmsRankSet *ranks);
+double gms_ranks_sample_cost(const GmsProfile *profile, const GmsRankSet *ranks);
 /* Each rank's sampled seconds, by position. */
-double *gms_ranks_seconds(const GmsProfile *profile, const GmsRankSet *ranks);
+double *gms_ranks_cost(const GmsProfile *profile, const GmsRankSet *ranks);
 
 /* Whether frame, one of a spot's, is the first of them on its line. A line gets a spot's time
  * once, however many levels of inlining lie on it. */

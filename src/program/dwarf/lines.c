@@ -264,8 +264,8 @@ static const guint8 *read_sequence(GmsLineTable *table, const guint8 *start)
         highest = MAX(highest, row.address);
     }
     if (sequence.count > 0) {
-        GmsCodeRange span = {g_array_index(table->bookmarks, Row, sequence.first).address, row.address,
-                        table->sequences->len};
+        GmsCodeRange span = {g_array_index(table->bookmarks, Row, sequence.first).address,
+                             row.address, table->sequences->len};
         g_array_append_val(table->spans, span);
         g_array_append_val(table->sequences, sequence);
     }

@@ -153,7 +153,7 @@ static GArray *flatten(GArray *nested)
 }
 
 void gms_inline_scopes_read(GmsInlineScopes *scopes, Dwarf_Debug instance, guint64 unit_offset,
-                     GmsAddressing addressing, const GArray *code)
+                            GmsAddressing addressing, const GArray *code)
 {
     g_auto(Dwarf_Die) unit = gms_entry_at(instance, unit_offset);
     g_autoptr(GArray) nested = gms_code_ranges_new();

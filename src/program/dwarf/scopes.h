@@ -16,7 +16,7 @@ typedef struct {
 
 /* Reads the entries under a unit's. code holds the unit's spans, to tell what was discarded. */
 void gms_inline_scopes_read(GmsInlineScopes *scopes, Dwarf_Debug instance, guint64 unit_offset,
-                     GmsAddressing addressing, const GArray *code);
+                            GmsAddressing addressing, const GArray *code);
 void gms_inline_scopes_clear(GmsInlineScopes *scopes);
 /* Whether the abbreviations that start at the cursor could describe an inlined call. */
 gboolean gms_inline_scopes_may_be_inlined(GmsCursor abbreviations);

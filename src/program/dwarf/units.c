@@ -222,7 +222,7 @@ static const GmsInlineScope *find_scope(GmsUnit *unit, guint64 address)
         join_split(unit);
         Dwarf_Debug instance = gms_dwarf_file_borrow(unit->file);
         gms_inline_scopes_read(&unit->scopes, instance, unit->offset, unit->addressing,
-                        gms_line_table_get_spans(get_lines(unit)));
+                               gms_line_table_get_spans(get_lines(unit)));
         gms_dwarf_file_return(unit->file, instance);
         unit->names = g_hash_table_new(g_int64_hash, g_int64_equal);
     }

@@ -123,7 +123,7 @@ static void add_functions(Collector *collector)
             *entry = add_node(collector, collector->owner[function]);
         node_at(collector, *entry)->is_entry = TRUE;
         if (!settings->by_line)
-            node_at(collector, *entry)->self += tally->functions[function].self_seconds;
+            node_at(collector, *entry)->self += tally->functions[function].self_cost;
     }
     find_places(collector);
 }

@@ -50,6 +50,6 @@ double gms_gprof_sample_seconds(const GmsGprofGraph *graph)
 
     /* Where rates differ, this is their mean. */
     if (tally->samples > 0)
-        return tally->seconds / tally->samples;
+        return tally->cost / tally->samples;
     return 1 / (rate > 0 ? rate : USUAL_RATE);
 }

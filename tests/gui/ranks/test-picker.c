@@ -51,8 +51,8 @@ static void test_showing(void)
     assert_choice(picker, "0-7", "All ranks");
     g_assert_null(gms_gui_find_text(picker, "only a guess"));
     click(picker, "Mean");
-    g_assert_cmpfloat_with_epsilon(
-        assert_choice(picker, "0-7", "Mean of all ranks")->tally->seconds, 8.77 / 8, 1e-9);
+    g_assert_cmpfloat_with_epsilon(assert_choice(picker, "0-7", "Mean of all ranks")->tally->cost,
+                                   8.77 / 8, 1e-9);
     click(picker, "Sum");
     type(picker, "show_entry", "1-4,6");
     assert_choice(picker, "1-4, 6", "Ranks 1-4, 6");

@@ -247,7 +247,7 @@ static void test_other_profiles(void)
 {
     static const char *const pages[] = {"heat", "bars", "groups", "mpi"};
     g_autoptr(GmsProfile) traced = gms_test_load("mpi-traced", NULL);
-    g_autoptr(GmsProfile) idle = gms_simulate((GmsSimulation){1, 3, 2, .seconds = 0});
+    g_autoptr(GmsProfile) idle = gms_simulate((GmsSimulation){1, 3, 2, .cost = 0});
     g_autoptr(GmsProfile) single = gms_test_load("x86_64-pie", NULL);
     GtkWidget *view = show(gms_profile_ref(single));
     GmsSession *session = gms_view_get_session(view);

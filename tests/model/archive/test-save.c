@@ -1,8 +1,8 @@
 /* Saving, reopening and merging our own archives. */
 
 #include "base/error.h"
-#include "model/archive/collect.h"
 #include "load/save.h"
+#include "model/archive/collect.h"
 #include "model/job/stacks.h"
 #include "model/sources.h"
 #include "model/tally.h"
@@ -45,7 +45,7 @@ static void assert_same_numbers(GmsProfile *a, GmsProfile *b)
     for (guint32 i = 0; i < a->n_ranks; i++) {
         g_assert_cmpuint(a->runs[i].rank, ==, b->runs[i].rank);
         g_assert_cmpint(a->runs[i].pid, ==, b->runs[i].pid);
-        g_assert_cmpfloat(a->runs[i].seconds, ==, b->runs[i].seconds);
+        g_assert_cmpfloat(a->runs[i].cost, ==, b->runs[i].cost);
     }
     g_assert_cmpuint(a->n_functions, ==, b->n_functions);
     for (guint32 i = 0; i < a->n_functions; i++) {

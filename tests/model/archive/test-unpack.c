@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "base/error.h"
-#include "model/archive/collect.h"
 #include "load/inputs/unpack.h"
+#include "model/archive/collect.h"
 #include "support/support.h"
 
 static char *test_program;

@@ -34,11 +34,10 @@ GmsProfile *gms_simulate(GmsSimulation simulation)
     g_autoptr(GmsTestJob) job = gms_test_job_new((const char *const *)names);
     for (guint rank = 0; rank < simulation.n_ranks; rank++) {
         for (guint f = 0; f < simulation.n_functions; f++) {
-            double seconds =
-                simulation.seconds / (f + 1) * exp(simulation.jitter * draw_normal(random));
+            double cost = simulation.cost / (f + 1) * exp(simulation.jitter * draw_normal(random));
             if (simulation.factor)
-                seconds *= simulation.factor(rank, f);
-            gms_test_job_sample(job, rank, f, gms_draw_poisson(random, seconds * options->rate));
+                cost *= simulation.factor(rank, f);
+            gms_test_job_sample(job, rank, f, gms_draw_poisson(random, cost * options->rate));
         }
     }
 

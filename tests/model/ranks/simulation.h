@@ -6,9 +6,9 @@
 typedef struct {
     guint seed;
     guint n_ranks, n_functions;
-    double seconds; /* of f0 on each rank; function i takes 1 / (i + 1) of that */
-    double rate;    /* 0 for 100 Hz */
-    double jitter;  /* the deviation of each rank's time in each function, as a part of it */
+    double cost;   /* of f0 on each rank; function i takes 1 / (i + 1) of that */
+    double rate;   /* 0 for 100 Hz */
+    double jitter; /* the deviation of each rank's time in each function, as a part of it */
     /* Optional: what a function's time on a rank is multiplied by. */
     double (*factor)(guint rank, guint function);
 } GmsSimulation;

@@ -15,7 +15,7 @@ static GmsAnalysis *analyse(GmsProfile *profile)
     for (guint i = 0; i < analysis->advice->len; i++) {
         const GmsFinding *finding = analysis->advice->pdata[i];
         g_assert_true(*finding->title && *finding->evidence && *finding->next_step);
-        g_assert_cmpint(finding->saving_seconds > 0, ==, finding->kind == GMS_FINDING_ADVICE);
+        g_assert_cmpint(finding->saving_cost > 0, ==, finding->kind == GMS_FINDING_ADVICE);
         g_assert_cmpfloat(finding->saving_share, <=, share);
         share = finding->saving_share;
     }
@@ -49,7 +49,7 @@ static void test_ranks_of_corpus(void)
 
     g_assert_cmpstr(first->title, ==, "Rank 5 is slow because of react");
     g_assert_cmpuint(first->index, ==, 5);
-    g_assert_cmpfloat_with_epsilon(first->saving_seconds, 2.72 - 8.77 / 8, 1e-9);
+    g_assert_cmpfloat_with_epsilon(first->saving_cost, 2.72 - 8.77 / 8, 1e-9);
     assert_names(analysis, "rank-imbalance", "react");
     assert_names(analysis, "single-rank-work", "checksum");
     g_assert_cmpuint(find(analysis, "single-rank-work")->index, ==, 0);
@@ -69,7 +69,7 @@ static void test_slow_rank_waits_least(void)
 
     assert_names(analysis, "waits-least", "react");
     g_assert_cmpuint(find(analysis, "waits-least")->index, ==, 5);
-    g_assert_cmpfloat_with_epsilon(find(analysis, "mpi-time")->saving_seconds, 2.955, 1e-9);
+    g_assert_cmpfloat_with_epsilon(find(analysis, "mpi-time")->saving_cost, 2.955, 1e-9);
     g_assert_null(find(analysis, "unseen-time"));
 }
 
@@ -94,7 +94,7 @@ static void test_unseen_slow_rank(void)
     g_autoptr(GmsAnalysis) analysis = analyse(gms_test_load(folder, NULL));
     g_assert_cmpuint(find(analysis, "waits-least")->index, ==, 2);
     g_assert_cmpuint(find(analysis, "waits-least")->function, ==, GMS_NONE);
-    g_assert_cmpfloat_with_epsilon(find(analysis, "unseen-time")->saving_seconds, 14.0 / 3, 1e-9);
+    g_assert_cmpfloat_with_epsilon(find(analysis, "unseen-time")->saving_cost, 14.0 / 3, 1e-9);
     g_assert_null(find(analysis, "mpi-time"));
 }
 
@@ -119,7 +119,7 @@ static void test_cycle_and_tiny_function(void)
 
     assert_names(analysis, "tiny-function", "tiny");
     g_assert_nonnull(strstr(find(analysis, "tiny-function")->evidence, "6.00 ns"));
-    g_assert_cmpfloat_with_epsilon(find(analysis, "cycle")->saving_seconds, 6, 1e-9);
+    g_assert_cmpfloat_with_epsilon(find(analysis, "cycle")->saving_cost, 6, 1e-9);
 }
 
 static void test_recursion_is_not_tiny(void)

@@ -47,8 +47,8 @@ static void test_fix(void)
     g_assert_true(diff->paired && !diff->same_build && diff->whole.significant);
     g_assert_true(gms_diff_find_before(diff, gms_test_function(diff->before->profile, "react")) ==
                   react);
-    g_assert_cmpfloat_with_epsilon(react->self.before_seconds, 4.44, 1e-9);
-    g_assert_cmpfloat_with_epsilon(react->self.after_seconds, 1.33, 1e-9);
+    g_assert_cmpfloat_with_epsilon(react->self.before_cost, 4.44, 1e-9);
+    g_assert_cmpfloat_with_epsilon(react->self.after_cost, 1.33, 1e-9);
     g_assert_cmpfloat_with_epsilon(react->self.before_share, 444.0 / 877, 1e-9);
     g_assert_cmpfloat(react->self.color, ==, -1);
     g_assert_cmpfloat(row_of(diff, "checksum")->self.color, ==, 0);
@@ -101,7 +101,7 @@ static void test_rank_against_the_others(void)
     g_autoptr(GmsDiff) usual = diff_sets(profile, "0-5,7", profile, "6");
 
     assert_only(slow, "react");
-    g_assert_cmpfloat_with_epsilon(slow->rows->self.before_seconds, 2.07 / 7, 1e-9);
+    g_assert_cmpfloat_with_epsilon(slow->rows->self.before_cost, 2.07 / 7, 1e-9);
     g_assert_false(slow->rows->calls_changed);
     g_assert_true(g_str_has_prefix(slow->headline, "Sampled time is 2.72 s, against 0.86 s"));
     g_assert_nonnull(strstr(slow->method, "means per rank"));
@@ -176,9 +176,9 @@ static double own_work(guint rank, guint function)
 static void test_nothing_changes_by_chance(void)
 {
     static const GmsSimulation cases[][2] = {
-        {{0, 1, 2000, .seconds = 20}, {0, 1, 2000, .seconds = 20}},
-        {{0, 1, 300, .seconds = 2}, {0, 1, 300, 2, .rate = 8128}},
-        {{0, 2, 50, .seconds = 2}, {0, 3, 50, 2, .rate = 1000}},
+        {{0, 1, 2000, .cost = 20}, {0, 1, 2000, .cost = 20}},
+        {{0, 1, 300, .cost = 2}, {0, 1, 300, 2, .rate = 8128}},
+        {{0, 2, 50, .cost = 2}, {0, 3, 50, 2, .rate = 1000}},
         {{0, 3, 50, 2, .factor = own_work}, {0, 3, 50, 2, .factor = own_work}},
         {{0, 12, 20, 100, .jitter = 0.1}, {0, 12, 20, 100, .jitter = 0.1}},
         {{0, 16, 20, 100, .jitter = 0.2}, {0, 24, 20, 100, .jitter = 0.2}},
@@ -221,15 +221,15 @@ static double f1_slow_on_even_ranks(guint rank, guint function)
 static void test_real_changes_are_found(void)
 {
     static const GmsSimulation cases[][2] = {
-        {{0, 1, 500, .seconds = 10}, {0, 1, 500, 10, .factor = f1_halved}},
-        {{0, 2, 20, .seconds = 5}, {0, 2, 20, 5, .rate = 1000, .factor = f1_halved}},
-        {{0, 3, 20, .seconds = 5}, {0, 2, 20, 5, .factor = f1_halved}},
+        {{0, 1, 500, .cost = 10}, {0, 1, 500, 10, .factor = f1_halved}},
+        {{0, 2, 20, .cost = 5}, {0, 2, 20, 5, .rate = 1000, .factor = f1_halved}},
+        {{0, 3, 20, .cost = 5}, {0, 2, 20, 5, .factor = f1_halved}},
         {{0, 8, 20, 50, .jitter = 0.05}, {0, 32, 20, 50, .jitter = 0.05, .factor = f1_halved}},
         /* Only pairing tells this change from the differences between the ranks. */
         {{0, 8, 10, 30, .factor = own_work}, {0, 8, 10, 30, .factor = own_work_less_a_tenth}},
-        {{0, 3, 10, 2, .factor = f1_slow_on_one_rank}, {0, 3, 10, .seconds = 2}},
-        {{0, 64, 10, 10, .factor = f1_slow_on_one_rank}, {0, 64, 10, .seconds = 10}},
-        {{0, 8, 10, 50, .factor = f1_slow_on_even_ranks}, {0, 8, 10, .seconds = 50}},
+        {{0, 3, 10, 2, .factor = f1_slow_on_one_rank}, {0, 3, 10, .cost = 2}},
+        {{0, 64, 10, 10, .factor = f1_slow_on_one_rank}, {0, 64, 10, .cost = 10}},
+        {{0, 8, 10, 50, .factor = f1_slow_on_even_ranks}, {0, 8, 10, .cost = 50}},
     };
 
     for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -252,7 +252,7 @@ static void test_better_balance(void)
 {
     g_autoptr(GmsDiff) diff =
         diff_runs(gms_simulate((GmsSimulation){1, 4, 1, 10, .factor = first_does_half}),
-                  gms_simulate((GmsSimulation){2, 4, 1, .seconds = 10}));
+                  gms_simulate((GmsSimulation){2, 4, 1, .cost = 10}));
 
     g_assert_false(diff->whole.significant);
     g_assert_nonnull(strstr(diff->headline, "The slowest rank went from"));

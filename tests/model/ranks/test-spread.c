@@ -71,7 +71,7 @@ static void test_some_ranks(void)
     g_autoptr(GmsRankSet) ranks = gms_rank_set_parse(profile, "1-4,6,7", NULL);
     g_autoptr(GmsSpread) spread = gms_spread_new(profile, ranks);
     g_autofree double *react =
-        gms_spread_function_seconds(spread, gms_test_function(profile, "react"));
+        gms_spread_function_cost(spread, gms_test_function(profile, "react"));
 
     g_assert_null(spread->headline);
     assert_groups(spread, "[1-4, 6, 7]");
@@ -83,28 +83,27 @@ static void test_line_across_ranks(void)
 {
     g_autoptr(GmsSpread) spread = spread_of(gms_test_load("mpi-before", NULL));
     GmsPlace place = {g_intern_string("/build/src/heat/react.c"), 10};
-    g_autofree double *seconds = gms_spread_line_seconds(spread, place);
+    g_autofree double *cost = gms_spread_line_cost(spread, place);
 
     for (guint32 index = 0; index < 8; index++) {
         g_autoptr(GmsRankSet) one = gms_rank_set_new_one(8, index);
         g_autoptr(GmsTally) tally = gms_tally_new(spread->profile, one, GMS_COMBINE_SUM);
         g_autoptr(GmsLines) lines = gms_lines_new(tally, NULL);
-        g_assert_cmpfloat_with_epsilon(seconds[index], gms_lines_find(lines, place)->self_seconds,
-                                       1e-9);
+        g_assert_cmpfloat_with_epsilon(cost[index], gms_lines_find(lines, place)->self_cost, 1e-9);
     }
-    g_assert_cmpuint(gms_spread_describe(spread, seconds).slowest, ==, 5);
+    g_assert_cmpuint(gms_spread_describe(spread, cost).slowest, ==, 5);
 }
 
 static void test_like_ranks_are_not_flagged(void)
 {
     static const GmsSimulation cases[] = {
-        {.n_ranks = 400, .n_functions = 100, .seconds = 1},
-        {.n_ranks = 400, .n_functions = 3, .seconds = 0.01},
-        {.n_ranks = 300, .n_functions = 10, .seconds = 2, .rate = 10000},
-        {.n_ranks = 300, .n_functions = 10, .seconds = 100, .jitter = 0.05},
-        {.n_ranks = 8, .n_functions = 10, .seconds = 100, .jitter = 0.02},
-        {.n_ranks = 3, .n_functions = 20, .seconds = 0.3},
-        {.n_ranks = 2, .n_functions = 20, .seconds = 0.3},
+        {.n_ranks = 400, .n_functions = 100, .cost = 1},
+        {.n_ranks = 400, .n_functions = 3, .cost = 0.01},
+        {.n_ranks = 300, .n_functions = 10, .cost = 2, .rate = 10000},
+        {.n_ranks = 300, .n_functions = 10, .cost = 100, .jitter = 0.05},
+        {.n_ranks = 8, .n_functions = 10, .cost = 100, .jitter = 0.02},
+        {.n_ranks = 3, .n_functions = 20, .cost = 0.3},
+        {.n_ranks = 2, .n_functions = 20, .cost = 0.3},
     };
 
     for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -159,7 +158,7 @@ static void test_slow_node_and_idle_master(void)
     g_assert_cmpuint(spread->n_outliers, ==, 2);
     g_assert_cmpuint(spread->outliers[0], ==, 17);
     g_assert_true(g_str_has_suffix(spread->headline, "and was slower throughout."));
-    g_assert_cmpfloat(spread->ranks[0].blame_seconds, <, 0);
+    g_assert_cmpfloat(spread->ranks[0].blame_cost, <, 0);
     g_assert_true(g_str_has_prefix(without_17->headline, "Rank 0 took only"));
 }
 
@@ -193,7 +192,7 @@ static void test_groups(void)
 
 static void test_no_samples(void)
 {
-    g_autoptr(GmsSpread) spread = spread_of(gms_simulate((GmsSimulation){1, 4, 2, .seconds = 0}));
+    g_autoptr(GmsSpread) spread = spread_of(gms_simulate((GmsSimulation){1, 4, 2, .cost = 0}));
 
     g_assert_null(spread->headline);
     g_assert_cmpuint(spread->n_functions, ==, 0);
