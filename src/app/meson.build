@@ -14,29 +14,24 @@ gtk_args = [
 # Each folder adds its C files, and the names of its templates and style sheets under ui/.
 app_sources = files(
   'choice.c',
-  'chooser.c',
-  'column-view.c',
-  'dialogs.c',
-  'drawing.c',
-  'legend.c',
   'paths.c',
-  'row-names.c',
   'selection.c',
   'session.c',
   'settings.c',
-  'style.c',
+  'tasks.c',
   'view.c',
-  'widgets.c',
   'work.c',
 )
-ui_files = ['legend.ui', 'style.css']
+ui_files = ['tasks.ui']
 subdir('advice')
 subdir('flame')
 subdir('graph')
+subdir('opening')
 subdir('ranks')
 subdir('source')
 subdir('stacks')
 subdir('tables')
+subdir('widgets')
 subdir('window')
 
 ui_entries = ''

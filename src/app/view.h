@@ -2,8 +2,8 @@
 
 #include "app/session.h"
 #include "app/settings.h"
-#include "app/style.h"
-#include "app/widgets.h"
+#include "app/widgets/style.h"
+#include "app/widgets/widgets.h"
 #include "app/work.h"
 
 /* The base of every widget that follows a session, given as its "session" property. Its property

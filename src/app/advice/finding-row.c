@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "app/drawing.h"
+#include "app/widgets/drawing.h"
 #include "base/text.h"
 #include "graph/draw/palette.h"
 

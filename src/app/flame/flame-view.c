@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "app/flame/frames.h"
-#include "app/legend.h"
+#include "app/widgets/legend.h"
 
 #define LEAST_WIDTH 100
 #define BOTTOM_MARGIN 8

@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "app/drawing.h"
+#include "app/widgets/drawing.h"
 #include "graph/draw/painter.h"
 #include "model/counterparts.h"
 

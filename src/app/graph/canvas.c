@@ -3,10 +3,10 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "app/drawing.h"
 #include "app/graph/backing.h"
 #include "app/graph/marks.h"
 #include "app/view.h"
+#include "app/widgets/drawing.h"
 
 #define MARGIN 6
 #define LEAST_ROOM 40

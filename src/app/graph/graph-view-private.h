@@ -3,7 +3,7 @@
 #include "app/graph/canvas.h"
 #include "app/graph/graph-view.h"
 #include "app/graph/history.h"
-#include "app/legend.h"
+#include "app/widgets/legend.h"
 
 /* What the parts of the graph view share. It emits "filter-changed" for them. */
 

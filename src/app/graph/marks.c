@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "app/drawing.h"
+#include "app/widgets/drawing.h"
 #include "graph/draw/painter.h"
 
 static void set_color(cairo_t *cr, GdkRGBA color)

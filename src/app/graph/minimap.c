@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "app/drawing.h"
 #include "app/graph/marks.h"
+#include "app/widgets/drawing.h"
 #include "graph/draw/painter.h"
 
 #define MOST_WIDTH 132

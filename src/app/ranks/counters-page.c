@@ -3,8 +3,8 @@
 #include <glib/gi18n.h>
 
 #include "app/ranks/number-table.h"
-#include "app/style.h"
-#include "app/widgets.h"
+#include "app/widgets/style.h"
+#include "app/widgets/widgets.h"
 #include "base/text.h"
 #include "model/job/job.h"
 

@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "app/choice.h"
-#include "app/widgets.h"
+#include "app/widgets/widgets.h"
 #include "model/diff/diff.h"
 #include "model/ranks/spread.h"
 

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "app/column-view.h"
-#include "app/row-names.h"
+#include "app/widgets/column-view.h"
+#include "app/widgets/row-names.h"
 #include "base/ids.h"
 #include "base/sort.h"
 #include "base/text.h"

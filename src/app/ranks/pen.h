@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/drawing.h"
-#include "app/style.h"
+#include "app/widgets/drawing.h"
+#include "app/widgets/style.h"
 #include "graph/layout/geometry.h"
 
 /* Drawing with cairo in a widget's colours and font. */

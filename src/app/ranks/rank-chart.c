@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "app/ranks/rank-numbers.h"
-#include "app/widgets.h"
+#include "app/widgets/widgets.h"
 #include "base/limits.h"
 
 #define MARGIN 10

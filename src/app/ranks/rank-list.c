@@ -3,8 +3,8 @@
 #include <glib/gi18n.h>
 
 #include "app/choice.h"
-#include "app/row-names.h"
-#include "app/widgets.h"
+#include "app/widgets/row-names.h"
+#include "app/widgets/widgets.h"
 #include "base/text.h"
 #include "model/ranks/spread.h"
 

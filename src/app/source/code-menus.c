@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "app/source/inlining.h"
-#include "app/style.h"
+#include "app/widgets/style.h"
 
 #define MOST_ITEMS 8
 #define LONGEST_NAME 40

@@ -2,12 +2,12 @@
 
 #include <math.h>
 
-#include "app/drawing.h"
 #include "app/source/cursor-keeper.h"
 #include "app/source/heat-gutter.h"
 #include "app/source/page-buffer.h"
 #include "app/source/screen-reader.h"
-#include "app/widgets.h"
+#include "app/widgets/drawing.h"
+#include "app/widgets/widgets.h"
 #include "graph/draw/palette.h"
 
 #define MOST_LEADS_IN_HINT 3

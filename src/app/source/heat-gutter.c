@@ -3,8 +3,8 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "app/drawing.h"
-#include "app/style.h"
+#include "app/widgets/drawing.h"
+#include "app/widgets/style.h"
 
 #define MARGIN 6
 #define PADDING 4

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "app/drawing.h"
+#include "app/widgets/drawing.h"
 #include "graph/draw/palette.h"
 
 #define WIDTH 12

@@ -1,8 +1,8 @@
 #include "app/source/page-buffer.h"
 
-#include "app/drawing.h"
 #include "app/source/screen-reader.h"
-#include "app/style.h"
+#include "app/widgets/drawing.h"
+#include "app/widgets/style.h"
 
 #define BYTES_PER_TURN (128 * 1024)
 #define SPANS_PER_TURN 2000

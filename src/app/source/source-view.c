@@ -2,9 +2,9 @@
 
 #include <glib/gi18n.h>
 
-#include "app/chooser.h"
 #include "app/source/editor.h"
 #include "app/source/pages.h"
+#include "app/widgets/chooser.h"
 #include "model/sources.h"
 
 #define MOST_MAPS 100

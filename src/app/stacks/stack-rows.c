@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "app/widgets.h"
+#include "app/widgets/widgets.h"
 #include "base/text.h"
 #include "graph/caption.h"
 

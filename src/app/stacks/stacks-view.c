@@ -2,8 +2,8 @@
 
 #include <glib/gi18n.h>
 
-#include "app/row-names.h"
 #include "app/stacks/stack-rows.h"
+#include "app/widgets/row-names.h"
 #include "base/text.h"
 #include "graph/caption.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/session.h"
-#include "app/tables/rows.h"
+#include "app/tables/engine/rows.h"
 
 /* Rows that stand for the calls from a caller to a function. */
 

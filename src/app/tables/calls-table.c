@@ -4,7 +4,7 @@
 
 #include "app/tables/arc-rows.h"
 #include "app/tables/common-columns.h"
-#include "app/tables/table-kind.h"
+#include "app/tables/engine/table-kind.h"
 
 struct _GmsCallsTable {
     GmsTable parent_instance;

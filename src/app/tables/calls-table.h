@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/tables/table.h"
+#include "app/tables/engine/table.h"
 
 /* Every arc, once for each line that makes its calls. */
 #define GMS_TYPE_CALLS_TABLE (gms_calls_table_get_type())

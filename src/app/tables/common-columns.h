@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/tables/column.h"
+#include "app/tables/engine/column.h"
 
 /* What several tables show. */
 

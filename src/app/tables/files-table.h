@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/tables/table.h"
+#include "app/tables/engine/table.h"
 
 /* Time by source file, or by library. */
 #define GMS_TYPE_FILES_TABLE (gms_files_table_get_type())

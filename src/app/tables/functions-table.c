@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "app/tables/common-columns.h"
-#include "app/tables/table-kind.h"
+#include "app/tables/engine/table-kind.h"
 #include "model/ranks/spread.h"
 #include "program/names.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/tables/table.h"
+#include "app/tables/engine/table.h"
 
 /* Every function that ran, and optionally those inlined into it. */
 #define GMS_TYPE_FUNCTIONS_TABLE (gms_functions_table_get_type())

@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "app/tables/common-columns.h"
-#include "app/tables/table-kind.h"
+#include "app/tables/engine/table-kind.h"
 #include "model/diff/diff.h"
 #include "model/executions.h"
 

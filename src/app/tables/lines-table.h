@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/tables/table.h"
+#include "app/tables/engine/table.h"
 
 /* Every source line with time. */
 #define GMS_TYPE_LINES_TABLE (gms_lines_table_get_type())

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/tables/table.h"
+#include "app/tables/engine/table.h"
 
 /* The arcs into and out of the function given to gms_table_set_subject(). */
 #define GMS_TYPE_CALLERS_TABLE (gms_callers_table_get_type())

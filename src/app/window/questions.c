@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "app/dialogs.h"
+#include "app/widgets/dialogs.h"
 #include "base/text.h"
 
 static const char *get_answer(AdwMessageDialog *dialog)

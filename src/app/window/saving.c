@@ -2,9 +2,9 @@
 
 #include <glib/gi18n.h>
 
-#include "app/chooser.h"
-#include "app/dialogs.h"
-#include "app/window/remembered.h"
+#include "app/opening/remembered.h"
+#include "app/widgets/chooser.h"
+#include "app/widgets/dialogs.h"
 #include "base/output.h"
 #include "base/text.h"
 #include "graph/draw/export.h"

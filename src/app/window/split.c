@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "app/settings.h"
-#include "app/widgets.h"
+#include "app/widgets/widgets.h"
 
 struct _GmsSplit {
     GtkWidget parent_instance;

@@ -1,6 +1,6 @@
 #include "app/window/tabs.h"
 
-#include "app/widgets.h"
+#include "app/widgets/widgets.h"
 
 struct _GmsTabs {
     GtkBox parent_instance;

@@ -2,8 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "app/opening/remembered.h"
 #include "app/view.h"
-#include "app/window/remembered.h"
 #include "base/text.h"
 #include "config.h"
 

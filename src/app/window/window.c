@@ -2,13 +2,13 @@
 
 #include <glib/gi18n.h>
 
-#include "app/dialogs.h"
+#include "app/opening/drop-zone.h"
+#include "app/opening/remembered.h"
 #include "app/ranks/rank-picker.h"
+#include "app/widgets/dialogs.h"
 #include "app/window/actions.h"
-#include "app/window/drop-zone.h"
 #include "app/window/finder.h"
 #include "app/window/questions.h"
-#include "app/window/remembered.h"
 #include "app/window/title.h"
 #include "app/window/welcome.h"
 

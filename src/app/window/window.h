@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/window/opener.h"
+#include "app/opening/opener.h"
 #include "app/window/workspace.h"
 
 /* A session, with the means to fill it and the views of it. */

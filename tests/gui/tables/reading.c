@@ -1,7 +1,7 @@
 #include "gui/tables/reading.h"
 
-#include "app/tables/table-cell.h"
-#include "app/tables/table-output.h"
+#include "app/tables/engine/table-cell.h"
+#include "app/tables/engine/table-output.h"
 
 static GtkColumnView *view_of(gpointer table)
 {

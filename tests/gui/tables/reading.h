@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/tables/table.h"
+#include "app/tables/engine/table.h"
 #include "gui/harness.h"
 
 /* Reads and works a table through the widgets that are on screen. */

@@ -1,5 +1,5 @@
-#include "app/drawing.h"
 #include "app/tables/functions-table.h"
+#include "app/widgets/drawing.h"
 #include "gui/tables/reading.h"
 
 #define MANY 300

@@ -1,11 +1,11 @@
 #include "app/tables/calls-table.h"
 #include "app/tables/common-columns.h"
+#include "app/tables/engine/table-cell.h"
 #include "app/tables/files-table.h"
 #include "app/tables/functions-table.h"
 #include "app/tables/lines-table.h"
 #include "app/tables/relatives-tables.h"
 #include "app/tables/relatives-view.h"
-#include "app/tables/table-cell.h"
 #include "base/text.h"
 #include "gui/tables/reading.h"
 

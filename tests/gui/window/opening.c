@@ -1,7 +1,7 @@
 #include <sys/xattr.h>
 
+#include "app/opening/remembered.h"
 #include "app/paths.h"
-#include "app/window/remembered.h"
 #include "app/window/welcome.h"
 #include "gui/window/driver.h"
 #include "model/notice.h"

@@ -1,4 +1,4 @@
-#include "app/window/remembered.h"
+#include "app/opening/remembered.h"
 #include "base/text.h"
 #include "gui/window/driver.h"
 

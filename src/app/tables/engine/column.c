@@ -1,0 +1,170 @@
+#include "app/tables/engine/column.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define UNKNOWN "—"
+/* In characters: a tooltip has the start and the end of a longer name. */
+#define NAME_START 280
+#define NAME_END 40
+#define MOST_PIECES_IN_TOOLTIP 4
+
+const char *gms_column_title(const GmsColumn *column, const GmsAnalysis *analysis)
+{
+    gboolean between_ranks = analysis->scope->baseline == analysis->scope->profile;
+
+    return _(between_ranks && column->title_between_ranks ? column->title_between_ranks
+                                                          : column->title);
+}
+
+static gboolean is_time_change(const GmsColumn *column)
+{
+    return column->type == GMS_COLUMN_SECONDS_CHANGE || column->type == GMS_COLUMN_PERCENT_CHANGE;
+}
+
+double gms_column_denoise(const GmsColumn *column, const GmsRows *rows, const GmsRow *row)
+{
+    const GmsChange *change = row->change;
+
+    if (is_time_change(column) && change && !change->significant &&
+        (change->before_cost > 0 || change->after_cost > 0))
+        return 0;
+    return column->number(rows, row);
+}
+
+static char *format_label(const GmsColumn *column, GmsLabel label, gboolean whole)
+{
+    if (!label.text)
+        return g_strdup(column->badged ? _("(no source line)") : "");
+
+    g_autofree char *text = gms_text_clean(whole ? label.whole : label.text);
+    return label.line ? g_strdup_printf("%s:%u", text, label.line) : g_steal_pointer(&text);
+}
+
+static char *format_number(GmsColumnType type, const GmsTally *tally, const GmsRow *row,
+                           double number)
+{
+    if (isnan(number))
+        return g_strdup(UNKNOWN);
+
+    switch (type) {
+    case GMS_COLUMN_HEAT:
+        return g_strdup(gms_format_percent(gms_tally_share(tally, number)).text);
+    case GMS_COLUMN_SECONDS:
+        return g_strdup(gms_format_seconds(number).text);
+    case GMS_COLUMN_DURATION:
+        return g_strdup(gms_format_duration(number).text);
+    case GMS_COLUMN_PERCENT:
+        return g_strdup(gms_format_percent(number).text);
+    case GMS_COLUMN_RANK:
+        return g_strdup(gms_format_plain(number, 0).text);
+    case GMS_COLUMN_SECONDS_CHANGE:
+        return g_strdup(gms_format_seconds_change(row->change->cost).text);
+    case GMS_COLUMN_PERCENT_CHANGE:
+        /* Translators: in place of a change in percent that sampling noise can explain. */
+        return g_strdup(number == 0 ? C_("change", "noise")
+                                    : gms_format_percent_change(number).text);
+    case GMS_COLUMN_COUNT_CHANGE:
+        return g_strconcat(number > 0   ? "+"
+                           : number < 0 ? "−"
+                                        : "",
+                           gms_format_brief_count(fabs(number)).text, NULL);
+    default:
+        return g_strdup(gms_format_brief_count(number).text);
+    }
+}
+
+char *gms_column_format(const GmsColumn *column, const GmsRows *rows, const GmsRow *row,
+                        gboolean whole)
+{
+    if (column->label)
+        return format_label(column, column->label(rows, row), whole);
+    return format_number(column->type, rows->analysis->tally, row,
+                         gms_column_denoise(column, rows, row));
+}
+
+static char *to_markup(const char *name)
+{
+    glong length = g_utf8_strlen(name, -1);
+
+    if (length <= NAME_START + NAME_END)
+        return g_markup_escape_text(name, -1);
+
+    g_autofree char *start = g_utf8_substring(name, 0, NAME_START);
+    return g_markup_printf_escaped("%s … %s", start,
+                                   g_utf8_offset_to_pointer(name, length - NAME_END));
+}
+
+static void append_pieces(GString *markup, const GmsProfile *profile, guint32 function)
+{
+    g_auto(GStrv) symbols = gms_profile_function_symbols(profile, function);
+    guint count = g_strv_length(symbols);
+
+    if (count == 0 || (count == 1 && !strchr(symbols[0], '.')))
+        return;
+    /* Translators: over the linker symbols of a function, such as "solve.isra.0". */
+    g_autofree char *heading =
+        g_markup_escape_text(ngettext("Compiled as:", "Compiled as these pieces:", count), -1);
+    g_string_append_printf(markup, "\n\n<small>%s", heading);
+    for (guint i = 0; i < MIN(count, MOST_PIECES_IN_TOOLTIP); i++) {
+        g_autofree char *symbol = to_markup(symbols[i]);
+        g_string_append_printf(markup, "\n<tt>%s</tt>", symbol);
+    }
+    g_string_append(markup, count > MOST_PIECES_IN_TOOLTIP ? "\n…</small>" : "</small>");
+}
+
+static char *explain_number(const GmsColumn *column, const GmsRows *rows, const GmsRow *row)
+{
+    double number = gms_column_denoise(column, rows, row);
+
+    if (isnan(number))
+        return column->tooltip ? g_strdup(_(column->tooltip)) : NULL;
+    if (column->type == GMS_COLUMN_COUNT || column->type == GMS_COLUMN_COUNT_CHANGE)
+        return fabs(number) >= 1e6 ? g_strdup(gms_format_count(number).text) : NULL;
+    if (is_time_change(column))
+        return gms_change_explain(row->change);
+    return NULL;
+}
+
+char *gms_column_explain(const GmsColumn *column, const GmsRows *rows, const GmsRow *row)
+{
+    if (!column->label) {
+        g_autofree char *text = explain_number(column, rows, row);
+        return text ? g_markup_escape_text(text, -1) : NULL;
+    }
+
+    GmsLabel label = column->label(rows, row);
+    if (!label.text)
+        return NULL;
+
+    g_autofree char *whole = format_label(column, label, TRUE);
+    g_autofree char *name = to_markup(whole);
+    GString *markup = g_string_new(name);
+    if (label.function != GMS_NONE)
+        append_pieces(markup, gms_rows_profile(rows), label.function);
+    return g_string_free(markup, FALSE);
+}
+
+GmsShortText gms_row_badge(const GmsRows *rows, const GmsRow *row)
+{
+    gboolean new_arc = row->caller != GMS_NONE && row->before_calls == 0;
+    gboolean vanished_arc = row->caller != GMS_NONE && row->calls == 0;
+    /* A row about an arc names its other end. */
+    guint32 function = row->function == rows->subject ? row->caller : row->function;
+    GmsShortText badge = {""};
+
+    if (row->holder != GMS_NONE)
+        /* Translators: a tag on a function that the compiler copied into its caller. */
+        g_strlcpy(badge.text, _("inlined"), sizeof badge.text);
+    else if (vanished_arc || (row->diff && row->diff->state == GMS_DIFF_VANISHED))
+        /* Translators: a tag on a function or call that only the baseline has. */
+        g_strlcpy(badge.text, _("vanished"), sizeof badge.text);
+    else if (new_arc || (row->diff && row->diff->state == GMS_DIFF_NEW))
+        /* Translators: a tag on a function or call that the baseline lacks. */
+        g_strlcpy(badge.text, _("new"), sizeof badge.text);
+    else if (function != GMS_NONE && rows->analysis->tally->functions[function].cycle != GMS_NONE)
+        /* Translators: functions that call each other in a ring; %u numbers the ring. */
+        g_snprintf(badge.text, sizeof badge.text, _("cycle %u"),
+                   rows->analysis->tally->functions[function].cycle + 1);
+    return badge;
+}

@@ -1,0 +1,12 @@
+app_sources += files(
+  'arrange.c',
+  'column.c',
+  'row-widgets.c',
+  'rows.c',
+  'table-cell.c',
+  'table-columns.c',
+  'table-model.c',
+  'table-output.c',
+  'table.c',
+)
+ui_files += ['table.css', 'table.ui']

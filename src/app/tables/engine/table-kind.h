@@ -1,0 +1,25 @@
+#pragma once
+
+#include "app/tables/engine/column.h"
+#include "app/tables/engine/table.h"
+
+/* What sets one table apart from the others. Texts are not yet translated. */
+struct _GmsTableKind {
+    const char *id;
+    const char *title;
+    const GmsColumn *const *columns; /* ends in NULL */
+
+    /* Adds the rows, in a thread. */
+    void (*list)(GmsRows *rows);
+    /* How well row stands for the selection; 0 if not at all. */
+    guint (*fit)(const GmsRow *row, const GmsSelection *selection);
+    void (*select)(GmsSession *session, const GmsRows *rows, const GmsRow *row);
+    /* For Enter and a double click. If NULL, the source is shown. */
+    void (*activate)(GmsSession *session, const GmsRows *rows, const GmsRow *row);
+
+    const char *option_title; /* a switch in the menu, or NULL */
+    const char *option_key;   /* the setting that holds it, or NULL */
+
+    const char *empty_title;
+    const char *empty_hint; /* NULL for a table that is only as tall as its rows */
+};

@@ -1,0 +1,63 @@
+#include "app/widgets/legend.h"
+
+#include "app/widgets/style.h"
+#include "graph/draw/painter.h"
+#include "graph/draw/theme.h"
+#include "graph/layout/describe.h"
+
+#define STOPS 4
+
+struct _GmsLegend {
+    GtkBox parent_instance;
+
+    gboolean comparing;
+
+    GtkWidget *scale;
+    GtkLabel *meaning, *note;
+};
+
+G_DEFINE_FINAL_TYPE(GmsLegend, gms_legend, GTK_TYPE_BOX)
+
+static void draw_scale(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
+{
+    const GmsLegend *self = data;
+    cairo_pattern_t *gradient = cairo_pattern_create_linear(0, 0, width, 0);
+    gboolean dark = gms_style_is_dark();
+
+    for (guint stop = 0; stop <= STOPS; stop++) {
+        double at = stop / (double)STOPS;
+        GmsColor color = gms_scale_color(self->comparing, at, dark);
+
+        cairo_pattern_add_color_stop_rgb(gradient, at, color.red, color.green, color.blue);
+    }
+    gms_cairo_rounded_rect(cr, (GmsRect){0, 0, width, height}, height / 2.0);
+    cairo_set_source(cr, gradient);
+    cairo_fill(cr);
+    cairo_pattern_destroy(gradient);
+}
+
+void gms_legend_set(GmsLegend *self, gboolean comparing, const char *note)
+{
+    self->comparing = comparing;
+    gtk_label_set_text(self->meaning, gms_scale_describe(comparing));
+    gtk_label_set_text(self->note, note);
+    gtk_widget_queue_draw(self->scale);
+}
+
+static void gms_legend_class_init(GmsLegendClass *class)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+
+    gtk_widget_class_set_template_from_resource(widget_class, "/org/gmonscope/Gmonscope/legend.ui");
+    gtk_widget_class_bind_template_child(widget_class, GmsLegend, scale);
+    gtk_widget_class_bind_template_child(widget_class, GmsLegend, meaning);
+    gtk_widget_class_bind_template_child(widget_class, GmsLegend, note);
+}
+
+static void gms_legend_init(GmsLegend *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+    gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(self->scale), draw_scale, self, NULL);
+    g_signal_connect_object(adw_style_manager_get_default(), "notify::dark",
+                            G_CALLBACK(gtk_widget_queue_draw), self->scale, G_CONNECT_SWAPPED);
+}

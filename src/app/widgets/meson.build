@@ -1,0 +1,11 @@
+app_sources += files(
+  'chooser.c',
+  'column-view.c',
+  'dialogs.c',
+  'drawing.c',
+  'legend.c',
+  'row-names.c',
+  'style.c',
+  'widgets.c',
+)
+ui_files += ['legend.ui', 'style.css']
