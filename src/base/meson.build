@@ -1,5 +1,6 @@
 core_sources += files(
   'components.c',
+  'decode.c',
   'error.c',
   'file.c',
   'fit.c',
@@ -13,3 +14,7 @@ core_sources += files(
   'sort.c',
   'text.c',
 )
+core_deps += [
+  dependency('icu-i18n', include_type: 'system'),
+  dependency('icu-uc', include_type: 'system'),
+]

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/decode.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "base/limits.h"
@@ -113,26 +114,12 @@ char *gms_source_find(const GmsProfile *profile, const char *const *extra_maps, 
     return found;
 }
 
-static char *decode(const char *data, gsize size)
-{
-    char *text = NULL;
-
-    if (size >= 2 && (memcmp(data, "\xff\xfe", 2) == 0 || memcmp(data, "\xfe\xff", 2) == 0))
-        text = g_convert(data, size, "UTF-8", "UTF-16", NULL, NULL, NULL);
-    else if (g_utf8_validate_len(data, size, NULL))
-        text = g_strndup(data, size);
-    /* Old Fortran and telecom sources have Latin-1 in their comments. */
-    else if (!memchr(data, 0, size))
-        text = g_convert(data, size, "UTF-8", "ISO-8859-1", NULL, NULL, NULL);
-    return text ? text : g_utf8_make_valid(data, size);
-}
-
 /* Keeps each line on the number that the compiler gave it. */
-static char *tidy(const char *text)
+static char *tidy(const GString *text)
 {
-    GString *tidied = g_string_sized_new(strlen(text));
+    GString *tidied = g_string_sized_new(text->len);
 
-    for (const char *at = text;; at = g_utf8_next_char(at)) {
+    for (const char *at = text->str;; at = g_utf8_next_char(at)) {
         const char *plain = at;
 
         while ((*at >= ' ' && *at <= '~') || *at == '\n' || *at == '\t')
@@ -140,7 +127,7 @@ static char *tidy(const char *text)
         g_string_append_len(tidied, plain, at - plain);
 
         gunichar c = g_utf8_get_char(at);
-        if (c == 0)
+        if (at == text->str + text->len)
             break;
         if (c == '\r' && at[1] != '\n')
             g_string_append_c(tidied, '\n');
@@ -165,7 +152,7 @@ GmsSource *gms_source_load(const GmsProfile *profile, const char *const *extra_m
     if (!bytes)
         return NULL;
 
-    g_autofree char *text = decode(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+    g_autoptr(GString) text = gms_decode(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
     GmsSource *source = g_new0(GmsSource, 1);
     source->text = tidy(text);
     source->newer_than_program = is_newer(profile, path);

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/decode.h"
 #include "base/error.h"
 
 #define OPTION "--options"
@@ -23,32 +24,16 @@ static gboolean fail_at(GError **error, const char *name, guint line, const char
     return gms_fail(error, GMS_ERROR_USAGE, place, "%s", cause);
 }
 
-static gboolean starts_with(const char *data, gsize size, const char *mark)
-{
-    return size >= strlen(mark) && memcmp(data, mark, strlen(mark)) == 0;
-}
-
-/* Without a byte order mark, and with "\n" line ends. NULL if it is no text. */
+/* With "\n" line ends. NULL if it is no text. */
 static char *normalise(const char *data, gsize size)
 {
-    g_autofree char *converted = NULL;
+    g_autoptr(GString) text = gms_decode(data, size);
 
-    if (starts_with(data, size, "\xff\xfe") || starts_with(data, size, "\xfe\xff")) {
-        data = converted = g_convert(data, size, "UTF-8", "UTF-16", NULL, &size, NULL);
-        if (!converted)
-            return NULL;
-    }
+    if (strlen(text->str) < text->len)
+        return NULL;
 
-    GString *text = g_string_sized_new(size);
-    for (gsize i = starts_with(data, size, "\xef\xbb\xbf") ? 3 : 0; i < size; i++) {
-        if (data[i] == '\0')
-            return g_string_free(text, TRUE);
-        if (data[i] != '\r')
-            g_string_append_c(text, data[i]);
-        else if (i + 1 == size || data[i + 1] != '\n')
-            g_string_append_c(text, '\n');
-    }
-    return g_string_free(text, FALSE);
+    g_auto(GStrv) lines = g_strsplit(text->str, "\r\n", -1);
+    return g_strdelimit(g_strjoinv("\n", lines), "\r", '\n');
 }
 
 /* The length of the space at text. Mail and web pages turn spaces into no-break spaces. */

@@ -1,3 +1,4 @@
+#include "base/decode.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "base/fit.h"
@@ -104,6 +105,31 @@ static void test_fit_name(void)
     }
 }
 
+static void test_decode(void)
+{
+    static const char *const cases[][3] = {
+        {"UTF-8", "", "--source-dir /home/jürgen/src\n"},
+        {"UTF-8", "", "wait(5); // 5 µs\n"},
+        {"UTF-8", "\uFEFF", "é"},
+        {"UTF-8", "", ""},
+        {"UTF-16LE", "\uFEFF", "main;𝛑 12\r\n"},
+        {"UTF-16BE", "", "main;solve;relax 12\n"},
+        {"ISO-8859-1", "", "C     Die Größe des Gitters wird hier berechnet\n"},
+        {"SHIFT_JIS", "", "int n; /* これは格子の大きさを計算するための関数です。 */\n"},
+    };
+
+    for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *marked = g_strconcat(cases[i][1], cases[i][2], NULL);
+        gsize size;
+        g_autofree char *saved = g_convert(marked, -1, cases[i][0], "UTF-8", NULL, &size, NULL);
+        g_autoptr(GString) text = gms_decode(saved, size);
+
+        g_assert_cmpstr(text->str, ==, cases[i][2]);
+        g_assert_cmpint(gms_is_text(saved, size), ==, size > 0);
+    }
+    g_assert_false(gms_is_text((char[512]){"gmon.out.3"}, 512));
+}
+
 static void test_output(void)
 {
     g_autofree char *folder = gms_test_make_folder();
@@ -156,6 +182,7 @@ int main(int argc, char **argv)
     g_test_add_func("/base/text", test_text);
     g_test_add_func("/base/numbers", test_numbers);
     g_test_add_func("/base/fit-name", test_fit_name);
+    g_test_add_func("/base/decode", test_decode);
     g_test_add_func("/base/output", test_output);
     g_test_add_func("/base/file-refusals", test_file_refusals);
     return g_test_run();

@@ -62,12 +62,10 @@ static void test_loading(void)
     g_autofree char *folder = copy_case("mpi-before");
     g_autoptr(GmsProfile) profile = gms_test_load_in(folder, ".", NULL, NULL);
 
-    g_free(gms_test_write(folder, "react.c",
-                          "/* Gr\xf6\xdf"
-                          "e */\r\n\tint\x1b;\rend",
-                          -1));
+    g_free(gms_test_write(folder, "react.c", "/* The size, or Gr\366\337e */\r\n\tint\x1b;\r\0end",
+                          37));
     g_autoptr(GmsSource) source = gms_source_load(profile, NULL, RECORDED, NULL);
-    g_assert_cmpstr(source->text, ==, "/* Größe */\n\tint\uFFFD;\nend");
+    g_assert_cmpstr(source->text, ==, "/* The size, or Größe */\n\tint\uFFFD;\n\uFFFDend");
     g_assert_false(source->newer_than_program);
 
     g_free(gms_test_run(folder, "touch -d '1 hour' react.c"));

@@ -2,7 +2,7 @@
 
 #include <glib.h>
 
-/* Reads text that may have been mailed or pasted, line by line. It undoes UTF-16, byte order marks,
+/* Reads text that may have been mailed or pasted, line by line. It decodes it, undoes
  * every kind of line end, no-break spaces, terminal colours, indentation and "> " quoting, and
  * skips blank lines. */
 typedef struct {
@@ -22,8 +22,5 @@ const char *gms_reader_next(GmsReader *reader);
 /* Sets "NAME:LINE: cause" and returns FALSE. */
 gboolean gms_reader_fail(const GmsReader *reader, GError **error, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
-
-/* Whether data starts as text does, in an encoding that the reader knows. */
-gboolean gms_is_text(const guint8 *data, gsize size);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GmsReader, gms_reader_free)

@@ -1,5 +1,6 @@
 #include "formats/job/recognise.h"
 
+#include "base/decode.h"
 #include "formats/job/core-file.h"
 #include "formats/job/counters.h"
 #include "formats/job/gcov-binary.h"
