@@ -121,7 +121,9 @@ static void join_family(GmsFolding *folding, const Relative *family, guint count
     for (guint i = 0; i < count; i++) {
         guint from = i - MIN(i, MAX_CANDIDATES / 2), to = MIN(count, from + MAX_CANDIDATES);
         Choice choice = {NULL, UNRELATED};
-        if (family[i].suffix.role == GMS_SUFFIX_WHOLE)
+        /* A clone that several functions share would tie them together. */
+        if (family[i].suffix.role == GMS_SUFFIX_WHOLE ||
+            g_hash_table_contains(folding->functions->twins, GUINT_TO_POINTER(family[i].piece)))
             continue;
         if (to < count)
             consider(folding, &family[i], &family[count - 1], &choice);

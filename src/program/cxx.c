@@ -7,12 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define HAVE_DECL_BASENAME 1
-#if __has_include(<libiberty/demangle.h>)
-#include <libiberty/demangle.h>
-#else
-#include <demangle.h>
-#endif
+#include "program/libiberty.h"
 
 /* libiberty's own limit refuses every symbol past 1,024 bytes. */
 #define OPTIONS (DMGL_PARAMS | DMGL_ANSI | DMGL_NO_RECURSE_LIMIT)

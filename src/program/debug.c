@@ -6,7 +6,6 @@
 #include "base/parallel.h"
 #include "base/sort.h"
 #include "program/dwarf/units.h"
-#include "program/fortran.h"
 #include "program/stabs.h"
 
 struct _GmsDebug {
@@ -199,15 +198,14 @@ static gboolean is_mixed(GmsUnit *unit)
     return g_str_has_prefix(gms_unit_get_facts(unit).producer, "GNU GIMPLE");
 }
 
-GmsAnswer gms_debug_is_fortran(GmsDebug *debug, guint64 address)
+GmsLanguage gms_debug_get_language(GmsDebug *debug, guint64 address)
 {
     GmsUnit *unit = find_unit(debug, address);
-    GmsAnswer answer = unit && !is_mixed(unit) ? gms_unit_get_facts(unit).is_fortran : GMS_UNKNOWN;
 
-    if (answer != GMS_UNKNOWN)
-        return answer;
+    if (unit && !is_mixed(unit) && gms_unit_get_facts(unit).language != GMS_LANGUAGE_UNKNOWN)
+        return gms_unit_get_facts(unit).language;
     const char *file = find_opening(debug, unit, address).file;
-    return !file ? GMS_UNKNOWN : gms_fortran_is_source(file) ? GMS_YES : GMS_NO;
+    return file ? gms_language_of_source(file) : GMS_LANGUAGE_UNKNOWN;
 }
 
 GmsAnswer gms_debug_is_optimised(GmsDebug *debug, guint64 address)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "program/languages.h"
 #include "program/object.h"
 
 /* A program's debug information, DWARF or STABS. Nothing is read until it is asked for, and any
@@ -18,7 +19,7 @@ GmsFrames *gms_debug_locate(GmsDebug *debug, const guint64 *addresses, guint32 c
 gboolean gms_debug_find_openings(GmsDebug *debug, const guint64 *entries, guint32 count,
                                  GmsPlace *places, const GmsProgress *progress);
 
-GmsAnswer gms_debug_is_fortran(GmsDebug *debug, guint64 address);
+GmsLanguage gms_debug_get_language(GmsDebug *debug, guint64 address);
 GmsAnswer gms_debug_is_optimised(GmsDebug *debug, guint64 address);
 /* Whether two pieces of one name, starting at a and b, were made from one function. */
 GmsAnswer gms_debug_same_origin(GmsDebug *debug, guint64 a, guint64 b);

@@ -80,6 +80,7 @@ static guint32 cut_piece(GmsFolding *folding, const GmsKeyed *aliases, guint cou
     guint64 end = start + (size > 0 ? MIN(size, room) : room);
     resume_outer(folding, outer, start);
     guint32 piece = add_piece(folding, start, end, best);
+    gms_folding_find_twins(folding, piece, aliases, count);
     if (size > 0 && end > outer->end)
         *outer = (Outer){piece, end};
     return piece;
@@ -243,7 +244,10 @@ void gms_functions_build(GmsFunctions *functions, const GmsSymbols *symbols, Gms
     g_autofree guint32 *leaders = g_new(guint32, most);
     GmsFolding folding = {symbols, debug, functions, piece_of_symbol, symbol_of_piece, leaders};
 
-    *functions = (GmsFunctions){.pieces = g_new(GmsPiece, most)};
+    *functions = (GmsFunctions){
+        .pieces = g_new(GmsPiece, most),
+        .twins = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
+    };
     cut_pieces(&folding);
     functions->pieces = g_renew(GmsPiece, functions->pieces, functions->n_pieces + 1);
     index_stretches(functions);
@@ -263,6 +267,7 @@ void gms_functions_clear(GmsFunctions *functions)
     g_free(functions->first_member);
     g_free(functions->members);
     g_free(functions->kinds);
+    g_clear_pointer(&functions->twins, g_hash_table_unref);
     g_free(functions->first_of_stretch);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/sort.h"
 #include "program/debug.h"
 #include "program/symbols.h"
 
@@ -12,6 +13,7 @@ typedef struct {
     guint32 *members;
     guint8 *kinds;
     guint32 main_function;
+    GHashTable *twins; /* from a piece's index to a NULL-terminated GPtrArray of symbols */
     /* The pieces' addresses in equal stretches, to narrow the search that every arc needs. */
     guint stretch_bits;
     guint32 n_stretches;
@@ -36,6 +38,9 @@ typedef struct {
 } GmsFolding;
 
 void gms_folding_join(GmsFolding *folding, guint32 piece, guint32 other);
+/* Notes the other functions among the symbols at a piece's address, whose ids aliases holds. */
+void gms_folding_find_twins(GmsFolding *folding, guint32 piece, const GmsKeyed *aliases,
+                            guint count);
 /* Joins each piece that a compiler made with the function that it was made from. */
 void gms_folding_join_clones(GmsFolding *folding);
 /* The same for Clang's OpenMP bodies that are not named after their function. */

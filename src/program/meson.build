@@ -20,6 +20,7 @@ core_sources += files(
   'function-names.c',
   'functions.c',
   'instructions.c',
+  'languages.c',
   'nameless.c',
   'names.c',
   'object.c',
@@ -31,6 +32,7 @@ core_sources += files(
   'stabs.c',
   'suffix.c',
   'symbols.c',
+  'twins.c',
 )
 
 libdwarf = dependency('libdwarf', required: false, include_type: 'system')

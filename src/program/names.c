@@ -23,15 +23,26 @@ static char *make_safe(char *name)
     return is_plain ? g_steal_pointer(&owned) : gms_text_clean(name);
 }
 
-char *gms_name_demangle_as(const char *symbol, gboolean is_fortran)
+static char *demangle(const char *symbol, GmsLanguage language)
+{
+    char *name = gms_rust_demangle(symbol);
+
+    if (!name)
+        name = gms_cxx_demangle(symbol);
+    if (!name)
+        name = gms_d_demangle(symbol);
+    if (!name && (language == GMS_LANGUAGE_ADA || g_str_has_prefix(symbol, "_ada_")))
+        name = gms_ada_demangle(symbol);
+    return name ? name : gms_fortran_demangle(symbol, language == GMS_LANGUAGE_FORTRAN);
+}
+
+char *gms_name_demangle_as(const char *symbol, GmsLanguage language)
 {
     gsize base = gms_suffix_parse(symbol).base, versionless = strcspn(symbol, "@");
     gsize length = MIN(base, versionless);
     char *bare = length > 0 ? g_strndup(symbol, length) : g_strdup(symbol);
-    char *name = gms_cxx_demangle(bare);
+    char *name = demangle(bare, language);
 
-    if (!name)
-        name = gms_fortran_demangle(bare, is_fortran);
     if (!name)
         return make_safe(bare);
     g_free(bare);
@@ -40,5 +51,16 @@ char *gms_name_demangle_as(const char *symbol, gboolean is_fortran)
 
 char *gms_name_demangle(const char *symbol)
 {
-    return gms_name_demangle_as(symbol, strstr(symbol, "_mp_") || strstr(symbol, "_IP_"));
+    gboolean is_intel_fortran = strstr(symbol, "_mp_") || strstr(symbol, "_IP_");
+
+    return gms_name_demangle_as(symbol,
+                                is_intel_fortran ? GMS_LANGUAGE_FORTRAN : GMS_LANGUAGE_UNKNOWN);
+}
+
+gboolean gms_name_is_mangled(const char *symbol)
+{
+    return symbol[0] == '_' &&
+           (symbol[1] == 'Z' || symbol[1] == 'Q' ||
+            (symbol[1] == 'R' && g_ascii_isupper(symbol[2])) ||
+            (symbol[1] == 'D' && g_ascii_isdigit(symbol[2])) || strstr(symbol, "_MOD_"));
 }

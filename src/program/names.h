@@ -1,12 +1,14 @@
 #pragma once
 
-#include <glib.h>
+#include "program/languages.h"
 
-/* A C++ or Fortran symbol as its author would write it, bounded in length and safe to show.
- * Suffixes such as ".isra.0" and "@GLIBC_2.4" are left out. */
+/* A C++, Fortran, Rust, D or Ada symbol as its author would write it, bounded in length and safe
+ * to show. Suffixes such as ".isra.0" and "@GLIBC_2.4" are left out. */
 char *gms_name_demangle(const char *symbol);
-/* The same for a caller that knows whether a name such as "diffuse_" is Fortran's. */
-char *gms_name_demangle_as(const char *symbol, gboolean is_fortran);
+/* The same for a caller that knows the language of a name such as "diffuse_" or "grid__relax". */
+char *gms_name_demangle_as(const char *symbol, GmsLanguage language);
+/* Whether its look alone tells that a compiler encoded it. */
+gboolean gms_name_is_mangled(const char *symbol);
 
 /* These take a demangled name. */
 

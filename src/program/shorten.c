@@ -1,4 +1,4 @@
-/* Takes a demangled C++ name apart, far enough to tell the function's own name from the rest. */
+/* Takes a demangled name apart, far enough to tell the function's own name from the rest. */
 
 #include <string.h>
 
@@ -132,6 +132,30 @@ static void drop_return_type(Scanner *scanner)
     scanner->scope_end = 0;
 }
 
+/* Where the name starts in a return type's "(*name", "(&name" or "(Class::*name"; else NULL. */
+static const char *find_name_in_type(const char *at)
+{
+    const char *start = ++at;
+
+    while (is_word_character(*at) || *at == ':' || *at == '<')
+        at = *at == '<' ? skip_arguments(at) : at + 1;
+    if ((*at != '*' && *at != '&') || (at > start && at[-1] != ':'))
+        return NULL;
+    return at + strspn(at, "*&");
+}
+
+/* Rust's "<Grid<T> as Trait>::step" is known by its type: "Grid<…>::step". */
+static void scan_implementation(Scanner *scanner)
+{
+    const char *end = skip_arguments(scanner->at++), *trait = strstr(scanner->at, " as ");
+    const char *bracket = scanner->at + strcspn(scanner->at, "<>");
+
+    copy_to(scanner, trait && trait < bracket ? trait : bracket);
+    if (*scanner->at == '<')
+        g_string_append(scanner->text, "<…>");
+    scanner->at = end;
+}
+
 /* Returns FALSE at the function's own parameters. */
 static gboolean scan_round_bracket(Scanner *scanner)
 {
@@ -140,12 +164,19 @@ static gboolean scan_round_bracket(Scanner *scanner)
 
     if (g_str_has_prefix(at, ANONYMOUS)) {
         copy_to(scanner, at + strlen(ANONYMOUS));
-    } else if (!follows_name && (at[1] == '*' || at[1] == '&')) {
+    } else if (!follows_name && find_name_in_type(at)) {
         /* The name is inside its return type: void (*name(int))(char). */
-        scanner->at += 1 + strspn(at + 1, "*&");
+        scanner->at = find_name_in_type(at);
+    } else if (g_str_equal(scanner->text->str + scanner->name_start, "__vector")) {
+        /* This is still the return type: double __vector(2) name(int). */
+        scanner->at = skip_brackets(at);
+    } else if (follows_name && at[-1] == '!') {
+        /* These are template arguments in D. */
+        scanner->at = skip_brackets(at);
+        g_string_append(scanner->text, "(…)");
     } else {
         scanner->at = follows_name ? skip_qualifiers(skip_brackets(at)) : skip_brackets(at);
-        return !follows_name || g_str_has_prefix(scanner->at, "::");
+        return !follows_name || g_str_has_prefix(scanner->at, "::") || *scanner->at == '.';
     }
     return TRUE;
 }
@@ -172,7 +203,10 @@ static Scanner scan(const char *name)
         const char *at = scanner.at;
         if (*at == '(') {
             more = scan_round_bracket(&scanner);
-        } else if (*at == '<') {
+        } else if (*at == '<' && at == name) {
+            scan_implementation(&scanner);
+        } else if (*at == '<' || g_str_has_prefix(at, "::<")) {
+            scanner.at = strchr(at, '<');
             scan_arguments(&scanner);
         } else if (*at == '{') {
             scan_unnamed(&scanner);
@@ -201,7 +235,8 @@ char *gms_name_shorten(const char *name)
     gboolean is_remark = first && *first == '(' && (first == name || first[-1] == ' ') &&
                          !*skip_brackets(first) && !strchr(first, '<');
 
-    if (!first || is_remark)
+    /* Ada's operators are in quotes: vectors."<". */
+    if (!first || is_remark || (first > name && first[-1] == '"' && *first == '<'))
         return g_strdup(name);
     g_autoptr(GString) text = scan(name).text;
     return g_strdup(text->len > 0 ? text->str : name);

@@ -59,6 +59,7 @@ gboolean gms_symbols_note(GmsSymbols *symbols, const char *name, guint64 value)
                              (*bare == 'G' && g_str_has_prefix(bare, "GOMP_parallel_loop"));
     symbols->uses_mpi |= is_among(bare, mpi_names);
     symbols->uses_fortran |= is_among(bare, fortran_names);
+    symbols->uses_ada |= *bare == 'a' && g_str_equal(bare, "adainit");
     if (!is_among(bare, overhead_names))
         return FALSE;
     symbols->uses_mcount = TRUE;

@@ -32,7 +32,7 @@ typedef struct {
     GStringChunk *strings;
     guint64 name_budget;
     gboolean past_limit; /* a name was too long */
-    gboolean uses_mcount, uses_threads, uses_mpi, uses_fortran;
+    gboolean uses_mcount, uses_threads, uses_mpi, uses_fortran, uses_ada;
     guint64 etext;
     guint64 mcount_slot; /* where the loader puts mcount's address, or 0 */
 } GmsSymbols;

@@ -3,6 +3,7 @@
 #include "program/common.h"
 #include "program/cxx.h"
 #include "program/names.h"
+#include "program/twins.h"
 
 static void test_demangle(void)
 {
@@ -22,6 +23,14 @@ static void test_demangle(void)
         {"_QMstencilFsweep_rowPinner", "stencil::sweep_row::inner"},
         {"_QPdiffuse", "diffuse"},
         {"diffuse_", "diffuse_"},
+        {"_RNvNtCs1234_1r6solver5relax.llvm.77", "r::solver::relax"},
+        {"_ZN1r6solver5relax17h0a1b2c3d4e5f6789E", "r::solver::relax"},
+        {"_ZN34_$LT$r..Grid$u20$as$u20$r..Run$GT$4step17h0a1b2c3d4e5f6789E",
+         "<r::Grid as r::Run>::step"},
+        {"_D6solver5relaxFiZv", "solver.relax(int)"},
+        {"_DYNAMIC", "_DYNAMIC"},
+        {"_ada_simulate", "simulate"},
+        {"solver__relax", "solver__relax"},
         {"red\033[31m", "red�[31m"},
     };
 
@@ -56,6 +65,16 @@ static void test_shorten(void)
         {"std::enable_if<(1)<(2), int>::type n::f<1>()", "n::f<…>", "n"},
         {"void f<&(operator<(A, A))>()", "f<…>", NULL},
         {"void (*handler<int>(int))(char)", "handler<…>", NULL},
+        {"void (A<int>::*member<int>(int))(char)", "member<…>", NULL},
+        {"double __vector(2) n::pmul<double __vector(2)>(double __vector(2) const&)", "n::pmul<…>",
+         "n"},
+        {"float __vector(4) const& first<float __vector(4)>(int)", "first<…>", NULL},
+        {"<r::Grid<f64> as r::Run>::step", "r::Grid<…>::step", "r::Grid<…>"},
+        {"<r::Grid as r::Run<u8>>::step::{{closure}}", "r::Grid::step::{{closure}}",
+         "r::Grid::step"},
+        {"core::ptr::drop_in_place::<r::Grid>", "core::ptr::drop_in_place<…>", "core::ptr"},
+        {"solver.Grid!(double).Grid.relax(int).inner()", "solver.Grid!(…).Grid.relax.inner", NULL},
+        {"vectors.\"<\"", "vectors.\"<\"", NULL},
         {"non-virtual thunk to A::~A()", "non-virtual thunk to A::~A", "A"},
         {"(no symbol)", "(no symbol)", NULL},
         {"mcount (profiling overhead)", "mcount (profiling overhead)", NULL},
@@ -180,6 +199,68 @@ static void test_fortran(void)
     g_assert_cmpstr(gms_program_function_name(bare, find_function(bare, "ebb_")), ==, "ebb");
 }
 
+/* Only the language of its source file tells an Ada name from one in C. */
+static void test_ada(void)
+{
+    g_autofree char *folder =
+        build("echo 'void grid__relax__2(void) {} void grid__Oadd(void) {}' >grid.adb && "
+              "echo 'void in__c(void) {} int main(void) {}' >main.c && gcc -g -S -xc grid.adb && "
+              "sed -i '/\\.debug_info/,/\\.debug_abbrev,/s/byte\t0x1d$/byte\t0xd/' grid.s && "
+              "gcc -g grid.s main.c -o p && readelf -wi p | grep -qi 'language.*ada'");
+    g_autoptr(GmsProgram) program = open_in(folder, "p", NULL);
+    static const char *const cases[][2] = {
+        {"grid__relax__2", "grid.relax"},
+        {"grid__Oadd", "grid.\"+\""},
+        {"in__c", "in__c"},
+    };
+
+    for (guint i = 0; i < G_N_ELEMENTS(cases); i++)
+        g_assert_cmpstr(gms_program_function_name(program, find_function(program, cases[i][0])), ==,
+                        cases[i][1]);
+}
+
+/* Each of these would overrun a buffer or fill the memory if libiberty were left to it. */
+static void test_other_languages_bounded(void)
+{
+    g_autoptr(GString) rust = g_string_new("_RINvC1r1fTuuE");
+    g_autofree char *ada = gms_name_demangle_as("aSO__aSO__aSO__aSO__aSO", GMS_LANGUAGE_ADA);
+    const char *digits = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+
+    /* Each tuple holds the one before it twice. A reference is a position less one, in base 62. */
+    for (gsize i = 0, previous = strlen("INvC1r1f"); i < 60; i++) {
+        char high = digits[(previous - 1) / 62], low = digits[(previous - 1) % 62];
+        previous = rust->len - strlen("_R");
+        g_string_append_printf(rust, "TB%c%c_B%c%c_E", high, low, high, low);
+    }
+    g_autofree char *name = gms_name_demangle(g_string_append_c(rust, 'E')->str);
+    g_assert_true(g_str_has_prefix(name, "r::f::<((), ()), "));
+    g_assert_cmpuint(strlen(name), <=, GMS_MAX_NAME_BYTES);
+    g_assert_cmpstr(ada, ==, "aSO__aSO__aSO__aSO__aSO");
+}
+
+static void test_twins(void)
+{
+    g_autofree char *folder =
+        build("g++ -O1 -ffunction-sections -fuse-ld=gold -Wl,--icf=all $P/identical.cpp -o p");
+    g_autoptr(GmsProgram) program = open_in(folder, "p", NULL);
+    static const char *const cases[][3] = {
+        {"add_a", "add_a = add_b", "add_a = add_b"},
+        {"mul_a", "mul_a = mul_b = …", "mul_a = mul_b = …"},
+        {"*5countI*", "int count<char>(char*) = int count<int>(int*)", "count<…>"},
+        {"_ZN4GridC*", "Grid::Grid()", "Grid::Grid"},
+        {"named", "named", "named"},
+    };
+
+    for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
+        guint32 function = find_function(program, cases[i][0]);
+        g_assert_cmpstr(gms_program_function_name(program, function), ==, cases[i][1]);
+        g_assert_cmpstr(gms_program_function_short_name(program, function), ==, cases[i][2]);
+    }
+    g_assert_cmpstrv(gms_program_piece_twins(program, find_piece(program, "mul_a")),
+                     ((const char *[]){"mul_b", "mul_c", NULL}));
+    g_assert_null(gms_program_piece_twins(program, find_piece(program, "_ZN4GridC*"))[0]);
+}
+
 void add_name_tests(void)
 {
     g_test_add_func("/program/names/demangle", test_demangle);
@@ -189,4 +270,7 @@ void add_name_tests(void)
     g_test_add_func("/program/names/deeply-nested", test_deeply_nested);
     g_test_add_func("/program/names/doubling", test_doubling);
     g_test_add_func("/program/names/fortran", test_fortran);
+    g_test_add_func("/program/names/ada", test_ada);
+    g_test_add_func("/program/names/other-languages-bounded", test_other_languages_bounded);
+    g_test_add_func("/program/names/twins", test_twins);
 }

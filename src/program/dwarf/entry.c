@@ -266,10 +266,10 @@ static gboolean tells_scope(const char *symbol)
 {
     g_autofree char *fortran = gms_fortran_demangle(symbol, FALSE);
 
-    return g_str_has_prefix(symbol, "_Z") || fortran || strstr(symbol, "_mp_");
+    return gms_name_is_mangled(symbol) || fortran || strstr(symbol, "_mp_");
 }
 
-const char *gms_entry_function_name(Dwarf_Debug instance, guint64 offset)
+const char *gms_entry_function_name(Dwarf_Debug instance, guint64 offset, GmsLanguage language)
 {
     const char *name = NULL, *symbol = NULL;
 
@@ -288,6 +288,9 @@ const char *gms_entry_function_name(Dwarf_Debug instance, guint64 offset)
     }
     if (symbol && (!name || tells_scope(symbol)))
         name = symbol;
-    g_autofree char *shown = name && *name ? gms_name_demangle(name) : NULL;
+    if (!name || !*name)
+        return NULL;
+    g_autofree char *shown = language == GMS_LANGUAGE_ADA ? gms_name_demangle_as(name, language)
+                                                          : gms_name_demangle(name);
     return gms_text_intern(shown);
 }

@@ -2,6 +2,7 @@
 
 #include "program/dwarf/file.h"
 #include "program/dwarf/ranges.h"
+#include "program/languages.h"
 
 /* The attributes of debugging information entries. */
 
@@ -40,6 +41,6 @@ gboolean gms_entry_address(Dwarf_Die entry, guint attribute, const GmsAddressing
 /* Appends the entry's code to spans. Returns whether it says where that is. */
 gboolean gms_entry_add_spans(Dwarf_Die entry, GmsAddressing *addressing, guint32 id, GArray *spans);
 /* The name of the function that the entry at offset stands for, interned and safe to show. */
-const char *gms_entry_function_name(Dwarf_Debug instance, guint64 offset);
+const char *gms_entry_function_name(Dwarf_Debug instance, guint64 offset, GmsLanguage language);
 
 G_DEFINE_AUTO_CLEANUP_FREE_FUNC(Dwarf_Die, gms_entry_free, NULL)

@@ -41,17 +41,35 @@ struct _GmsUnits {
     GArray *spans; /* set once, atomically, when all is complete */
 };
 
+static GmsLanguage read_language(Dwarf_Die entry)
+{
+    enum { FORTRAN_2018 = 0x2d, ADA_2005, ADA_2012 }; /* newer than some releases of dwarf.h */
+
+    switch (gms_entry_number(entry, DW_AT_language, 0)) {
+    case 0:
+        return GMS_LANGUAGE_UNKNOWN;
+    case DW_LANG_Fortran77:
+    case DW_LANG_Fortran90:
+    case DW_LANG_Fortran95:
+    case DW_LANG_Fortran03:
+    case DW_LANG_Fortran08:
+    case FORTRAN_2018:
+        return GMS_LANGUAGE_FORTRAN;
+    case DW_LANG_Ada83:
+    case DW_LANG_Ada95:
+    case ADA_2005:
+    case ADA_2012:
+        return GMS_LANGUAGE_ADA;
+    default:
+        return GMS_LANGUAGE_OTHER;
+    }
+}
+
 static GmsUnitFacts read_facts(Dwarf_Die entry)
 {
     const char *producer = gms_entry_text(entry, DW_AT_producer);
-    guint64 language = gms_entry_number(entry, DW_AT_language, 0);
-    gboolean is_fortran = language == DW_LANG_Fortran77 || language == DW_LANG_Fortran90 ||
-                          language == DW_LANG_Fortran95 || language == DW_LANG_Fortran03 ||
-                          language == DW_LANG_Fortran08;
 
-    return (GmsUnitFacts){producer ? producer : "", language == 0 ? GMS_UNKNOWN
-                                                    : is_fortran  ? GMS_YES
-                                                                  : GMS_NO};
+    return (GmsUnitFacts){producer ? producer : "", read_language(entry)};
 }
 
 static void set_ranges(GmsAddressing *addressing, GmsCursor ranges, guint64 index)
@@ -236,7 +254,7 @@ static const char *get_name(GmsUnit *unit, const GmsInlineScope *scope)
 
     if (!g_hash_table_lookup_extended(unit->names, &scope->origin, NULL, &name)) {
         Dwarf_Debug instance = gms_dwarf_file_borrow(unit->file);
-        name = (gpointer)gms_entry_function_name(instance, scope->origin);
+        name = (gpointer)gms_entry_function_name(instance, scope->origin, unit->facts.language);
         gms_dwarf_file_return(unit->file, instance);
         g_hash_table_insert(unit->names, (gpointer)&scope->origin, name);
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "program/languages.h"
 #include "program/object.h"
 
 /* A program's DWARF, by compilation unit. Any thread may ask; two that ask of one unit take turns.
@@ -9,7 +10,7 @@ typedef struct _GmsUnit GmsUnit;
 
 typedef struct {
     const char *producer; /* never NULL */
-    GmsAnswer is_fortran;
+    GmsLanguage language;
 } GmsUnitFacts;
 
 /* NULL if source has no line tables. Reads nothing yet. */
