@@ -5,6 +5,7 @@
 /* Input past these is refused before anything is allocated for it. See docs/formats.md. */
 #define GMS_MAX_FILES 1048576
 #define GMS_MAX_GMON_BYTES (G_GUINT64_CONSTANT(2) << 30)
+#define GMS_MAX_RECORDING_BYTES (G_GUINT64_CONSTANT(2) << 30)
 #define GMS_MAX_PROGRAM_BYTES (G_GUINT64_CONSTANT(16) << 30)
 #define GMS_MAX_TEXT_BYTES (G_GUINT64_CONSTANT(256) << 20)
 #define GMS_MAX_SOURCE_BYTES (G_GUINT64_CONSTANT(64) << 20)

@@ -9,6 +9,8 @@
 #include "base/text.h"
 #include "formats/gmon.h"
 #include "formats/job/recognise.h"
+#include "formats/recording/names.h"
+#include "formats/recording/reader.h"
 
 #define HAS_MAGIC(offset, magic)                                                                   \
     (head_size >= (offset) + sizeof(magic) - 1 &&                                                  \
@@ -46,6 +48,8 @@ GmsKind gms_kind_of(const guint8 *head, gsize head_size, guint64 file_size)
     }
     if (is_pe(head, head_size))
         return GMS_KIND_PROGRAM;
+    if (gms_recording_is_one(head, head_size))
+        return GMS_KIND_RECORDING;
 
     /* An uncompressed archive shows the text of its members, and starts with a member's name. */
     gboolean archive = is_archive(head, head_size);
@@ -99,7 +103,7 @@ gboolean gms_kind_named_like_profile(const char *path)
 
     if (name[0] == '.')
         return FALSE;
-    if (g_str_has_suffix(name, ".gmon") ||
+    if (g_str_has_suffix(name, ".gmon") || g_str_has_suffix(name, GMS_RECORDING_SUFFIX) ||
         (g_str_has_suffix(name, ".profile") && strstr(name, ".so.")))
         return TRUE;
     if (!g_str_has_prefix(name, "gmon"))
@@ -120,6 +124,8 @@ guint64 gms_kind_get_limit(GmsKind kind)
     case GMS_KIND_PROGRAM:
     case GMS_KIND_DEBUG:
         return GMS_MAX_PROGRAM_BYTES;
+    case GMS_KIND_RECORDING:
+        return GMS_MAX_RECORDING_BYTES;
     case GMS_KIND_ARCHIVE:
         return G_MAXUINT64;
     default:

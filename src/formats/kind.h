@@ -17,6 +17,7 @@ typedef enum {
     GMS_KIND_GCOV_DATA,   /* .gcda */
     GMS_KIND_GCOV_REPORT, /* .gcov, .gcov.json, .gcov.json.gz */
     GMS_KIND_CORE,        /* a text core file */
+    GMS_KIND_RECORDING,   /* from our own recorder */
     GMS_N_KINDS,
 } GmsKind;
 

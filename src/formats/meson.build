@@ -8,3 +8,4 @@ core_sources += files(
 
 subdir('archive')
 subdir('job')
+subdir('recording')

@@ -63,6 +63,7 @@ GmsTrace *gms_trace_new(void)
     trace->processes = new_records(sizeof(GmsTraceProcess), clear_process);
     trace->name_ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     trace->rank = -1;
+    trace->rank_count = -1;
     return trace;
 }
 
@@ -74,6 +75,8 @@ void gms_trace_free(GmsTrace *trace)
     g_array_unref(trace->metrics);
     g_array_unref(trace->threads);
     g_array_unref(trace->processes);
+    g_free(trace->job);
+    g_free(trace->method);
     g_free(trace->host);
     g_strfreev(trace->command);
     gms_key_table_clear(&trace->location_ids);

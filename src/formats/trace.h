@@ -56,12 +56,21 @@ typedef enum {
     GMS_TRACE_UNIT_SAMPLES, /* each weight is a number of samples of unknown length */
 } GmsTraceUnit;
 
+/* Where a metric was sampled. */
+typedef enum {
+    GMS_TRACE_SCOPE_ALL,
+    GMS_TRACE_SCOPE_USER,
+    GMS_TRACE_SCOPE_KERNEL,
+} GmsTraceScope;
+
 typedef struct {
     char *name; /* "cpu" and "wait" for those times; else the event, such as "page-faults" */
     GmsTraceUnit unit;
     gboolean has_stacks; /* if not, each stack is its innermost frame alone */
     guint64 lost;        /* samples that were taken but not written */
-    GArray *samples;     /* of GmsTraceSample, in any order */
+    guint64 guessed;     /* samples whose callers were found by searching the stack */
+    GmsTraceScope scope;
+    GArray *samples; /* of GmsTraceSample, in any order */
 } GmsTraceMetric;
 
 typedef struct {
@@ -91,10 +100,13 @@ typedef struct {
     GArray *modules, *locations, *stacks, *metrics, *threads, *processes;
 
     gboolean has_times;
-    gint64 start_time; /* nanoseconds since 1970, or 0 when unknown */
-    gint64 rank;       /* in an MPI job, or -1 */
-    char *host;        /* or NULL */
-    GStrv command;     /* what was recorded, or NULL; only ever shown */
+    gint64 start_time;  /* nanoseconds since 1970, or 0 when unknown */
+    gint64 rank;        /* in an MPI job, or -1 */
+    gint64 rank_count;  /* of that job, or -1 */
+    char *job;          /* what its launcher calls that job, or NULL */
+    char *method;       /* how our recorder sampled: "timer" or "perf"; else NULL */
+    char *host;         /* or NULL */
+    GStrv command;      /* what was recorded, or NULL; only ever shown */
     gboolean cut_short; /* the file ends early, and this is what came before */
 
     /* These number the locations and stacks, so that each is held once. */

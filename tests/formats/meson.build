@@ -1,2 +1,3 @@
 subdir('archive')
 subdir('job')
+subdir('recording')

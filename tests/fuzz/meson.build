@@ -1,4 +1,5 @@
 fuzz_targets += {'gmon': files('fuzz-gmon.c')}
+fuzz_targets += {'recording': files('fuzz-recording.c')}
 
 subdir('archive')
 subdir('cli')

@@ -1,0 +1,1 @@
+unit_tests += {'recording-format': files('test-recording-format.c')}
