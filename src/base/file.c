@@ -7,7 +7,9 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "base/ending.h"
 #include "base/error.h"
+#include "base/read-files.h"
 
 gboolean gms_file_check_size(guint64 size, guint64 limit, const char *name, GError **error)
 {
@@ -30,7 +32,7 @@ static gboolean check_status(const char *path, const struct stat *status, guint6
     return gms_file_check_size(status->st_size, MIN(limit, (guint64)G_MAXSSIZE - 1), path, error);
 }
 
-int gms_file_open(const char *path, guint64 limit, struct stat *status, GError **error)
+static int open_checked(const char *path, guint64 limit, struct stat *status, GError **error)
 {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
 
@@ -46,6 +48,34 @@ int gms_file_open(const char *path, guint64 limit, struct stat *status, GError *
     return -1;
 }
 
+int gms_file_open(const char *path, guint64 limit, struct stat *status, GError **error)
+{
+    int descriptor = open_checked(path, limit, status, error);
+
+    if (descriptor >= 0)
+        gms_read_files_add(path, status);
+    return descriptor;
+}
+
+int gms_file_peek(const char *path, struct stat *status, GError **error)
+{
+    return open_checked(path, G_MAXUINT64, status, error);
+}
+
+typedef struct {
+    GMappedFile *file;
+    GmsEnding *blame;
+} Mapping;
+
+static void free_mapping(gpointer data)
+{
+    Mapping *mapping = data;
+
+    gms_ending_cancel(mapping->blame);
+    g_mapped_file_unref(mapping->file);
+    g_free(mapping);
+}
+
 GBytes *gms_file_map(const char *path, guint64 limit, GError **error)
 {
     struct stat status;
@@ -53,10 +83,17 @@ GBytes *gms_file_map(const char *path, guint64 limit, GError **error)
 
     if (descriptor < 0)
         return NULL;
-    g_autoptr(GMappedFile) mapped = g_mapped_file_new_from_fd(descriptor, FALSE, NULL);
+    GMappedFile *mapped = g_mapped_file_new_from_fd(descriptor, FALSE, NULL);
     close(descriptor);
     /* Some network and FUSE file systems cannot map. */
-    return mapped ? g_mapped_file_get_bytes(mapped) : gms_file_read(path, limit, error);
+    if (!mapped)
+        return gms_file_read(path, limit, error);
+
+    const char *data = g_mapped_file_get_contents(mapped);
+    gsize size = g_mapped_file_get_length(mapped);
+    Mapping mapping = {mapped, gms_ending_blame(path, data, size)};
+    return g_bytes_new_with_free_func(data, size, free_mapping,
+                                      g_memdup2(&mapping, sizeof mapping));
 }
 
 gssize gms_file_read_at(int descriptor, void *buffer, gsize size, guint64 offset)
@@ -99,7 +136,7 @@ GBytes *gms_file_read(const char *path, guint64 limit, GError **error)
 gssize gms_file_read_head(const char *path, void *buffer, gsize size, guint64 *file_size)
 {
     struct stat status;
-    int descriptor = gms_file_open(path, G_MAXUINT64, &status, NULL);
+    int descriptor = gms_file_peek(path, &status, NULL);
 
     if (descriptor < 0)
         return -1;

@@ -8,7 +8,11 @@
 /* Returns a descriptor, or -1. It never blocks on a FIFO. */
 int gms_file_open(const char *path, guint64 limit, struct stat *status, GError **error);
 
-/* Fast for large files, but a file that is overwritten while mapped kills the process. */
+/* The same, for seeing what a file is. That does not count as reading it: see read-files.h. */
+int gms_file_peek(const char *path, struct stat *status, GError **error);
+
+/* Fast for large files, but one that is cut short while mapped ends the process, with a message. So
+ * the window reads a copy instead. */
 GBytes *gms_file_map(const char *path, guint64 limit, GError **error);
 
 /* A private copy, followed by a NUL that its size does not count. */
@@ -17,7 +21,7 @@ GBytes *gms_file_read(const char *path, guint64 limit, GError **error);
 /* Reads until size bytes are there or the file ends. Returns the count, or -1 with errno set. */
 gssize gms_file_read_at(int descriptor, void *buffer, gsize size, guint64 offset);
 
-/* The first size bytes at most, and the size of the whole file. Returns the count, or -1. */
+/* Peeks at the first size bytes at most, and the size of the whole. Returns the count, or -1. */
 gssize gms_file_read_head(const char *path, void *buffer, gsize size, guint64 *file_size);
 
 /* Refuses a size past limit, blaming name. */

@@ -1,6 +1,7 @@
 core_sources += files(
   'components.c',
   'decode.c',
+  'ending.c',
   'error.c',
   'file.c',
   'fit.c',
@@ -11,6 +12,7 @@ core_sources += files(
   'output.c',
   'parallel.c',
   'progress.c',
+  'read-files.c',
   'sort.c',
   'text.c',
 )

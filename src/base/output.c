@@ -2,34 +2,73 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
+#include <glib/gi18n.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/ending.h"
 #include "base/error.h"
+#include "base/read-files.h"
+
+#define MOST_LINKS 40
 
 struct _GmsOutput {
     char *path;
-    char *target;    /* path with links followed, so that a link stays a link */
-    char *temporary; /* NULL when writing in place, and after the rename */
+    char *target;       /* path with links followed, so that a link stays a link */
+    char *temporary;    /* NULL when writing in place, and after the rename */
+    GmsEnding *removal; /* of temporary */
+    gboolean (*is_earlier)(const char *path);
     FILE *stream;
 };
 
+/* Unlike realpath(), this also follows a link to a file that is not there yet. */
+static char *follow_links(const char *path)
+{
+    g_autofree char *target = g_strdup(path);
+
+    for (guint i = 0; i < MOST_LINKS; i++) {
+        g_autofree char *next = g_file_read_link(target, NULL);
+        if (!next)
+            return g_steal_pointer(&target);
+
+        g_autofree char *folder =
+            g_path_is_absolute(next) ? g_strdup("/") : g_path_get_dirname(target);
+        g_free(target);
+        target = g_build_filename(folder, next, NULL);
+    }
+    errno = ELOOP;
+    return NULL;
+}
+
+static gboolean check_not_read(const GmsOutput *output, GError **error)
+{
+    if (!gms_read_files_contain(output->target) ||
+        (output->is_earlier && output->is_earlier(output->target)))
+        return TRUE;
+    return gms_fail(error, GMS_ERROR_INVALID, output->path,
+                    _("this is one of the files that are read, so it is not overwritten"));
+}
+
+static void forget_temporary(GmsOutput *output)
+{
+    g_clear_pointer(&output->removal, gms_ending_cancel);
+    g_clear_pointer(&output->temporary, g_free);
+}
+
 static FILE *open_beside_target(GmsOutput *output, const struct stat *existing)
 {
-    if (existing && access(output->path, W_OK) != 0)
+    output->target = follow_links(output->path);
+    if (!output->target || (existing && access(output->path, W_OK) != 0))
         return NULL;
-
-    char *resolved = realpath(output->path, NULL);
-    output->target = g_strdup(resolved ? resolved : output->path);
-    free(resolved);
 
     g_autofree char *folder = g_path_get_dirname(output->target);
-    g_autofree char *temporary = g_build_filename(folder, ".gmonscope-XXXXXX", NULL);
-    int descriptor = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, 0666);
-    if (descriptor < 0)
+    output->temporary = g_build_filename(folder, ".gmonscope-XXXXXX", NULL);
+    output->removal = gms_ending_remove(output->temporary);
+    int descriptor = g_mkstemp_full(output->temporary, O_WRONLY | O_CLOEXEC, 0666);
+    if (descriptor < 0) {
+        forget_temporary(output);
         return NULL;
-    output->temporary = g_steal_pointer(&temporary);
+    }
     if (existing)
         fchmod(descriptor, existing->st_mode & 0777);
     return fdopen(descriptor, "w");
@@ -37,11 +76,18 @@ static FILE *open_beside_target(GmsOutput *output, const struct stat *existing)
 
 GmsOutput *gms_output_open(const char *path, GError **error)
 {
+    return gms_output_renew(path, NULL, error);
+}
+
+GmsOutput *gms_output_renew(const char *path, gboolean (*is_earlier)(const char *path),
+                            GError **error)
+{
     g_autoptr(GmsOutput) output = g_new0(GmsOutput, 1);
     struct stat status;
     gboolean exists = stat(path, &status) == 0;
 
     output->path = g_strdup(path);
+    output->is_earlier = is_earlier;
     if (g_str_equal(path, "-"))
         output->stream = stdout;
     else if (exists && !S_ISREG(status.st_mode))
@@ -52,7 +98,7 @@ GmsOutput *gms_output_open(const char *path, GError **error)
         gms_fail_errno(error, path, errno);
         return NULL;
     }
-    return g_steal_pointer(&output);
+    return !output->target || check_not_read(output, error) ? g_steal_pointer(&output) : NULL;
 }
 
 FILE *gms_output_get_stream(GmsOutput *output)
@@ -66,10 +112,12 @@ gboolean gms_output_commit(GmsOutput *output, GError **error)
         return gms_fail_errno(error, output->path, errno ? errno : EIO);
     if (!output->temporary)
         return TRUE;
+    if (!check_not_read(output, error))
+        return FALSE;
     if (fsync(fileno(output->stream)) != 0 || fclose(g_steal_pointer(&output->stream)) != 0 ||
         rename(output->temporary, output->target) != 0)
         return gms_fail_errno(error, output->path, errno);
-    g_clear_pointer(&output->temporary, g_free);
+    forget_temporary(output);
     return TRUE;
 }
 
@@ -79,7 +127,7 @@ void gms_output_free(GmsOutput *output)
         fclose(output->stream);
     if (output->temporary)
         unlink(output->temporary);
-    g_free(output->temporary);
+    forget_temporary(output);
     g_free(output->target);
     g_free(output->path);
     g_free(output);

@@ -34,9 +34,11 @@ char *gms_text_clean(const char *text)
 const char *gms_path_tail(const char *path)
 {
     const char *tail = path;
+    /* In a path from a Unix root, a backslash is part of a name. */
+    char other_slash = path[0] == '/' ? '/' : '\\';
 
     for (const char *at = path; *at; at++)
-        if ((*at == '/' || *at == '\\') && at[1])
+        if ((*at == '/' || *at == other_slash) && at[1])
             tail = at + 1;
     return tail;
 }

@@ -4,7 +4,6 @@
 
 #include <errno.h>
 #include <glib/gi18n.h>
-#include <sys/stat.h>
 
 #include "base/error.h"
 #include "cli/meter.h"
@@ -178,47 +177,9 @@ const char *const *gms_invocation_get_files(const GmsInvocation *invocation)
     return (const char *const *)invocation->words + 1;
 }
 
-static gboolean is_file(const char *path, const struct stat *file)
+GmsProfile *gms_invocation_load(GmsInvocation *invocation, const char *const *files, GError **error)
 {
-    struct stat status;
-
-    return stat(path, &status) == 0 && status.st_dev == file->st_dev &&
-           status.st_ino == file->st_ino;
-}
-
-static gboolean overwrites_input(const char *path, const GmsProfile *profile, GmsKind written)
-{
-    const GmsInputs *inputs = profile->inputs;
-    struct stat target;
-
-    if (!path || stat(path, &target) != 0 || !S_ISREG(target.st_mode))
-        return FALSE;
-    for (guint32 i = 0; i < profile->n_modules; i++)
-        if (is_file(gms_program_get_info(profile->modules[i].program)->path, &target))
-            return TRUE;
-    for (GmsKind kind = 0; kind < GMS_N_KINDS; kind++)
-        for (guint i = 0; inputs->files[kind] && i < inputs->files[kind]->len; i++)
-            if (is_file(((const GmsInput *)inputs->files[kind]->pdata[i])->path, &target))
-                return kind != written;
-    /* What else was named is an archive. */
-    for (char **named = inputs->paths; *named; named++)
-        if (is_file(*named, &target))
-            return written != GMS_KIND_ARCHIVE;
-    return FALSE;
-}
-
-GmsProfile *gms_invocation_load(GmsInvocation *invocation, const char *const *files,
-                                GmsKind written, GError **error)
-{
-    g_autoptr(GmsProfile) profile =
-        gms_profile_load(files, invocation->options, invocation->document.progress, error);
-
-    if (profile && overwrites_input(invocation->output_path, profile, written)) {
-        gms_fail(error, GMS_ERROR_INVALID, invocation->output_path,
-                 _("this is one of the files that are read, so it is not overwritten"));
-        return NULL;
-    }
-    return g_steal_pointer(&profile);
+    return gms_profile_load(files, invocation->options, invocation->document.progress, error);
 }
 
 GmsRankSet *gms_invocation_choose_ranks(const GmsProfile *profile, const char *text, GError **error)
@@ -234,7 +195,7 @@ GmsRankSet *gms_invocation_choose_ranks(const GmsProfile *profile, const char *t
 GmsTally *gms_invocation_tally_of(GmsInvocation *invocation, const char *const *files,
                                   GError **error)
 {
-    g_autoptr(GmsProfile) profile = gms_invocation_load(invocation, files, GMS_KIND_UNKNOWN, error);
+    g_autoptr(GmsProfile) profile = gms_invocation_load(invocation, files, error);
     g_autoptr(GmsRankSet) ranks =
         profile ? gms_invocation_choose_ranks(profile, invocation->options->ranks, error) : NULL;
 

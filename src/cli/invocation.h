@@ -47,10 +47,8 @@ gboolean gms_invocation_parse(GmsInvocation *invocation, const GOptionEntry *ent
                               GmsTakes takes, GError **error);
 const char *const *gms_invocation_get_files(const GmsInvocation *invocation);
 
-/* Refuses a profile that the output would overwrite a file of, unless that is of the kind that the
- * command writes. */
 GmsProfile *gms_invocation_load(GmsInvocation *invocation, const char *const *files,
-                                GmsKind written, GError **error);
+                                GError **error);
 /* The ranks that text names, or all if it is NULL. Fails if the profile has no gmon file. */
 GmsRankSet *gms_invocation_choose_ranks(const GmsProfile *profile, const char *text,
                                         GError **error);

@@ -7,7 +7,7 @@
 gboolean gms_side_load(GmsSide *side, GmsInvocation *invocation, const char *const *files,
                        const char *ranks, GError **error)
 {
-    side->profile = gms_invocation_load(invocation, files, GMS_KIND_UNKNOWN, error);
+    side->profile = gms_invocation_load(invocation, files, error);
     side->ranks = side->profile ? gms_invocation_choose_ranks(side->profile, ranks, error) : NULL;
     return side->ranks != NULL;
 }

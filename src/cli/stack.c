@@ -11,8 +11,8 @@ gboolean gms_run_stack(GmsInvocation *invocation, GError **error)
     if (!gms_invocation_parse(invocation, NULL, GMS_TAKES_PAGE | GMS_TAKES_TOP, error))
         return FALSE;
 
-    g_autoptr(GmsProfile) profile = gms_invocation_load(
-        invocation, gms_invocation_get_files(invocation), GMS_KIND_UNKNOWN, error);
+    g_autoptr(GmsProfile) profile =
+        gms_invocation_load(invocation, gms_invocation_get_files(invocation), error);
     if (!profile)
         return FALSE;
     if (!profile->job->has_stacks)

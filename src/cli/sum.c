@@ -8,7 +8,7 @@ gboolean gms_run_sum(GmsInvocation *invocation, GError **error)
         return FALSE;
 
     g_autoptr(GmsProfile) profile =
-        gms_invocation_load(invocation, gms_invocation_get_files(invocation), GMS_KIND_GMON, error);
+        gms_invocation_load(invocation, gms_invocation_get_files(invocation), error);
     g_autoptr(GmsRankSet) ranks =
         profile ? gms_invocation_choose_ranks(profile, invocation->options->ranks, error) : NULL;
     if (!ranks || !gms_sum_save(profile, ranks, invocation->output_path, error))

@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "formats/archive/packing.h"
 #include "formats/gmon.h"
 #include "formats/job/recognise.h"
 #include "formats/recording/names.h"
@@ -32,14 +33,6 @@ static gboolean is_pe(const guint8 *head, gsize head_size)
     return HAS_MAGIC(signature, "PE\0\0");
 }
 
-/* Whatever is compressed is taken for a tar file until it is opened. */
-static gboolean is_archive(const guint8 *head, gsize head_size)
-{
-    return HAS_MAGIC(0, "PK\3\4") || HAS_MAGIC(0, "PK\5\6") || HAS_MAGIC(257, "ustar") ||
-           HAS_MAGIC(0, "\x1f\x8b") || HAS_MAGIC(0, "\3757zXZ\0") ||
-           HAS_MAGIC(0, "\x28\xb5\x2f\xfd") || (HAS_MAGIC(0, "BZh") && HAS_MAGIC(4, "1AY&SY"));
-}
-
 GmsKind gms_kind_of(const guint8 *head, gsize head_size, guint64 file_size)
 {
     if (HAS_MAGIC(0, ELFMAG)) {
@@ -52,23 +45,35 @@ GmsKind gms_kind_of(const guint8 *head, gsize head_size, guint64 file_size)
         return GMS_KIND_RECORDING;
 
     /* An uncompressed archive shows the text of its members, and starts with a member's name. */
-    gboolean archive = is_archive(head, head_size);
-    if (archive && !HAS_MAGIC(0, "\x1f\x8b"))
+    GmsPacking packing = gms_packing_of(head, head_size);
+    if (packing == GMS_PACKING_COMPRESSED && gms_job_is_compressed_report(head, head_size))
+        return GMS_KIND_GCOV_REPORT;
+    if (packing != GMS_PACKING_NONE)
         return GMS_KIND_ARCHIVE;
 
-    GmsKind kind = archive ? GMS_KIND_UNKNOWN : gms_gmon_kind_of(head, head_size, file_size);
+    GmsKind kind = gms_gmon_kind_of(head, head_size, file_size);
     if (kind == GMS_KIND_UNKNOWN)
         kind = gms_job_kind_of(head, head_size);
-    return kind == GMS_KIND_UNKNOWN && archive ? GMS_KIND_ARCHIVE : kind;
+    return kind;
 }
 
-gboolean gms_kind_is_program(const char *path)
+static GmsKind glance_at(const char *path)
 {
     guint8 head[GMS_KIND_GLANCE_BYTES];
     guint64 file_size;
     gssize size = gms_file_read_head(path, head, sizeof head, &file_size);
 
-    return size > 0 && gms_kind_of(head, size, file_size) == GMS_KIND_PROGRAM;
+    return size > 0 ? gms_kind_of(head, size, file_size) : GMS_KIND_UNKNOWN;
+}
+
+gboolean gms_kind_is_program(const char *path)
+{
+    return glance_at(path) == GMS_KIND_PROGRAM;
+}
+
+gboolean gms_kind_is_gmon(const char *path)
+{
+    return glance_at(path) == GMS_KIND_GMON;
 }
 
 gboolean gms_kind_is_object(const guint8 *head, gsize head_size)

@@ -31,6 +31,7 @@ GmsKind gms_kind_of(const guint8 *head, gsize head_size, guint64 file_size);
 
 /* Whether the file at path is an executable, a shared library or the debug file of one. */
 gboolean gms_kind_is_program(const char *path);
+gboolean gms_kind_is_gmon(const char *path);
 /* Whether head starts an ELF object file, which only its sections tell from a .dwo file. */
 gboolean gms_kind_is_object(const guint8 *head, gsize head_size);
 /* Why a file of GMS_KIND_UNKNOWN is of no use. Translated. */

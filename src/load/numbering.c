@@ -19,7 +19,7 @@ typedef struct {
     gint64 recorded;             /* by our own archive */
     gint64 suffix;               /* after the last dot */
     gint64 others[MOST_NUMBERS]; /* from the end backwards */
-    gint64 labelled;             /* follows "rank" or "gmon" */
+    gint64 labelled;             /* follows "rank", "pgdir" or "gmon" */
     gboolean usual_prefix;
 } Numbers;
 
@@ -35,11 +35,13 @@ static const char *start_of_folder(const char *name)
 
 static gboolean follows_label(const char *start, const char *digits)
 {
-    if (digits > start && strchr("_-.", digits[-1]) && digits - start > 4 &&
-        g_ascii_strncasecmp(digits - 5, "rank", 4) == 0)
+    g_autofree char *before = g_ascii_strdown(start, digits - start);
+
+    if (g_str_has_suffix(before, "gmon"))
         return TRUE;
-    return digits - start >= 4 && (g_ascii_strncasecmp(digits - 4, "rank", 4) == 0 ||
-                                   g_ascii_strncasecmp(digits - 4, "gmon", 4) == 0);
+    if (digits > start && strchr("_-.", digits[-1]))
+        before[digits - start - 1] = '\0';
+    return g_str_has_suffix(before, "rank") || g_str_has_suffix(before, "pgdir");
 }
 
 static Numbers find_numbers(const GmsInput *input)

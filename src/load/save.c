@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <sys/stat.h>
 
+#include "base/decode.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "base/limits.h"
@@ -10,8 +11,12 @@
 #include "formats/archive/writer.h"
 #include "load/inputs/folder.h"
 #include "model/job/stacks.h"
+#include "model/notice.h"
 #include "model/sources.h"
 #include "model/tally.h"
+
+/* Past this many, sources that are left out are counted rather than named. */
+#define MOST_NAMED 5
 
 /* Where the bytes of the manifest's file with the same index come from. */
 typedef struct {
@@ -23,7 +28,7 @@ typedef struct {
 typedef struct {
     GmsProfile *profile;
     const GmsProgress *progress;
-    const char *target;
+    GPtrArray *notices;
     GmsManifest *manifest;
     GArray *contents;
     GHashTable *name_counts; /* how many inputs have each name within their run */
@@ -85,24 +90,13 @@ static const char *name_to_record(const Packer *packer, const GmsInput *input)
     return name;
 }
 
-static gboolean check_not_target(const Packer *packer, const char *path, GError **error)
-{
-    struct stat target, status;
-
-    if (stat(packer->target, &target) != 0 || stat(path, &status) != 0 ||
-        target.st_dev != status.st_dev || target.st_ino != status.st_ino)
-        return TRUE;
-    return gms_fail(error, GMS_ERROR_INVALID, packer->target,
-                    _("this is one of the files being saved, so it is not replaced"));
-}
-
 /* The archive must hold the numbers that were seen, not those of a later run. */
-static GBytes *read_input(const Packer *packer, const GmsInput *input, GError **error)
+static GBytes *read_input(const GmsInput *input, GError **error)
 {
     g_autoptr(GBytes) contents = gms_file_read(input->path, GMS_MAX_GMON_BYTES, error);
     struct stat status;
 
-    if (!contents || !check_not_target(packer, input->path, error)) {
+    if (!contents) {
         gms_input_rename_error(input, error);
         return NULL;
     }
@@ -119,7 +113,7 @@ static GBytes *read_input(const Packer *packer, const GmsInput *input, GError **
 static gboolean add_input(Packer *packer, GmsRole role, const GmsInput *input, GError **error)
 {
     GBytes *contents =
-        gms_progress_cancelled(packer->progress, error) ? NULL : read_input(packer, input, error);
+        gms_progress_cancelled(packer->progress, error) ? NULL : read_input(input, error);
 
     if (contents)
         add_file(packer, role, name_to_record(packer, input),
@@ -132,16 +126,14 @@ static gboolean add_program(Packer *packer, GmsProgram *program, GError **error)
     const GmsProgramInfo *info = gms_program_get_info(program);
     g_auto(GStrv) debug_files = gms_program_list_debug_files(program);
 
-    if (!check_not_target(packer, info->path, error))
-        return FALSE;
     add_file(packer, GMS_ROLE_PROGRAM, gms_path_tail(info->path),
              (Content){.contents = g_bytes_ref(gms_program_get_bytes(program)),
                        .modified = info->modified});
     for (char **path = debug_files; *path; path++) {
-        if (gms_progress_cancelled(packer->progress, error) ||
-            !check_not_target(packer, *path, error))
+        if (gms_progress_cancelled(packer->progress, error))
             return FALSE;
-        GBytes *contents = gms_file_map(*path, GMS_MAX_PROGRAM_BYTES, error);
+        GBytes *contents = (packer->profile->options->copy_programs ? gms_file_read : gms_file_map)(
+            *path, GMS_MAX_PROGRAM_BYTES, error);
         if (!contents)
             return FALSE;
         add_file(packer, GMS_ROLE_DEBUG, gms_path_tail(*path),
@@ -219,32 +211,46 @@ static GList *list_sources(const Packer *packer)
 }
 
 /* Debug information can name any path, so nothing but a regular text file is taken. */
-static GBytes *read_source(const char *path)
+static gboolean add_source(Packer *packer, const char *const *extra_maps, const char *file,
+                           GError **error)
 {
-    g_autoptr(GBytes) contents = gms_file_read(path, GMS_MAX_SOURCE_BYTES, NULL);
+    g_autofree char *path = gms_source_find(packer->profile, extra_maps, file);
 
+    if (!path)
+        return gms_fail(error, GMS_ERROR_IO, file, _("the source file was not found"));
+    g_autoptr(GBytes) contents = gms_file_read(path, GMS_MAX_SOURCE_BYTES, error);
     if (!contents)
-        return NULL;
-    const char *text = g_bytes_get_data(contents, NULL);
-    gboolean utf16 = g_str_has_prefix(text, "\xff\xfe") || g_str_has_prefix(text, "\xfe\xff");
-    return utf16 || strlen(text) == g_bytes_get_size(contents) ? g_steal_pointer(&contents) : NULL;
+        return FALSE;
+    if (!gms_is_text(g_bytes_get_data(contents, NULL), g_bytes_get_size(contents)))
+        return gms_fail(error, GMS_ERROR_INVALID, path, _("this is not a text file"));
+    add_file(packer, GMS_ROLE_SOURCE, file,
+             (Content){.contents = g_bytes_ref(contents), .modified = gms_file_get_modified(path)});
+    return TRUE;
 }
 
 static gboolean add_sources(Packer *packer, const char *const *extra_maps, GError **error)
 {
     g_autoptr(GList) files = list_sources(packer);
+    g_autoptr(GString) causes = g_string_new(NULL);
+    guint n_left_out = 0;
 
     for (const GList *file = files; file; file = file->next) {
+        g_autoptr(GError) problem = NULL;
+
         if (gms_progress_cancelled(packer->progress, error))
             return FALSE;
-        g_autofree char *path = gms_source_find(packer->profile, extra_maps, file->data);
-        if (path && !check_not_target(packer, path, error))
-            return FALSE;
-        GBytes *contents = path ? read_source(path) : NULL;
-        if (contents)
-            add_file(packer, GMS_ROLE_SOURCE, file->data,
-                     (Content){.contents = contents, .modified = gms_file_get_modified(path)});
+        if (!add_source(packer, extra_maps, file->data, &problem) && n_left_out++ < MOST_NAMED)
+            g_string_append_printf(causes, " %s.", problem->message);
     }
+    if (n_left_out > 0 && packer->notices)
+        gms_notices_add(
+            packer->notices, "sources-left-out", GMS_NOTICE_WARNING,
+            _("Say where the sources are, with --source-dir or Locate, and save again."),
+            /* Translators: the second %s is sentences that name files and causes. */
+            ngettext("%s source file is not in the archive.%s",
+                     "%s source files are not in the archive.%s", n_left_out),
+            gms_format_count(n_left_out).text,
+            g_string_append(causes, n_left_out > MOST_NAMED ? " …" : "")->str);
     return !gms_progress_cancelled(packer->progress, error);
 }
 
@@ -258,8 +264,8 @@ static gboolean write_archive(const Packer *packer, GmsArchiveWriter *writer, GE
     for (guint i = 0; i < packer->contents->len; i++) {
         const GmsManifestFile *file = packer->manifest->files->pdata[i];
         const Content *content = &g_array_index(packer->contents, Content, i);
-        g_autoptr(GBytes) bytes = content->rank ? read_input(packer, content->rank, error)
-                                                : g_bytes_ref(content->contents);
+        g_autoptr(GBytes) bytes =
+            content->rank ? read_input(content->rank, error) : g_bytes_ref(content->contents);
 
         gms_progress_report(packer->progress, _("Saving the Profile"),
                             (double)i / packer->contents->len);
@@ -272,13 +278,14 @@ static gboolean write_archive(const Packer *packer, GmsArchiveWriter *writer, GE
 
 gboolean gms_archive_save(GmsProfile *profile, const GmsRankSet *ranks,
                           const char *const *extra_maps, gboolean with_sources,
-                          const GmsProgress *progress, const char *path, GError **error)
+                          const GmsProgress *progress, const char *path, GPtrArray *notices,
+                          GError **error)
 {
     g_autoptr(GmsArchiveWriter) writer = gms_archive_writer_open(path, progress, error);
     g_autoptr(GmsManifest) manifest = gms_manifest_new();
     g_autoptr(GArray) contents = g_array_new(FALSE, FALSE, sizeof(Content));
     g_autoptr(GHashTable) name_counts = g_hash_table_new(g_str_hash, g_str_equal);
-    Packer packer = {profile, progress, path, manifest, contents, name_counts};
+    Packer packer = {profile, progress, notices, manifest, contents, name_counts};
 
     if (!writer)
         return FALSE;

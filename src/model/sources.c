@@ -90,17 +90,12 @@ static char *find_recorded(const GmsProfile *profile, const char *file)
     return g_steal_pointer(&recorded);
 }
 
-char *gms_source_find(const GmsProfile *profile, const char *const *extra_maps, const char *file)
+static char *find_as_spelt(const GmsProfile *profile, const char *const *extra_maps,
+                           const char *path)
 {
-    if (!file || !*file)
-        return NULL;
-
     const GmsOptions *options = profile->options;
-    g_autofree char *path = with_forward_slashes(file);
-    char *found = g_strdup(g_hash_table_lookup(profile->inputs->sources, file));
+    char *found = find_through_maps((const char *const *)options->source_maps, path);
 
-    if (!found)
-        found = find_through_maps((const char *const *)options->source_maps, path);
     for (char **folder = options->source_dirs; folder && *folder && !found; folder++)
         found = find_under(*folder, path);
     if (!found && g_path_is_absolute(path))
@@ -111,6 +106,23 @@ char *gms_source_find(const GmsProfile *profile, const char *const *extra_maps, 
         found = find_around(gms_program_get_info(profile->modules[m].program)->path, path);
     if (!found && !g_path_is_absolute(path))
         found = if_there(g_canonicalize_filename(path, NULL));
+    return found;
+}
+
+char *gms_source_find(const GmsProfile *profile, const char *const *extra_maps, const char *file)
+{
+    if (!file || !*file)
+        return NULL;
+
+    /* A backslash parts folders on Windows, and is a character like any other elsewhere. */
+    g_autofree char *slashed = with_forward_slashes(file);
+    gboolean is_unix = file[0] == '/';
+    char *found = g_strdup(g_hash_table_lookup(profile->inputs->sources, file));
+
+    if (!found)
+        found = find_as_spelt(profile, extra_maps, is_unix ? file : slashed);
+    if (!found && !g_str_equal(file, slashed))
+        found = find_as_spelt(profile, extra_maps, is_unix ? slashed : file);
     return found;
 }
 

@@ -101,7 +101,7 @@ gboolean gms_sum_save(const GmsProfile *profile, const GmsRankSet *ranks, const 
 
     if (!check_fits_one_file(tally, path, error))
         return FALSE;
-    g_autoptr(GmsOutput) output = gms_output_open(path, error);
+    g_autoptr(GmsOutput) output = gms_output_renew(path, gms_kind_is_gmon, error);
     if (!output)
         return FALSE;
 

@@ -7,6 +7,7 @@
 
 #include "base/decode.h"
 #include "base/error.h"
+#include "base/read-files.h"
 
 #define OPTION "--options"
 #define MAX_BYTES (16 << 20)
@@ -110,6 +111,7 @@ static GStrv read_words(const char *path, GError **error)
         gms_fail_errno(error, path, errno);
         return NULL;
     }
+    gms_read_files_add(path, NULL);
 
     g_autoptr(GString) data = g_string_new(NULL);
     char block[4096];

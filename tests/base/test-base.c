@@ -1,3 +1,7 @@
+#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+
 #include "base/decode.h"
 #include "base/error.h"
 #include "base/file.h"
@@ -150,6 +154,60 @@ static void test_output(void)
     g_assert_true(g_str_has_prefix(error->message, "/dev/full: "));
 }
 
+static void test_output_through_links(void)
+{
+    g_autofree char *folder = gms_test_make_folder();
+    g_autofree char *link = g_build_filename(folder, "latest", NULL);
+    g_autofree char *loop = g_build_filename(folder, "loop", NULL);
+
+    g_free(gms_test_run(
+        folder, "mkdir a && ln -s a/next latest && ln -s ../new a/next && ln -s loop loop"));
+    g_assert_true(gms_output_write_all(link, "text", 4, NULL));
+    g_assert_false(gms_output_write_all(loop, "text", 4, NULL));
+    g_autofree char *left = gms_test_run(folder, "readlink latest a/next loop; cat new");
+    g_assert_cmpstr(left, ==, "a/next\n../new\nloop\ntext");
+}
+
+static void test_output_spares_what_was_read(void)
+{
+    g_autofree char *folder = gms_test_make_folder();
+    g_autofree char *path = gms_test_write(folder, "source", "old", -1);
+    g_autofree char *other_name = g_build_filename(folder, "hard", NULL);
+    g_autoptr(GmsOutput) begun = gms_output_open(path, NULL);
+
+    g_bytes_unref(gms_file_read(path, 3, NULL));
+    g_assert_false(gms_output_commit(begun, NULL));
+    g_free(gms_test_run(folder, "ln source hard"));
+    g_assert_null(gms_output_open(other_name, NULL));
+    g_autofree char *kept = gms_test_run(folder, "cat source");
+    g_assert_cmpstr(kept, ==, "old");
+}
+
+/* A child process starts an output, and is then ended by a signal or by losing a mapped file. */
+static void test_output_at_an_early_end(gconstpointer number)
+{
+    if (g_test_subprocess()) {
+        g_assert_cmpint(chdir(g_getenv("FOLDER")), ==, 0);
+        signal(SIGINT, SIG_DFL);
+        g_autoptr(GBytes) mapped = gms_file_map("input", 100, NULL);
+        g_autoptr(GmsOutput) output = gms_output_open("out", NULL);
+        fputs("half", gms_output_get_stream(output));
+        raise(GPOINTER_TO_INT(number));
+        g_assert_cmpint(truncate("input", 0), ==, 0);
+        putchar(*(const char *)g_bytes_get_data(mapped, NULL));
+        return;
+    }
+
+    g_autofree char *folder = gms_test_make_folder();
+    g_free(gms_test_run(folder, "echo bytes >input; echo old >out"));
+    g_setenv("FOLDER", folder, TRUE);
+    g_test_trap_subprocess(NULL, 0, 0);
+    g_test_trap_assert_failed();
+    g_test_trap_assert_stderr(number ? "" : "*: input: the file was cut short*");
+    g_autofree char *left = gms_test_run(folder, "cat out; ls -A");
+    g_assert_cmpstr(left, ==, "old\ninput\nout\n");
+}
+
 static void test_file_refusals(void)
 {
     const struct {
@@ -184,6 +242,13 @@ int main(int argc, char **argv)
     g_test_add_func("/base/fit-name", test_fit_name);
     g_test_add_func("/base/decode", test_decode);
     g_test_add_func("/base/output", test_output);
+    g_test_add_func("/base/output-through-links", test_output_through_links);
+    g_test_add_func("/base/output-spares-what-was-read", test_output_spares_what_was_read);
+    g_test_add_data_func("/base/early-end/interrupt", GINT_TO_POINTER(SIGINT),
+                         test_output_at_an_early_end);
+    g_test_add_data_func("/base/early-end/terminate", GINT_TO_POINTER(SIGTERM),
+                         test_output_at_an_early_end);
+    g_test_add_data_func("/base/early-end/truncated-input", NULL, test_output_at_an_early_end);
     g_test_add_func("/base/file-refusals", test_file_refusals);
     return g_test_run();
 }

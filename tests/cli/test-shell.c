@@ -131,6 +131,59 @@ static void test_nothing_is_lost(void)
     g_assert_cmpstr(left, ==, "old\ngmon.out\nout\nroutes\n");
 }
 
+static void test_inputs_are_kept(void)
+{
+    static const char *const refused[] = {
+        "save -o job.tgz job.tgz",
+        "save -o job.zip job.zip",
+        "report -o a.gmonscope a.gmonscope",
+        "annotate -o run/react.c run",
+        "save -o run/react.c run",
+        "graph --format dot -o link run",
+        "report --options options -o options run",
+        "report -o debug/routes.debug debug/routes debug/gmon.out",
+    };
+
+    use_new_folder();
+    g_free(
+        run_text("cp -r mpi-before $TMP/run && cp src/heat/* $TMP/run && cp -r x86_64-debuglink "
+                 "$TMP/debug && "
+                 "cd $TMP && tar czf job.tgz run && zip -qr job.zip run && ln -s run/heat link && "
+                 "echo --mean >options && $CLI save -o a.gmonscope run && "
+                 "find . -type f ! -name sums -exec cksum {} + >sums"));
+    for (gsize i = 0; i < G_N_ELEMENTS(refused); i++) {
+        g_autofree char *command = g_strdup_printf("cd $TMP && $CLI %s", refused[i]);
+        run_failing(command, 1, "not overwritten");
+    }
+    g_free(run_text("cd $TMP && find . -type f ! -name sums -exec cksum {} + | cmp - sums"));
+
+    /* The two exceptions, and an earlier report that was only passed over. */
+    g_free(run_text("cd $TMP && $CLI save -o a.gmonscope a.gmonscope && "
+                    "$CLI sum -o debug/gmon.out debug && "
+                    "$CLI report -o run/report run && $CLI report -o run/report run"));
+}
+
+static void test_unusual_names(void)
+{
+    use_new_folder();
+    g_free(run_text(
+        "cd $TMP && cp $CORPUS/mpi-before/heat . && for r in 3 5; do mkdir -p läufe/pgdir.$r && "
+        "cp $CORPUS/mpi-before/gmon.out.$r läufe/pgdir.$r/gmon.out; done && "
+        "python3 -m zipfile -c a.zip heat läufe"));
+    for (const char **files = (const char *[]){"a.zip", "heat läufe", NULL}; *files; files++) {
+        g_autoptr(JsonObject) ranks =
+            run_json("cd $TMP && LC_ALL=C $CLI ranks --format json %s", *files);
+        assert_number(row_at(ranks, "ranks", 0), "rank", 5);
+        assert_number(row_at(ranks, "ranks", 1), "rank", 3);
+    }
+
+    g_autofree char *listing =
+        run_text("mkdir $TMP/c && cd $TMP/c && echo 'int wrong;' >b.c && "
+                 "echo 'void right(void) {} int main(void) { right(); }' >'a\\b.c' && "
+                 "cc -g -pg a?b.c && ./a.out && $CLI annotate --function right --context all .");
+    assert_matches(listing, "a\\\\b\\.c(.|\\n)*void right");
+}
+
 static void test_terminal(void)
 {
     const char *report = "$CLI report --quiet --section functions mpi-before";
@@ -156,5 +209,7 @@ void add_shell_tests(void)
     g_test_add_func("/cli/shell/options-file", test_options_file);
     g_test_add_func("/cli/shell/output", test_output);
     g_test_add_func("/cli/shell/nothing-is-lost", test_nothing_is_lost);
+    g_test_add_func("/cli/shell/inputs-are-kept", test_inputs_are_kept);
+    g_test_add_func("/cli/shell/unusual-names", test_unusual_names);
     g_test_add_func("/cli/shell/terminal", test_terminal);
 }

@@ -9,14 +9,16 @@
 #include "base/text.h"
 #include "graph/draw/export.h"
 #include "load/save.h"
+#include "model/notice.h"
 #include "report/gprof.h"
 
 typedef struct {
     GmsAnalysis *analysis;
     char *path;
 
-    GStrv source_maps; /* these two are for an archive */
+    GStrv source_maps; /* these are for an archive */
     gboolean with_sources;
+    GPtrArray *notices;
 
     GmsGraphFilter *filter; /* and these for the graph */
     GmsGraphFormat format;
@@ -29,6 +31,7 @@ static Saving *saving_new(GmsWindow *window, const char *path)
 
     saving->analysis = gms_analysis_ref(gms_session_get_analysis(gms_window_get_session(window)));
     saving->path = g_strdup(path);
+    saving->notices = gms_notices_new();
     return saving;
 }
 
@@ -39,6 +42,7 @@ static void saving_free(gpointer data)
     gms_analysis_unref(saving->analysis);
     g_free(saving->path);
     g_strfreev(saving->source_maps);
+    g_ptr_array_unref(saving->notices);
     g_clear_pointer(&saving->filter, gms_graph_filter_free);
     g_free(saving);
 }
@@ -60,14 +64,23 @@ static void on_archive_saved(gpointer data, const GError *error, gpointer window
     const GmsScope *scope = saving->analysis->scope;
     g_autofree char *name = gms_text_file_name(saving->path);
 
-    if (!error)
-        gms_recents_add_archive(scope->profile, saving->path);
-    if (!error && scope->baseline && scope->baseline != scope->profile)
+    if (error) {
+        on_saved(data, error, window);
+        return;
+    }
+    gms_recents_add_archive(scope->profile, saving->path);
+    if (scope->baseline && scope->baseline != scope->profile)
         /* Translators: %s is the name of a file. */
         gms_session_tell(gms_window_get_session(window),
                          _("Saved %s. It holds only the later of the two runs."), name);
     else
         on_saved(data, error, window);
+    for (guint i = 0; i < saving->notices->len; i++) {
+        g_autofree char *text = gms_notice_to_text(saving->notices->pdata[i]);
+
+        gtk_window_present(
+            GTK_WINDOW(gms_dialog_new(window, _("Saved Without Some Files"), text, _("_Close"))));
+    }
 }
 
 static GtkFileChooser *make_chooser(GmsWindow *window, const char *title, const char *ending,
@@ -93,7 +106,7 @@ static gboolean write_archive(gpointer data, const GmsProgress *progress, GError
 
     return gms_archive_save(saving->analysis->tally->profile, NULL,
                             (const char *const *)saving->source_maps, saving->with_sources,
-                            progress, saving->path, error);
+                            progress, saving->path, saving->notices, error);
 }
 
 static void save_archive_to(GtkFileChooser *chooser, const char *const *paths, gpointer window)

@@ -1,5 +1,6 @@
 core_sources += files(
   'manifest.c',
+  'packing.c',
   'reader.c',
   'scratch.c',
   'writer.c',

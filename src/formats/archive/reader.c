@@ -4,11 +4,14 @@
 #include <archive_entry.h>
 #include <errno.h>
 #include <glib/gi18n.h>
+#include <locale.h>
 #include <unistd.h>
 #include <zlib.h>
 
 #include "base/error.h"
 #include "base/file.h"
+#include "formats/archive/manifest.h"
+#include "formats/archive/packing.h"
 
 #define BLOCK_BYTES 65536
 
@@ -21,6 +24,13 @@ struct _GmsArchiveReader {
     gzFile tar; /* NULL for a zip file */
     GmsMember member;
     guint64 member_read;
+    /* The stored bytes that come next. Between member_read and their offset lies a hole. */
+    const guint8 *stored;
+    gsize stored_size;
+    guint64 stored_offset;
+    gboolean member_ended;
+    locale_t
+        utf8; /* libarchive gives names in the locale's encoding, and none if they do not fit */
     guint8 block[BLOCK_BYTES];
 };
 
@@ -59,10 +69,7 @@ static gboolean open_tar(GmsArchiveReader *reader, GError **error)
     if (!reader->tar)
         return gms_fail_errno(error, reader->name, ENOMEM);
     gzbuffer(reader->tar, BLOCK_BYTES);
-    archive_read_support_format_tar(reader->archive);
-    archive_read_support_filter_bzip2(reader->archive);
-    archive_read_support_filter_xz(reader->archive);
-    archive_read_support_filter_zstd(reader->archive);
+    gms_packing_support_tar(reader->archive);
     if (archive_read_open(reader->archive, reader, NULL, read_tar_block, NULL) == ARCHIVE_OK)
         return TRUE;
     if (gms_progress_cancelled(reader->progress, error))
@@ -86,7 +93,6 @@ GmsArchiveReader *gms_archive_reader_open(const char *path, const char *name,
 {
     struct stat status;
     int descriptor = gms_file_open(path, G_MAXUINT64, &status, error);
-    char magic[3] = {0};
 
     if (descriptor < 0)
         return NULL;
@@ -97,9 +103,10 @@ GmsArchiveReader *gms_archive_reader_open(const char *path, const char *name,
     reader->descriptor = descriptor;
     reader->file_size = status.st_size;
     reader->archive = archive_read_new();
-    gms_file_read_at(descriptor, magic, sizeof magic, 0);
+    reader->utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
 
-    gboolean zip = magic[0] == 'P' && magic[1] == 'K' && g_ascii_iscntrl(magic[2]);
+    gssize size = gms_file_read_at(descriptor, reader->block, BLOCK_BYTES, 0);
+    gboolean zip = gms_packing_of(reader->block, MAX(size, 0)) == GMS_PACKING_ZIP;
     return (zip ? open_zip : open_tar)(reader, error) ? g_steal_pointer(&reader) : NULL;
 }
 
@@ -122,50 +129,92 @@ static gboolean check_trailer(GmsArchiveReader *reader, GError **error)
 gboolean gms_archive_reader_next(GmsArchiveReader *reader, const GmsMember **member, GError **error)
 {
     struct archive_entry *entry;
+    locale_t usual = uselocale(reader->utf8);
     int result = archive_read_next_header(reader->archive, &entry);
+    /* A warning says that the name is not valid UTF-8, which does no harm here. */
+    gboolean read = result == ARCHIVE_OK || result == ARCHIVE_WARN;
+    const char *name = read ? archive_entry_pathname(entry) : NULL;
 
+    uselocale(usual);
     *member = NULL;
     if (result == ARCHIVE_EOF)
         return check_trailer(reader, error);
-    /* A warning says that the name does not fit the locale, which does no harm here. */
-    if ((result != ARCHIVE_OK && result != ARCHIVE_WARN) || archive_entry_size(entry) < 0)
+    if (!read || archive_entry_size(entry) < 0)
         return fail_damaged(reader, error);
     if (gms_progress_cancelled(reader->progress, error))
         return FALSE;
     archive_clear_error(reader->archive);
 
-    const char *name = archive_entry_pathname(entry);
     reader->member = (GmsMember){
         .name = name ? name : "?",
         .size = archive_entry_size(entry),
         .modified = archive_entry_mtime(entry),
         .regular = archive_entry_filetype(entry) == AE_IFREG && !archive_entry_hardlink(entry),
     };
-    reader->member_read = 0;
+    reader->member_read = reader->stored_offset = reader->stored_size = 0;
+    reader->member_ended = FALSE;
     *member = &reader->member;
     gms_progress_report(reader->progress, _("Unpacking"),
                         (double)lseek(reader->descriptor, 0, SEEK_CUR) / reader->file_size);
     return TRUE;
 }
 
+/* Limits were checked against the declared size, so it must be the true one. */
+static gboolean fetch_stored(GmsArchiveReader *reader)
+{
+    const void *block = NULL;
+    la_int64_t offset = (la_int64_t)reader->member_read;
+    int result = archive_read_data_block(reader->archive, &block, &reader->stored_size, &offset);
+
+    reader->stored = block;
+    reader->stored_offset = offset;
+    reader->member_ended = result == ARCHIVE_EOF;
+    if (reader->member_ended) {
+        /* Only a member of a tar file can end in a hole. */
+        reader->stored_size = 0;
+        reader->stored_offset = reader->member.size;
+        return reader->tar || reader->member_read == reader->member.size;
+    }
+    return result == ARCHIVE_OK && reader->stored_offset >= reader->member_read &&
+           reader->stored_offset <= reader->member.size &&
+           reader->stored_size <= reader->member.size - reader->stored_offset;
+}
+
 gssize gms_archive_reader_read(GmsArchiveReader *reader, void *buffer, gsize size, GError **error)
 {
     gsize done = 0;
-    la_ssize_t count = 1;
 
     if (gms_progress_cancelled(reader->progress, error))
         return -1;
-    while (done < size &&
-           (count = archive_read_data(reader->archive, (char *)buffer + done, size - done)) > 0)
+    while (done < size) {
+        guint64 hole = reader->stored_offset - reader->member_read;
+        gsize count = MIN(size - done, hole > 0 ? hole : reader->stored_size);
+
+        if (hole > 0) {
+            memset((char *)buffer + done, 0, count);
+        } else if (count > 0) {
+            memcpy((char *)buffer + done, reader->stored, count);
+            reader->stored += count;
+            reader->stored_size -= count;
+            reader->stored_offset += count;
+        } else if (reader->member_ended) {
+            break;
+        } else if (!fetch_stored(reader)) {
+            fail_damaged(reader, error);
+            return -1;
+        }
         done += count;
-    reader->member_read += done;
-    /* Limits were checked against the declared size, so it must be the true one. */
-    if (count < 0 || reader->member_read > reader->member.size ||
-        (count == 0 && reader->member_read < reader->member.size)) {
-        fail_damaged(reader, error);
-        return -1;
+        reader->member_read += count;
     }
     return done;
+}
+
+guint64 gms_archive_reader_skip_hole(GmsArchiveReader *reader)
+{
+    guint64 hole = reader->stored_offset - reader->member_read;
+
+    reader->member_read += hole;
+    return hole;
 }
 
 void gms_archive_reader_free(GmsArchiveReader *reader)
@@ -175,5 +224,19 @@ void gms_archive_reader_free(GmsArchiveReader *reader)
         gzclose(reader->tar);
     else
         close(reader->descriptor);
+    if (reader->utf8)
+        freelocale(reader->utf8);
     g_free(reader);
+}
+
+gboolean gms_archive_is_ours(const char *path)
+{
+    g_autoptr(GmsArchiveReader) reader = gms_archive_reader_open(path, path, NULL, NULL);
+    const GmsMember *member;
+
+    while (reader && gms_archive_reader_is_zip(reader) &&
+           gms_archive_reader_next(reader, &member, NULL) && member)
+        if (g_str_equal(member->name, GMS_MANIFEST_MEMBER))
+            return TRUE;
+    return FALSE;
 }

@@ -21,6 +21,11 @@ gboolean gms_archive_reader_next(GmsArchiveReader *reader, const GmsMember **mem
                                  GError **error);
 /* Returns the count, or -1. It is short only at the member's end, once its checksum has held. */
 gssize gms_archive_reader_read(GmsArchiveReader *reader, void *buffer, gsize size, GError **error);
+/* Passes over the hole that comes next in a sparse member, and returns its size, or 0. */
+guint64 gms_archive_reader_skip_hole(GmsArchiveReader *reader);
 void gms_archive_reader_free(GmsArchiveReader *reader);
+
+/* Whether the file at path is a zip file with our manifest. */
+gboolean gms_archive_is_ours(const char *path);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GmsArchiveReader, gms_archive_reader_free)

@@ -3,13 +3,10 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <signal.h>
-#include <spawn.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <sys/wait.h>
+#include <pthread.h>
 #include <unistd.h>
 
+#include "base/ending.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "base/text.h"
@@ -21,61 +18,34 @@ struct _GmsScratch {
 };
 
 /* All scratch folders lie in one root, so that a signal handler has only one thing to remove. */
-static GMutex root_lock;
+static pthread_mutex_t root_lock = PTHREAD_MUTEX_INITIALIZER;
 static char root[PATH_MAX];
-static gint root_users;
-static guint n_made;
+static GmsEnding *root_removal;
+static guint root_users, n_made;
 
-static void on_exit_remove_root(void)
+static gboolean make_root(GError **error)
 {
-    if (g_atomic_int_get(&root_users) > 0)
-        gms_file_remove_tree(root);
-}
+    g_autofree char *parent = g_canonicalize_filename(g_get_tmp_dir(), NULL);
 
-/* Walking a folder allocates, which a signal handler must not do; starting rm does not. */
-static void on_signal_remove_root(int number)
-{
-    char *arguments[] = {"rm", "-rf", "--", root, NULL};
-    pid_t child;
-
-    if (g_atomic_int_get(&root_users) > 0 &&
-        posix_spawnp(&child, "rm", NULL, NULL, arguments, environ) == 0)
-        waitpid(child, NULL, 0);
-    signal(number, SIG_DFL);
-    raise(number);
-}
-
-static void watch_for_the_end(void)
-{
-    static const int signals[] = {SIGHUP, SIGINT, SIGPIPE, SIGTERM};
-    struct sigaction action = {.sa_handler = on_signal_remove_root}, current;
-
-    sigfillset(&action.sa_mask);
-    for (gsize i = 0; i < G_N_ELEMENTS(signals); i++)
-        if (sigaction(signals[i], NULL, &current) == 0 && current.sa_handler == SIG_DFL)
-            sigaction(signals[i], &action, NULL);
-    atexit(on_exit_remove_root);
+    g_snprintf(root, sizeof root, "%s/gmonscope-XXXXXX", parent);
+    if (!g_mkdtemp(root))
+        return gms_fail_errno(error, parent, errno);
+    root_removal = gms_ending_remove(root);
+    return TRUE;
 }
 
 GmsScratch *gms_scratch_new(GError **error)
 {
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&root_lock);
+    GmsScratch *scratch = NULL;
 
-    if (g_atomic_int_get(&root_users) == 0) {
-        g_autofree char *parent = g_canonicalize_filename(g_get_tmp_dir(), NULL);
-        g_snprintf(root, sizeof root, "%s/gmonscope-XXXXXX", parent);
-        if (!g_mkdtemp(root)) {
-            gms_fail_errno(error, parent, errno);
-            return NULL;
-        }
+    pthread_mutex_lock(&root_lock);
+    if (root_users > 0 || make_root(error)) {
+        root_users++;
+        scratch = g_new0(GmsScratch, 1);
+        scratch->path = g_strdup_printf("%s/%u", root, n_made++);
+        scratch->folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     }
-    g_atomic_int_inc(&root_users);
-    if (n_made == 0)
-        watch_for_the_end();
-
-    GmsScratch *scratch = g_new0(GmsScratch, 1);
-    scratch->path = g_strdup_printf("%s/%u", root, n_made++);
-    scratch->folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    pthread_mutex_unlock(&root_lock);
     return scratch;
 }
 
@@ -121,10 +91,12 @@ int gms_scratch_create(GmsScratch *scratch, const char *member, char **path, GEr
 void gms_scratch_free(GmsScratch *scratch)
 {
     gms_file_remove_tree(scratch->path);
-    g_mutex_lock(&root_lock);
-    if (g_atomic_int_dec_and_test(&root_users))
+    pthread_mutex_lock(&root_lock);
+    if (--root_users == 0) {
         rmdir(root);
-    g_mutex_unlock(&root_lock);
+        gms_ending_cancel(root_removal);
+    }
+    pthread_mutex_unlock(&root_lock);
     g_hash_table_unref(scratch->folders);
     g_free(scratch->path);
     g_free(scratch);

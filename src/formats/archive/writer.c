@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/output.h"
+#include "formats/archive/reader.h"
 
 /* How much is compressed between two looks at the cancellable. */
 #define STEP_BYTES (1 << 20)
@@ -40,7 +41,7 @@ static gboolean fail_to_write(GmsArchiveWriter *writer, GError **error)
 GmsArchiveWriter *gms_archive_writer_open(const char *path, const GmsProgress *progress,
                                           GError **error)
 {
-    GmsOutput *output = gms_output_open(path, error);
+    GmsOutput *output = gms_output_renew(path, gms_archive_is_ours, error);
 
     if (!output)
         return NULL;

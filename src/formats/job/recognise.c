@@ -52,19 +52,21 @@ static GmsKind kind_of_text(const guint8 *head, gsize head_size)
     return gms_gcov_json_find(reader->text) ? GMS_KIND_GCOV_REPORT : GMS_KIND_UNKNOWN;
 }
 
+gboolean gms_job_is_compressed_report(const guint8 *head, gsize head_size)
+{
+    gboolean whole;
+    g_autoptr(GBytes) inflated = gms_gcov_inflate(head, head_size, GMS_KIND_HEAD_BYTES, &whole);
+
+    return inflated && kind_of_text(g_bytes_get_data(inflated, NULL), g_bytes_get_size(inflated)) ==
+                           GMS_KIND_GCOV_REPORT;
+}
+
 GmsKind gms_job_kind_of(const guint8 *head, gsize head_size)
 {
     GmsGcovHeader header;
-    gboolean whole;
 
     if (gms_gcov_read_header(head, head_size, &header))
         return header.is_notes ? GMS_KIND_GCOV_NOTES : GMS_KIND_GCOV_DATA;
-
-    g_autoptr(GBytes) inflated = gms_gcov_inflate(head, head_size, GMS_KIND_HEAD_BYTES, &whole);
-    if (!inflated)
-        return kind_of_text(head, head_size);
-
-    head = g_bytes_get_data(inflated, &head_size);
-    return kind_of_text(head, head_size) == GMS_KIND_GCOV_REPORT ? GMS_KIND_GCOV_REPORT
-                                                                 : GMS_KIND_UNKNOWN;
+    return gms_job_is_compressed_report(head, head_size) ? GMS_KIND_GCOV_REPORT
+                                                         : kind_of_text(head, head_size);
 }

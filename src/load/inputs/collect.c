@@ -24,6 +24,8 @@ typedef struct {
     GPtrArray *found;    /* of GmsInput, not yet examined */
     GPtrArray *problems; /* of GError */
     guint n_duplicates;
+    const GError *too_large; /* the problem of an executable past its limit */
+    gboolean too_large_named;
 } Collector;
 
 static guint count_profiles(const GmsInputs *inputs)
@@ -68,6 +70,11 @@ static void note_problems(Collector *collector, GArray *examined)
             gms_kind_named_like_profile(file->input->name) ||
             (stem && g_hash_table_contains(stems, stem)))
             g_ptr_array_add(collector->problems, g_error_copy(file->problem));
+        if (file->kind == GMS_KIND_PROGRAM && !collector->too_large_named &&
+            g_error_matches(file->problem, GMS_ERROR, GMS_ERROR_LIMIT)) {
+            collector->too_large = collector->problems->pdata[collector->problems->len - 1];
+            collector->too_large_named = file->input->named;
+        }
         /* A wrapper script, say. A profile would be numbered, or have gmon in its name. */
         if (file->input->named && !stem && !strstr(gms_path_tail(file->input->name), "gmon") &&
             !collector->inputs->refused)
@@ -270,6 +277,13 @@ static gboolean report_problems(Collector *collector, GError **error)
 {
     GPtrArray *problems = collector->problems, *notices = collector->inputs->notices;
 
+    if (collector->too_large &&
+        (collector->too_large_named || collector->inputs->files[GMS_KIND_PROGRAM]->len == 0)) {
+        g_propagate_error(error, g_error_copy(collector->too_large));
+        return FALSE;
+    }
+    if (collector->too_large && !collector->inputs->refused)
+        collector->inputs->refused = g_error_copy(collector->too_large);
     if (problems->len > 0 && count_profiles(collector->inputs) == 0) {
         g_propagate_error(error, g_ptr_array_steal_index(problems, 0));
         return FALSE;
@@ -293,7 +307,7 @@ GmsInputs *gms_inputs_collect(const char *const *paths, const GmsProgress *progr
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func((GDestroyNotify)gms_input_free);
     g_autoptr(GPtrArray) problems = g_ptr_array_new_with_free_func((GDestroyNotify)g_error_free);
-    Collector collector = {inputs, progress, seen, found, problems, 0};
+    Collector collector = {inputs, progress, seen, found, problems, 0, NULL, FALSE};
 
     if (n_paths > 0 && !gms_folder_check_count(n_paths, paths[n_paths - 1], error))
         return NULL;

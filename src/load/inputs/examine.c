@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/parallel.h"
+#include "base/read-files.h"
 #include "program/program.h"
 
 typedef struct {
@@ -53,7 +54,7 @@ static void examine_file(GmsExamined *file, guint8 *head)
                  _("links in an archive are not followed"));
         return;
     }
-    int descriptor = gms_file_open(input->path, G_MAXUINT64, &status, &file->problem);
+    int descriptor = gms_file_peek(input->path, &status, &file->problem);
     if (descriptor < 0) {
         gms_input_rename_error(input, &file->problem);
         return;
@@ -61,6 +62,9 @@ static void examine_file(GmsExamined *file, guint8 *head)
     input->size = status.st_size;
     input->modified = status.st_mtim;
     recognise(file, descriptor, head);
+    /* An earlier report in the folder is passed over, and an archive is read only if it is used. */
+    if (input->named || (file->kind != GMS_KIND_UNKNOWN && file->kind != GMS_KIND_ARCHIVE))
+        gms_read_files_add(input->path, &status);
     close(descriptor);
 }
 

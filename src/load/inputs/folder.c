@@ -18,7 +18,7 @@ static gboolean is_number(const char *text)
 static gboolean is_named_for_rank(const char *name)
 {
     static const char *const words[] = {"rank",    "mpirank", "mpi_rank", "mpi-rank", "task",
-                                        "process", "proc",    "pe",       "node"};
+                                        "process", "proc",    "pe",       "node",     "pgdir"};
 
     for (gsize i = 0; i < G_N_ELEMENTS(words); i++) {
         gsize length = strlen(words[i]);

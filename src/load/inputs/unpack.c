@@ -108,6 +108,7 @@ static gboolean copy_member(Unpacker *unpacker, const GmsMember *member, int des
             return fail_to_write(unpacker, error);
         if (unpacker->filled < (gssize)sizeof unpacker->block)
             break;
+        offset += gms_archive_reader_skip_hole(unpacker->reader);
         if (!read_block(unpacker, error))
             return FALSE;
     }

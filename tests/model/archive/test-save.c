@@ -4,6 +4,7 @@
 #include "load/save.h"
 #include "model/archive/collect.h"
 #include "model/job/stacks.h"
+#include "model/notice.h"
 #include "model/sources.h"
 #include "model/tally.h"
 #include "support/profiles.h"
@@ -23,7 +24,7 @@ static void save(GmsProfile *profile, const char *ranks, gboolean with_sources, 
     g_autoptr(GError) error = NULL;
 
     gms_archive_save(profile, set, (const char *[]){"/build/src=../corpus/src", NULL}, with_sources,
-                     NULL, path, &error);
+                     NULL, path, NULL, &error);
     g_assert_no_error(error);
 }
 
@@ -87,7 +88,7 @@ static void test_opens_whole_elsewhere(void)
                       gms_job_get_mpi(original->job, 5)->mpi_seconds);
 
     /* Over itself, and with the sources from itself. */
-    g_assert_true(gms_archive_save(profile, NULL, NULL, TRUE, NULL, "a.gmonscope", NULL));
+    g_assert_true(gms_archive_save(profile, NULL, NULL, TRUE, NULL, "a.gmonscope", NULL, NULL));
     g_autoptr(GmsProfile) again = load("a.gmonscope", NULL);
     assert_same_numbers(original, again);
     assert_source(again, "react", "heat/react.c");
@@ -163,9 +164,13 @@ static void test_only_text_sources(void)
     prepare(COPY_HEAT "mkdir -p src/heat; cd src/heat; cp $C/src/heat/main.c .\n"
                       "mkfifo react.c; cp $G diffuse.f90");
     g_autoptr(GmsProfile) profile = load("run", NULL);
+    g_autoptr(GPtrArray) notices = gms_notices_new();
 
     g_assert_true(gms_archive_save(profile, NULL, (const char *[]){"/build/src=src", NULL}, TRUE,
-                                   NULL, "a.gmonscope", NULL));
+                                   NULL, "a.gmonscope", notices, NULL));
+    g_assert_true(g_pattern_match_simple("2 source files are not in the archive. *diffuse.f90: "
+                                         "this is not a text file. *react.c: *not found.",
+                                         gms_notices_find(notices, "sources-left-out")->cause));
     assert_output("unzip -Z1 a.gmonscope | grep ^source", "source/main.c\n");
 }
 
@@ -188,7 +193,7 @@ static void assert_save_fails(GmsProfile *profile, const GmsProgress *progress, 
 {
     g_autoptr(GError) error = NULL;
 
-    g_assert_false(gms_archive_save(profile, NULL, NULL, TRUE, progress, path, &error));
+    g_assert_false(gms_archive_save(profile, NULL, NULL, TRUE, progress, path, NULL, &error));
     if (!g_pattern_match_simple(pattern, error->message))
         g_error("Unexpected message: %s", error->message);
     assert_output("cat a.gmonscope; ls -A", "old\na.gmonscope\nrun\n");
@@ -209,7 +214,7 @@ static void test_failure_loses_nothing(void)
 
     assert_save_fails(profile, &progress, "a.gmonscope", "*cancelled");
     assert_save_fails(profile, NULL, "/dev/full", "/dev/full: No space left on device");
-    assert_save_fails(profile, NULL, "run/gmon.out.3", "*one of the files being saved*");
+    assert_save_fails(profile, NULL, "run/gmon.out.3", "*not overwritten");
     assert_output(
         "cmp run/gmon.out.3 ../corpus/mpi-before/gmon.out.3; touch -d 2001-01-01 run/gmon.out.6",
         "");

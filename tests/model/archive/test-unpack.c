@@ -26,11 +26,14 @@ static const char *path_of(const GmsInputs *inputs, GmsKind kind, guint index)
 
 static void test_plain(void)
 {
-    static const char *const archives[] = {"a.tar", "a.tgz", "a.txz", "a.zip", "split.gz"};
+    static const char *const archives[] = {"a.tar",    "a.tgz",  "a.txz",      "a.zip",
+                                           "split.gz", "v7.tar", "sparse.tar", "frames.zst"};
 
     prepare("mkdir run; cp $C/mpi-before/heat $C/mpi-before/gmon.out.[25] $C/src/heat/react.c run\n"
-            "head -c 200000 /dev/zero >>run/gmon.out.5; echo hello >run/notes\n"
+            "truncate -s 200K run/gmon.out.[25]; echo end >>run/gmon.out.2; echo hello >run/notes\n"
             "tar cf a.tar ./run; tar czf a.tgz run; tar cJf a.txz run; zip -qr a.zip run\n"
+            "tar --format=v7 -cf v7.tar run; pzstd -qc a.tar >frames.zst\n"
+            "tar --hole-detection=raw -cSf sparse.tar run\n"
             "(head -c 5000 a.tar | gzip; tail -c +5001 a.tar | gzip) >split.gz");
     for (gsize i = 0; i < G_N_ELEMENTS(archives); i++) {
         const char *name = archives[i];
@@ -116,10 +119,17 @@ static void test_manifests(void)
 
 static void test_bounded(void)
 {
-    prepare("cp $G a; cp a b; truncate -s 600K a b; tar czf two.tgz a b\n"
-            "truncate -s 3G a; tar cSzf huge.tgz a");
+    prepare("cp $G a; truncate -s 3G a; tar cSzf huge.tgz a");
     assert_refused("huge.tgz", GMS_ERROR_LIMIT, "huge.tgz/a: the file is larger than the limit*");
 
+    /* Their holes add up to 272 GiB, and take no time. */
+    prepare("for i in $(seq 17); do cp $C/mpi-before/heat $i; truncate -s 16G $i; done\n"
+            "tar cSf holes.tar *; cp $G .; truncate -s +1 1; mkdir run; mv 1 run/heat; cp $G run");
+    assert_refused("holes.tar", GMS_ERROR_LIMIT, "holes.tar: *limit of 256*");
+    assert_refused("run", GMS_ERROR_LIMIT, "run/heat: *limit of 16*");
+    assert_refused("2 run/heat gmon.out.0", GMS_ERROR_LIMIT, "run/heat: *limit of 16*");
+
+    prepare("cp $G a; cp a b; truncate -s 600K a b; tar czf two.tgz a b");
     GmsInput archive = {.path = "two.tgz", .name = "two.tgz"};
     g_autoptr(GmsInputs) inputs = gms_inputs_new();
     g_autoptr(GPtrArray) archives = g_ptr_array_new();
