@@ -10,3 +10,6 @@
 #define GMS_MAX_TEXT_BYTES (G_GUINT64_CONSTANT(256) << 20)
 #define GMS_MAX_SOURCE_BYTES (G_GUINT64_CONSTANT(64) << 20)
 #define GMS_MAX_SYMBOL_BYTES (1 << 20)
+
+/* A deeper stack keeps its innermost frames, and is marked as cut short. */
+#define GMS_MAX_STACK_DEPTH 4096

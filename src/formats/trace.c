@@ -94,8 +94,9 @@ guint32 gms_trace_intern_module(GmsTrace *trace, GmsTraceModuleKind kind, const 
             g_strcmp0(module->build_id, build_id) == 0)
             return i;
     }
-    return append(trace->modules,
-                  &(GmsTraceModule){kind, g_strdup(path), g_strdup(build_id), NULL});
+    return append(
+        trace->modules,
+        &(GmsTraceModule){.kind = kind, .path = g_strdup(path), .build_id = g_strdup(build_id)});
 }
 
 guint32 gms_trace_intern_location(GmsTrace *trace, guint32 module, guint64 offset)

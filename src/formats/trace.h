@@ -19,6 +19,9 @@ typedef struct {
     char *path;     /* as recorded, so not safe to show */
     char *build_id; /* in lower-case hex, or NULL */
     GBytes *image;  /* the vDSO's ELF image where the trace holds it; else NULL */
+    /* Without a build id, these tell whether the file at path is still the one that ran. */
+    guint64 inode; /* or 0 */
+    gint64 ran_by; /* a time in seconds since 1970 after which it was not mapped, or 0 */
 } GmsTraceModule;
 
 /* Frames that stand for no code. They keep samples from being lost or given to a neighbour. */

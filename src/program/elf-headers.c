@@ -78,6 +78,8 @@ static gboolean read_segments(GmsObject *object, gboolean *has_interpreter)
         *has_interpreter |= segment.p_type == PT_INTERP;
         if (segment.p_type != PT_LOAD)
             continue;
+        GmsSegment loaded = {segment.p_offset, segment.p_filesz, segment.p_vaddr};
+        g_array_append_val(object->segments, loaded);
         lowest = MIN(lowest, segment.p_vaddr);
         if (lacks_sections && (segment.p_flags & PF_X)) {
             GmsSection code = {

@@ -70,18 +70,23 @@ static void index_code(GmsObject *object)
 
 GmsObject *gms_object_open(const char *path, gboolean copy, GError **error)
 {
-    GBytes *bytes = (copy ? gms_file_read : gms_file_map)(path, GMS_MAX_PROGRAM_BYTES, error);
+    g_autoptr(GBytes) bytes =
+        (copy ? gms_file_read : gms_file_map)(path, GMS_MAX_PROGRAM_BYTES, error);
 
-    if (!bytes)
-        return NULL;
+    return bytes ? gms_object_new(bytes, path, error) : NULL;
+}
+
+GmsObject *gms_object_new(GBytes *bytes, const char *path, GError **error)
+{
     g_autoptr(GmsObject) object = g_new0(GmsObject, 1);
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     g_autofree char *name = gms_text_file_name(absolute);
 
-    object->bytes = bytes;
+    object->bytes = g_bytes_ref(bytes);
     object->strings = g_string_chunk_new(4096);
     object->sections = g_array_new(FALSE, TRUE, sizeof(GmsSection));
     object->code = g_ptr_array_new();
+    object->segments = g_array_new(FALSE, FALSE, sizeof(GmsSegment));
     object->info.path = g_string_chunk_insert(object->strings, absolute);
     object->info.name = g_string_chunk_insert(object->strings, name);
     object->info.modified = gms_file_get_modified(path);
@@ -97,6 +102,7 @@ void gms_object_free(GmsObject *object)
         return;
     elf_end(object->elf);
     g_ptr_array_unref(object->code);
+    g_array_unref(object->segments);
     g_array_unref(object->sections);
     g_string_chunk_free(object->strings);
     g_bytes_unref(object->bytes);
@@ -141,6 +147,18 @@ const guint8 *gms_object_bytes_at(const GmsObject *object, guint64 offset, guint
     const guint8 *data = g_bytes_get_data(object->bytes, &total);
 
     return offset <= total && size <= total - offset ? data + offset : NULL;
+}
+
+gboolean gms_object_address_of_offset(const GmsObject *object, guint64 offset, guint64 *address)
+{
+    for (guint i = 0; i < object->segments->len; i++) {
+        const GmsSegment *segment = &g_array_index(object->segments, GmsSegment, i);
+        if (offset - segment->offset < segment->size) {
+            *address = segment->address + (offset - segment->offset);
+            return TRUE;
+        }
+    }
+    return FALSE;
 }
 
 guint64 gms_object_resolve(const GmsObject *object, guint64 pointer)

@@ -15,12 +15,18 @@ typedef struct {
     gboolean is_loaded, is_code, is_compressed;
 } GmsSection;
 
+/* The part of a loadable segment that the file holds. */
+typedef struct {
+    guint64 offset, size, address;
+} GmsSegment;
+
 typedef struct {
     GmsProgramInfo info; /* as far as the headers tell */
     GBytes *bytes;
     GStringChunk *strings;
     GArray *sections;   /* by the number that symbols know them by */
     GPtrArray *code;    /* the executable ones, by address and disjoint */
+    GArray *segments;   /* of GmsSegment; none for PE */
     Elf *elf;           /* NULL for PE */
     gboolean is_linked; /* not an object file or a core dump */
     gboolean code_is_big_endian;
@@ -29,6 +35,8 @@ typedef struct {
 } GmsObject;
 
 GmsObject *gms_object_open(const char *path, gboolean copy, GError **error);
+/* An object in memory. path only names it. */
+GmsObject *gms_object_new(GBytes *bytes, const char *path, GError **error);
 void gms_object_free(GmsObject *object);
 
 /* The first section of that name, or NULL. */
@@ -39,6 +47,8 @@ const GmsSection *gms_object_code_section(const GmsObject *object, guint64 addre
 const guint8 *gms_object_code_at(const GmsObject *object, guint64 address, guint64 size);
 /* The size bytes at offset in the file, or NULL. */
 const guint8 *gms_object_bytes_at(const GmsObject *object, guint64 offset, guint64 size);
+/* The address at which the byte at offset in the file is loaded. FALSE if it is not loaded. */
+gboolean gms_object_address_of_offset(const GmsObject *object, guint64 offset, guint64 *address);
 /* Where the code of a function pointer starts: behind its descriptor, and without a mode bit. */
 guint64 gms_object_resolve(const GmsObject *object, guint64 pointer);
 gboolean gms_object_is_debug_only(const GmsObject *object);

@@ -62,7 +62,8 @@ GmsProgram *gms_program_open(const char *path, const GmsProgramOptions *options,
         options = &defaults;
     program->references = 1;
     pthread_mutex_init(&program->places_lock, NULL);
-    program->object = gms_object_open(path, options->copy, error);
+    program->object = options->image ? gms_object_new(options->image, path, error)
+                                     : gms_object_open(path, options->copy, error);
     if (!program->object || !check_kind(program->object, path, error))
         return NULL;
 
@@ -116,6 +117,11 @@ void gms_program_unref(GmsProgram *program)
 const GmsProgramInfo *gms_program_get_info(const GmsProgram *program)
 {
     return &program->info;
+}
+
+gboolean gms_program_address_of_offset(const GmsProgram *program, guint64 offset, guint64 *address)
+{
+    return gms_object_address_of_offset(program->object, offset, address);
 }
 
 gboolean gms_program_is_debug_file(const char *path)

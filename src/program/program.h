@@ -108,6 +108,7 @@ typedef struct {
     const char *const *debug_dirs;  /* NULL-terminated, or NULL */
     const char *const *debug_files; /* given with the rest; those of other programs are ignored */
     gboolean copy; /* read rather than map, for a program kept while its file may be overwritten */
+    GBytes *image; /* if not NULL, this is the program, and the path only names it */
 } GmsProgramOptions;
 
 /* Reads the symbols only; debug information waits until it is asked for. options may be NULL. */
@@ -120,6 +121,8 @@ const GmsProgramInfo *gms_program_get_info(const GmsProgram *program);
 gboolean gms_program_is_debug_file(const char *path);
 /* Whether both have the same code at the same addresses. */
 gboolean gms_program_same_build(GmsProgram *a, GmsProgram *b);
+/* The address at which the byte at offset in the file is loaded. FALSE if it is not loaded. */
+gboolean gms_program_address_of_offset(const GmsProgram *program, guint64 offset, guint64 *address);
 /* The file as it was when opened. */
 GBytes *gms_program_get_bytes(const GmsProgram *program);
 /* The separate debug, .dwo and .dwp files that it reads from. Passed as debug_files, copies of

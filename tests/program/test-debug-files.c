@@ -9,8 +9,9 @@ static char *open_with(const char *folder, const char *debug_dir, const char *de
 {
     g_autofree char *root = debug_dir ? g_build_filename(folder, debug_dir, NULL) : NULL;
     g_autofree char *file = debug_file ? g_build_filename(folder, debug_file, NULL) : NULL;
-    GmsProgramOptions options = {(const char *const[]){root, NULL},
-                                 (const char *const[]){file, NULL}, TRUE};
+    GmsProgramOptions options = {.debug_dirs = (const char *const[]){root, NULL},
+                                 .debug_files = (const char *const[]){file, NULL},
+                                 .copy = TRUE};
     g_autoptr(GmsProgram) program = open_in(folder, "p", &options);
     g_auto(GStrv) used = gms_program_list_debug_files(program);
 

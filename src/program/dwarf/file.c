@@ -18,7 +18,7 @@ typedef struct {
     char name[32];
     GmsCursor packed;
     Packing packing;
-    guint64 size;
+    guint64 address, size;
     pthread_mutex_t lock;
     gboolean is_inflated;
     guint8 *inflated;
@@ -68,6 +68,7 @@ static void find_section(const GmsObject *object, Section *section)
         if (g_str_equal(stored->name, section->name) ||
             (g_str_has_prefix(stored->name, ".z") &&
              g_str_equal(stored->name + 2, section->name + 1))) {
+            section->address = stored->address;
             read_packing(object, stored, section);
             return;
         }
@@ -131,8 +132,10 @@ static Dwarf_Unsigned get_section_count(void *data)
     return FIRST_OWN_SECTION + 1;
 }
 
-static const char *get_section_name(const GmsDwarfFile *file, guint64 number, Dwarf_Unsigned *size)
+static const char *describe_section(const GmsDwarfFile *file, guint64 number, Dwarf_Addr *address,
+                                    Dwarf_Unsigned *size)
 {
+    *address = number > 0 ? file->sections[number - 1].address : 0;
     *size = number > 0 ? file->sections[number - 1].size : 0;
     return *size > 0 ? file->sections[number - 1].name : "";
 }
@@ -169,7 +172,7 @@ static int get_section(void *data, SectionNumber number, Dwarf_Obj_Access_Sectio
                        int *error)
 {
     *section = (Dwarf_Obj_Access_Section_a){.as_entrysize = 1};
-    section->as_name = get_section_name(data, number, &section->as_size);
+    section->as_name = describe_section(data, number, &section->as_addr, &section->as_size);
     return DW_DLV_OK;
 }
 
@@ -210,7 +213,7 @@ static int get_section(void *data, SectionNumber number, Dwarf_Obj_Access_Sectio
                        int *error)
 {
     *section = (Dwarf_Obj_Access_Section){.entrysize = 1};
-    section->name = get_section_name(data, number, &section->size);
+    section->name = describe_section(data, number, &section->addr, &section->size);
     return DW_DLV_OK;
 }
 
@@ -266,8 +269,9 @@ void gms_dwarf_file_return(GmsDwarfFile *file, Dwarf_Debug instance)
 static GmsDwarfFile *new_without_sections(const GmsObject *object, gboolean is_split)
 {
     static const char *const names[GMS_DWARF_SECTIONS] = {
-        "info", "abbrev", "str",      "line_str", "str_offsets",
-        "addr", "ranges", "rnglists", "line",     "cu_index",
+        ".debug_info",        ".debug_abbrev",   ".debug_str",   ".debug_line_str",
+        ".debug_str_offsets", ".debug_addr",     ".debug_frame", ".eh_frame",
+        ".debug_ranges",      ".debug_rnglists", ".debug_line",  ".debug_cu_index",
     };
     GmsDwarfFile *file = g_new0(GmsDwarfFile, 1);
 
@@ -277,7 +281,7 @@ static GmsDwarfFile *new_without_sections(const GmsObject *object, gboolean is_s
     pthread_mutex_init(&file->lock, NULL);
     for (guint i = 0; i < GMS_DWARF_SECTIONS; i++) {
         Section *section = &file->sections[i];
-        g_snprintf(section->name, sizeof section->name, ".debug_%s%s", names[i],
+        g_snprintf(section->name, sizeof section->name, "%s%s", names[i],
                    is_split && i != GMS_DWARF_CU_INDEX ? ".dwo" : "");
         pthread_mutex_init(&section->lock, NULL);
     }
