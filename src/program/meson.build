@@ -21,6 +21,7 @@ core_sources += files(
   'functions.c',
   'instructions.c',
   'languages.c',
+  'module-search.c',
   'nameless.c',
   'names.c',
   'object.c',
@@ -34,6 +35,8 @@ core_sources += files(
   'symbols.c',
   'twins.c',
 )
+
+subdir('unwind')
 
 libdwarf = dependency('libdwarf', required: false, include_type: 'system')
 if not libdwarf.found()

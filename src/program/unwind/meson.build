@@ -1,0 +1,8 @@
+core_sources += files(
+  'address-space.c',
+  'expression.c',
+  'frame-table.c',
+  'machine.c',
+  'step.c',
+  'unwinder.c',
+)
