@@ -14,6 +14,7 @@ gtk_args = [
 # Each folder adds its C files, and the names of its templates and style sheets under ui/.
 app_sources = files(
   'choice.c',
+  'needs.c',
   'paths.c',
   'selection.c',
   'session.c',

@@ -86,8 +86,12 @@ const char *gms_gui_selected(GmsSession *session)
 
 gpointer gms_gui_show(GType type, GmsSession *session, int width, int height)
 {
+    return gms_gui_show_view(g_object_new(type, "session", session, NULL), width, height);
+}
+
+gpointer gms_gui_show_view(gpointer view, int width, int height)
+{
     GtkWidget *window = adw_window_new();
-    GtkWidget *view = g_object_new(type, "session", session, NULL);
 
     gtk_window_set_default_size(GTK_WINDOW(window), width, height);
     gtk_window_set_decorated(GTK_WINDOW(window), FALSE);
@@ -127,6 +131,11 @@ static gboolean has_id(GtkWidget *widget, gconstpointer id)
     return g_strcmp0(gtk_buildable_get_buildable_id(GTK_BUILDABLE(widget)), id) == 0;
 }
 
+static gboolean has_name(GtkWidget *widget, gconstpointer name)
+{
+    return g_str_equal(gtk_widget_get_name(widget), name);
+}
+
 static gboolean shows_text(GtkWidget *widget, gconstpointer wanted)
 {
     const char *text = GTK_IS_LABEL(widget) ? gtk_label_get_text(GTK_LABEL(widget))
@@ -145,6 +154,11 @@ gpointer gms_gui_find_type(gpointer root, GType type)
 gpointer gms_gui_find_id(gpointer root, const char *id)
 {
     return find(root, has_id, id);
+}
+
+gpointer gms_gui_find_name(gpointer root, const char *name)
+{
+    return find(root, has_name, name);
 }
 
 GtkWidget *gms_gui_find_text(gpointer root, const char *text)

@@ -33,11 +33,14 @@ const char *gms_gui_selected(GmsSession *session);
 
 /* A GmsView of type on session, shown alone in a window. Close it with gms_gui_close(). */
 gpointer gms_gui_show(GType type, GmsSession *session, int width, int height);
+/* The same for a view that is made already. */
+gpointer gms_gui_show_view(gpointer view, int width, int height);
 void gms_gui_close(gpointer widget);
 
-/* The first widget at or below root with this type, or with this template id; else NULL. */
+/* The first widget at or below root with this type, template id or name; else NULL. */
 gpointer gms_gui_find_type(gpointer root, GType type);
 gpointer gms_gui_find_id(gpointer root, const char *id);
+gpointer gms_gui_find_name(gpointer root, const char *name);
 /* The first mapped label or inscription at or below root whose text contains text; else NULL. */
 GtkWidget *gms_gui_find_text(gpointer root, const char *text);
 

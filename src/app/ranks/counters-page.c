@@ -2,7 +2,9 @@
 
 #include <glib/gi18n.h>
 
-#include "app/ranks/number-table.h"
+#include "app/choice.h"
+#include "app/tables/common-columns.h"
+#include "app/tables/engine/table-kind.h"
 #include "app/widgets/style.h"
 #include "app/widgets/widgets.h"
 #include "base/text.h"
@@ -15,81 +17,157 @@ struct _GmsCountersPage {
 
     GtkWidget *region_bar;
     GtkDropDown *regions;
-    GmsNumberTable *table;
+    AdwBin *holder;
 
-    GmsScope *scope;
+    GmsSession *session; /* that of the view around the page */
+    GmsProfile *profile;
 };
 
 G_DEFINE_FINAL_TYPE(GmsCountersPage, gms_counters_page, ADW_TYPE_BIN)
 
-static char *format_metric(double value, guint metric)
-{
-    return gms_metric_format(metric, value);
-}
+/* A row's values are the derived rates, the time, and then the counters. */
+enum { SECONDS = GMS_N_METRICS, FIRST_COUNTER };
 
-static void add_columns(GmsCountersPage *self, const GmsCounterRegion *region)
-{
-    gms_number_table_reset(self->table, _("Rank"), _("Not counted"));
-    gms_number_table_add_column(self->table, _("Time"), NULL, gms_number_format_seconds, 0);
-    for (GmsMetric metric = 0; metric < GMS_N_METRICS; metric++)
-        if (region->has_metric[metric])
-            gms_number_table_add_column(self->table, gms_metric_title(metric),
-                                        gms_metric_description(metric), format_metric, metric);
-    for (guint32 i = 0; i < region->n_counters; i++) {
-        g_autofree char *title =
-            *region->units[i] ? g_strdup_printf("%s (%s)", region->names[i], region->units[i])
-                              : g_strdup(region->names[i]);
-        gms_number_table_add_column(self->table, title, NULL, gms_number_format_count, 0);
-    }
-}
-
-static GObject *make_row(const GmsCounterRegion *region, const char *name, guint32 index,
-                         double seconds, const double *metrics, const double *counters)
+static GmsRow *add_row(GmsRows *rows, const char *name, double seconds, const double *rates,
+                       const double *counters, guint n_counters)
 {
     g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(double));
 
+    g_array_append_vals(values, rates, GMS_N_METRICS);
     g_array_append_val(values, seconds);
-    for (GmsMetric metric = 0; metric < GMS_N_METRICS; metric++)
-        if (region->has_metric[metric])
-            g_array_append_val(values, metrics[metric]);
-    g_array_append_vals(values, counters, region->n_counters);
-    return gms_number_row_new(name, index, (double *)values->data, values->len);
+    g_array_append_vals(values, counters, n_counters);
+    return gms_rows_add_values(rows, name, (double *)values->data, values->len);
 }
 
-static void mark_shown(GmsCountersPage *self)
-{
-    const GmsRankSet *shown = self->scope->shown;
+static const GmsTableKind *kind_of(const GmsCounterRegion *region);
 
-    gms_number_table_select(self->table, shown->count == 1 ? gms_rank_set_first(shown) : GMS_NONE);
+static void list_ranks(GmsRows *rows)
+{
+    const GmsScope *scope = rows->analysis->scope;
+    const GmsProfile *profile = scope->profile;
+
+    /* The table may learn of another profile before the page does. */
+    if (rows->subject >= profile->job->n_regions ||
+        kind_of(&profile->job->regions[rows->subject]) != rows->kind)
+        return;
+
+    const GmsCounterRegion *region = &profile->job->regions[rows->subject];
+    /* A summary of the whole job has a mean even where only one rank's profile was given. */
+    if (profile->n_ranks > 1 ||
+        (!isnan(region->mean_seconds) && region->mean_seconds != region->seconds[0]))
+        add_row(rows,
+                scope->included->count == profile->n_ranks ? _("Mean") : _("Mean of all ranks"),
+                region->mean_seconds, region->mean_metrics, region->means, region->n_counters);
+    for (gsize index = 0; index < profile->n_ranks; index++) {
+        if (!scope->included->has[index])
+            continue;
+
+        GmsRow *row =
+            add_row(rows, gms_text_intern(gms_format_plain(profile->runs[index].rank, 0).text),
+                    region->seconds[index], region->metrics + index * GMS_N_METRICS,
+                    region->values + index * region->n_counters, region->n_counters);
+        row->rank = index;
+        row->is_shown = scope->shown->count == 1 && scope->shown->has[index];
+    }
+}
+
+static guint fit(const GmsRow *row, const GmsSelection *selection)
+{
+    return row->is_shown;
+}
+
+static void show_rank(GmsSession *session, const GmsRows *rows, const GmsRow *row)
+{
+    if (row->rank != GMS_NONE)
+        gms_choice_show_one(session, row->rank);
+}
+
+static void add_column(GPtrArray *columns, const char *id, GmsColumn column)
+{
+    /* The id becomes part of the name of an action. */
+    column.id = g_strcanon(g_strdup(id), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '-');
+    column.shown = GMS_SHOWN_ALWAYS;
+    g_ptr_array_add(columns, g_memdup2(&column, sizeof column));
+}
+
+static GmsTableKind *make_kind(const GmsCounterRegion *region)
+{
+    GPtrArray *columns = g_ptr_array_new();
+
+    add_column(columns, "rank",
+               (GmsColumn){.title = N_("Rank"),
+                           .type = GMS_COLUMN_PLACE,
+                           .label = gms_row_function,
+                           .badged = TRUE});
+    add_column(columns, "seconds",
+               (GmsColumn){.title = N_("Time"), .type = GMS_COLUMN_SECONDS, .value = SECONDS});
+    for (GmsMetric rate = 0; rate < GMS_N_METRICS; rate++)
+        if (region->has_metric[rate])
+            add_column(columns, gms_metric_id(rate),
+                       (GmsColumn){.title = gms_metric_title(rate),
+                                   .tooltip = gms_metric_description(rate),
+                                   .type = GMS_COLUMN_COUNTER_RATE,
+                                   .value = rate});
+    for (guint32 i = 0; i < region->n_counters; i++) {
+        const char *name = region->names[i], *unit = region->units[i];
+
+        add_column(columns, name,
+                   (GmsColumn){.title = *unit ? g_strdup_printf("%s (%s)", name, unit) : name,
+                               .type = GMS_COLUMN_COUNT,
+                               .value = FIRST_COUNTER + i});
+    }
+    g_ptr_array_add(columns, NULL);
+
+    GmsTableKind kind = {
+        .id = "counters",
+        .title = N_("Hardware counters by rank"),
+        .columns = (const GmsColumn **)g_ptr_array_free(columns, FALSE),
+        .list = list_ranks,
+        .fit = fit,
+        .activate = show_rank,
+        .empty_title = N_("No Ranks"),
+        .empty_hint = N_("No counters were read for the ranks shown."),
+    };
+    return g_memdup2(&kind, sizeof kind);
+}
+
+/* The files name the columns. Threads may use a kind after its table has gone, so there is one for
+ * each set of counters, for good. */
+static const GmsTableKind *kind_of(const GmsCounterRegion *region)
+{
+    static GHashTable *kinds;
+    G_LOCK_DEFINE_STATIC(kinds);
+    g_autoptr(GString) key = g_string_new(NULL);
+
+    for (GmsMetric rate = 0; rate < GMS_N_METRICS; rate++)
+        g_string_append_c(key, region->has_metric[rate] ? '+' : '-');
+    for (guint32 i = 0; i < region->n_counters; i++)
+        g_string_append_printf(key, "%s\n%s\n", region->names[i], region->units[i]);
+
+    G_LOCK(kinds);
+    if (!kinds)
+        kinds = g_hash_table_new(g_str_hash, g_str_equal);
+    if (!g_hash_table_contains(kinds, key->str))
+        g_hash_table_insert(kinds, g_strdup(key->str), make_kind(region));
+    const GmsTableKind *kind = g_hash_table_lookup(kinds, key->str);
+    G_UNLOCK(kinds);
+    return kind;
 }
 
 static void show_region(GmsCountersPage *self)
 {
-    const GmsProfile *profile = self->scope->profile;
     guint chosen = gtk_drop_down_get_selected(self->regions);
+    GmsTable *table = GMS_TABLE(adw_bin_get_child(self->holder));
 
-    if (chosen >= profile->job->n_regions)
+    if (chosen >= self->profile->job->n_regions)
         return;
 
-    const GmsCounterRegion *region = &profile->job->regions[chosen];
-    g_autoptr(GPtrArray) rows = g_ptr_array_new_with_free_func(g_object_unref);
-    gboolean all_included = self->scope->included->count == profile->n_ranks;
-    add_columns(self, region);
-    /* A summary of the whole job has a mean even where only one rank's profile was given. */
-    if (profile->n_ranks > 1 ||
-        (!isnan(region->mean_seconds) && region->mean_seconds != region->seconds[0]))
-        g_ptr_array_add(rows, make_row(region, all_included ? _("Mean") : _("Mean of all ranks"),
-                                       GMS_NONE, region->mean_seconds, region->mean_metrics,
-                                       region->means));
-    for (guint32 index = 0; index < profile->n_ranks; index++)
-        if (self->scope->included->has[index])
-            g_ptr_array_add(rows,
-                            make_row(region, gms_format_plain(profile->runs[index].rank, 0).text,
-                                     index, region->seconds[index],
-                                     region->metrics + (gsize)index * GMS_N_METRICS,
-                                     region->values + (gsize)index * region->n_counters));
-    gms_number_table_set_rows(self->table, rows);
-    mark_shown(self);
+    const GmsTableKind *kind = kind_of(&self->profile->job->regions[chosen]);
+    if (!table || gms_table_get_kind(table) != kind) {
+        table = gms_table_new(kind, self->session);
+        adw_bin_set_child(self->holder, GTK_WIDGET(table));
+    }
+    gms_table_set_subject(table, chosen);
 }
 
 static const char *label_of(const GmsProfile *profile, guint region)
@@ -100,7 +178,7 @@ static const char *label_of(const GmsProfile *profile, guint region)
 /* The region called kept stays chosen; kept may be NULL. */
 static void list_regions(GmsCountersPage *self, const char *kept)
 {
-    const GmsJob *job = self->scope->profile->job;
+    const GmsJob *job = self->profile->job;
     g_autoptr(GtkStringList) labels = gtk_string_list_new(NULL);
     guint chosen = 0;
 
@@ -119,26 +197,22 @@ static void list_regions(GmsCountersPage *self, const char *kept)
     gtk_widget_set_visible(self->region_bar, job->n_regions > 1 || *job->regions->label);
 }
 
-void gms_counters_page_update(GmsCountersPage *self, const GmsAnalysis *analysis)
+void gms_counters_page_update(GmsCountersPage *self, GmsSession *session)
 {
-    g_autoptr(GmsScope) previous = self->scope;
-    const GmsScope *scope = analysis->scope;
-    gboolean same_profile = previous && previous->profile == scope->profile;
+    g_autoptr(GmsProfile) previous = self->profile;
 
-    self->scope = gms_scope_copy(scope);
-    if (!same_profile)
-        list_regions(
-            self, previous ? label_of(previous->profile, gtk_drop_down_get_selected(self->regions))
-                           : NULL);
-    if (!same_profile || !gms_rank_set_equal(previous->included, scope->included))
-        show_region(self);
-    else
-        mark_shown(self);
+    self->session = session;
+    self->profile = gms_profile_ref(gms_session_get_analysis(session)->scope->profile);
+    if (previous == self->profile)
+        return;
+    list_regions(self,
+                 previous ? label_of(previous, gtk_drop_down_get_selected(self->regions)) : NULL);
+    show_region(self);
 }
 
 static void gms_counters_page_finalize(GObject *object)
 {
-    g_clear_pointer(&GMS_COUNTERS_PAGE(object)->scope, gms_scope_free);
+    g_clear_pointer(&GMS_COUNTERS_PAGE(object)->profile, gms_profile_unref);
     G_OBJECT_CLASS(gms_counters_page_parent_class)->finalize(object);
 }
 
@@ -147,18 +221,16 @@ static void gms_counters_page_class_init(GmsCountersPageClass *class)
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
 
     G_OBJECT_CLASS(class)->finalize = gms_counters_page_finalize;
-    g_type_ensure(GMS_TYPE_NUMBER_TABLE);
     gtk_widget_class_set_template_from_resource(widget_class,
                                                 "/org/gmonscope/Gmonscope/ranks-counters.ui");
     gtk_widget_class_bind_template_child(widget_class, GmsCountersPage, region_bar);
     gtk_widget_class_bind_template_child(widget_class, GmsCountersPage, regions);
-    gtk_widget_class_bind_template_child(widget_class, GmsCountersPage, table);
+    gtk_widget_class_bind_template_child(widget_class, GmsCountersPage, holder);
 }
 
 static void gms_counters_page_init(GmsCountersPage *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
-    gms_number_table_set_name(self->table, _("Hardware counters by rank"));
     /* The focus goes to the button inside it, which GTK 4.8 leaves without a name. */
     gms_widget_set_label(gtk_widget_get_first_child(GTK_WIDGET(self->regions)),
                          _("Region of the program"));

@@ -5,7 +5,6 @@ app_sources += files(
   'heat-cells.c',
   'heat-map.c',
   'mpi-page.c',
-  'number-table.c',
   'pen.c',
   'rank-axis.c',
   'rank-bars.c',

@@ -2,8 +2,9 @@
 
 #include <glib/gi18n.h>
 
-#include "app/ranks/number-table.h"
 #include "app/ranks/rank-bars.h"
+#include "app/tables/common-columns.h"
+#include "app/tables/engine/table-kind.h"
 #include "base/text.h"
 #include "model/job/job.h"
 
@@ -14,7 +15,7 @@ struct _GmsMpiPage {
 
     GmsRankBars *bars;
     GtkLabel *summary;
-    GmsNumberTable *routines;
+    AdwBin *routines;
 };
 
 G_DEFINE_FINAL_TYPE(GmsMpiPage, gms_mpi_page, ADW_TYPE_BIN)
@@ -37,23 +38,50 @@ static void show_bars(GmsMpiPage *self, GmsRankAxis *axis, const GmsJob *job)
     gms_rank_bars_add(self->bars, _("Unseen"), GMS_NONE, GMS_SERIES_COLORS, TRUE, unseen);
 }
 
-static void show_routines(GmsMpiPage *self, const GmsJob *job, const GmsRankSet *ranks,
-                          gboolean mean, guint32 *n_listed)
+enum { SECONDS, CALLS, BYTES, BYTES_PER_CALL, N_VALUES };
+
+static void list_routines(GmsRows *rows)
 {
-    g_autoptr(GArray) routines = gms_job_sum_routines(job, ranks, n_listed);
-    g_autoptr(GPtrArray) rows = g_ptr_array_new_with_free_func(g_object_unref);
-    double scale = mean ? 1.0 / MAX(*n_listed, 1) : 1;
+    const GmsTally *tally = rows->analysis->tally;
+    guint32 n_listed;
+    g_autoptr(GArray) routines = gms_job_sum_routines(tally->profile->job, tally->ranks, &n_listed);
+    double scale = tally->combine == GMS_COMBINE_MEAN ? 1.0 / MAX(n_listed, 1) : 1;
 
     for (guint i = 0; i < routines->len; i++) {
         const GmsMpiRoutine *routine = &g_array_index(routines, GmsMpiRoutine, i);
-        double values[] = {routine->calls * scale, routine->bytes * scale,
-                           routine->calls > 0 ? routine->bytes / routine->calls : NAN,
-                           routine->seconds * scale};
-        g_ptr_array_add(rows,
-                        gms_number_row_new(routine->name, GMS_NONE, values, G_N_ELEMENTS(values)));
+        double values[] = {
+            [SECONDS] = routine->seconds * scale,
+            [CALLS] = routine->calls * scale,
+            [BYTES] = routine->bytes * scale,
+            [BYTES_PER_CALL] = routine->calls > 0 ? routine->bytes / routine->calls : NAN,
+        };
+
+        gms_rows_add_values(rows, routine->name, values, N_VALUES);
     }
-    gms_number_table_set_rows(self->routines, rows);
 }
+
+static const GmsColumn *const routine_columns[] = {
+    &(const GmsColumn){"seconds", N_("Time"), .type = GMS_COLUMN_SECONDS, .value = SECONDS,
+                       .shown = GMS_SHOWN_ALWAYS},
+    &(const GmsColumn){"calls", N_("Calls"), .type = GMS_COLUMN_COUNT, .value = CALLS,
+                       .shown = GMS_SHOWN_ALWAYS},
+    &(const GmsColumn){"bytes", N_("Bytes"), .type = GMS_COLUMN_BYTES, .value = BYTES,
+                       .shown = GMS_SHOWN_ALWAYS, .spare = 1},
+    &(const GmsColumn){"bytes-per-call", N_("Per Call"), .type = GMS_COLUMN_BYTES,
+                       .value = BYTES_PER_CALL, .shown = GMS_SHOWN_ALWAYS, .spare = 2},
+    &(const GmsColumn){"routine", N_("Routine"), .type = GMS_COLUMN_NAME, .label = gms_row_function,
+                       .shown = GMS_SHOWN_ALWAYS, .badged = TRUE},
+    NULL,
+};
+
+static const GmsTableKind routines_table = {
+    .id = "mpi-routines",
+    .title = N_("MPI routines"),
+    .columns = routine_columns,
+    .list = list_routines,
+    .empty_title = N_("No Routines"),
+    .empty_hint = N_("No summary lists the routines of the ranks shown."),
+};
 
 static char *tell_memory(const GmsProfile *profile, const GmsRankSet *ranks)
 {
@@ -70,7 +98,7 @@ static char *tell_memory(const GmsProfile *profile, const GmsRankSet *ranks)
     if (largest == GMS_NONE)
         return NULL;
 
-    g_autofree char *size = gms_number_format_bytes(bytes, 0);
+    g_autofree char *size = g_format_size_full(MIN(bytes, 1e19), G_FORMAT_SIZE_IEC_UNITS);
     /* Translators: %s is a size, such as "2.5 GiB". */
     return g_strdup_printf(_("Peak memory is %s, on rank %u."), size, profile->runs[largest].rank);
 }
@@ -78,7 +106,7 @@ static char *tell_memory(const GmsProfile *profile, const GmsRankSet *ranks)
 static char *tell_routines(guint32 n_listed, gboolean mean)
 {
     if (n_listed == 0)
-        return g_strdup(_("No summary lists the routines of the ranks shown."));
+        return g_strdup("");
     if (n_listed == 1)
         return g_strdup(_("The routines are those of one rank."));
     return g_strdup_printf(mean ? ngettext("The routines are the mean of %s rank.",
@@ -88,7 +116,7 @@ static char *tell_routines(guint32 n_listed, gboolean mean)
                            gms_format_count(n_listed).text);
 }
 
-void gms_mpi_page_update(GmsMpiPage *self)
+void gms_mpi_page_update(GmsMpiPage *self, GmsSession *session)
 {
     GmsRankAxis *axis = gms_rank_chart_get_axis(GMS_RANK_CHART(self->bars));
     const GmsTally *tally = axis->analysis->tally;
@@ -96,12 +124,14 @@ void gms_mpi_page_update(GmsMpiPage *self)
     guint32 n_listed;
 
     show_bars(self, axis, tally->profile->job);
-    show_routines(self, tally->profile->job, tally->ranks, mean, &n_listed);
+    g_array_unref(gms_job_sum_routines(tally->profile->job, tally->ranks, &n_listed));
+    if (!adw_bin_get_child(self->routines))
+        adw_bin_set_child(self->routines, GTK_WIDGET(gms_table_new(&routines_table, session)));
 
     g_autofree char *routines = tell_routines(n_listed, mean);
     g_autofree char *memory = tell_memory(tally->profile, tally->ranks);
     g_autofree char *summary = g_strjoin(" ", routines, memory, NULL);
-    gtk_label_set_text(self->summary, summary);
+    gtk_label_set_text(self->summary, g_strstrip(summary));
 }
 
 void gms_mpi_page_set_axis(GmsMpiPage *self, GmsRankAxis *axis)
@@ -114,7 +144,6 @@ static void gms_mpi_page_class_init(GmsMpiPageClass *class)
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
 
     g_type_ensure(GMS_TYPE_RANK_BARS);
-    g_type_ensure(GMS_TYPE_NUMBER_TABLE);
     gtk_widget_class_set_template_from_resource(widget_class,
                                                 "/org/gmonscope/Gmonscope/ranks-mpi.ui");
     gtk_widget_class_bind_template_child(widget_class, GmsMpiPage, bars);
@@ -125,10 +154,4 @@ static void gms_mpi_page_class_init(GmsMpiPageClass *class)
 static void gms_mpi_page_init(GmsMpiPage *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
-    gms_number_table_set_name(self->routines, _("MPI routines"));
-    gms_number_table_reset(self->routines, _("Routine"), _("Not known"));
-    gms_number_table_add_column(self->routines, _("Calls"), NULL, gms_number_format_count, 0);
-    gms_number_table_add_column(self->routines, _("Bytes"), NULL, gms_number_format_bytes, 0);
-    gms_number_table_add_column(self->routines, _("Per Call"), NULL, gms_number_format_bytes, 0);
-    gms_number_table_add_column(self->routines, _("Time"), NULL, gms_number_format_seconds, 0);
 }

@@ -37,14 +37,6 @@ static const GmsJob *job_of(const GmsAnalysis *analysis)
     return analysis->scope->profile->job;
 }
 
-gboolean gms_ranks_view_has_data(const GmsAnalysis *analysis)
-{
-    guint32 n_ranks = analysis->scope->profile->n_ranks;
-
-    return n_ranks > 1 ||
-           (n_ranks > 0 && (job_of(analysis)->has_mpi || job_of(analysis)->has_counters));
-}
-
 static gboolean has_state(GmsRanksView *self, const char *action, const char *value)
 {
     g_autoptr(GVariant) state = g_action_get_state(G_ACTION(gms_action_of(self->actions, action)));
@@ -95,9 +87,9 @@ static void follow_analysis(GmsRanksView *self)
     if (is_on(self, "groups"))
         gms_groups_page_update(self->groups_page, self->axis->analysis);
     else if (is_on(self, "mpi"))
-        gms_mpi_page_update(self->mpi_page);
+        gms_mpi_page_update(self->mpi_page, gms_view_get_session(self));
     else if (is_on(self, "counters"))
-        gms_counters_page_update(self->counters_page, self->axis->analysis);
+        gms_counters_page_update(self->counters_page, gms_view_get_session(self));
     update_zoom_controls(self);
 }
 

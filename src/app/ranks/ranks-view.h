@@ -6,6 +6,3 @@
  * rank. */
 #define GMS_TYPE_RANKS_VIEW (gms_ranks_view_get_type())
 G_DECLARE_FINAL_TYPE(GmsRanksView, gms_ranks_view, GMS, RANKS_VIEW, GmsView)
-
-/* Whether there is anything to show: several ranks, or MPI times or counters of one. */
-gboolean gms_ranks_view_has_data(const GmsAnalysis *analysis);

@@ -1,16 +1,9 @@
-#include "app/tables/calls-table.h"
+#include "app/tables/tables.h"
 
 #include <glib/gi18n.h>
 
 #include "app/tables/arc-rows.h"
 #include "app/tables/common-columns.h"
-#include "app/tables/engine/table-kind.h"
-
-struct _GmsCallsTable {
-    GmsTable parent_instance;
-};
-
-G_DEFINE_FINAL_TYPE(GmsCallsTable, gms_calls_table, GMS_TYPE_TABLE)
 
 static void list_by_line(GmsRows *rows)
 {
@@ -80,22 +73,13 @@ static const GmsColumn *const columns[] = {
     NULL,
 };
 
-static void gms_calls_table_class_init(GmsCallsTableClass *class)
-{
-    static const GmsTableKind kind = {
-        .id = "calls",
-        .title = N_("Calls"),
-        .columns = columns,
-        .list = list,
-        .fit = fit,
-        .select = gms_arc_row_select,
-        .empty_title = N_("No Calls"),
-        .empty_hint = N_("Calls are counted only in code that was compiled with -pg."),
-    };
-
-    GMS_TABLE_CLASS(class)->kind = &kind;
-}
-
-static void gms_calls_table_init(GmsCallsTable *self)
-{
-}
+const GmsTableKind gms_calls_table = {
+    .id = "calls",
+    .title = N_("Calls"),
+    .columns = columns,
+    .list = list,
+    .fit = fit,
+    .select = gms_arc_row_select,
+    .empty_title = N_("No Calls"),
+    .empty_hint = N_("Calls are counted only in code that was compiled with -pg."),
+};

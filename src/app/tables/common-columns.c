@@ -102,7 +102,7 @@ const GmsColumn gms_column_self = {
     /* Translators: short for "self time", without the time of callees. */
     .title = N_("Self"),
     .tooltip = N_("The time measured in this code itself, without what it calls."),
-    .type = GMS_COLUMN_SECONDS,
+    .type = GMS_COLUMN_COST,
     .number = self_cost,
     .shown = GMS_SHOWN_ALONE,
     .spare = 1,
@@ -113,7 +113,7 @@ const GmsColumn gms_column_change = {
     .title = N_("Change"),
     .tooltip = N_("The change in self time from the baseline. A change within the sampling noise "
                   "is dimmed. Lines of a file that was edited cannot be compared."),
-    .type = GMS_COLUMN_SECONDS_CHANGE,
+    .type = GMS_COLUMN_COST_CHANGE,
     .number = change_cost,
     .needs = GMS_NEEDS_BASELINE,
     .shown = GMS_SHOWN_COMPARING,
@@ -134,7 +134,7 @@ const GmsColumn gms_column_before = {
     .title = N_("Before"),
     .title_between_ranks = N_("Baseline"),
     .tooltip = N_("Self time in the baseline."),
-    .type = GMS_COLUMN_SECONDS,
+    .type = GMS_COLUMN_COST,
     .number = before,
     .needs = GMS_NEEDS_BASELINE,
     .shown = GMS_SHOWN_COMPARING,
@@ -146,7 +146,7 @@ const GmsColumn gms_column_after = {
     /* Translators: over the times of the ranks that are shown, beside "Baseline". */
     .title_between_ranks = N_("Shown"),
     .tooltip = N_("Self time in the run or ranks shown."),
-    .type = GMS_COLUMN_SECONDS,
+    .type = GMS_COLUMN_COST,
     .number = self_cost,
     .needs = GMS_NEEDS_BASELINE,
     .shown = GMS_SHOWN_COMPARING,
@@ -216,7 +216,7 @@ const GmsColumn gms_column_arc_cost = {
     /* Translators: "est." is short for "estimated". */
     .title = N_("Time (est.)"),
     .tooltip = ARC_TOOLTIP,
-    .type = GMS_COLUMN_SECONDS,
+    .type = GMS_COLUMN_COST,
     .number = gms_row_total,
     .shown = GMS_SHOWN_ALWAYS,
     .spare = 3,

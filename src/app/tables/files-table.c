@@ -1,16 +1,9 @@
-#include "app/tables/files-table.h"
+#include "app/tables/tables.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
 #include "app/tables/common-columns.h"
-#include "app/tables/engine/table-kind.h"
-
-struct _GmsFilesTable {
-    GmsTable parent_instance;
-};
-
-G_DEFINE_FINAL_TYPE(GmsFilesTable, gms_files_table, GMS_TYPE_TABLE)
 
 /* The time of a source file or a library, on one side. */
 typedef struct {
@@ -199,23 +192,14 @@ static const GmsColumn *const columns[] = {
     NULL,
 };
 
-static void gms_files_table_class_init(GmsFilesTableClass *class)
-{
-    static const GmsTableKind kind = {
-        .id = "files",
-        .title = N_("Files"),
-        .columns = columns,
-        .list = list,
-        .fit = fit,
-        .select = select_row,
-        .option_title = N_("Group by _Library"),
-        .empty_title = N_("No Files"),
-        .empty_hint = N_("This profile holds no samples."),
-    };
-
-    GMS_TABLE_CLASS(class)->kind = &kind;
-}
-
-static void gms_files_table_init(GmsFilesTable *self)
-{
-}
+const GmsTableKind gms_files_table = {
+    .id = "files",
+    .title = N_("Files"),
+    .columns = columns,
+    .list = list,
+    .fit = fit,
+    .select = select_row,
+    .option_title = N_("Group by _Library"),
+    .empty_title = N_("No Files"),
+    .empty_hint = N_("This profile holds no samples."),
+};

@@ -1,18 +1,11 @@
-#include "app/tables/functions-table.h"
+#include "app/tables/tables.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
 #include "app/tables/common-columns.h"
-#include "app/tables/engine/table-kind.h"
 #include "model/ranks/spread.h"
 #include "program/names.h"
-
-struct _GmsFunctionsTable {
-    GmsTable parent_instance;
-};
-
-G_DEFINE_FINAL_TYPE(GmsFunctionsTable, gms_functions_table, GMS_TYPE_TABLE)
 
 static double known_calls(double calls)
 {
@@ -155,16 +148,16 @@ static double slowest_rank(const GmsRows *rows, const GmsRow *row)
                                               type_, spread_##member, .needs = GMS_NEEDS_RANKS}
 
 SPREAD_COLUMN(min, "min-seconds", N_("Min"), N_("The least self time on any one rank."),
-              GMS_COLUMN_SECONDS);
+              GMS_COLUMN_COST);
 SPREAD_COLUMN(mean, "mean-seconds", N_("Mean"), N_("The mean self time of the ranks."),
-              GMS_COLUMN_SECONDS);
+              GMS_COLUMN_COST);
 SPREAD_COLUMN(max, "max-seconds", N_("Max"), N_("The most self time on any one rank."),
-              GMS_COLUMN_SECONDS);
+              GMS_COLUMN_COST);
 SPREAD_COLUMN(deviation, "deviation-seconds", N_("Deviation"),
-              N_("The standard deviation of the ranks’ self times."), GMS_COLUMN_SECONDS);
+              N_("The standard deviation of the ranks’ self times."), GMS_COLUMN_COST);
 SPREAD_COLUMN(imbalance, "imbalance-percent", N_("Imbalance"), NULL, GMS_COLUMN_PERCENT);
 /* Translators: a noun; the time that perfect balance would save. */
-SPREAD_COLUMN(saving, "saving-seconds", N_("Saving"), NULL, GMS_COLUMN_SECONDS);
+SPREAD_COLUMN(saving, "saving-seconds", N_("Saving"), NULL, GMS_COLUMN_COST);
 
 #define TOTAL_TOOLTIP                                                                              \
     N_("Self time plus the time of everything that it calls. This is an estimate: a callee’s "   \
@@ -172,11 +165,11 @@ SPREAD_COLUMN(saving, "saving-seconds", N_("Saving"), NULL, GMS_COLUMN_SECONDS);
 
 static const GmsColumn *const columns[] = {
     GMS_SELF_COLUMNS,
-    &(const GmsColumn){"before-total-seconds", N_("Total Before"), TOTAL_TOOLTIP,
-                       GMS_COLUMN_SECONDS, total_before, .needs = GMS_NEEDS_BASELINE,
+    &(const GmsColumn){"before-total-seconds", N_("Total Before"), TOTAL_TOOLTIP, GMS_COLUMN_COST,
+                       total_before, .needs = GMS_NEEDS_BASELINE,
                        .title_between_ranks = N_("Baseline Total")},
     /* Translators: "est." is short for "estimated". */
-    &(const GmsColumn){"total-seconds", N_("Total (est.)"), TOTAL_TOOLTIP, GMS_COLUMN_SECONDS,
+    &(const GmsColumn){"total-seconds", N_("Total (est.)"), TOTAL_TOOLTIP, GMS_COLUMN_COST,
                        gms_row_total, .shown = GMS_SHOWN_ALONE, .spare = 2},
     /* xgettext:no-c-format */
     &(const GmsColumn){"total-percent", N_("Total %"), TOTAL_TOOLTIP, GMS_COLUMN_PERCENT,
@@ -211,24 +204,15 @@ static const GmsColumn *const columns[] = {
     NULL,
 };
 
-static void gms_functions_table_class_init(GmsFunctionsTableClass *class)
-{
-    static const GmsTableKind kind = {
-        .id = "functions",
-        .title = N_("Functions"),
-        .columns = columns,
-        .list = list,
-        .fit = fit,
-        .select = select_row,
-        .option_title = N_("Show _Inlined Functions"),
-        .option_key = "show-inlined",
-        .empty_title = N_("No Functions"),
-        .empty_hint = N_("This profile holds no samples and no calls."),
-    };
-
-    GMS_TABLE_CLASS(class)->kind = &kind;
-}
-
-static void gms_functions_table_init(GmsFunctionsTable *self)
-{
-}
+const GmsTableKind gms_functions_table = {
+    .id = "functions",
+    .title = N_("Functions"),
+    .columns = columns,
+    .list = list,
+    .fit = fit,
+    .select = select_row,
+    .option_title = N_("Show _Inlined Functions"),
+    .option_key = "show-inlined",
+    .empty_title = N_("No Functions"),
+    .empty_hint = N_("This profile holds no samples and no calls."),
+};

@@ -1,17 +1,10 @@
-#include "app/tables/lines-table.h"
+#include "app/tables/tables.h"
 
 #include <glib/gi18n.h>
 
 #include "app/tables/common-columns.h"
-#include "app/tables/engine/table-kind.h"
 #include "model/diff/diff.h"
 #include "model/executions.h"
-
-struct _GmsLinesTable {
-    GmsTable parent_instance;
-};
-
-G_DEFINE_FINAL_TYPE(GmsLinesTable, gms_lines_table, GMS_TYPE_TABLE)
 
 static GmsRow *add_line(GmsRows *rows, const GmsLine *line)
 {
@@ -90,11 +83,12 @@ static double executions(const GmsRows *rows, const GmsRow *row)
 static const GmsColumn *const columns[] = {
     GMS_SELF_COLUMNS,
     &(const GmsColumn){"with-inlined-seconds", N_("With Inlined"),
-                       N_("Self time plus that of the code inlined at this line."),
-                       GMS_COLUMN_SECONDS, .number = gms_row_total},
+                       N_("Self time plus that of the code inlined at this line."), GMS_COLUMN_COST,
+                       .number = gms_row_total},
     &(const GmsColumn){"executions", N_("Executions"),
                        N_("How often the line ran, where that was counted."), GMS_COLUMN_COUNT,
-                       executions, .needs = GMS_NEEDS_COUNTS, .shown = GMS_SHOWN_ALONE, .spare = 3},
+                       executions, .needs = GMS_NEEDS_EXECUTIONS, .shown = GMS_SHOWN_ALONE,
+                       .spare = 3},
     &(const GmsColumn){"line", N_("Line"), .type = GMS_COLUMN_PLACE, .label = gms_row_place,
                        .shown = GMS_SHOWN_ALWAYS, .badged = TRUE},
     &(const GmsColumn){"function", N_("Function"), .type = GMS_COLUMN_NAME,
@@ -103,22 +97,13 @@ static const GmsColumn *const columns[] = {
     NULL,
 };
 
-static void gms_lines_table_class_init(GmsLinesTableClass *class)
-{
-    static const GmsTableKind kind = {
-        .id = "lines",
-        .title = N_("Lines"),
-        .columns = columns,
-        .list = list,
-        .fit = fit,
-        .select = select_row,
-        .empty_title = N_("No Lines"),
-        .empty_hint = N_("Time by line needs samples, and a program that was compiled with -g."),
-    };
-
-    GMS_TABLE_CLASS(class)->kind = &kind;
-}
-
-static void gms_lines_table_init(GmsLinesTable *self)
-{
-}
+const GmsTableKind gms_lines_table = {
+    .id = "lines",
+    .title = N_("Lines"),
+    .columns = columns,
+    .list = list,
+    .fit = fit,
+    .select = select_row,
+    .empty_title = N_("No Lines"),
+    .empty_hint = N_("Time by line needs samples, and a program that was compiled with -g."),
+};

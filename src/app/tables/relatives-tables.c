@@ -1,21 +1,9 @@
-#include "app/tables/relatives-tables.h"
+#include "app/tables/tables.h"
 
 #include <glib/gi18n.h>
 
 #include "app/tables/arc-rows.h"
 #include "app/tables/common-columns.h"
-#include "app/tables/engine/table-kind.h"
-
-struct _GmsCallersTable {
-    GmsTable parent_instance;
-};
-
-struct _GmsCalleesTable {
-    GmsTable parent_instance;
-};
-
-G_DEFINE_FINAL_TYPE(GmsCallersTable, gms_callers_table, GMS_TYPE_TABLE)
-G_DEFINE_FINAL_TYPE(GmsCalleesTable, gms_callees_table, GMS_TYPE_TABLE)
 
 /* arcs, if given, holds the ids that first indexes. */
 static void list_arcs(GmsRows *rows, const guint32 *first, const guint32 *arcs)
@@ -62,42 +50,24 @@ static const GmsColumn *const caller_columns[] = COLUMNS("caller", N_("Called By
 static const GmsColumn *const callee_columns[] =
     COLUMNS("callee", N_("Calls To"), gms_row_function);
 
-static void gms_callers_table_class_init(GmsCallersTableClass *class)
-{
-    static const GmsTableKind kind = {
-        .id = "callers",
-        .title = N_("Callers"),
-        .columns = caller_columns,
-        .list = list_callers,
-        .fit = gms_arc_row_fit,
-        .select = gms_arc_row_select,
-        .activate = go_to_relative,
-        .empty_title = N_("No recorded callers"),
-    };
+const GmsTableKind gms_callers_table = {
+    .id = "callers",
+    .title = N_("Callers"),
+    .columns = caller_columns,
+    .list = list_callers,
+    .fit = gms_arc_row_fit,
+    .select = gms_arc_row_select,
+    .activate = go_to_relative,
+    .empty_title = N_("No recorded callers"),
+};
 
-    GMS_TABLE_CLASS(class)->kind = &kind;
-}
-
-static void gms_callees_table_class_init(GmsCalleesTableClass *class)
-{
-    static const GmsTableKind kind = {
-        .id = "callees",
-        .title = N_("Callees"),
-        .columns = callee_columns,
-        .list = list_callees,
-        .fit = gms_arc_row_fit,
-        .select = gms_arc_row_select,
-        .activate = go_to_relative,
-        .empty_title = N_("No recorded callees"),
-    };
-
-    GMS_TABLE_CLASS(class)->kind = &kind;
-}
-
-static void gms_callers_table_init(GmsCallersTable *self)
-{
-}
-
-static void gms_callees_table_init(GmsCalleesTable *self)
-{
-}
+const GmsTableKind gms_callees_table = {
+    .id = "callees",
+    .title = N_("Callees"),
+    .columns = callee_columns,
+    .list = list_callees,
+    .fit = gms_arc_row_fit,
+    .select = gms_arc_row_select,
+    .activate = go_to_relative,
+    .empty_title = N_("No recorded callees"),
+};

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "app/tables/relatives-tables.h"
+#include "app/tables/tables.h"
 
 /* In characters, in the title. */
 #define LONGEST_NAME 46
@@ -90,23 +90,33 @@ static void gms_relatives_view_class_init(GmsRelativesViewClass *class)
 
     GMS_VIEW_CLASS(class)->selection_changed = gms_relatives_view_selection_changed;
 
-    g_type_ensure(GMS_TYPE_CALLERS_TABLE);
-    g_type_ensure(GMS_TYPE_CALLEES_TABLE);
     gtk_widget_class_set_template_from_resource(widget_class,
                                                 "/org/gmonscope/Gmonscope/relatives-view.ui");
     gtk_widget_class_bind_template_child(widget_class, GmsRelativesView, title);
     gtk_widget_class_bind_template_child(widget_class, GmsRelativesView, search);
     gtk_widget_class_bind_template_child(widget_class, GmsRelativesView, search_button);
     gtk_widget_class_bind_template_child(widget_class, GmsRelativesView, tables);
-    gtk_widget_class_bind_template_child(widget_class, GmsRelativesView, callers);
-    gtk_widget_class_bind_template_child(widget_class, GmsRelativesView, callees);
     gtk_widget_class_bind_template_child(widget_class, GmsRelativesView, nothing);
     gtk_widget_class_bind_template_callback(widget_class, on_search_toggled);
     gtk_widget_class_bind_template_callback(widget_class, on_search_stopped);
+}
+
+static GmsTable *add_table(GmsRelativesView *self, const GmsTableKind *kind)
+{
+    GmsTable *table = gms_table_new(kind, NULL);
+
+    g_object_bind_property(self, "session", table, "session", G_BINDING_DEFAULT);
+    g_object_bind_property(self->search, "text", table, "search", G_BINDING_DEFAULT);
+    gtk_box_append(GTK_BOX(self->tables), GTK_WIDGET(table));
+    return table;
 }
 
 static void gms_relatives_view_init(GmsRelativesView *self)
 {
     self->subject = GMS_NONE;
     gtk_widget_init_template(GTK_WIDGET(self));
+    self->callers = add_table(self, &gms_callers_table);
+    gtk_widget_set_vexpand(GTK_WIDGET(self->callers), FALSE);
+    gtk_box_append(GTK_BOX(self->tables), gtk_separator_new(GTK_ORIENTATION_HORIZONTAL));
+    self->callees = add_table(self, &gms_callees_table);
 }

@@ -8,15 +8,11 @@
 #include "app/source/assembly-view.h"
 #include "app/source/source-view.h"
 #include "app/stacks/stacks-view.h"
-#include "app/tables/calls-table.h"
-#include "app/tables/files-table.h"
-#include "app/tables/functions-table.h"
-#include "app/tables/lines-table.h"
 #include "app/tables/relatives-view.h"
+#include "app/tables/tables.h"
 #include "app/window/banner.h"
 #include "app/window/split.h"
 #include "app/window/tabs.h"
-#include "model/job/job.h"
 
 struct _GmsWorkspace {
     GmsView parent_instance;
@@ -146,22 +142,18 @@ static void gms_workspace_request(GmsView *view, GmsRequest request)
 static void gms_workspace_analysis_changed(GmsView *view, GmsAnalysis *analysis, gboolean fresh)
 {
     GmsWorkspace *self = GMS_WORKSPACE(view);
-    const GmsProfile *profile = analysis->scope->profile;
-    gboolean has_samples = profile->n_runs > 0;
+    gboolean has_samples = gms_needs_are_met(GMS_NEEDS_SAMPLES, analysis);
 
-    gms_tabs_offer(self->pictures, "ranks", gms_ranks_view_has_data(analysis));
-    gms_tabs_offer(self->pictures, "graph", has_samples);
-    gms_tabs_offer(self->pictures, "flame", has_samples);
-    /* Stacks lie below the graph that they light up, and take its place when there is none. */
-    gms_tabs_offer(self->pictures, "stacks", !has_samples);
-    gms_tabs_offer(self->tables, "stacks", has_samples && profile->job->has_stacks);
+    gms_tabs_offer(self->pictures, analysis);
+    gms_tabs_offer(self->tables, analysis);
     gtk_widget_set_visible(self->lower, has_samples);
     if (!fresh)
         return;
     gtk_editable_set_text(self->search, "");
     gms_workspace_show_tab(self, has_samples ? "graph" : "stacks");
     gms_tabs_show(self->code, "source");
-    gms_tabs_show(self->tables, has_samples && profile->job->has_stacks ? "stacks" : "functions");
+    if (!gms_tabs_show(self->tables, "stacks"))
+        gms_tabs_show(self->tables, "functions");
 }
 
 static gpointer make_view(GmsWorkspace *self, GType type)
@@ -174,12 +166,16 @@ static void add_pictures(GmsWorkspace *self)
     self->pictures = gms_tabs_new();
     self->graph = make_view(self, GMS_TYPE_GRAPH_VIEW);
     /* Translators: the tab of the call graph. */
-    gms_tabs_add(self->pictures, "graph", _("Graph"), GTK_WIDGET(self->graph), NULL);
-    /* Translators: the tab of the flame graph. */
-    gms_tabs_add(self->pictures, "flame", _("Flame"), make_view(self, GMS_TYPE_FLAME_VIEW), NULL);
-    gms_tabs_add(self->pictures, "ranks", _("Ranks"), make_view(self, GMS_TYPE_RANKS_VIEW), NULL);
-    gms_tabs_add(self->pictures, "stacks", _("Stacks"), make_view(self, GMS_TYPE_STACKS_VIEW),
+    gms_tabs_add(self->pictures, "graph", _("Graph"), GMS_NEEDS_SAMPLES, GTK_WIDGET(self->graph),
                  NULL);
+    /* Translators: the tab of the flame graph. */
+    gms_tabs_add(self->pictures, "flame", _("Flame"), GMS_NEEDS_SAMPLES,
+                 make_view(self, GMS_TYPE_FLAME_VIEW), NULL);
+    gms_tabs_add(self->pictures, "ranks", _("Ranks"), GMS_NEEDS_JOB,
+                 make_view(self, GMS_TYPE_RANKS_VIEW), NULL);
+    /* Stacks lie below the graph that they light up, and take its place when there is none. */
+    gms_tabs_add(self->pictures, "stacks", _("Stacks"), GMS_NEEDS_ONLY_CORE_FILES,
+                 make_view(self, GMS_TYPE_STACKS_VIEW), NULL);
 }
 
 static void add_code(GmsWorkspace *self)
@@ -188,16 +184,17 @@ static void add_code(GmsWorkspace *self)
     GmsCodePane *assembly = make_view(self, GMS_TYPE_ASSEMBLY_VIEW);
 
     self->code = gms_tabs_new();
-    gms_tabs_add(self->code, "source", _("Source"), GTK_WIDGET(source),
+    gms_tabs_add(self->code, "source", _("Source"), GMS_NEEDS_NOTHING, GTK_WIDGET(source),
                  gms_code_pane_get_header(source));
     /* Translators: the tab of machine instructions. */
-    gms_tabs_add(self->code, "assembly", _("Assembly"), GTK_WIDGET(assembly),
+    gms_tabs_add(self->code, "assembly", _("Assembly"), GMS_NEEDS_NOTHING, GTK_WIDGET(assembly),
                  gms_code_pane_get_header(assembly));
 }
 
-static void add_table(GmsWorkspace *self, const char *name, const char *title, GType type)
+static void add_table(GmsWorkspace *self, const GmsTableKind *kind)
 {
-    gms_tabs_add(self->tables, name, title, make_view(self, type), self->table_tools);
+    gms_tabs_add(self->tables, kind->id, _(kind->title), kind->needs,
+                 GTK_WIDGET(gms_table_new(kind, gms_view_get_session(self))), self->table_tools);
 }
 
 static void add_tables(GmsWorkspace *self)
@@ -215,12 +212,14 @@ static void add_tables(GmsWorkspace *self)
     self->tables = gms_tabs_new();
     g_signal_connect_swapped(gms_tabs_get_stack(self->tables), "notify::visible-child",
                              G_CALLBACK(on_table_switched), self);
-    add_table(self, "functions", _("Functions"), GMS_TYPE_FUNCTIONS_TABLE);
-    add_table(self, "lines", _("Lines"), GMS_TYPE_LINES_TABLE);
-    add_table(self, "calls", _("Calls"), GMS_TYPE_CALLS_TABLE);
-    add_table(self, "files", _("Files"), GMS_TYPE_FILES_TABLE);
-    gms_tabs_add(self->tables, "advice", _("Advice"), make_view(self, GMS_TYPE_ADVICE_VIEW), NULL);
-    gms_tabs_add(self->tables, "stacks", _("Stacks"), make_view(self, GMS_TYPE_STACKS_VIEW), NULL);
+    add_table(self, &gms_functions_table);
+    add_table(self, &gms_lines_table);
+    add_table(self, &gms_calls_table);
+    add_table(self, &gms_files_table);
+    gms_tabs_add(self->tables, "advice", _("Advice"), GMS_NEEDS_NOTHING,
+                 make_view(self, GMS_TYPE_ADVICE_VIEW), NULL);
+    gms_tabs_add(self->tables, "stacks", _("Stacks"), GMS_NEEDS_SAMPLES | GMS_NEEDS_CORE_FILES,
+                 make_view(self, GMS_TYPE_STACKS_VIEW), NULL);
 }
 
 GmsWorkspace *gms_workspace_new(GmsSession *session)

@@ -1,3 +1,4 @@
+#include "app/needs.h"
 #include "app/ranks/heat-map.h"
 #include "app/ranks/ranks-view.h"
 #include "model/ranks/simulation.h"
@@ -189,12 +190,12 @@ static void test_mpi(void)
 
     activate(view, "ranks.page", "mpi");
     shoot_both(view, "ranks-mpi");
-    g_assert_nonnull(gms_gui_find_text(view, "MPI_Sendrecv"));
+    gms_gui_wait_until(gms_gui_find_text(view, "MPI_Sendrecv"));
     g_assert_nonnull(gms_gui_find_text(view, "96,000"));
     g_assert_nonnull(gms_gui_find_text(view, "on rank 6"));
     gms_choice_show_one(gms_view_get_session(view), 0);
     assert_shown(view, "0");
-    g_assert_nonnull(gms_gui_find_text(view, "4.82 s"));
+    gms_gui_wait_until(gms_gui_find_text(view, "4.82 s"));
     gms_gui_close(view);
 }
 
@@ -206,10 +207,10 @@ static void test_counters_of_one_rank(void)
         show(gms_test_load("mpi-before/heat", "mpi-before/gmon.out.0", counters, NULL));
 
     shoot_both(view, "ranks-counters");
-    g_assert_true(gms_ranks_view_has_data(gms_view_get_analysis(view)));
+    g_assert_true(gms_needs_are_met(GMS_NEEDS_JOB, gms_view_get_analysis(view)));
     g_assert_null(gms_gui_find_text(view, "Heat Map"));
-    g_assert_nonnull(gms_gui_find_text(view, "1.50"));
-    g_assert_cmpstr(gtk_widget_get_tooltip_text(gms_gui_find_text(view, "—")), ==, "Not counted");
+    gms_gui_wait_until(gms_gui_find_text(view, "1.50"));
+    g_assert_nonnull(gms_gui_find_text(view, "—"));
     gms_gui_close(view);
 }
 
@@ -225,20 +226,23 @@ static void test_counter_regions(void)
                                                -1);
     g_autoptr(GmsProfile) reloaded = gms_test_load("mpi-before", counters, NULL);
     GtkWidget *view = show(gms_test_load("mpi-before", counters, NULL));
-    GtkColumnView *table =
-        gms_gui_find_type(gms_gui_find_id(view, "counters_page"), GTK_TYPE_COLUMN_VIEW);
 
     activate(view, "ranks.page", "counters");
     gms_choice_show_one(gms_view_get_session(view), 2);
     assert_shown(view, "2");
-    g_assert_nonnull(gms_gui_find_text(view, "8,000"));
+    gms_gui_wait_until(gms_gui_find_text(view, "8,000"));
 
     /* The rank stays marked, under the mean and two others, and the region outlasts a reload. */
     gtk_drop_down_set_selected(gms_gui_find_id(view, "regions"), 1);
+    gms_gui_wait_until(gms_gui_find_text(view, "1,234"));
+    GtkColumnView *table =
+        gms_gui_find_type(gms_gui_find_name(view, "counters"), GTK_TYPE_COLUMN_VIEW);
     g_assert_true(gtk_selection_model_is_selected(gtk_column_view_get_model(table), 3));
+    g_signal_emit_by_name(table, "activate", 5);
+    assert_shown(view, "4");
     gms_session_replace(gms_view_get_session(view), reloaded);
-    assert_shown(view, "2");
-    g_assert_nonnull(gms_gui_find_text(view, "1,234"));
+    assert_shown(view, "4");
+    gms_gui_wait_until(gms_gui_find_text(view, "1,234"));
     gms_gui_close(view);
 }
 
@@ -252,7 +256,7 @@ static void test_other_profiles(void)
     GtkWidget *view = show(gms_profile_ref(single));
     GmsSession *session = gms_view_get_session(view);
 
-    g_assert_false(gms_ranks_view_has_data(gms_view_get_analysis(view)));
+    g_assert_false(gms_needs_are_met(GMS_NEEDS_JOB, gms_view_get_analysis(view)));
     for (guint i = 0; i < G_N_ELEMENTS(pages); i++) {
         gms_session_open(session, traced);
         assert_shown(view, "0-7");

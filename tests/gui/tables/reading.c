@@ -18,9 +18,9 @@ void wait_for_rows(gpointer table)
     gms_gui_settle(table);
 }
 
-GmsTable *show_table(GType type, GmsSession *session)
+GmsTable *show_table(const GmsTableKind *kind, GmsSession *session)
 {
-    GmsTable *table = gms_gui_show(type, session, 740, 210);
+    GmsTable *table = gms_gui_show_view(gms_table_new(kind, session), 740, 210);
 
     wait_for_rows(table);
     return table;

@@ -6,7 +6,7 @@
 /* Reads and works a table through the widgets that are on screen. */
 
 /* Shows a table at the size that the window gives it, and waits for its rows. */
-GmsTable *show_table(GType type, GmsSession *session);
+GmsTable *show_table(const GmsTableKind *kind, GmsSession *session);
 void wait_for_rows(gpointer table);
 
 /* The text at position under a title. It lasts until the table changes. */

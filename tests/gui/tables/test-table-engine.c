@@ -1,4 +1,4 @@
-#include "app/tables/functions-table.h"
+#include "app/tables/tables.h"
 #include "app/widgets/drawing.h"
 #include "gui/tables/reading.h"
 
@@ -48,7 +48,7 @@ static void assert_selected_in_view(GmsTable *table, const char *name)
 static void test_sort_search_and_reveal(void)
 {
     g_autoptr(GmsSession) session = open_many();
-    GmsTable *table = show_table(GMS_TYPE_FUNCTIONS_TABLE, session);
+    GmsTable *table = show_table(&gms_functions_table, session);
 
     gms_session_select_function(session, gms_gui_function(session, "f020"));
     wait_for_rows(table);
@@ -89,7 +89,7 @@ static void test_sort_search_and_reveal(void)
 static void test_focus_waits_for_rows(void)
 {
     g_autoptr(GmsSession) session = open_many();
-    GmsTable *table = show_table(GMS_TYPE_FUNCTIONS_TABLE, session);
+    GmsTable *table = show_table(&gms_functions_table, session);
     GtkRoot *window = gtk_widget_get_root(GTK_WIDGET(table));
 
     gms_session_select_function(session, gms_gui_function(session, "f020"));
@@ -106,7 +106,7 @@ static void test_focus_waits_for_rows(void)
 static void test_columns_fit_and_are_remembered(void)
 {
     g_autoptr(GmsSession) session = open_three();
-    GmsTable *table = gms_gui_show(GMS_TYPE_FUNCTIONS_TABLE, session, 480, 210);
+    GmsTable *table = gms_gui_show_view(gms_table_new(&gms_functions_table, session), 480, 210);
 
     wait_for_rows(table);
     g_assert_false(has_column(table, "Self/Call"));
@@ -115,7 +115,7 @@ static void test_columns_fit_and_are_remembered(void)
     act(table, "table.column-self-seconds");
     gms_gui_close(table);
 
-    table = gms_gui_show(GMS_TYPE_FUNCTIONS_TABLE, session, 480, 210);
+    table = gms_gui_show_view(gms_table_new(&gms_functions_table, session), 480, 210);
     wait_for_rows(table);
     assert_cell(table, 0, "Self/Call", "500 µs");
     g_assert_false(has_column(table, "Self"));
@@ -140,7 +140,7 @@ static void test_long_texts_get_room(void)
     g_free(gms_test_run(folder, "cc -g -pg *.c -o program && ./program"));
 
     g_autoptr(GmsSession) session = gms_gui_open(gms_test_load(folder, NULL));
-    GmsTable *table = show_table(GMS_TYPE_FUNCTIONS_TABLE, session);
+    GmsTable *table = show_table(&gms_functions_table, session);
     assert_cell(table, 0, "File", "boundary_conditions_3d.c");
     g_assert_false(is_cut(table, 0, "File"));
     g_assert_false(scrolls_sideways(table));
@@ -156,7 +156,7 @@ static void test_large_numbers_get_room(void)
         gms_test_job_sample(job, rank, 0, 60000);
 
     g_autoptr(GmsSession) session = gms_gui_open(gms_test_job_load(job));
-    GmsTable *table = show_table(GMS_TYPE_FUNCTIONS_TABLE, session);
+    GmsTable *table = show_table(&gms_functions_table, session);
     assert_cell(table, 0, "Self", "240,000 s");
     g_assert_false(is_cut(table, 0, "Self"));
     g_assert_false(has_column(table, "File"));
@@ -177,7 +177,7 @@ static char *copy(GmsTable *table, const char *action)
 static void test_copy(void)
 {
     g_autoptr(GmsSession) session = open_three();
-    GmsTable *table = show_table(GMS_TYPE_FUNCTIONS_TABLE, session);
+    GmsTable *table = show_table(&gms_functions_table, session);
     g_autofree char *row = copy(table, "table.copy-row");
     g_autofree char *all = copy(table, "table.copy-all");
     g_auto(GStrv) lines = g_strsplit(all, "\n", -1);
@@ -191,7 +191,7 @@ static void test_copy(void)
 static void test_export(void)
 {
     g_autoptr(GmsSession) session = open_three();
-    GmsTable *table = show_table(GMS_TYPE_FUNCTIONS_TABLE, session);
+    GmsTable *table = show_table(&gms_functions_table, session);
     g_autofree char *folder = gms_test_make_folder();
     g_autofree char *path = g_build_filename(folder, "table.csv", NULL);
     g_autofree char *bad_path = g_build_filename(folder, "missing", "table.csv", NULL);
@@ -216,7 +216,7 @@ static void test_export(void)
 static void test_another_profile(void)
 {
     g_autoptr(GmsSession) session = open_three();
-    GmsTable *table = show_table(GMS_TYPE_FUNCTIONS_TABLE, session);
+    GmsTable *table = show_table(&gms_functions_table, session);
     g_autoptr(GmsProfile) profile = gms_test_load("mpi-before", NULL);
 
     sort_by(table, "Function", TRUE);

@@ -1,11 +1,7 @@
-#include "app/tables/calls-table.h"
 #include "app/tables/common-columns.h"
 #include "app/tables/engine/table-cell.h"
-#include "app/tables/files-table.h"
-#include "app/tables/functions-table.h"
-#include "app/tables/lines-table.h"
-#include "app/tables/relatives-tables.h"
 #include "app/tables/relatives-view.h"
+#include "app/tables/tables.h"
 #include "base/text.h"
 #include "gui/tables/reading.h"
 
@@ -37,7 +33,7 @@ static void assert_selected_place(GmsSession *session, const char *file, guint l
 static void test_functions(void)
 {
     g_autoptr(GmsSession) session = gms_gui_open(gms_test_load("x86_64-pie", NULL));
-    GmsTable *table = show_table(GMS_TYPE_FUNCTIONS_TABLE, session);
+    GmsTable *table = show_table(&gms_functions_table, session);
 
     assert_cell(table, 0, "Function", "mix");
     assert_cell(table, 0, "File", "score.c");
@@ -67,7 +63,7 @@ static void test_functions(void)
 static void test_whole_name_and_pieces(void)
 {
     g_autoptr(GmsSession) session = gms_gui_open(gms_test_load("templates-O2", NULL));
-    GmsTable *table = show_table(GMS_TYPE_FUNCTIONS_TABLE, session);
+    GmsTable *table = show_table(&gms_functions_table, session);
     const GmsColumn name = {.type = GMS_COLUMN_NAME, .label = gms_row_function};
     const GmsRows *rows;
     const GmsRow *row = row_at(table, 0, &rows);
@@ -84,7 +80,7 @@ static void test_whole_name_and_pieces(void)
 static void test_inlined_rows(void)
 {
     g_autoptr(GmsSession) session = gms_gui_open(gms_test_load("templates-O2", NULL));
-    GmsTable *table = show_table(GMS_TYPE_FUNCTIONS_TABLE, session);
+    GmsTable *table = show_table(&gms_functions_table, session);
     guint plain_count = count_rows(table);
 
     act(table, "table.show-inlined");
@@ -111,7 +107,7 @@ static void test_inlined_rows(void)
 static void test_rank_columns(void)
 {
     g_autoptr(GmsSession) session = gms_gui_open(gms_test_load("mpi-before", NULL));
-    GmsTable *table = show_table(GMS_TYPE_FUNCTIONS_TABLE, session);
+    GmsTable *table = show_table(&gms_functions_table, session);
 
     g_assert_false(has_column(table, "Max"));
     act(table, "table.column-min-seconds");
@@ -146,7 +142,7 @@ static void test_rank_columns(void)
 static void test_baseline(void)
 {
     g_autoptr(GmsSession) session = gms_gui_open(gms_test_load("mpi-after", NULL));
-    GmsTable *table = gms_gui_show(GMS_TYPE_FUNCTIONS_TABLE, session, 840, 210);
+    GmsTable *table = gms_gui_show_view(gms_table_new(&gms_functions_table, session), 840, 210);
 
     gms_gui_compare_with(session, gms_test_load("mpi-before", NULL));
     wait_for_rows(table);
@@ -163,14 +159,14 @@ static void test_baseline(void)
     gms_gui_shoot(table, "functions-baseline");
     gms_gui_close(table);
 
-    table = show_table(GMS_TYPE_LINES_TABLE, session);
+    table = show_table(&gms_lines_table, session);
     assert_cell(table, find_row(table, "Line", "react.c:10"), "Change", "−1.93 s");
     assert_cell(table, find_row(table, "Line", "react.c:9"), "Change", "−1.44 s");
     assert_cell(table, find_row(table, "Line", "diffuse.f90:10"), "Change %", "noise");
     gms_gui_shoot(table, "lines-baseline");
     gms_gui_close(table);
 
-    table = show_table(GMS_TYPE_FILES_TABLE, session);
+    table = show_table(&gms_files_table, session);
     assert_cell(table, 0, "File", "react.c");
     assert_cell(table, 0, "Change", "−3.06 s"); /* react and checksum */
     assert_cell(table, 1, "Change %", "noise");
@@ -193,7 +189,7 @@ static void test_exported_noise(void)
     g_autofree char *csv = NULL;
 
     gms_gui_compare_with(session, load_samples(200));
-    GmsTable *table = show_table(GMS_TYPE_FUNCTIONS_TABLE, session);
+    GmsTable *table = show_table(&gms_functions_table, session);
     g_free(export_to(table, path));
     g_assert_true(g_file_get_contents(path, &csv, NULL, NULL));
     g_assert_true(g_str_has_prefix(csv, "change_seconds,change_percent,"));
@@ -220,7 +216,7 @@ static void test_new_and_vanished(void)
 
     gms_gui_compare_with(session,
                          load_version((const char *[]){"main", "kept", "stale", NULL}, 10));
-    GmsTable *table = show_table(GMS_TYPE_FUNCTIONS_TABLE, session);
+    GmsTable *table = show_table(&gms_functions_table, session);
     guint stale = find_row(table, "Function", "stale");
     g_assert_cmpstr(badge_at(table, stale).text, ==, "vanished");
     assert_cell(table, stale, "Change", "−5.00 s");
@@ -230,7 +226,7 @@ static void test_new_and_vanished(void)
     g_assert_cmpuint(selected_row(table), ==, stale);
     gms_gui_close(table);
 
-    table = show_table(GMS_TYPE_CALLS_TABLE, session);
+    table = show_table(&gms_calls_table, session);
     assert_cell(table, find_row(table, "Callee", "kept"), "Δ Calls", "+15");
     g_assert_cmpstr(badge_at(table, find_row(table, "Callee", "fresh")).text, ==, "new");
     gms_gui_close(table);
@@ -239,7 +235,7 @@ static void test_new_and_vanished(void)
 static void test_lines(void)
 {
     g_autoptr(GmsSession) session = gms_gui_open(gms_test_load("mpi-before", NULL));
-    GmsTable *table = show_table(GMS_TYPE_LINES_TABLE, session);
+    GmsTable *table = show_table(&gms_lines_table, session);
 
     assert_cell(table, 0, "Line", "diffuse.f90:10");
     assert_cell(table, 0, "Function", "stencil::sweep_row");
@@ -260,7 +256,7 @@ static void test_lines(void)
 static void test_no_lines(void)
 {
     g_autoptr(GmsSession) session = gms_gui_open(gms_test_load("x86_64-nodebug", NULL));
-    GmsTable *table = show_table(GMS_TYPE_LINES_TABLE, session);
+    GmsTable *table = show_table(&gms_lines_table, session);
 
     g_assert_nonnull(gms_gui_find_text(table, "compiled with -g"));
     gms_gui_shoot(table, "lines-empty");
@@ -270,7 +266,7 @@ static void test_no_lines(void)
 static void test_calls(void)
 {
     g_autoptr(GmsSession) session = gms_gui_open(gms_test_load("x86_64-pie", NULL));
-    GmsTable *table = show_table(GMS_TYPE_CALLS_TABLE, session);
+    GmsTable *table = show_table(&gms_calls_table, session);
     guint north = find_row(table, "Call Site", "main.c:20");
 
     assert_cell(table, north, "Caller", "plan_north");
@@ -293,7 +289,7 @@ static void test_calls(void)
 static void test_files(void)
 {
     g_autoptr(GmsSession) session = gms_gui_open(gms_test_load("x86_64-pie", NULL));
-    GmsTable *table = show_table(GMS_TYPE_FILES_TABLE, session);
+    GmsTable *table = show_table(&gms_files_table, session);
 
     assert_cell(table, 0, "File", "score.c");
     assert_cell(table, 0, "Self", "0.90 s");
@@ -314,8 +310,8 @@ static void test_relatives(void)
 {
     g_autoptr(GmsSession) session = gms_gui_open(gms_test_load("x86_64-pie", NULL));
     GtkWidget *view = gms_gui_show(GMS_TYPE_RELATIVES_VIEW, session, 540, 240);
-    GmsTable *callers = gms_gui_find_type(view, GMS_TYPE_CALLERS_TABLE);
-    GmsTable *callees = gms_gui_find_type(view, GMS_TYPE_CALLEES_TABLE);
+    GmsTable *callers = gms_gui_find_name(view, "callers");
+    GmsTable *callees = gms_gui_find_name(view, "callees");
 
     wait_for_rows(callees);
     g_assert_nonnull(gms_gui_find_text(view, "No recorded callees"));

@@ -1,7 +1,6 @@
 /* Times the real window on the files given as arguments. Run it under tests/gui/in-display. */
 #include <sys/resource.h>
 
-#include "app/tables/functions-table.h"
 #include "app/window/application.h"
 #include "app/window/finder.h"
 #include "gui/harness.h"
@@ -87,8 +86,8 @@ static void select_cold(GmsWindow *window, guint round)
 
 static void sort(GmsWindow *window, guint round)
 {
-    GtkColumnView *view = gms_gui_find_type(gms_gui_find_type(window, GMS_TYPE_FUNCTIONS_TABLE),
-                                            GTK_TYPE_COLUMN_VIEW);
+    GtkColumnView *view =
+        gms_gui_find_type(gms_gui_find_name(window, "functions"), GTK_TYPE_COLUMN_VIEW);
     GListModel *columns = gtk_column_view_get_columns(view);
     g_autoptr(GtkColumnViewColumn) column =
         g_list_model_get_item(columns, round % g_list_model_get_n_items(columns));

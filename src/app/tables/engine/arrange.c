@@ -93,7 +93,8 @@ typedef struct {
 static int compare_texts(const void *a, const void *b)
 {
     const char *x = ((const Text *)a)->text, *y = ((const Text *)b)->text;
-    int order = g_ascii_strcasecmp(x, y);
+    gboolean numbers = g_ascii_isdigit(*x) && g_ascii_isdigit(*y);
+    int order = numbers ? gms_text_compare_natural(x, y) : g_ascii_strcasecmp(x, y);
 
     return order ? order : strcmp(x, y);
 }
@@ -165,10 +166,10 @@ void gms_arrangement_run(gpointer arrangement, GCancellable *cancellable)
     GmsRows *rows = self->rows;
 
     if (!self->listed)
-        self->kind->list(rows);
+        rows->kind->list(rows);
 
     g_autofree GmsKeyed *items = g_new0(GmsKeyed, rows->rows->len);
-    guint32 count = find_rows(rows, self->kind->columns, self->search, items);
+    guint32 count = find_rows(rows, rows->kind->columns, self->search, items);
     if (self->sort && count > 0) {
         (self->sort->label ? key_by_label : key_by_number)(rows, self->sort, self->reversed, items,
                                                            count);

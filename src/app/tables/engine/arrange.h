@@ -4,7 +4,6 @@
 
 /* Listing, searching and sorting a table's rows, as work for a thread. */
 typedef struct {
-    const GmsTableKind *kind;
     GmsRows *rows;
     gboolean listed;       /* if not, rows is empty and the kind fills it first */
     char *search;          /* each of its words must be in one of a row's names or places */

@@ -3,6 +3,8 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "model/job/job.h"
+
 #define UNKNOWN "—"
 /* In characters: a tooltip has the start and the end of a longer name. */
 #define NAME_START 280
@@ -19,7 +21,12 @@ const char *gms_column_title(const GmsColumn *column, const GmsAnalysis *analysi
 
 static gboolean is_time_change(const GmsColumn *column)
 {
-    return column->type == GMS_COLUMN_SECONDS_CHANGE || column->type == GMS_COLUMN_PERCENT_CHANGE;
+    return column->type == GMS_COLUMN_COST_CHANGE || column->type == GMS_COLUMN_PERCENT_CHANGE;
+}
+
+double gms_column_number(const GmsColumn *column, const GmsRows *rows, const GmsRow *row)
+{
+    return column->number ? column->number(rows, row) : row->values[column->value];
 }
 
 double gms_column_denoise(const GmsColumn *column, const GmsRows *rows, const GmsRow *row)
@@ -29,7 +36,7 @@ double gms_column_denoise(const GmsColumn *column, const GmsRows *rows, const Gm
     if (is_time_change(column) && change && !change->significant &&
         (change->before_cost > 0 || change->after_cost > 0))
         return 0;
-    return column->number(rows, row);
+    return gms_column_number(column, rows, row);
 }
 
 static char *format_label(const GmsColumn *column, GmsLabel label, gboolean whole)
@@ -41,24 +48,29 @@ static char *format_label(const GmsColumn *column, GmsLabel label, gboolean whol
     return label.line ? g_strdup_printf("%s:%u", text, label.line) : g_steal_pointer(&text);
 }
 
-static char *format_number(GmsColumnType type, const GmsTally *tally, const GmsRow *row,
+static char *format_number(const GmsColumn *column, const GmsTally *tally, const GmsRow *row,
                            double number)
 {
     if (isnan(number))
         return g_strdup(UNKNOWN);
 
-    switch (type) {
+    switch (column->type) {
     case GMS_COLUMN_HEAT:
         return g_strdup(gms_format_percent(gms_tally_share(tally, number)).text);
+    case GMS_COLUMN_COST:
     case GMS_COLUMN_SECONDS:
         return g_strdup(gms_format_seconds(number).text);
+    case GMS_COLUMN_BYTES:
+        return g_format_size_full(CLAMP(number, 0, 1e19), G_FORMAT_SIZE_IEC_UNITS);
+    case GMS_COLUMN_COUNTER_RATE:
+        return gms_metric_format(column->value, number);
     case GMS_COLUMN_DURATION:
         return g_strdup(gms_format_duration(number).text);
     case GMS_COLUMN_PERCENT:
         return g_strdup(gms_format_percent(number).text);
     case GMS_COLUMN_RANK:
         return g_strdup(gms_format_plain(number, 0).text);
-    case GMS_COLUMN_SECONDS_CHANGE:
+    case GMS_COLUMN_COST_CHANGE:
         return g_strdup(gms_format_seconds_change(row->change->cost).text);
     case GMS_COLUMN_PERCENT_CHANGE:
         /* Translators: in place of a change in percent that sampling noise can explain. */
@@ -79,8 +91,7 @@ char *gms_column_format(const GmsColumn *column, const GmsRows *rows, const GmsR
 {
     if (column->label)
         return format_label(column, column->label(rows, row), whole);
-    return format_number(column->type, rows->analysis->tally, row,
-                         gms_column_denoise(column, rows, row));
+    return format_number(column, rows->analysis->tally, row, gms_column_denoise(column, rows, row));
 }
 
 static char *to_markup(const char *name)
@@ -118,7 +129,7 @@ static char *explain_number(const GmsColumn *column, const GmsRows *rows, const 
     double number = gms_column_denoise(column, rows, row);
 
     if (isnan(number))
-        return column->tooltip ? g_strdup(_(column->tooltip)) : NULL;
+        return g_strdup(column->tooltip ? _(column->tooltip) : _("Not known"));
     if (column->type == GMS_COLUMN_COUNT || column->type == GMS_COLUMN_COUNT_CHANGE)
         return fabs(number) >= 1e6 ? g_strdup(gms_format_count(number).text) : NULL;
     if (is_time_change(column))

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/needs.h"
 #include "app/tables/engine/rows.h"
 
 /* What a column is, and the texts that it makes of a row. */
@@ -7,27 +8,20 @@
 typedef enum {
     GMS_COLUMN_NAME,
     GMS_COLUMN_PLACE,
-    GMS_COLUMN_HEAT, /* seconds, shown as a share of all beside a bar */
+    GMS_COLUMN_HEAT, /* a cost, shown as a share of all beside a bar */
+    GMS_COLUMN_COST, /* in the unit of the metric shown */
     GMS_COLUMN_SECONDS,
+    GMS_COLUMN_BYTES,
+    GMS_COLUMN_COUNTER_RATE, /* the one that the column's value is the number of */
     GMS_COLUMN_DURATION,
     GMS_COLUMN_PERCENT,
     GMS_COLUMN_COUNT,
     GMS_COLUMN_RANK,
     /* In these, the largest in either direction sorts first. */
-    GMS_COLUMN_SECONDS_CHANGE, /* beside a bar */
+    GMS_COLUMN_COST_CHANGE, /* beside a bar */
     GMS_COLUMN_PERCENT_CHANGE,
     GMS_COLUMN_COUNT_CHANGE,
 } GmsColumnType;
-
-typedef enum {
-    GMS_NEEDS_NOTHING,
-    GMS_NEEDS_LINES,
-    GMS_NEEDS_RANKS,
-    GMS_NEEDS_BASELINE,
-    GMS_NEEDS_COUNTS,
-    GMS_NEEDS_LIBRARIES,
-    GMS_N_NEEDS,
-} GmsColumnNeeds;
 
 /* When a column is shown unasked. */
 typedef enum {
@@ -50,18 +44,21 @@ typedef struct {
     const char *title; /* the titles and the tooltip are not yet translated */
     const char *tooltip;
     GmsColumnType type;
-    /* Any thread may call these. Names and places have a label, and all others a number. */
+    /* Any thread may call these. Names and places have a label, and all others a number or,
+     * without that, a value. */
     double (*number)(const GmsRows *rows, const GmsRow *row);
     GmsLabel (*label)(const GmsRows *rows, const GmsRow *row);
-    GmsColumnNeeds needs;
+    GmsNeeds needs;
     GmsColumnShown shown;
     guint spare;     /* where room is short, the highest goes first; 0 stays */
     gboolean badged; /* it carries the row's badge, and cannot be hidden */
     gboolean dim;
     const char *title_between_ranks; /* for a title that speaks of time passing; else NULL */
+    guint value;                     /* the index of its number in a row's values */
 } GmsColumn;
 
 const char *gms_column_title(const GmsColumn *column, const GmsAnalysis *analysis);
+double gms_column_number(const GmsColumn *column, const GmsRows *rows, const GmsRow *row);
 /* A column's number, or 0 for a change within the noise. Cells are sorted and dimmed by it. */
 double gms_column_denoise(const GmsColumn *column, const GmsRows *rows, const GmsRow *row);
 /* The text of a cell. whole asks for the whole name or path. */

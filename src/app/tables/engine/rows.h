@@ -15,13 +15,19 @@ typedef struct {
     const char *name, *whole_name; /* shown in place of the function's */
     double self, total;
     double calls, before_calls;
+    guint32 rank;         /* its index in the profile, for a row that stands for one */
+    gboolean is_shown;    /* that rank is shown alone */
+    const double *values; /* for columns that have no function for their number */
     const GmsChange *change;
     const GmsDiffRow *diff;
 } GmsRow;
 
+typedef struct _GmsTableKind GmsTableKind;
+
 typedef struct {
+    const GmsTableKind *kind;
     GmsAnalysis *analysis;
-    guint32 subject; /* the function whose callers or callees these are */
+    guint32 subject; /* as given to gms_table_set_subject() */
     gboolean option; /* the kind's one option */
 
     GArray *rows;   /* of GmsRow, in the order that breaks ties */
@@ -29,14 +35,18 @@ typedef struct {
     gboolean nested;
     GmsLineDiff *line_diff; /* these two own the changes that the rows point to */
     GmsChange *changes;
+    GPtrArray *values; /* owns those of the rows */
 } GmsRows;
 
-GmsRows *gms_rows_new(GmsAnalysis *analysis, guint32 subject, gboolean option);
+GmsRows *gms_rows_new(const GmsTableKind *kind, GmsAnalysis *analysis, guint32 subject,
+                      gboolean option);
 GmsRows *gms_rows_ref(GmsRows *rows);
 void gms_rows_unref(GmsRows *rows);
 
 /* Appends a row in which nothing is known. It is valid until the next is added. */
 GmsRow *gms_rows_add(GmsRows *rows);
+/* The same with a name, which must outlive the rows, and a copy of count values. */
+GmsRow *gms_rows_add_values(GmsRows *rows, const char *name, const double *values, guint count);
 
 static inline const GmsRow *gms_rows_at(const GmsRows *rows, guint32 index)
 {

@@ -29,7 +29,7 @@ G_DEFINE_FINAL_TYPE(GmsTableCell, gms_table_cell, GTK_TYPE_WIDGET)
 
 static int room_before_text(const GmsColumn *column)
 {
-    gboolean has_bar = column->type == GMS_COLUMN_HEAT || column->type == GMS_COLUMN_SECONDS_CHANGE;
+    gboolean has_bar = column->type == GMS_COLUMN_HEAT || column->type == GMS_COLUMN_COST_CHANGE;
 
     return has_bar ? BAR_WIDTH + GAP : column->label ? GAP : 0;
 }
@@ -131,12 +131,12 @@ static void gms_table_cell_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
     if (!row)
         return;
 
-    double number = column->number ? gms_column_denoise(column, get_rows(self), row) : 1;
+    double number = column->label ? 1 : gms_column_denoise(column, get_rows(self), row);
     double hottest = get_rows(self)->hottest;
     if (column->type == GMS_COLUMN_HEAT && !isnan(number))
         draw_bar(widget, snapshot, 0, number > 0 ? MIN(number / hottest, 1) : 0,
                  gms_heat_mark(gms_heat(number, hottest)));
-    else if (column->type == GMS_COLUMN_SECONDS_CHANGE && row->change)
+    else if (column->type == GMS_COLUMN_COST_CHANGE && row->change)
         draw_bar(widget, snapshot, 0.5, row->change->color / 2,
                  gms_change_mark(row->change->color));
     if (self->badge)
@@ -307,12 +307,15 @@ GtkRequestedSize gms_table_cell_request(GtkWidget *widget, const GmsColumn *colu
         [GMS_COLUMN_NAME] = "000000000000000000",
         [GMS_COLUMN_PLACE] = "0000000000000",
         [GMS_COLUMN_HEAT] = "<0.0%",
+        [GMS_COLUMN_COST] = "000.00 s",
         [GMS_COLUMN_SECONDS] = "000.00 s",
+        [GMS_COLUMN_BYTES] = "000.0 MiB",
+        [GMS_COLUMN_COUNTER_RATE] = "00.0%",
         [GMS_COLUMN_DURATION] = "0.00 ms",
         [GMS_COLUMN_PERCENT] = "<0.0%",
         [GMS_COLUMN_COUNT] = "000,000",
         [GMS_COLUMN_RANK] = "00000",
-        [GMS_COLUMN_SECONDS_CHANGE] = "+000.00 s",
+        [GMS_COLUMN_COST_CHANGE] = "+000.00 s",
         [GMS_COLUMN_PERCENT_CHANGE] = "+0000%",
         [GMS_COLUMN_COUNT_CHANGE] = "+000,000",
     };

@@ -5,7 +5,6 @@
 #include "app/tables/engine/table-cell.h"
 #include "app/widgets/column-view.h"
 #include "app/widgets/drawing.h"
-#include "model/job/job.h"
 #include "model/ranks/spread.h"
 
 #define SETTING "table-columns"
@@ -37,7 +36,8 @@ struct _GmsTableColumns {
 
     guint n_slots;
     Slot *slots;
-    guint available; /* a bit for each GmsColumnNeeds that is met; 0 without an analysis */
+    GmsNeeds met;
+    gboolean has_analysis;
     const GmsColumn *sort;
     gboolean reversed;
     gboolean long_names;
@@ -47,12 +47,12 @@ struct _GmsTableColumns {
 
 static gboolean is_comparing(const GmsTableColumns *self)
 {
-    return (self->available & 1U << GMS_NEEDS_BASELINE) != 0;
+    return (self->met & GMS_NEEDS_BASELINE) != 0;
 }
 
 static gboolean is_available(const Slot *slot)
 {
-    return (slot->owner->available & 1U << slot->column->needs) != 0;
+    return slot->owner->has_analysis && (slot->column->needs & ~slot->owner->met) == 0;
 }
 
 static char *setting_name(const Slot *slot, const char *aspect)
@@ -134,7 +134,7 @@ static const char *tooltip_of(const GmsColumn *column)
 {
     if (column->tooltip)
         return _(column->tooltip);
-    return column->needs == GMS_NEEDS_RANKS ? gms_spread_formula() : NULL;
+    return column->needs & GMS_NEEDS_RANKS ? gms_spread_formula() : NULL;
 }
 
 static void append_column(Slot *slot)
@@ -275,14 +275,18 @@ static void on_toggled(GSimpleAction *action, GVariant *state, Slot *slot)
 
 static void fill_menu(GmsTableColumns *self)
 {
+    static const GmsNeeds sections[] = {GMS_NEEDS_NOTHING, GMS_NEEDS_RANKS, GMS_NEEDS_BASELINE};
+
     g_menu_remove_all(self->menu);
-    for (GmsColumnNeeds needs = GMS_NEEDS_NOTHING; needs < GMS_N_NEEDS; needs++) {
+    for (gsize i = 0; i < G_N_ELEMENTS(sections); i++) {
+        GmsNeeds needs = sections[i];
         g_autoptr(GMenu) section = g_menu_new();
 
         for (const Slot *slot = self->slots; slot < self->slots + self->n_slots; slot++) {
             g_autofree char *action = g_strconcat("table.column-", slot->column->id, NULL);
 
-            if (slot->column->needs == needs && is_available(slot) && !slot->column->badged)
+            if ((slot->column->needs & (GMS_NEEDS_RANKS | GMS_NEEDS_BASELINE)) == needs &&
+                is_available(slot) && !slot->column->badged)
                 g_menu_append(section, slot->title, action);
         }
         if (g_menu_model_get_n_items(G_MENU_MODEL(section)) > 0)
@@ -302,40 +306,22 @@ static gboolean has_long_names(const GmsTally *tally)
     return length > count * LONG_NAME;
 }
 
-static guint find_available(const GmsAnalysis *analysis)
-{
-    const GmsProfile *profile = analysis->scope->profile;
-    gboolean met[GMS_N_NEEDS] = {
-        [GMS_NEEDS_NOTHING] = TRUE,
-        [GMS_NEEDS_RANKS] = analysis->spread != NULL,
-        [GMS_NEEDS_BASELINE] = analysis->diff != NULL,
-        [GMS_NEEDS_COUNTS] = profile->job->has_counts || analysis->calls->n_blocks > 0,
-        [GMS_NEEDS_LIBRARIES] = profile->n_modules > 1,
-    };
-    guint available = 0;
-
-    for (guint32 i = 0; i < profile->n_modules; i++)
-        met[GMS_NEEDS_LINES] |= gms_program_get_info(profile->modules[i].program)->has_lines;
-    for (GmsColumnNeeds needs = 0; needs < GMS_N_NEEDS; needs++)
-        available |= met[needs] ? 1U << needs : 0;
-    return available;
-}
-
-/* The first column is the one that the rows come sorted by. */
+/* The first column is the one that the rows come sorted by, unless it holds their names. */
 static void sort_by_first(GmsTableColumns *self)
 {
     g_autoptr(GtkColumnViewColumn) first =
         g_list_model_get_item(gtk_column_view_get_columns(self->view), 0);
 
-    gtk_column_view_sort_by_column(self->view, first, GTK_SORT_ASCENDING);
+    if (!self->kind->columns[0]->label)
+        gtk_column_view_sort_by_column(self->view, first, GTK_SORT_ASCENDING);
 }
 
 void gms_table_columns_set_analysis(GmsTableColumns *self, const GmsAnalysis *analysis,
                                     gboolean fresh)
 {
     gboolean starts_over = fresh || is_comparing(self) != (analysis->diff != NULL);
-    guint available = find_available(analysis);
-    gboolean changed = fresh || available != self->available;
+    GmsNeeds met = gms_needs_list_met(analysis);
+    gboolean changed = fresh || met != self->met;
 
     for (Slot *slot = self->slots; slot < self->slots + self->n_slots; slot++) {
         changed |= slot->title != gms_column_title(slot->column, analysis);
@@ -346,7 +332,8 @@ void gms_table_columns_set_analysis(GmsTableColumns *self, const GmsAnalysis *an
     if (!changed)
         return;
 
-    self->available = available;
+    self->met = met;
+    self->has_analysis = TRUE;
     if (fresh)
         self->long_names = has_long_names(analysis->tally);
     if (starts_over)

@@ -7,14 +7,16 @@
 struct _GmsTableKind {
     const char *id;
     const char *title;
+    GmsNeeds needs;                  /* of its tab */
     const GmsColumn *const *columns; /* ends in NULL */
 
     /* Adds the rows, in a thread. */
     void (*list)(GmsRows *rows);
-    /* How well row stands for the selection; 0 if not at all. */
+    /* How well row stands for the selection; 0 if not at all. This and select are NULL
+     * where rows have nothing to do with the code. */
     guint (*fit)(const GmsRow *row, const GmsSelection *selection);
     void (*select)(GmsSession *session, const GmsRows *rows, const GmsRow *row);
-    /* For Enter and a double click. If NULL, the source is shown. */
+    /* For Enter and a double click. If NULL, the source of what was selected is shown. */
     void (*activate)(GmsSession *session, const GmsRows *rows, const GmsRow *row);
 
     const char *option_title; /* a switch in the menu, or NULL */

@@ -81,7 +81,7 @@ static void write_cell(GmsCsv *csv, const GmsColumn *column, const GmsRows *rows
         return;
     }
 
-    double number = column->number(rows, row);
+    double number = gms_column_number(column, rows, row);
     if (column->type == GMS_COLUMN_HEAT && !isnan(number))
         number = 100 * gms_tally_share(rows->analysis->tally, number);
     else if (column->type == GMS_COLUMN_PERCENT || column->type == GMS_COLUMN_PERCENT_CHANGE)
@@ -172,8 +172,8 @@ static void on_export(GSimpleAction *action, GVariant *parameter, gpointer table
     if (!analysis)
         return;
 
-    g_autofree char *name = g_strdup_printf("%s-%s.csv", analysis->scope->profile->name,
-                                            GMS_TABLE_GET_CLASS(table)->kind->id);
+    g_autofree char *name =
+        g_strdup_printf("%s-%s.csv", analysis->scope->profile->name, gms_table_get_kind(table)->id);
     GtkFileChooser *chooser =
         gms_chooser_new(GTK_WINDOW(gtk_widget_get_root(table)), GMS_CHOOSE_TARGET,
                         _("Export Table"), NULL, on_path_chosen, table, NULL);
