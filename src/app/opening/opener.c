@@ -19,12 +19,11 @@ struct _GmsOpener {
     GtkWindow *window;
     GmsSession *session;
     GmsTasks *tasks;
-    AdwToastOverlay *toasts;
+    GmsToast *toast;
 
     GmsOptions *options; /* of the command; its ranks, rate and force are for its own files only */
     GmsWatcher *watcher;
     GmsProfile *previous; /* as it was before the last reload */
-    AdwToast *toast;      /* about the latest load */
 };
 
 G_DEFINE_FINAL_TYPE(GmsOpener, gms_opener, G_TYPE_OBJECT)
@@ -42,38 +41,6 @@ static GmsProfile *get_shown(GmsOpener *self)
     const GmsScope *scope = gms_session_get_scope(self->session);
 
     return scope ? scope->profile : NULL;
-}
-
-static void dismiss_toast(GmsOpener *self)
-{
-    g_autoptr(AdwToast) toast = g_steal_pointer(&self->toast);
-
-    if (toast)
-        adw_toast_dismiss(toast);
-}
-
-static void on_toast_dismissed(GmsOpener *self, AdwToast *toast)
-{
-    if (self->toast == toast)
-        g_clear_object(&self->toast);
-}
-
-static void show_toast(GmsOpener *self, AdwToast *toast)
-{
-    dismiss_toast(self);
-    self->toast = toast;
-    g_signal_connect_object(toast, "dismissed", G_CALLBACK(on_toast_dismissed), self,
-                            G_CONNECT_SWAPPED);
-    adw_toast_overlay_add_toast(self->toasts, g_object_ref(toast));
-}
-
-/* It stays until it is answered, since files change while the user looks at another window. */
-static AdwToast *make_offer(const char *text, const char *button, const char *action)
-{
-    AdwToast *toast = gms_toast_new(text);
-
-    g_object_set(toast, "button-label", button, "action-name", action, "timeout", 0, NULL);
-    return toast;
 }
 
 static Retry *retry_new(GmsOpener *opener, const GmsLoad *load)
@@ -165,7 +132,7 @@ static void report_unreadable_change(GmsOpener *self, const GmsLoad *load, const
                               load->shown->name)
             : g_strdup(_("The files changed, but cannot be read as they are now."));
 
-    show_toast(self, make_offer(text, _("_Details"), "win.reload"));
+    gms_toast_offer(self->toast, text, _("_Details"), "win.reload", NULL);
 }
 
 static void report_failure(GmsOpener *self, const GmsLoad *load, const GError *error)
@@ -192,11 +159,10 @@ static void offer_siblings(GmsOpener *self, const GmsLoad *load)
         g_strdup_printf(ngettext("%s more profile is in this folder.",
                                  "%s more profiles are in this folder.", load->n_siblings),
                         gms_format_count(load->n_siblings).text);
-    AdwToast *toast = make_offer(text, _("Open _All"), "win.open-paths");
 
-    adw_toast_set_action_target(toast, "^aay", (const char *[]){folder, NULL});
-    adw_toast_set_timeout(toast, OFFER_SECONDS);
-    show_toast(self, toast);
+    gms_toast_offer(self->toast, text, _("Open _All"), "win.open-paths",
+                    g_variant_new_bytestring_array((const char *[]){folder}, 1));
+    gms_toast_limit_offer(self->toast, OFFER_SECONDS);
 }
 
 static void show_opened(GmsOpener *self, const GmsLoad *load)
@@ -220,8 +186,8 @@ static void show_added(GmsOpener *self, const GmsLoad *load)
         text = g_strdup_printf(ngettext("Added %s rank.", "Added %s ranks.", after - before),
                                gms_format_count(after - before).text);
     gms_session_replace(self->session, load->profile);
-    show_toast(self,
-               gms_toast_new(text ? text : _("The files were read; they hold no further ranks.")));
+    gms_toast_tell(self->toast,
+                   text ? text : _("The files were read; they hold no further ranks."));
 }
 
 static void show_reloaded(GmsOpener *self, const GmsLoad *load)
@@ -230,15 +196,17 @@ static void show_reloaded(GmsOpener *self, const GmsLoad *load)
     if (load->options->rate == load->shown->options->rate)
         self->previous = gms_profile_ref(load->shown);
     gms_session_replace(self->session, load->profile);
-    show_toast(self, load->automatic
-                         ? make_offer(_("Reloaded, since the files changed."),
-                                      _("_Compare With Before"), "win.compare-with-previous")
-                         : gms_toast_new(_("Reloaded.")));
+    /* The offer stays, since files change while the user looks at another window. */
+    if (load->automatic)
+        gms_toast_offer(self->toast, _("Reloaded, since the files changed."),
+                        _("_Compare With Before"), "win.compare-with-previous", NULL);
+    else
+        gms_toast_tell(self->toast, _("Reloaded."));
 }
 
 static void show_loaded(GmsOpener *self, const GmsLoad *load)
 {
-    dismiss_toast(self);
+    gms_toast_withdraw_offer(self->toast);
     g_clear_pointer(&self->previous, gms_profile_unref);
     switch (load->purpose) {
     case GMS_LOAD_OPEN:
@@ -376,15 +344,15 @@ static void update_watcher(GmsOpener *self)
     gms_watcher_follow(self->watcher, wanted ? get_shown(self) : NULL);
 }
 
-GmsOpener *gms_opener_new(GtkWindow *window, GmsSession *session, GmsTasks *tasks,
-                          AdwToastOverlay *toasts, const GmsOptions *options)
+GmsOpener *gms_opener_new(GtkWindow *window, GmsSession *session, GmsTasks *tasks, GmsToast *toast,
+                          const GmsOptions *options)
 {
     GmsOpener *self = g_object_new(GMS_TYPE_OPENER, NULL);
 
     self->window = window;
     self->session = session;
     self->tasks = tasks;
-    self->toasts = toasts;
+    self->toast = toast;
     self->options = gms_options_copy(options);
     g_signal_connect_object(session, "notify::analysis", G_CALLBACK(update_watcher), self,
                             G_CONNECT_SWAPPED);
@@ -400,7 +368,6 @@ static void gms_opener_finalize(GObject *object)
     g_object_unref(self->watcher);
     gms_options_free(self->options);
     g_clear_pointer(&self->previous, gms_profile_unref);
-    g_clear_object(&self->toast);
     G_OBJECT_CLASS(gms_opener_parent_class)->finalize(object);
 }
 

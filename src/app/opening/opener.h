@@ -2,6 +2,7 @@
 
 #include "app/opening/load.h"
 #include "app/tasks.h"
+#include "app/widgets/toast.h"
 
 /* Brings files into a window's session: reads them in the background, asks for what is missing,
  * and reads them again when they change. A failure leaves the session as it was. */
@@ -9,8 +10,8 @@
 G_DECLARE_FINAL_TYPE(GmsOpener, gms_opener, GMS, OPENER, GObject)
 
 /* window must own the opener and the other three, and outlive them. options is copied. */
-GmsOpener *gms_opener_new(GtkWindow *window, GmsSession *session, GmsTasks *tasks,
-                          AdwToastOverlay *toasts, const GmsOptions *options);
+GmsOpener *gms_opener_new(GtkWindow *window, GmsSession *session, GmsTasks *tasks, GmsToast *toast,
+                          const GmsOptions *options);
 
 /* Without a profile, every purpose opens. */
 void gms_opener_load(GmsOpener *self, GmsLoadPurpose purpose, const char *const *paths);

@@ -50,10 +50,3 @@ GtkEditable *gms_dialog_add_entry(AdwMessageDialog *dialog, const char *text,
     gtk_widget_grab_focus(entry);
     return GTK_EDITABLE(entry);
 }
-
-AdwToast *gms_toast_new(const char *text)
-{
-    g_autofree char *markup = g_markup_escape_text(text, -1);
-
-    return adw_toast_new(markup);
-}

@@ -15,6 +15,3 @@ void gms_dialog_suggest(AdwMessageDialog *dialog, const char *response, const ch
 /* Adds an entry under the body. */
 GtkEditable *gms_dialog_add_entry(AdwMessageDialog *dialog, const char *text,
                                   const char *placeholder);
-
-/* text is never markup. */
-AdwToast *gms_toast_new(const char *text);

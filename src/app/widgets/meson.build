@@ -6,6 +6,7 @@ app_sources += files(
   'legend.c',
   'row-names.c',
   'style.c',
+  'toast.c',
   'widgets.c',
 )
-ui_files += ['legend.ui', 'style.css']
+ui_files += ['legend.ui', 'style.css', 'toast.ui']

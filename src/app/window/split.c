@@ -70,9 +70,10 @@ GtkWidget *gms_split_new(const char *name, GtkOrientation orientation, double sh
     self->name = name;
     self->share = CLAMP(share, 0, 1);
     /* With a start that does not resize, the paned leaves the position to us. */
-    self->paned = g_object_new(GTK_TYPE_PANED, "name", name, "orientation", orientation,
-                               "start-child", start, "end-child", end, "resize-start-child", FALSE,
-                               "shrink-start-child", FALSE, "shrink-end-child", FALSE, NULL);
+    self->paned =
+        g_object_new(GTK_TYPE_PANED, "name", name, "orientation", orientation, "start-child", start,
+                     "end-child", end, "resize-start-child", FALSE, "wide-handle", TRUE,
+                     "shrink-start-child", FALSE, "shrink-end-child", FALSE, NULL);
     /* Translators: read by screen readers for the line between two panes. */
     gms_widget_set_label(self->paned, _("Divider"));
     gtk_widget_set_parent(self->paned, GTK_WIDGET(self));

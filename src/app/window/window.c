@@ -5,7 +5,6 @@
 #include "app/opening/drop-zone.h"
 #include "app/opening/remembered.h"
 #include "app/ranks/rank-picker.h"
-#include "app/widgets/dialogs.h"
 #include "app/window/actions.h"
 #include "app/window/finder.h"
 #include "app/window/questions.h"
@@ -27,7 +26,7 @@ struct _GmsWindow {
 
     AdwWindowTitle *title;
     GtkWidget *history, *tools;
-    AdwToastOverlay *toasts;
+    GmsToast *toast;
     GtkOverlay *overlay;
     GtkStack *pages;
     GMenu *recent_menu;
@@ -124,11 +123,7 @@ static void on_analysis(GmsWindow *self)
 
 static void on_message(GmsWindow *self, const char *text)
 {
-    AdwToast *toast = gms_toast_new(text);
-
-    adw_toast_set_timeout(toast, 3);
-    adw_toast_set_priority(toast, ADW_TOAST_PRIORITY_HIGH);
-    adw_toast_overlay_add_toast(self->toasts, toast);
+    gms_toast_tell(self->toast, text);
 }
 
 static void on_request(GmsWindow *self, GmsRequest request)
@@ -217,7 +212,7 @@ GmsWindow *gms_window_new(GtkApplication *application, const GmsOptions *options
     GmsWindow *self = g_object_new(GMS_TYPE_WINDOW, "application", application, NULL);
 
     self->opener =
-        gms_opener_new(GTK_WINDOW(self), self->session, self->tasks, self->toasts, options);
+        gms_opener_new(GTK_WINDOW(self), self->session, self->tasks, self->toast, options);
     gtk_overlay_add_overlay(self->overlay,
                             gms_drop_zone_new(GTK_WINDOW(self), self->session, self->opener));
     return self;
@@ -246,11 +241,12 @@ static void gms_window_class_init(GmsWindowClass *class)
     widget_class->map = gms_window_map;
     GTK_WINDOW_CLASS(class)->close_request = gms_window_close_request;
 
+    g_type_ensure(GMS_TYPE_TOAST);
     gtk_widget_class_set_template_from_resource(widget_class, "/org/gmonscope/Gmonscope/window.ui");
     gtk_widget_class_bind_template_child(widget_class, GmsWindow, title);
     gtk_widget_class_bind_template_child(widget_class, GmsWindow, history);
     gtk_widget_class_bind_template_child(widget_class, GmsWindow, tools);
-    gtk_widget_class_bind_template_child(widget_class, GmsWindow, toasts);
+    gtk_widget_class_bind_template_child(widget_class, GmsWindow, toast);
     gtk_widget_class_bind_template_child(widget_class, GmsWindow, overlay);
     gtk_widget_class_bind_template_child(widget_class, GmsWindow, pages);
     gtk_widget_class_bind_template_child(widget_class, GmsWindow, recent_menu);

@@ -108,6 +108,16 @@ void driver_copy(Driver *driver, const char *from, const char *name)
     g_free(gms_test_copy(relative, driver->folder, name));
 }
 
+void driver_open_cores(Driver *driver)
+{
+    driver_copy(driver, "x86_64-nopie/routes", "routes");
+    g_free(gms_test_run(driver->folder,
+                        "main=$(nm routes | awk '$3 == \"main\" {print $1}') && "
+                        "printf 'Function Call Chain\\n0x%%x\\nEnd of stack\\n' $((0x$main + 9)) "
+                        "| tee core.0 >core.1"));
+    driver_open(driver, "@");
+}
+
 gpointer driver_find_window(GType type)
 {
     g_autoptr(GList) windows = gtk_window_list_toplevels();
@@ -204,5 +214,6 @@ int main(int argc, char **argv)
     add_habit_tests();
     add_view_tests();
     add_saving_tests();
+    add_input_tests();
     return g_test_run();
 }

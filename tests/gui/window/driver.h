@@ -25,6 +25,8 @@ void driver_act(Driver *driver, const char *detailed_action);
 void driver_wait(Driver *driver);
 /* Copies a file of the corpus into the folder. */
 void driver_copy(Driver *driver, const char *from, const char *name);
+/* Puts an executable and two core files of it into the folder, and opens that. */
+void driver_open_cores(Driver *driver);
 
 /* The open window of that type, or NULL. */
 gpointer driver_find_window(GType type);
@@ -46,3 +48,4 @@ void add_comparing_tests(void);
 void add_habit_tests(void);
 void add_view_tests(void);
 void add_saving_tests(void);
+void add_input_tests(void);

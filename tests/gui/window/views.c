@@ -3,9 +3,6 @@
 #include "app/source/assembly-view.h"
 #include "app/source/source-view.h"
 #include "app/stacks/stacks-view.h"
-#include "app/tables/calls-table.h"
-#include "app/tables/functions-table.h"
-#include "app/tables/lines-table.h"
 #include "app/tables/relatives-view.h"
 #include "gui/window/driver.h"
 
@@ -53,7 +50,7 @@ static void test_first_screen(Driver *driver, gconstpointer data)
     open_heat(driver);
     assert_followed(driver, "react");
     gms_gui_wait_until(cursor_line_holds(driver, "root = 0.5"));
-    g_assert_true(gtk_widget_get_mapped(driver_view(driver, GMS_TYPE_FUNCTIONS_TABLE)));
+    g_assert_true(gtk_widget_get_mapped(gms_gui_find_name(driver->window, "functions")));
     g_assert_false(gtk_widget_get_visible(driver_view(driver, GMS_TYPE_STACKS_VIEW)));
     gms_gui_shoot(driver->window, "first-screen");
 }
@@ -71,7 +68,7 @@ static void test_tables_lead(Driver *driver, gconstpointer data)
 
     driver_act(driver, "win.show-tab::calls");
     g_autofree char *search = NULL;
-    g_object_get(driver_view(driver, GMS_TYPE_CALLS_TABLE), "search", &search, NULL);
+    g_object_get(gms_gui_find_name(driver->window, "calls"), "search", &search, NULL);
     g_assert_cmpstr(search, ==, "diffuse.f90");
     choose_first_match(driver, "react");
     assert_followed(driver, "react");
@@ -156,12 +153,7 @@ static void test_small_screen(Driver *driver, gconstpointer data)
 
 static void test_cores_alone(Driver *driver, gconstpointer data)
 {
-    driver_copy(driver, "x86_64-nopie/routes", "routes");
-    g_free(gms_test_run(driver->folder,
-                        "main=$(nm routes | awk '$3 == \"main\" {print $1}') && "
-                        "printf 'Function Call Chain\\n0x%%x\\nEnd of stack\\n' $((0x$main + 9)) "
-                        "| tee core.0 >core.1"));
-    driver_open(driver, "@");
+    driver_open_cores(driver);
     g_assert_true(gtk_widget_get_mapped(driver_view(driver, GMS_TYPE_STACKS_VIEW)));
     assert_shows(driver_view(driver, GMS_TYPE_STACKS_VIEW), "main");
     g_assert_false(gtk_widget_get_visible(driver_view(driver, GMS_TYPE_GRAPH_VIEW)));
@@ -171,7 +163,7 @@ static void test_cores_alone(Driver *driver, gconstpointer data)
     driver_copy(driver, "x86_64-nopie/gmon.out", "gmon.out");
     driver_open(driver, "@");
     g_assert_true(gtk_widget_get_mapped(driver_view(driver, GMS_TYPE_GRAPH_VIEW)));
-    g_assert_false(gtk_widget_get_mapped(driver_view(driver, GMS_TYPE_FUNCTIONS_TABLE)));
+    g_assert_false(gtk_widget_get_mapped(gms_gui_find_name(driver->window, "functions")));
 }
 
 void add_view_tests(void)
