@@ -53,3 +53,4 @@ core_deps += [
   dependency('threads'),
   dependency('zlib', include_type: 'system'),
 ]
+subdir('loops')

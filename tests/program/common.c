@@ -86,6 +86,7 @@ char *describe_frames(GmsProgram *program, const char *symbol)
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
+    add_loop_tests();
     add_name_tests();
     add_function_tests();
     add_line_tests();

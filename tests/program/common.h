@@ -23,4 +23,5 @@ void add_damage_tests(void);
 void add_debug_file_tests(void);
 void add_function_tests(void);
 void add_line_tests(void);
+void add_loop_tests(void);
 void add_name_tests(void);

@@ -6,6 +6,7 @@ unit_tests += {
     'test-debug-files.c',
     'test-functions.c',
     'test-lines.c',
+    'test-loops.c',
     'test-names.c',
   ),
 }

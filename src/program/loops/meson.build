@@ -1,0 +1,1 @@
+core_sources += files('control-flow.c', 'jump-tables.c', 'loops.c', 'nesting.c', 'operations.c')
