@@ -6,6 +6,7 @@
 
 typedef double (*GmsMeasureFunc)(const char *text, gpointer data);
 
-/* As much of a function's name as measures no more than width. It loses whole scopes from its
- * start, as in "…::lexer<…>::get", and only then its end. */
+/* As much of a function's label as measures no more than width. What tells least goes first: the
+ * "<…>" marks, then the outer scopes, then the class. A method such as run or operator() keeps its
+ * class, which is the part that tells it apart. A remark in brackets at the end stays. */
 char *gms_fit_name(const char *name, double width, GmsMeasureFunc measure, gpointer data);

@@ -96,16 +96,30 @@ static double count_characters(const char *text, gpointer data)
 
 static void test_fit_name(void)
 {
-    static const char *const by_width[][2] = {{"22", "json::detail::get_next"},
-                                              {"21", "…::detail::get_next"},
-                                              {"11", "…::get_next"},
-                                              {"8", "get_next"},
-                                              {"5", "get_…"}};
+    static const struct {
+        const char *name;
+        guint width;
+        const char *fitted;
+    } cases[] = {
+        {"json::detail::lexer<…>::scan_string", 35, "json::detail::lexer<…>::scan_string"},
+        {"json::detail::lexer<…>::scan_string", 34, "json::detail::lexer::scan_string"},
+        {"json::detail::lexer<…>::scan_string", 29, "…::detail::lexer::scan_string"},
+        {"json::detail::lexer<…>::scan_string", 20, "lexer::scan_string"},
+        {"json::detail::lexer<…>::scan_string", 14, "scan_string"},
+        {"json::detail::lexer<…>::scan_string", 6, "scan_…"},
+        {"Eigen::internal::gebp_kernel<…>::operator()", 24, "gebp_kernel::operator()"},
+        {"Eigen::internal::gebp_kernel<…>::operator()", 14, "gebp_kernel::…"},
+        {"Eigen::internal::dense_assignment_loop<…>::run", 26, "dense_assignment_loop::run"},
+        {"Eigen::internal::dense_assignment_loop<…>::run", 18, "dense_assign…::run"},
+        {"solve::{lambda#2}::operator()", 20, "solve::{lambda#2}"},
+        {"fields::Field<…>::assign<…> (Ratio)", 21, "Field::assign (Ratio)"},
+        {"mesh::integrate_stress (a.c)", 16, "integrate… (a.c)"},
+    };
 
-    for (guint i = 0; i < G_N_ELEMENTS(by_width); i++) {
-        g_autofree char *fitted = gms_fit_name(by_width[0][1], g_ascii_strtod(by_width[i][0], NULL),
-                                               count_characters, NULL);
-        g_assert_cmpstr(fitted, ==, by_width[i][1]);
+    for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *fitted =
+            gms_fit_name(cases[i].name, cases[i].width, count_characters, NULL);
+        g_assert_cmpstr(fitted, ==, cases[i].fitted);
     }
 }
 
