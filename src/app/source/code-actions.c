@@ -81,6 +81,11 @@ static void on_previous_hot(GSimpleAction *action, GVariant *parameter, gpointer
     gms_code_pane_step(pane, -1);
 }
 
+static void on_find(GSimpleAction *action, GVariant *parameter, gpointer pane)
+{
+    gms_code_pane_find(pane);
+}
+
 static void on_follow(GSimpleAction *action, GVariant *index, gpointer pane)
 {
     follow(pane, g_variant_get_uint32(index));
@@ -129,6 +134,7 @@ GActionMap *gms_code_actions_new(GmsCodePane *pane)
     static const GActionEntry entries[] = {
         {.name = "next-hot", .activate = on_next_hot},
         {.name = "previous-hot", .activate = on_previous_hot},
+        {.name = "find", .activate = on_find},
         {.name = "follow", .activate = on_follow, .parameter_type = "u"},
         {.name = "go", .activate = on_go, .parameter_type = GMS_FILES_MENU_TARGET},
         {.name = "copy", .activate = on_copy},
@@ -155,5 +161,6 @@ void gms_code_actions_update(GActionMap *actions, const GmsCodePage *page)
 
     gms_action_enable(actions, "next-hot", has_hot_rows);
     gms_action_enable(actions, "previous-hot", has_hot_rows);
+    gms_action_enable(actions, "find", page != NULL);
     gms_action_enable(actions, "open-in-editor", page != NULL);
 }

@@ -4,7 +4,7 @@
 
 /* What the user can do with the rows of a code pane, by action, key or context menu.
  *
- * Actions: previous-hot, next-hot, follow (a lead's index), go (see code-menus.h), copy and
+ * Actions: previous-hot, next-hot, follow (a lead's index), go (see code-menus.h), find, copy and
  * open-in-editor. */
 
 /* Also gives the pane's code view its keys and its context menu. */

@@ -2,12 +2,14 @@
 
 #include "app/source/code-actions.h"
 #include "app/source/code-menus.h"
+#include "app/source/find-bar.h"
 #include "app/source/hot-marks.h"
 
 typedef struct {
     GtkStack *stack;
     GtkOverlay *overlay;
     GmsCodeView *code;
+    GmsFindBar *find_bar;
     AdwStatusPage *status;
     GtkWidget *notices, *header, *marks;
     GtkMenuButton *title_button;
@@ -49,6 +51,7 @@ static void turn_to(GmsCodePanePrivate *priv, const GmsCodePage *page)
 {
     gms_code_actions_update(priv->actions, page);
     gtk_widget_set_visible(priv->notices, page != NULL);
+    gtk_widget_set_sensitive(GTK_WIDGET(priv->find_bar), page != NULL);
     gtk_stack_set_visible_child(priv->stack,
                                 page ? GTK_WIDGET(priv->overlay) : GTK_WIDGET(priv->status));
 }
@@ -208,6 +211,14 @@ void gms_code_pane_step(GmsCodePane *self, int direction)
         gms_code_view_pick_row(priv->code, row);
 }
 
+void gms_code_pane_find(GmsCodePane *self)
+{
+    GmsCodePanePrivate *priv = gms_code_pane_get_instance_private(self);
+
+    if (gms_code_pane_get_page(self))
+        gms_find_bar_open(priv->find_bar);
+}
+
 static void make_files_menu(GtkMenuButton *button, gpointer self)
 {
     g_autoptr(GMenuModel) menu = gms_files_menu_new(gms_view_get_session(self));
@@ -267,11 +278,13 @@ static void gms_code_pane_class_init(GmsCodePaneClass *class)
     view_class->style_changed = gms_code_pane_style_changed;
 
     g_type_ensure(GMS_TYPE_CODE_VIEW);
+    g_type_ensure(GMS_TYPE_FIND_BAR);
     gtk_widget_class_set_template_from_resource(widget_class,
                                                 "/org/gmonscope/Gmonscope/code-pane.ui");
     gtk_widget_class_bind_template_child_private(widget_class, GmsCodePane, stack);
     gtk_widget_class_bind_template_child_private(widget_class, GmsCodePane, overlay);
     gtk_widget_class_bind_template_child_private(widget_class, GmsCodePane, code);
+    gtk_widget_class_bind_template_child_private(widget_class, GmsCodePane, find_bar);
     gtk_widget_class_bind_template_child_private(widget_class, GmsCodePane, status);
     gtk_widget_class_bind_template_child_private(widget_class, GmsCodePane, notices);
     gtk_widget_class_bind_template_child_private(widget_class, GmsCodePane, header);
@@ -286,6 +299,7 @@ static void gms_code_pane_init(GmsCodePane *self)
     GmsCodePanePrivate *priv = gms_code_pane_get_instance_private(self);
 
     gtk_widget_init_template(GTK_WIDGET(self));
+    gms_find_bar_follow(priv->find_bar, priv->code);
     priv->marks = gms_hot_marks_new(priv->code);
     gtk_overlay_add_overlay(priv->overlay, priv->marks);
     gtk_menu_button_set_create_popup_func(priv->title_button, make_files_menu, self, NULL);

@@ -50,3 +50,5 @@ GmsCodeNotice *gms_code_pane_add_notice(GmsCodePane *self, const char *icon, Gtk
 GtkWidget *gms_code_pane_get_header(GmsCodePane *self);
 /* Picks the next hot row, or with a negative direction the previous. */
 void gms_code_pane_step(GmsCodePane *self, int direction);
+/* Opens the bar that finds text in the page. */
+void gms_code_pane_find(GmsCodePane *self);

@@ -8,6 +8,7 @@ app_sources += files(
   'code-view.c',
   'cursor-keeper.c',
   'editor.c',
+  'find-bar.c',
   'heat-gutter.c',
   'hot-marks.c',
   'inlining.c',
