@@ -5,14 +5,14 @@ static GmsRankSet *other_ranks(const GmsScope *scope)
     GmsRankSet *others = gms_rank_set_copy(scope->included);
 
     for (guint32 index = 0; index < others->size; index++)
-        if (scope->shown->has[index])
+        if (scope->query.ranks->has[index])
             gms_rank_set_put(others, index, FALSE);
     return others;
 }
 
 gboolean gms_scope_shows_all(const GmsScope *scope)
 {
-    return scope->shown->count == scope->included->count;
+    return scope->query.ranks->count == scope->included->count;
 }
 
 gboolean gms_scope_compares_with_others(const GmsScope *scope)
@@ -38,9 +38,9 @@ static void change_ranks(GmsSession *session, GmsRankSet *included, GmsRankSet *
     gboolean with_others = gms_scope_compares_with_others(scope);
 
     g_free(scope->included);
-    g_free(scope->shown);
+    g_free(scope->query.ranks);
     scope->included = included;
-    scope->shown = shown;
+    scope->query.ranks = shown;
     if (with_others)
         compare_with_others(scope);
     gms_session_set_scope(session, scope);
@@ -52,7 +52,7 @@ void gms_choice_show(GmsSession *session, const GmsRankSet *ranks)
     const GmsRankSet *shown = ranks ? ranks : scope->included;
 
     /* A view may still show the profile before the one that is being opened. */
-    if (shown->size != scope->included->size || gms_rank_set_equal(shown, scope->shown))
+    if (shown->size != scope->included->size || gms_rank_set_equal(shown, scope->query.ranks))
         return;
 
     GmsRankSet *included = gms_rank_set_copy(scope->included);
@@ -73,7 +73,7 @@ void gms_choice_show_one(GmsSession *session, guint32 index)
 void gms_choice_include(GmsSession *session, const GmsRankSet *included)
 {
     const GmsScope *scope = gms_session_get_scope(session);
-    g_autoptr(GmsRankSet) still_shown = gms_rank_set_copy(scope->shown);
+    g_autoptr(GmsRankSet) still_shown = gms_rank_set_copy(scope->query.ranks);
 
     for (guint32 index = 0; index < included->size; index++)
         if (!included->has[index])
@@ -114,8 +114,8 @@ static GmsScope *make_scope_after(const GmsScope *before, GmsProfile *profile)
 {
     GmsScope *scope = gms_scope_new(profile);
 
-    scope->combine = before->combine;
-    gms_scope_set_baseline(scope, before->profile, before->shown);
+    scope->query.combine = before->query.combine;
+    gms_scope_set_baseline(scope, before->profile, before->query.ranks);
     return scope;
 }
 
@@ -128,7 +128,7 @@ void gms_choice_set_after(GmsSession *session, GmsProfile *profile)
     if (profile->n_ranks == before->profile->n_ranks) {
         for (guint32 i = 0; i < profile->n_ranks; i++) {
             gms_rank_set_put(scope->included, i, before->included->has[i]);
-            gms_rank_set_put(scope->shown, i, before->shown->has[i]);
+            gms_rank_set_put(scope->query.ranks, i, before->query.ranks->has[i]);
         }
     }
     gms_session_set_scope(session, scope);
@@ -143,7 +143,7 @@ void gms_choice_swap_sides(GmsSession *session)
     for (guint32 i = 0; i < now->baseline->n_ranks; i++) {
         gboolean shown = now->baseline_ranks->has[i];
 
-        gms_rank_set_put(scope->shown, i, shown);
+        gms_rank_set_put(scope->query.ranks, i, shown);
         if (same_run)
             gms_rank_set_put(scope->included, i, shown || now->included->has[i]);
     }

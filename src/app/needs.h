@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/analysis.h"
+#include "model/analysis/analysis.h"
 
 /* The data that a tab, a column or an action is offered only with. Flags combine with "|". */
 typedef enum {

@@ -1,6 +1,6 @@
 #include "app/selection.h"
 
-#include "model/counterparts.h"
+#include "model/diff/counterparts.h"
 #include "model/diff/diff.h"
 
 GmsSelection gms_selection_of_function(const GmsAnalysis *analysis, guint32 function)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/analysis.h"
+#include "model/analysis/analysis.h"
 
 /* What is selected in an analysis: a function, a line or an arc. */
 

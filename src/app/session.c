@@ -120,7 +120,7 @@ void gms_session_open(GmsSession *self, GmsProfile *profile)
 
     for (guint32 i = 0; chosen && i < chosen->size; i++) {
         gms_rank_set_put(scope->included, i, chosen->has[i]);
-        gms_rank_set_put(scope->shown, i, chosen->has[i]);
+        gms_rank_set_put(scope->query.ranks, i, chosen->has[i]);
     }
     if (error)
         gms_session_tell(self, "%s", error->message);

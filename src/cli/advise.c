@@ -18,7 +18,7 @@ gboolean gms_run_advise(GmsInvocation *invocation, GError **error)
 
     g_autoptr(GmsLines) lines = gms_lines_new(tally, document->progress);
     g_autoptr(GmsSpread) spread =
-        tally->ranks->count > 1 ? gms_spread_new(tally->profile, tally->ranks) : NULL;
+        tally->query.ranks->count > 1 ? gms_spread_new(tally->profile, &tally->query) : NULL;
     g_autoptr(GPtrArray) notices = gms_trust_check(tally);
     g_autoptr(GPtrArray) findings = gms_advice_new(tally, lines, spread, notices);
     guint n_findings = findings->len;

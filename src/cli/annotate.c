@@ -75,7 +75,7 @@ gboolean gms_run_annotate(GmsInvocation *invocation, GError **error)
     annotation.blocks = blocks;
     annotation.functions = functions;
     annotation.sources = sources;
-    annotation.frames = gms_profile_get_spot_frames(tally->profile, document->progress);
+    annotation.frames = gms_tally_get_frames(tally, document->progress);
 
     if (!gms_invocation_begin_output(invocation, error))
         return FALSE;

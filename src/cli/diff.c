@@ -108,8 +108,9 @@ gboolean gms_run_diff(GmsInvocation *invocation, GError **error)
         g_autofree char *text = g_strdup_printf(
             /* Translators: two times and a percentage. */
             _("The sampled time grew from %s to %s, past the limit of %s."),
-            gms_format_seconds(diff->whole.before_cost).text,
-            gms_format_seconds(diff->whole.after_cost).text, gms_format_percent(limit).text);
+            gms_format_cost(diff->whole.unit, diff->whole.before_cost).text,
+            gms_format_cost(diff->whole.unit, diff->whole.after_cost).text,
+            gms_format_percent(limit).text);
         gms_terminal_message(&invocation->messages, GMS_STYLE_ERROR, GMS_CLI_NAME ":", text);
         invocation->status = GMS_EXIT_SLOWER;
     }

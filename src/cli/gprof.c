@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 #include "cli/commands.h"
-#include "model/sum.h"
+#include "model/gmon/sum.h"
 #include "model/trust.h"
 #include "report/gprof/symspec.h"
 
@@ -215,7 +215,8 @@ gboolean gms_run_gprof(GmsInvocation *invocation, GError **error)
 
     g_autoptr(GmsTally) tally =
         load(invocation, (const char *const *)invocation->words + optind, error);
-    if (!tally || (request.sum && !gms_sum_save(tally->profile, tally->ranks, "gmon.sum", error)))
+    if (!tally ||
+        (request.sum && !gms_sum_save(tally->profile, tally->query.ranks, "gmon.sum", error)))
         return FALSE;
 
     g_autoptr(GPtrArray) notices = gms_trust_check(tally);

@@ -154,7 +154,8 @@ static GmsDiff *compare(GmsInvocation *invocation, const char *baseline, const G
     if (!gms_side_load(&before, invocation, (const char *[]){baseline, NULL},
                        invocation->options->ranks, error))
         return NULL;
-    return gms_sides_compare(&before, &(GmsSide){tally->profile, tally->ranks}, tally->combine);
+    return gms_sides_compare(&before, &(GmsSide){tally->profile, tally->query.ranks},
+                             tally->query.combine);
 }
 
 gboolean gms_run_graph(GmsInvocation *invocation, GError **error)
@@ -177,8 +178,8 @@ gboolean gms_run_graph(GmsInvocation *invocation, GError **error)
     if (given.baseline && !diff)
         return FALSE;
 
-    g_autoptr(GmsSpread) spread = filter->spread && tally->ranks->count > 1
-                                      ? gms_spread_new(tally->profile, tally->ranks)
+    g_autoptr(GmsSpread) spread = filter->spread && tally->query.ranks->count > 1
+                                      ? gms_spread_new(tally->profile, &tally->query)
                                       : NULL;
     g_autoptr(GPtrArray) notices = diff ? gms_sides_check(diff) : gms_trust_check(tally);
     gms_meter_hide();

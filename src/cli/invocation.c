@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "cli/meter.h"
 #include "cli/values.h"
+#include "load/load.h"
 #include "report/options-file.h"
 
 #define MOST_COLUMNS 10000
@@ -184,7 +185,7 @@ GmsProfile *gms_invocation_load(GmsInvocation *invocation, const char *const *fi
 
 GmsRankSet *gms_invocation_choose_ranks(const GmsProfile *profile, const char *text, GError **error)
 {
-    if (profile->n_runs == 0) {
+    if (profile->n_ranks == 0) {
         gms_fail(error, GMS_ERROR_NO_PROFILE, profile->name,
                  _("no gmon file is among the files; the stack command reads core files"));
         return NULL;
@@ -201,7 +202,7 @@ GmsTally *gms_invocation_tally_of(GmsInvocation *invocation, const char *const *
 
     if (!ranks)
         return NULL;
-    return gms_tally_new(profile, ranks, invocation->combine);
+    return gms_tally_new(profile, &(GmsQuery){.ranks = ranks, .combine = invocation->combine});
 }
 
 GmsTally *gms_invocation_tally(GmsInvocation *invocation, GError **error)

@@ -35,11 +35,11 @@ gboolean gms_run_ranks(GmsInvocation *invocation, GError **error)
     g_autoptr(GmsTally) tally = gms_invocation_tally(invocation, error);
     if (!tally)
         return FALSE;
-    if (tally->ranks->count == 0)
+    if (tally->query.ranks->count == 0)
         return gms_fail(error, GMS_ERROR_NO_PROFILE, tally->profile->name,
                         _("only profiles of libraries were given, and they have no ranks"));
 
-    g_autoptr(GmsSpread) spread = gms_spread_new(tally->profile, tally->ranks);
+    g_autoptr(GmsSpread) spread = gms_spread_new(tally->profile, &tally->query);
     g_autoptr(GPtrArray) notices = gms_trust_check(tally);
     balance.tally = tally;
     balance.spread = spread;

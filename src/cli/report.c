@@ -60,8 +60,8 @@ gboolean gms_run_report(GmsInvocation *invocation, GError **error)
     if (!tally || !gms_value_functions("--function", names, tally, named, error))
         return FALSE;
 
-    gboolean compares = tally->ranks->count > 1 && document->format != GMS_FORMAT_CSV;
-    g_autoptr(GmsSpread) spread = compares ? gms_spread_new(tally->profile, tally->ranks) : NULL;
+    gboolean compares = tally->query.ranks->count > 1 && document->format != GMS_FORMAT_CSV;
+    g_autoptr(GmsSpread) spread = compares ? gms_spread_new(tally->profile, &tally->query) : NULL;
     g_autoptr(GmsLines) lines =
         summary.sections & NEED_LINES ? gms_lines_new(tally, document->progress) : NULL;
     g_autoptr(GPtrArray) notices = gms_trust_check(tally);

@@ -21,8 +21,10 @@ void gms_side_clear(GmsSide *side)
 GmsDiff *gms_sides_compare(const GmsSide *before, const GmsSide *after, GmsCombine wanted)
 {
     GmsCombine combine = gms_diff_fair_combine(before->ranks->count, after->ranks->count, wanted);
-    g_autoptr(GmsTally) before_tally = gms_tally_new(before->profile, before->ranks, combine);
-    g_autoptr(GmsTally) after_tally = gms_tally_new(after->profile, after->ranks, combine);
+    g_autoptr(GmsTally) before_tally =
+        gms_tally_new(before->profile, &(GmsQuery){.ranks = before->ranks, .combine = combine});
+    g_autoptr(GmsTally) after_tally =
+        gms_tally_new(after->profile, &(GmsQuery){.ranks = after->ranks, .combine = combine});
 
     return gms_diff_new(before_tally, after_tally);
 }

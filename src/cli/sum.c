@@ -1,4 +1,4 @@
-#include "model/sum.h"
+#include "model/gmon/sum.h"
 
 #include "cli/commands.h"
 

@@ -17,18 +17,19 @@ char *gms_caption_of_rank_count(guint32 count, GmsCombine combine)
 /* NULL for a lone process. */
 static char *describe_ranks(const GmsTally *tally)
 {
-    guint32 count = tally->ranks->count;
+    guint32 count = tally->query.ranks->count;
 
     if (tally->profile->n_ranks <= 1)
         return NULL;
     if (count == tally->profile->n_ranks)
-        return gms_caption_of_rank_count(count, tally->combine);
+        return gms_caption_of_rank_count(count, tally->query.combine);
 
-    g_autofree char *list = gms_rank_set_to_text(tally->profile, tally->ranks, MOST_RANK_ITEMS);
+    g_autofree char *list =
+        gms_rank_set_to_text(tally->profile, tally->query.ranks, MOST_RANK_ITEMS);
     if (count == 1)
         /* Translators: %s is the number of an MPI process. */
         return g_strdup_printf(_("rank %s"), list);
-    if (tally->combine == GMS_COMBINE_MEAN)
+    if (tally->query.combine == GMS_COMBINE_MEAN)
         /* Translators: %s lists two or more ranks, as in "1-4, 6". */
         return g_strdup_printf(_("mean of ranks %s"), list);
     /* Translators: %s lists two or more ranks, as in "1-4, 6". */
@@ -39,7 +40,7 @@ char *gms_caption_of_tally(const GmsTally *tally)
 {
     /* Translators: %s is a time, such as "8.77 s". */
     g_autofree char *time = g_strdup_printf(_("%s sampled inside this executable"),
-                                            gms_format_seconds(tally->cost).text);
+                                            gms_format_cost(tally->unit, tally->cost).text);
     g_autofree char *samples = g_strdup_printf(ngettext("%s sample", "%s samples", tally->samples),
                                                gms_format_count(tally->samples).text);
     g_autofree char *ranks = describe_ranks(tally);
@@ -49,10 +50,10 @@ char *gms_caption_of_tally(const GmsTally *tally)
 
 char *gms_caption_of_origin(const GmsProfile *profile)
 {
-    if (profile->n_runs == 0)
+    if (profile->n_ranks == 0)
         return g_strdup(profile->name);
 
-    g_autofree char *path = g_canonicalize_filename(profile->runs[0].input->name, NULL);
+    g_autofree char *path = g_canonicalize_filename(profile->ranks[0].input->name, NULL);
     g_autofree char *folder = g_path_get_dirname(path);
     return gms_text_file_name(folder);
 }
@@ -64,8 +65,8 @@ static char *name_side(const GmsProfile *profile, const GmsProfile *other)
 
     if (!g_str_equal(origin, other_origin))
         return g_strjoin(GMS_FACT_SEPARATOR, origin, profile->name, NULL);
-    if (profile != other && profile->n_runs == 1)
-        return g_strjoin(GMS_FACT_SEPARATOR, profile->runs[0].file, profile->name, NULL);
+    if (profile != other && profile->n_ranks == 1)
+        return g_strjoin(GMS_FACT_SEPARATOR, profile->ranks[0].file, profile->name, NULL);
     return g_strdup(profile->name);
 }
 

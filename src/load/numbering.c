@@ -5,7 +5,6 @@
 #include "base/key-table.h"
 #include "base/sort.h"
 #include "base/text.h"
-#include "load/earlier-build.h"
 #include "model/notice.h"
 #include "model/profile-private.h"
 
@@ -22,6 +21,14 @@ typedef struct {
     gint64 labelled;             /* follows "rank", "pgdir" or "gmon" */
     gboolean usual_prefix;
 } Numbers;
+
+gsize gms_measure_rank_prefix(const char *name)
+{
+    const char *dot = strrchr(name, '.');
+    gboolean has_id = dot && dot[1] && !dot[1 + strspn(dot + 1, "0123456789")];
+
+    return has_id && dot > name && g_ascii_isdigit(dot[-1]) ? dot - name : 0;
+}
 
 static const char *start_of_folder(const char *name)
 {
@@ -85,7 +92,7 @@ static gboolean try_numbers(GmsProfile *profile, const Numbers *numbers, gsize o
         gint64 number = G_STRUCT_MEMBER(gint64, &numbers[i], offset);
         if (number < 0 || number >= GMS_NONE || gms_key_table_add(&seen, number, 0, 0) != i)
             return FALSE;
-        profile->runs[i].rank = number;
+        profile->ranks[i].number = number;
     }
     return TRUE;
 }
@@ -122,13 +129,13 @@ static gboolean number_from_names(GmsProfile *profile, const Numbers *numbers, g
 
 static int compare_by_rank(const void *a, const void *b)
 {
-    return GMS_COMPARE(((const GmsRun *)a)->rank, ((const GmsRun *)b)->rank);
+    return GMS_COMPARE(((const GmsRank *)a)->number, ((const GmsRank *)b)->number);
 }
 
 static int compare_by_name(const void *a, const void *b)
 {
-    return gms_text_compare_natural(((const GmsRun *)a)->input->name,
-                                    ((const GmsRun *)b)->input->name);
+    return gms_text_compare_natural(((const GmsRank *)a)->input->name,
+                                    ((const GmsRank *)b)->input->name);
 }
 
 static void name_files(GmsProfile *profile)
@@ -136,38 +143,38 @@ static void name_files(GmsProfile *profile)
     g_autoptr(GHashTable) tails = g_hash_table_new(g_str_hash, g_str_equal);
     gboolean unique = TRUE;
 
-    for (guint32 i = 0; i < profile->n_runs; i++)
-        unique &= g_hash_table_add(tails, (char *)gms_path_tail(profile->runs[i].input->name));
-    for (guint32 i = 0; i < profile->n_runs; i++) {
-        const char *name = profile->runs[i].input->name;
-        g_autofree char *clean =
-            gms_text_clean(unique ? gms_path_tail(name) : start_of_folder(name));
-        profile->runs[i].file = g_string_chunk_insert(profile->priv->strings, clean);
+    for (guint32 i = 0; i < profile->n_ranks; i++)
+        unique &= g_hash_table_add(tails, (char *)gms_path_tail(profile->ranks[i].input->name));
+    for (guint32 i = 0; i < profile->n_ranks; i++) {
+        const char *name = profile->ranks[i].input->name;
+        profile->ranks[i].file =
+            gms_profile_keep_text(profile, unique ? gms_path_tail(name) : start_of_folder(name));
     }
 }
 
 /* The first of two files with one rank's prefix, if other files have other ranks'; else NULL. */
-static const GmsRun *find_repeated_prefix(const GmsProfile *profile)
+static const GmsRank *find_repeated_prefix(const GmsProfile *profile)
 {
-    const GmsRun *repeated = NULL;
+    const GmsRank *repeated = NULL;
     gboolean several = FALSE;
 
-    for (const GmsRun *run = profile->runs; run + 1 < profile->runs + profile->n_ranks; run++) {
-        gsize length = gms_measure_rank_prefix(run->input->name);
+    for (const GmsRank *rank = profile->ranks; rank + 1 < profile->ranks + profile->n_ranks;
+         rank++) {
+        gsize length = gms_measure_rank_prefix(rank->input->name);
 
         if (length == 0)
             return NULL;
-        if (strncmp(run[0].input->name, run[1].input->name, length + 1) != 0)
+        if (strncmp(rank[0].input->name, rank[1].input->name, length + 1) != 0)
             several = TRUE;
         else if (!repeated)
-            repeated = run;
+            repeated = rank;
     }
     return several ? repeated : NULL;
 }
 
 static void explain_guess(const GmsProfile *profile)
 {
-    const GmsRun *repeated = find_repeated_prefix(profile);
+    const GmsRank *repeated = find_repeated_prefix(profile);
 
     if (repeated)
         gms_notices_add(
@@ -180,7 +187,7 @@ static void explain_guess(const GmsProfile *profile)
         gms_notices_add(
             profile->notices, "ranks-guessed", GMS_NOTICE_INFO,
             _("For true ranks, have each set GMON_OUT_PREFIX to its number, as in rank7."), "%s",
-            profile->runs[0].pid >= 0
+            profile->ranks[0].pid >= 0
                 ? _("The files are named by process id, so their order is only a guess at the "
                     "rank.")
                 : _("The files’ names hold no ranks, so their order is only a guess at the rank."));
@@ -192,19 +199,19 @@ void gms_number_ranks(GmsProfile *profile)
     g_autofree Numbers *numbers = g_new(Numbers, count + 1);
 
     for (guint32 i = 0; i < count; i++)
-        numbers[i] = find_numbers(profile->runs[i].input);
+        numbers[i] = find_numbers(profile->ranks[i].input);
     gboolean by_suffix = suffixes_are_ranks(numbers, count);
-    for (guint32 i = 0; i < profile->n_runs; i++) {
-        gboolean has_pid = i < count && !by_suffix && numbers[i].suffix != numbers[i].recorded;
-        profile->runs[i].pid = has_pid ? numbers[i].suffix : -1;
-        profile->runs[i].rank = GMS_NONE;
+    for (guint32 i = 0; i < profile->n_ranks; i++) {
+        gboolean has_pid = !by_suffix && numbers[i].suffix != numbers[i].recorded;
+        profile->ranks[i].pid = has_pid ? numbers[i].suffix : -1;
+        profile->ranks[i].number = GMS_NONE;
     }
 
     gboolean named = number_from_names(profile, numbers, by_suffix);
     if (count > 1)
-        qsort(profile->runs, count, sizeof(GmsRun), named ? compare_by_rank : compare_by_name);
+        qsort(profile->ranks, count, sizeof(GmsRank), named ? compare_by_rank : compare_by_name);
     for (guint32 i = 0; i < count && !named; i++)
-        profile->runs[i].rank = i;
+        profile->ranks[i].number = i;
     name_files(profile);
 
     profile->ranks_guessed = (!named || profile->inputs->ranks_guessed) && count > 1;

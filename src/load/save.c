@@ -10,9 +10,10 @@
 #include "base/text.h"
 #include "formats/archive/writer.h"
 #include "load/inputs/folder.h"
+#include "model/code/sources.h"
+#include "model/gmon/gmon-source.h"
 #include "model/job/stacks.h"
 #include "model/notice.h"
-#include "model/sources.h"
 #include "model/tally.h"
 
 /* Past this many, sources that are left out are counted rather than named. */
@@ -146,15 +147,15 @@ static gboolean add_runs(Packer *packer, const GmsRankSet *ranks, GError **error
 {
     const GmsProfile *profile = packer->profile;
 
-    for (guint32 i = 0; i < profile->n_runs; i++) {
-        const GmsInput *input = profile->runs[i].input;
+    for (guint32 i = 0; i < profile->gmon->n_runs; i++) {
+        const GmsInput *input = profile->gmon->runs[i].input;
 
-        if (ranks && !gms_rank_set_counts_run(ranks, i))
+        if (ranks && !gms_run_counts(&profile->gmon->runs[i], ranks))
             continue;
         if (i < profile->n_ranks)
             add_file(packer, GMS_ROLE_RANK, name_to_record(packer, input),
                      (Content){.rank = input, .modified = input->modified.tv_sec})
-                ->rank = profile->runs[i].rank;
+                ->rank = profile->ranks[i].number;
         else if (!add_input(packer, GMS_ROLE_LIBRARY_PROFILE, input, error))
             return FALSE;
     }
@@ -194,10 +195,11 @@ static GList *list_sources(const Packer *packer)
 {
     GmsProfile *profile = packer->profile;
     g_autoptr(GHashTable) files = g_hash_table_new(NULL, NULL);
-    g_autoptr(GmsTally) tally = gms_tally_new(profile, NULL, GMS_COMBINE_SUM);
+    g_autoptr(GmsTally) tally = gms_tally_new(profile, NULL);
     const GmsStacks *stacks = profile->job->stacks;
 
-    note_frames(files, gms_profile_get_spot_frames(profile, packer->progress), profile->n_spots);
+    note_frames(files, gms_profile_get_location_frames(profile, packer->progress),
+                profile->n_locations);
     note_frames(files, gms_profile_get_site_frames(profile, packer->progress), profile->n_sites);
     gms_profile_prepare_places(profile, tally->active, tally->n_active, packer->progress);
     for (guint32 i = 0; i < tally->n_active && !gms_progress_cancelled(packer->progress, NULL); i++)

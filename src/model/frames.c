@@ -1,14 +1,16 @@
-/* Where in the source a profile's spots and call sites lie. */
+/* Where in the source a profile's locations and call sites lie. */
 #include "model/profile-private.h"
+
+#include "base/sort.h"
 
 typedef guint64 (*AddressFunc)(const GmsProfile *profile, guint32 item, guint32 *module);
 
-static guint64 spot_address(const GmsProfile *profile, guint32 item, guint32 *module)
+static guint64 location_address(const GmsProfile *profile, guint32 item, guint32 *module)
 {
-    const GmsSpot *spot = &profile->spots[item];
+    const GmsLocation *location = &profile->locations[item];
 
-    *module = gms_profile_module_of(profile, spot->function, NULL) - profile->modules;
-    return spot->address;
+    *module = gms_profile_module_of(profile, location->function, NULL) - profile->modules;
+    return location->address;
 }
 
 guint64 gms_site_find_return(const GmsProfile *profile, const GmsCallSite *site)
@@ -68,13 +70,16 @@ static GmsFrames *locate(const GmsProfile *profile, guint32 count, AddressFunc a
         return gms_program_locate(profile->modules[0].program, addresses, count, progress);
 
     g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func((GDestroyNotify)gms_frames_free);
+    g_autofree GmsKeyed *by_module = g_new(GmsKeyed, count + 1);
     g_autofree guint64 *own = g_new(guint64, count + 1);
-    for (guint32 m = 0; m < profile->n_modules; m++) {
+    for (guint32 i = 0; i < count; i++)
+        by_module[i] = (GmsKeyed){modules[i], i};
+    gms_sort_keyed(by_module, count);
+    for (guint32 m = 0, i = 0; m < profile->n_modules; m++) {
         guint32 n_own = 0;
 
-        for (guint32 i = 0; i < count; i++)
-            if (modules[i] == m)
-                own[n_own++] = addresses[i];
+        for (; i < count && by_module[i].key == m; i++)
+            own[n_own++] = addresses[by_module[i].id];
         GmsFrames *part = gms_program_locate(profile->modules[m].program, own, n_own, progress);
         if (!part)
             return NULL;
@@ -95,14 +100,25 @@ static const GmsFrames *locate_once(const GmsProfile *profile, pthread_mutex_t *
     return frames;
 }
 
-const GmsFrames *gms_profile_get_spot_frames(const GmsProfile *profile, const GmsProgress *progress)
+const GmsFrames *gms_profile_get_location_frames(const GmsProfile *profile,
+                                                 const GmsProgress *progress)
 {
-    return locate_once(profile, &profile->priv->spot_lock, &profile->priv->spot_frames,
-                       profile->n_spots, spot_address, progress);
+    return locate_once(profile, &profile->priv->location_lock, &profile->priv->location_frames,
+                       profile->n_locations, location_address, progress);
 }
 
 const GmsFrames *gms_profile_get_site_frames(const GmsProfile *profile, const GmsProgress *progress)
 {
     return locate_once(profile, &profile->priv->site_lock, &profile->priv->site_frames,
                        profile->n_sites, site_address, progress);
+}
+
+gboolean gms_frame_is_first_on_line(const GmsFrames *frames, guint32 item, guint32 frame)
+{
+    GmsPlace place = frames->frames[frame].place;
+
+    for (guint32 inner = frames->first[item]; inner < frame; inner++)
+        if (gms_place_equal(frames->frames[inner].place, place))
+            return FALSE;
+    return TRUE;
 }

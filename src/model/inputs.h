@@ -32,11 +32,6 @@ typedef struct {
     GPtrArray *unpacked;    /* temporary folders, removed with the last reference */
 } GmsInputs;
 
-/* A path that does not exist is an error. So is a file that is empty or not recognised, unless
- * other profiles remain: then it is skipped with a notice. In folders, other files are passed over
- * in silence, except those named like a profile. */
-GmsInputs *gms_inputs_collect(const char *const *paths, const GmsProgress *progress,
-                              GError **error);
 /* With no files. */
 GmsInputs *gms_inputs_new(void);
 /* NULL past the last of that kind. */

@@ -1,26 +1,23 @@
 core_sources += files(
-  'analysis.c',
-  'calls.c',
-  'counterparts.c',
-  'executions.c',
+  'call-tree.c',
+  'flow.c',
   'frames.c',
   'inputs.c',
-  'lines.c',
-  'listing.c',
+  'metric.c',
   'notice.c',
   'options.c',
-  'places.c',
   'profile.c',
-  'propagate.c',
+  'query.c',
   'rank-set.c',
-  'scope.c',
-  'sources.c',
-  'sum.c',
   'tally.c',
   'trust.c',
+  'wording.c',
 )
 
 subdir('advice')
+subdir('analysis')
+subdir('code')
 subdir('diff')
+subdir('gmon')
 subdir('job')
 subdir('ranks')

@@ -2,8 +2,8 @@
 
 #include "base/sort.h"
 #include "base/text.h"
-#include "model/job/job.h"
 #include "model/notice.h"
+#include "model/profile-source.h"
 
 GmsProfile *gms_profile_new(GmsInputs *inputs, const GmsOptions *options)
 {
@@ -13,9 +13,8 @@ GmsProfile *gms_profile_new(GmsInputs *inputs, const GmsOptions *options)
     profile->options = options ? gms_options_copy(options) : gms_options_new();
     profile->notices = gms_notices_new();
     profile->priv = g_new0(GmsProfilePrivate, 1);
-    profile->priv->shapes = g_array_new(FALSE, FALSE, sizeof(GmsHistogramShape));
     profile->priv->strings = g_string_chunk_new(4096);
-    pthread_mutex_init(&profile->priv->spot_lock, NULL);
+    pthread_mutex_init(&profile->priv->location_lock, NULL);
     pthread_mutex_init(&profile->priv->site_lock, NULL);
     return profile;
 }
@@ -30,24 +29,68 @@ guint32 gms_profile_add_module(GmsProfile *profile, GmsProgram *program)
     return profile->n_modules++;
 }
 
-static void clear_call_counts(gpointer data)
+const char *gms_profile_keep_text(GmsProfile *profile, const char *text)
 {
-    GmsCallCounts *counts = data;
+    g_autofree char *clean = gms_text_clean(text);
 
-    g_atomic_rc_box_release(counts->sites);
-    g_free(counts->low);
-    g_free(counts->high);
+    return g_string_chunk_insert_const(profile->priv->strings, clean);
 }
 
-void gms_call_counts_unref(GmsCallCounts *counts)
+static void free_arcs(GmsProfile *profile)
 {
-    g_atomic_rc_box_release_full(counts, clear_call_counts);
+    g_free(profile->arcs);
+    g_free(profile->first_arc_from);
+    g_free(profile->first_arc_to);
+    g_free(profile->arcs_to);
+    profile->n_arcs = 0;
 }
 
-void gms_run_clear(GmsRun *run)
+static void list_arcs(GmsProfile *profile)
 {
-    g_clear_pointer(&run->hits, g_free);
-    g_clear_pointer(&run->calls, gms_call_counts_unref);
+    g_autofree GmsKeyed *order = g_new(GmsKeyed, profile->n_sites + 1);
+    guint shift = g_bit_storage(profile->n_functions);
+    guint32 count = 0;
+
+    for (guint32 i = 0; i < profile->n_sites; i++) {
+        const GmsCallSite *site = &profile->sites[i];
+        if (site->kind == GMS_CALL_ARC)
+            order[count++] = (GmsKeyed){(guint64)site->caller << shift | site->callee, i};
+    }
+    gms_sort_keyed(order, count);
+
+    profile->arcs = g_new0(GmsArc, count + 1);
+    for (guint32 i = 0; i < count; i++) {
+        GmsCallSite *site = &profile->sites[order[i].id];
+        if (i == 0 || order[i].key != order[i - 1].key)
+            profile->arcs[profile->n_arcs++] = (GmsArc){site->caller, site->callee};
+        site->arc = profile->n_arcs - 1;
+    }
+}
+
+static void index_arcs(GmsProfile *profile)
+{
+    guint32 *from = profile->first_arc_from = g_new0(guint32, profile->n_functions + 1);
+    guint32 *to = profile->first_arc_to = g_new0(guint32, profile->n_functions + 1);
+
+    for (guint32 arc = 0; arc < profile->n_arcs; arc++) {
+        from[profile->arcs[arc].caller + 1]++;
+        to[profile->arcs[arc].callee]++;
+    }
+    for (guint32 f = 0; f < profile->n_functions; f++) {
+        from[f + 1] += from[f];
+        to[f + 1] += to[f];
+    }
+    /* to[] holds each function's end; filling backwards leaves it at each start. */
+    profile->arcs_to = g_new(guint32, profile->n_arcs + 1);
+    for (guint32 arc = profile->n_arcs; arc-- > 0;)
+        profile->arcs_to[--to[profile->arcs[arc].callee]] = arc;
+}
+
+void gms_profile_make_arcs(GmsProfile *profile)
+{
+    free_arcs(profile);
+    list_arcs(profile);
+    index_arcs(profile);
 }
 
 static void clear_profile(gpointer data)
@@ -55,28 +98,29 @@ static void clear_profile(gpointer data)
     GmsProfile *profile = data;
     GmsProfilePrivate *priv = profile->priv;
 
-    g_clear_pointer(&profile->job, gms_job_free);
-    g_clear_pointer(&priv->spot_frames, gms_frames_free);
+    if (profile->job)
+        priv->free_job(profile->job);
+    if (profile->source)
+        profile->source->clear(profile);
+    g_clear_pointer(&priv->location_frames, gms_frames_free);
     g_clear_pointer(&priv->site_frames, gms_frames_free);
-    pthread_mutex_destroy(&priv->spot_lock);
+    pthread_mutex_destroy(&priv->location_lock);
     pthread_mutex_destroy(&priv->site_lock);
-    g_array_unref(priv->shapes);
     g_string_chunk_free(priv->strings);
     g_free(priv);
 
-    for (guint32 i = 0; i < profile->n_runs; i++)
-        gms_run_clear(&profile->runs[i]);
+    for (guint32 i = 0; i < profile->n_processes; i++)
+        g_free(profile->processes[i].resident_sizes);
     for (guint32 i = 0; i < profile->n_modules; i++)
         gms_program_unref(profile->modules[i].program);
-    g_free(profile->runs);
+    g_free(profile->metrics);
+    g_free(profile->ranks);
+    g_free(profile->processes);
+    g_free(profile->threads);
     g_free(profile->modules);
-    g_free(profile->bins);
-    g_free(profile->spots);
+    g_free(profile->locations);
     g_free(profile->sites);
-    g_free(profile->arcs);
-    g_free(profile->first_arc_from);
-    g_free(profile->first_arc_to);
-    g_free(profile->arcs_to);
+    free_arcs(profile);
     g_ptr_array_unref(profile->notices);
     gms_options_free(profile->options);
     gms_inputs_unref(profile->inputs);
@@ -94,10 +138,11 @@ void gms_profile_unref(GmsProfile *profile)
 
 const GmsModule *gms_profile_module_of(const GmsProfile *profile, guint32 function, guint32 *local)
 {
-    const GmsModule *module = &profile->modules[profile->n_modules - 1];
+    const GmsModule *module = profile->modules;
 
-    while (module->first_function > function)
-        module--;
+    for (guint32 count = profile->n_modules; count > 1; count -= count / 2)
+        if (module[count / 2].first_function <= function)
+            module += count / 2;
     if (local)
         *local = function - module->first_function;
     return module;
@@ -147,15 +192,18 @@ GmsPlace gms_profile_function_place(const GmsProfile *profile, guint32 function)
 void gms_profile_prepare_places(const GmsProfile *profile, const guint32 *functions, guint32 count,
                                 const GmsProgress *progress)
 {
+    g_autofree GmsKeyed *order = g_new(GmsKeyed, count + 1);
     g_autofree guint32 *locals = g_new(guint32, count + 1);
 
-    for (guint32 m = 0; m < profile->n_modules; m++) {
-        guint32 found = 0;
-
-        for (guint32 i = 0; i < count; i++)
-            found += gms_profile_module_of(profile, functions[i], &locals[found]) ==
-                     &profile->modules[m];
-        gms_program_prepare_places(profile->modules[m].program, locals, found, progress);
+    for (guint32 i = 0; i < count; i++)
+        order[i].key =
+            gms_profile_module_of(profile, functions[i], &order[i].id) - profile->modules;
+    gms_sort_keyed(order, count);
+    for (guint32 first = 0, i = 0; first < count; first = i) {
+        for (; i < count && order[i].key == order[first].key; i++)
+            locals[i - first] = order[i].id;
+        gms_program_prepare_places(profile->modules[order[first].key].program, locals, i - first,
+                                   progress);
     }
 }
 
@@ -193,16 +241,16 @@ guint32 gms_profile_find_arc(const GmsProfile *profile, guint32 caller, guint32 
     return GMS_NONE;
 }
 
-static int compare_rank_to_run(const void *rank, const void *run)
+static int compare_number_to_rank(const void *number, const void *rank)
 {
-    return GMS_COMPARE(*(const guint32 *)rank, ((const GmsRun *)run)->rank);
+    return GMS_COMPARE(*(const guint32 *)number, ((const GmsRank *)rank)->number);
 }
 
-guint32 gms_profile_find_rank(const GmsProfile *profile, guint32 rank)
+guint32 gms_profile_find_rank(const GmsProfile *profile, guint32 number)
 {
-    const GmsRun *run = profile->n_ranks == 0 ? NULL
-                                              : bsearch(&rank, profile->runs, profile->n_ranks,
-                                                        sizeof *run, compare_rank_to_run);
+    const GmsRank *rank = profile->n_ranks == 0 ? NULL
+                                                : bsearch(&number, profile->ranks, profile->n_ranks,
+                                                          sizeof *rank, compare_number_to_rank);
 
-    return run ? (guint32)(run - profile->runs) : GMS_NONE;
+    return rank ? (guint32)(rank - profile->ranks) : GMS_NONE;
 }

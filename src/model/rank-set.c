@@ -41,11 +41,6 @@ gboolean gms_rank_set_equal(const GmsRankSet *a, const GmsRankSet *b)
     return a->size == b->size && memcmp(a->has, b->has, a->size) == 0;
 }
 
-gboolean gms_rank_set_counts_run(const GmsRankSet *set, guint32 run)
-{
-    return run < set->size ? set->has[run] : set->count == set->size;
-}
-
 guint32 gms_rank_set_first(const GmsRankSet *set)
 {
     const guint8 *first = memchr(set->has, TRUE, set->size);
@@ -122,7 +117,7 @@ GmsRankSet *gms_rank_set_parse(const GmsProfile *profile, const char *text, GErr
     g_autofree guint32 *numbers = gms_ids_new(profile->n_ranks);
 
     for (guint32 i = 0; i < profile->n_ranks; i++)
-        numbers[i] = profile->runs[i].rank;
+        numbers[i] = profile->ranks[i].number;
     return gms_rank_set_parse_among(numbers, profile->n_ranks, profile->name, text, error);
 }
 
@@ -133,6 +128,6 @@ char *gms_rank_set_to_text(const GmsProfile *profile, const GmsRankSet *set, gui
 
     for (guint32 i = 0; i < set->size; i++)
         if (set->has[i])
-            numbers[count++] = profile->runs[i].rank;
+            numbers[count++] = profile->ranks[i].number;
     return gms_ids_to_text(numbers, count, most_items);
 }

@@ -2,7 +2,7 @@
 
 #include "model/profile.h"
 
-/* Some of a profile's ranks, by index in its runs. */
+/* Some of a profile's ranks, by index. */
 typedef struct {
     guint32 size; /* the profile's n_ranks */
     guint32 count;
@@ -14,8 +14,6 @@ GmsRankSet *gms_rank_set_new_one(guint32 size, guint32 index);
 GmsRankSet *gms_rank_set_copy(const GmsRankSet *set);
 void gms_rank_set_put(GmsRankSet *set, guint32 index, gboolean present);
 gboolean gms_rank_set_equal(const GmsRankSet *a, const GmsRankSet *b);
-/* Whether a run counts with these ranks. A library's run, which all of them wrote, needs all. */
-gboolean gms_rank_set_counts_run(const GmsRankSet *set, guint32 run);
 /* The lowest index in it, or GMS_NONE. */
 guint32 gms_rank_set_first(const GmsRankSet *set);
 

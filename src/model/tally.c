@@ -1,73 +1,61 @@
 #include "model/tally.h"
 
+#include "base/components.h"
 #include "base/sort.h"
-#include "model/profile-private.h"
-#include "model/propagate.h"
+#include "model/profile-source.h"
 
-static void add_call_counts(gpointer key, gpointer times, gpointer site_calls)
+void gms_tally_add_self_costs(GmsTally *tally)
 {
-    const GmsCallCounts *counts = key;
+    for (guint32 l = 0; l < tally->profile->n_locations; l++) {
+        GmsFunctionTally *function = &tally->functions[tally->profile->locations[l].function];
 
-    for (guint32 i = 0; i < counts->length; i++)
-        ((guint64 *)site_calls)[counts->sites[i]] +=
-            gms_call_counts_get(counts, i) * GPOINTER_TO_UINT(times);
+        if (tally->locations[l].cost == 0)
+            continue;
+        function->self_samples += tally->locations[l].samples;
+        function->self_cost += tally->locations[l].cost;
+        function->active = TRUE;
+        tally->hottest_cost = MAX(tally->hottest_cost, function->self_cost);
+    }
 }
 
-static void add_runs(GmsTally *tally)
+typedef struct {
+    GmsTally *tally;
+    GmsComponentFunc finish;
+} CycleSearch;
+
+static guint32 callee_if_taken(guint32 arc, gpointer data)
+{
+    const GmsTally *tally = ((const CycleSearch *)data)->tally;
+
+    return tally->arcs[arc].taken ? tally->profile->arcs[arc].callee : GMS_NONE;
+}
+
+static void finish_component(const guint32 *members, guint32 count, gpointer data)
+{
+    const CycleSearch *search = data;
+    GmsTally *tally = search->tally;
+    GmsCycle *cycle = count > 1 ? &tally->cycles[tally->n_cycles++] : NULL;
+
+    if (cycle)
+        *cycle = (GmsCycle){.n_members = count};
+    for (guint32 i = 0; cycle && i < count; i++) {
+        tally->functions[members[i]].cycle = tally->n_cycles - 1;
+        cycle->self_cost += tally->functions[members[i]].self_cost;
+    }
+    if (search->finish)
+        search->finish(tally, members, count, cycle);
+}
+
+void gms_tally_find_cycles(GmsTally *tally, GmsComponentFunc finish)
 {
     const GmsProfile *profile = tally->profile;
-    /* Runs that made the same calls share them, so each set is added once, times its runs. */
-    g_autoptr(GHashTable) times = g_hash_table_new(NULL, NULL);
 
-    for (guint32 r = 0; r < profile->n_runs; r++) {
-        const GmsRun *run = &profile->runs[r];
-
-        if (!gms_rank_set_counts_run(tally->ranks, r))
-            continue;
-        for (guint32 i = 0; i < run->n_hits; i++)
-            tally->bin_samples[run->hits[i].bin] += run->hits[i].samples;
-        guint before = GPOINTER_TO_UINT(g_hash_table_lookup(times, run->calls));
-        g_hash_table_insert(times, run->calls, GUINT_TO_POINTER(before + 1));
-    }
-    g_hash_table_foreach(times, add_call_counts, tally->site_calls);
-}
-
-static void tally_samples(GmsTally *tally)
-{
-    const GmsProfile *profile = tally->profile;
-
-    for (guint32 b = 0; b < profile->n_bins; b++) {
-        const GmsBin *bin = &profile->bins[b];
-        double samples = tally->bin_samples[b];
-
-        tally->samples += tally->bin_samples[b];
-        tally->cost += samples / bin->rate * tally->scale;
-        for (guint32 s = bin->first_spot; s < bin->first_spot + bin->n_spots && samples > 0; s++) {
-            GmsFunctionTally *function = &tally->functions[profile->spots[s].function];
-            function->self_samples += samples * profile->spots[s].weight;
-            function->self_cost += samples * profile->spots[s].weight / bin->rate * tally->scale;
-            function->active = TRUE;
-            tally->hottest_cost = MAX(tally->hottest_cost, function->self_cost);
-        }
-    }
-}
-
-static void tally_calls(GmsTally *tally)
-{
-    for (guint32 s = 0; s < tally->profile->n_sites; s++) {
-        const GmsCallSite *site = &tally->profile->sites[s];
-        GmsFunctionTally *callee = &tally->functions[site->callee];
-        double calls = tally->site_calls[s] * tally->scale;
-
-        if (calls == 0 || site->kind == GMS_CALL_INTERNAL || site->kind == GMS_CALL_BLOCK)
-            continue;
-        callee->active = TRUE;
-        *(site->kind == GMS_CALL_RECURSIVE ? &callee->recursive_calls : &callee->calls) += calls;
-        if (site->kind == GMS_CALL_ARC) {
-            tally->arcs[site->arc].calls += calls;
-            tally->functions[site->caller].active = TRUE;
-        }
-    }
+    tally->cycles = g_new(GmsCycle, profile->n_functions / 2 + 1);
+    for (guint32 f = 0; f < profile->n_functions; f++)
+        tally->functions[f].cycle = GMS_NONE;
+    gms_find_components(&(GmsComponentSearch){profile->n_functions, profile->first_arc_from,
+                                              callee_if_taken, finish_component,
+                                              &(CycleSearch){tally, finish}});
 }
 
 /* Orders by first and then by second, largest first, in single precision. */
@@ -108,25 +96,59 @@ static void list_active(GmsTally *tally)
         tally->active[i] = order[i].id;
 }
 
-GmsTally *gms_tally_new(GmsProfile *profile, const GmsRankSet *ranks, GmsCombine combine)
+/* Numbers the cycles by cost, and lists their members. */
+static void order_cycles(GmsTally *tally)
+{
+    guint32 count = tally->n_cycles, n_members = 0;
+    g_autofree GmsCycle *found = g_steal_pointer(&tally->cycles);
+    g_autofree GmsKeyed *order = g_new(GmsKeyed, count + 1);
+    g_autofree guint32 *renumbered = g_new(guint32, count + 1);
+    g_autofree guint32 *next_member = g_new(guint32, count + 1);
+
+    for (guint32 c = 0; c < count; c++)
+        order[c] = (GmsKeyed){~gms_sort_key_of_double(found[c].total_cost), c};
+    gms_sort_keyed(order, count);
+
+    tally->cycles = g_new(GmsCycle, count + 1);
+    tally->cycle_members = g_new(guint32, count > 0 ? tally->n_active : 1);
+    for (guint32 c = 0; c < count; c++) {
+        renumbered[order[c].id] = c;
+        next_member[c] = n_members;
+        tally->cycles[c] = found[order[c].id];
+        tally->cycles[c].members = &tally->cycle_members[n_members];
+        n_members += tally->cycles[c].n_members;
+    }
+    for (guint32 i = 0; i < tally->n_active && count > 0; i++) {
+        guint32 *cycle = &tally->functions[tally->active[i]].cycle;
+
+        if (*cycle != GMS_NONE) {
+            *cycle = renumbered[*cycle];
+            tally->cycle_members[next_member[*cycle]++] = tally->active[i];
+        }
+    }
+}
+
+GmsTally *gms_tally_new(GmsProfile *profile, const GmsQuery *query)
 {
     GmsTally *tally = g_atomic_rc_box_new0(GmsTally);
 
     tally->profile = gms_profile_ref(profile);
-    tally->ranks = ranks ? gms_rank_set_copy(ranks) : gms_rank_set_new(profile->n_ranks, TRUE);
-    tally->combine = combine;
-    tally->scale = combine == GMS_COMBINE_MEAN ? 1.0 / MAX(tally->ranks->count, 1) : 1;
+    tally->query = gms_query_copy(query, profile);
+    tally->unit = profile->metrics[tally->query.metric].unit;
+    tally->scale =
+        tally->query.combine == GMS_COMBINE_MEAN ? 1.0 / MAX(tally->query.ranks->count, 1) : 1;
     tally->functions = g_new0(GmsFunctionTally, profile->n_functions + 1);
     tally->arcs = g_new0(GmsArcTally, profile->n_arcs + 1);
-    tally->bin_samples = g_new0(guint64, profile->n_bins + 1);
+    tally->locations = g_new0(GmsAmount, profile->n_locations + 1);
     tally->site_calls = g_new0(guint64, profile->n_sites + 1);
+    tally->site_costs = g_new0(double, profile->n_sites + 1);
+    tally->rank_tallies = g_new0(GmsAmount, profile->n_ranks + 1);
+    tally->thread_tallies = g_new0(GmsAmount, profile->n_threads + 1);
 
-    add_runs(tally);
-    tally_samples(tally);
-    tally_calls(tally);
-    gms_propagate_time(tally);
+    tally->sample_cost = profile->source->tally_ranks(profile, &tally->query, tally->rank_tallies);
+    profile->source->fill_tally(tally);
     list_active(tally);
-    gms_order_cycles(tally);
+    order_cycles(tally);
     return tally;
 }
 
@@ -139,11 +161,15 @@ static void clear_tally(gpointer data)
 {
     GmsTally *tally = data;
 
-    g_free(tally->ranks);
+    gms_query_clear(&tally->query);
     g_free(tally->functions);
     g_free(tally->arcs);
-    g_free(tally->bin_samples);
+    g_free(tally->locations);
     g_free(tally->site_calls);
+    g_free(tally->site_costs);
+    g_free(tally->rank_tallies);
+    g_free(tally->thread_tallies);
+    g_free(tally->source_data);
     g_free(tally->active);
     g_free(tally->cycles);
     g_free(tally->cycle_members);
@@ -153,6 +179,19 @@ static void clear_tally(gpointer data)
 void gms_tally_unref(GmsTally *tally)
 {
     g_atomic_rc_box_release_full(tally, clear_tally);
+}
+
+const GmsFrames *gms_tally_get_frames(const GmsTally *tally, const GmsProgress *progress)
+{
+    return gms_profile_get_location_frames(tally->profile, progress);
+}
+
+double *gms_tally_total_groups(const GmsTally *tally, const guint32 *group_of, guint32 n_groups)
+{
+    double *totals = g_new0(double, n_groups + 1);
+
+    tally->profile->source->total_groups(tally, group_of, n_groups, totals);
+    return totals;
 }
 
 double gms_tally_share(const GmsTally *tally, double cost)
@@ -168,7 +207,7 @@ static GArray *list_arcs(const GmsTally *tally, const guint32 *ids, guint32 firs
 
     for (guint32 i = first; i < end; i++) {
         guint32 id = ids ? ids[i] : i;
-        if (tally->arcs[id].calls > 0)
+        if (tally->arcs[id].taken)
             order[count++] =
                 (GmsKeyed){key_of_pair(tally->arcs[id].cost, tally->arcs[id].calls), id};
     }

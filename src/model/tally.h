@@ -1,16 +1,18 @@
 #pragma once
 
-#include "model/rank-set.h"
+#include "model/query.h"
 
-/* The numbers of a set of ranks. In a mean, seconds and calls are divided by the number of ranks.
+/* The numbers that answer a query. In a mean, costs and calls are divided by the number of ranks.
  * Samples never are, since they tell the noise. Immutable. */
 
-typedef enum { GMS_COMBINE_SUM, GMS_COMBINE_MEAN } GmsCombine;
+typedef struct {
+    double samples, cost;
+} GmsAmount;
 
 typedef struct {
-    double self_samples; /* fractional where a bin straddles functions */
+    double self_samples; /* fractional where a gmon file cannot place them exactly */
     double self_cost;
-    double total_cost; /* estimated; in a cycle, with its callees outside the cycle only */
+    double total_cost; /* where it is estimated, without the rest of its cycle */
     double calls;      /* by other functions; 0 means unknown */
     double recursive_calls;
     guint32 cycle;   /* or GMS_NONE */
@@ -18,8 +20,12 @@ typedef struct {
 } GmsFunctionTally;
 
 typedef struct {
-    double calls; /* 0 if these ranks never took the arc */
-    double cost;  /* the callee's total time that is charged to the caller; 0 inside a cycle */
+    double calls; /* 0 means unknown */
+    double cost;  /* the part of the callee's total that is charged to the caller; where totals are
+                     estimated, 0 inside a cycle */
+    double entry_share; /* of the callee's whole cycle, if it is in one; 0 inside a cycle */
+    float share;        /* of the callee alone */
+    gboolean taken;
 } GmsArcTally;
 
 /* Functions that call each other in a ring. People count cycles from 1, the hottest. */
@@ -33,32 +39,45 @@ typedef struct {
 
 typedef struct {
     GmsProfile *profile;
-    GmsRankSet *ranks;
-    GmsCombine combine;
-    double scale; /* what seconds and calls were multiplied by */
+    GmsQuery query; /* its ranks are never NULL */
+    GmsUnit unit;
+    double scale; /* what costs and calls were multiplied by */
 
     guint64 samples;
     double cost;
-    double hottest_cost; /* the largest self time */
+    double sample_cost;  /* of one sample, not scaled; the largest, where the ranks' rates differ */
+    double hottest_cost; /* the largest self cost */
 
-    GmsFunctionTally *functions; /* by function id */
-    GmsArcTally *arcs;           /* by arc id */
-    guint64 *bin_samples;        /* by bin id */
-    guint64 *site_calls;         /* by call site id; not scaled */
+    /* These are indexed like the profile's arrays. */
+    GmsFunctionTally *functions;
+    GmsArcTally *arcs;
+    GmsAmount *locations;
+    guint64 *site_calls; /* not scaled */
+    double *site_costs;  /* each site's part of its arc's cost */
+    /* Every rank and thread, chosen or not, and never scaled. */
+    GmsAmount *rank_tallies, *thread_tallies;
 
     guint32 n_active;
     guint32 *active; /* hottest first: by self time, then total time, then calls */
     guint32 n_cycles;
     GmsCycle *cycles;
     guint32 *cycle_members; /* what the cycles point into */
+
+    gpointer source_data; /* what the source keeps for later questions; freed with g_free() */
 } GmsTally;
 
-/* ranks may be NULL for all. Libraries' runs count only when all ranks do. */
-GmsTally *gms_tally_new(GmsProfile *profile, const GmsRankSet *ranks, GmsCombine combine);
+/* query may be NULL for everything. */
+GmsTally *gms_tally_new(GmsProfile *profile, const GmsQuery *query);
 GmsTally *gms_tally_ref(GmsTally *tally);
 void gms_tally_unref(GmsTally *tally);
 
-/* seconds as a fraction of all that was sampled; 0 if nothing was. */
+/* The frames of the profile's locations, decoded on first use. NULL only when cancelled. */
+const GmsFrames *gms_tally_get_frames(const GmsTally *tally, const GmsProgress *progress);
+/* For each group of functions, the cost during which any of them is on the stack. group_of is by
+ * function, and GMS_NONE for those in no group. Free the result with g_free(). */
+double *gms_tally_total_groups(const GmsTally *tally, const guint32 *group_of, guint32 n_groups);
+
+/* cost as a fraction of all that was sampled; 0 if nothing was. */
 double gms_tally_share(const GmsTally *tally, double cost);
 /* The arcs into or out of function that were taken, as guint32 ids, by time and then by calls. */
 GArray *gms_tally_list_callers(const GmsTally *tally, guint32 function);

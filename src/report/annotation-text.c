@@ -2,14 +2,14 @@
 #include <math.h>
 
 #include "base/text.h"
-#include "model/executions.h"
+#include "model/job/executions.h"
 #include "report/annotation.h"
 
 #define GAP_MARK "⋮"
 
-static void add_seconds_if_any(GmsTextTable *table, double cost)
+static void add_cost_if_any(GmsTextTable *table, GmsUnit unit, double cost)
 {
-    gms_text_table_add(table, GMS_STYLE_PLAIN, cost > 0 ? gms_format_seconds(cost).text : NULL);
+    gms_text_table_add(table, GMS_STYLE_PLAIN, cost > 0 ? gms_format_cost(unit, cost).text : NULL);
 }
 
 /* Two cells: share and bar. */
@@ -75,8 +75,8 @@ static void print_source(const GmsAnnotation *annotation, const GArray *chosen, 
             gms_text_table_skip(table, 1);
         }
         add_heat(table, annotation->tally, cost, hottest);
-        add_seconds_if_any(table, lines[i].self_cost);
-        add_seconds_if_any(table, lines[i].inlined_cost);
+        add_cost_if_any(table, annotation->tally->unit, lines[i].self_cost);
+        add_cost_if_any(table, annotation->tally->unit, lines[i].inlined_cost);
         add_executions(table, annotation, place, cost);
         gms_text_table_add(table, GMS_STYLE_DIM,
                            place.file ? gms_format_plain(place.line, 0).text : NULL);
@@ -176,7 +176,7 @@ void gms_annotation_print(const GmsAnnotation *annotation, GPtrArray *notices,
         double cost = tally->functions[function].self_cost;
         g_autofree char *remark =
             /* Translators: a function's time and its share, as in "0.84 s" and "80.8%". */
-            g_strdup_printf(_("%s self time, %s of all"), gms_format_seconds(cost).text,
+            g_strdup_printf(_("%s self time, %s of all"), gms_format_cost(tally->unit, cost).text,
                             gms_format_percent(gms_tally_share(tally, cost)).text);
 
         gms_terminal_heading(&document->terminal,

@@ -3,29 +3,23 @@
 #include <string.h>
 
 #include "base/sort.h"
-#include "model/executions.h"
+#include "model/job/executions.h"
 
-static void add_spot(GArray *times, const GmsFrames *frames, guint32 spot, double samples,
-                     double cost)
+static void add_location(GArray *times, const GmsFrames *frames, guint32 location, GmsAmount amount)
 {
-    const GmsFrame *first = &frames->frames[frames->first[spot]];
-    const GmsFrame *end = &frames->frames[frames->first[spot + 1]];
-    GmsAnnotatedLine own = {first->place, samples, cost, 0};
+    guint32 first = frames->first[location];
+    GmsAnnotatedLine own = {frames->frames[first].place, amount.samples, amount.cost, 0};
 
     g_array_append_val(times, own);
-    for (const GmsFrame *frame = first + 1; frame < end; frame++) {
-        GmsAnnotatedLine outer = {frame->place, 0, 0, cost};
-        const GmsFrame *inner = first;
+    for (guint32 frame = first + 1; frame < frames->first[location + 1]; frame++) {
+        GmsAnnotatedLine outer = {frames->frames[frame].place, 0, 0, amount.cost};
 
-        /* A line that is inlined into itself has the time only once. */
-        while (!gms_place_equal(inner->place, frame->place))
-            inner++;
-        if (inner == frame && frame->place.file)
+        if (outer.place.file && gms_frame_is_first_on_line(frames, location, frame))
             g_array_append_val(times, outer);
     }
 }
 
-/* For each function, one GmsAnnotatedLine per frame of each of its spots with samples. */
+/* For each function, one GmsAnnotatedLine per frame of each of its locations with samples. */
 static GPtrArray *collect_times(const GmsAnnotation *annotation)
 {
     const GmsTally *tally = annotation->tally;
@@ -37,17 +31,11 @@ static GPtrArray *collect_times(const GmsAnnotation *annotation)
         g_ptr_array_add(all, g_array_new(FALSE, FALSE, sizeof(GmsAnnotatedLine)));
         of_function[g_array_index(annotation->functions, guint32, i)] = all->pdata[i];
     }
-    for (guint32 b = 0; b < profile->n_bins; b++) {
-        const GmsBin *bin = &profile->bins[b];
+    for (guint32 l = 0; l < profile->n_locations; l++) {
+        GArray *times = of_function[profile->locations[l].function];
 
-        for (guint32 spot = bin->first_spot; spot < bin->first_spot + bin->n_spots; spot++) {
-            GArray *times = of_function[profile->spots[spot].function];
-            double samples = tally->bin_samples[b] * profile->spots[spot].weight;
-
-            if (times && samples > 0)
-                add_spot(times, annotation->frames, spot, samples,
-                         samples / bin->rate * tally->scale);
-        }
+        if (times && tally->locations[l].cost > 0)
+            add_location(times, annotation->frames, l, tally->locations[l]);
     }
     return all;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/calls.h"
-#include "model/listing.h"
+#include "model/code/calls.h"
+#include "model/code/listing.h"
 #include "report/document.h"
 #include "report/source-cache.h"
 
@@ -9,7 +9,7 @@
  * under, though others may have inlined it or be made from the same template. */
 typedef struct {
     const GmsTally *tally;
-    const GmsFrames *frames; /* of the profile's spots */
+    const GmsFrames *frames; /* of the profile's locations */
     const GmsCalls *blocks;  /* or NULL */
     const GArray *functions; /* of guint32 */
     GmsSourceCache *sources;

@@ -9,21 +9,23 @@ static void write_mpi_times(GmsRecords *records, const GmsMpiRank *mpi)
     gms_records_number(records, mpi ? mpi->peak_bytes : NAN);
 }
 
-static void write_ranks(GmsRecords *records, const GmsProfile *profile, const GPtrArray *ranks)
+static void write_ranks(GmsRecords *records, const GmsSpread *spread, const GPtrArray *ranks)
 {
+    const GmsProfile *profile = spread->profile;
+
     gms_records_begin_list(records, "ranks",
                            "rank file seconds outlier samples pid group function elapsed_seconds "
                            "mpi_seconds unseen_seconds peak_bytes");
     for (guint i = 0; i < ranks->len; i++) {
         const GmsSpreadRank *rank = ranks->pdata[i];
-        const GmsRun *run = &profile->runs[rank->index];
+        const GmsRank *member = &profile->ranks[rank->index];
 
-        gms_records_number(records, run->rank);
-        gms_records_text(records, run->file);
+        gms_records_number(records, member->number);
+        gms_records_text(records, member->file);
         gms_records_number(records, rank->cost);
         gms_records_boolean(records, rank->outlier);
-        gms_records_number(records, run->samples);
-        gms_records_number(records, run->pid < 0 ? NAN : (double)run->pid);
+        gms_records_number(records, spread->amounts[rank->index].samples);
+        gms_records_number(records, member->pid < 0 ? NAN : (double)member->pid);
         gms_records_number(records, rank->group + 1);
         gms_records_function(records, profile, rank->blame);
         write_mpi_times(records, gms_job_get_mpi(profile->job, rank->index));
@@ -76,7 +78,8 @@ static void write_functions(GmsRecords *records, const GmsBalance *balance, GmsC
 static void write_routines(GmsRecords *records, const GmsSpread *spread,
                            const GmsDocument *document)
 {
-    g_autoptr(GArray) routines = gms_job_sum_routines(spread->profile->job, spread->set, NULL);
+    g_autoptr(GArray) routines =
+        gms_job_sum_routines(spread->profile->job, spread->query.ranks, NULL);
     guint shown = gms_document_count_rows(document, 0, routines->len);
 
     gms_records_begin_list(records, "mpi", "name calls bytes seconds");
@@ -101,8 +104,8 @@ static void write_metrics(GmsRecords *records, const GmsProfile *profile, const 
 {
     g_autoptr(GString) fields = g_string_new("rank region seconds");
 
-    for (GmsMetric metric = 0; metric < GMS_N_METRICS; metric++)
-        g_string_append_printf(fields, " %s", gms_metric_id(metric));
+    for (GmsCounterRate metric = 0; metric < GMS_N_RATES; metric++)
+        g_string_append_printf(fields, " %s", gms_counter_rate_id(metric));
     gms_records_begin_list(records, "metrics", fields->str);
     for (guint32 r = 0; r < profile->job->n_regions; r++) {
         const GmsCounterRegion *region = &profile->job->regions[r];
@@ -111,12 +114,12 @@ static void write_metrics(GmsRecords *records, const GmsProfile *profile, const 
             gsize index = index_or_mean(ranks, i);
             gboolean mean = index == GMS_NONE;
             const double *metrics =
-                mean ? region->mean_metrics : &region->metrics[index * GMS_N_METRICS];
+                mean ? region->mean_metrics : &region->metrics[index * GMS_N_RATES];
 
             gms_records_rank(records, profile, index);
             gms_records_text(records, region->label);
             gms_records_number(records, mean ? region->mean_seconds : region->seconds[index]);
-            for (GmsMetric metric = 0; metric < GMS_N_METRICS; metric++)
+            for (GmsCounterRate metric = 0; metric < GMS_N_RATES; metric++)
                 gms_records_number(records, metrics[metric]);
         }
     }
@@ -161,7 +164,7 @@ void gms_balance_write(const GmsBalance *balance, const GmsDocument *document)
         gms_json_text(&records.json, "headline", spread->headline);
     }
     if (balance->sections & GMS_BALANCE_RANKS)
-        write_ranks(&records, spread->profile, ranks);
+        write_ranks(&records, spread, ranks);
     if (balance->sections & GMS_BALANCE_GROUPS)
         write_groups(&records, spread);
     if (balance->sections & GMS_BALANCE_FUNCTIONS)

@@ -24,21 +24,22 @@ static void add_mpi_times(GmsTextTable *table, const GmsMpiRank *mpi)
         gms_text_table_skip(table, 4);
         return;
     }
-    gms_text_table_add_seconds(table, mpi->mpi_seconds);
-    gms_text_table_add_seconds(table, mpi->unseen_seconds);
-    gms_text_table_add_seconds(table, mpi->elapsed_seconds);
+    gms_text_table_add_cost(table, GMS_UNIT_SECONDS, mpi->mpi_seconds);
+    gms_text_table_add_cost(table, GMS_UNIT_SECONDS, mpi->unseen_seconds);
+    gms_text_table_add_cost(table, GMS_UNIT_SECONDS, mpi->elapsed_seconds);
     add_size(table, mpi->peak_bytes);
 }
 
 static void add_difference(GmsTextTable *table, GmsStyle style, const GmsDocument *document,
-                           const GmsProfile *profile, guint32 function, double cost)
+                           const GmsSpread *spread, guint32 function, double cost)
 {
     if (function == GMS_NONE)
         gms_text_table_skip(table, 1);
     else
         /* Translators: a difference in time and a function, as in "+2.37 s in react". */
-        gms_text_table_add_printf(table, style, _("%s in %s"), gms_format_seconds_change(cost).text,
-                                  gms_document_name(document, profile, function));
+        gms_text_table_add_printf(table, style, _("%s in %s"),
+                                  gms_format_cost_change(spread->unit, cost).text,
+                                  gms_document_name(document, spread->profile, function));
 }
 
 static void print_ranks(const GmsSpread *spread, const GPtrArray *ranks,
@@ -62,26 +63,28 @@ static void print_ranks(const GmsSpread *spread, const GPtrArray *ranks,
         gms_text_table_new(&document->terminal, columns, G_N_ELEMENTS(columns));
     /* Translators: three times of ranks. */
     g_autofree char *remark = g_strdup_printf(
-        _("Least %s, median %s, most %s."), gms_format_seconds(spread->whole.min).text,
-        gms_format_seconds(spread->median_cost).text, gms_format_seconds(spread->whole.max).text);
+        _("Least %s, median %s, most %s."), gms_format_cost(spread->unit, spread->whole.min).text,
+        gms_format_cost(spread->unit, spread->median_cost).text,
+        gms_format_cost(spread->unit, spread->whole.max).text);
 
     for (guint i = 0; i < ranks->len; i++) {
         const GmsSpreadRank *rank = ranks->pdata[i];
-        const GmsRun *run = &profile->runs[rank->index];
+        const GmsRank *member = &profile->ranks[rank->index];
 
         gms_text_table_add_printf(table, rank->outlier ? GMS_STYLE_WARNING : GMS_STYLE_PLAIN, "%u",
-                                  run->rank);
+                                  member->number);
         gms_text_table_add(table, GMS_STYLE_PLAIN,
-                           run->pid < 0 ? NULL : gms_format_plain(run->pid, 0).text);
-        gms_text_table_add_seconds(table, rank->cost);
+                           member->pid < 0 ? NULL : gms_format_plain(member->pid, 0).text);
+        gms_text_table_add_cost(table, spread->unit, rank->cost);
         gms_text_table_add_bar(table, rank->cost, spread->whole.max);
         add_mpi_times(table, gms_job_get_mpi(profile->job, rank->index));
-        gms_text_table_add(table, GMS_STYLE_DIM, run->file);
+        gms_text_table_add(table, GMS_STYLE_DIM, member->file);
         if (rank->outlier && rank->blame == GMS_NONE)
-            gms_text_table_add(table, GMS_STYLE_WARNING,
-                               gms_format_seconds_change(rank->cost - spread->median_cost).text);
+            gms_text_table_add(
+                table, GMS_STYLE_WARNING,
+                gms_format_cost_change(spread->unit, rank->cost - spread->median_cost).text);
         else
-            add_difference(table, GMS_STYLE_WARNING, document, profile, rank->blame,
+            add_difference(table, GMS_STYLE_WARNING, document, spread, rank->blame,
                            rank->blame_cost);
     }
     gms_terminal_heading(&document->terminal, _("Ranks"), remark);
@@ -107,9 +110,9 @@ static void print_groups(const GmsSpread *spread, const GmsDocument *document)
             gms_rank_set_to_text(spread->profile, group->ranks, MOST_RANK_ITEMS);
 
         gms_text_table_add_count(table, group->ranks->count);
-        gms_text_table_add_seconds(table, group->mean_cost);
+        gms_text_table_add_cost(table, spread->unit, group->mean_cost);
         gms_text_table_add(table, GMS_STYLE_PLAIN, ranks);
-        add_difference(table, GMS_STYLE_PLAIN, document, spread->profile, group->function,
+        add_difference(table, GMS_STYLE_PLAIN, document, spread, group->function,
                        group->function_cost);
     }
     gms_terminal_heading(&document->terminal, _("Ranks that behave alike"), NULL);
@@ -140,15 +143,15 @@ static void print_functions(const GmsSpread *spread, const GmsDocument *document
 
         if (!gms_cutter_take(&cutter, stats->mean / spread->whole.mean))
             break;
-        gms_text_table_add_seconds(table, stats->min);
-        gms_text_table_add_seconds(table, stats->mean);
-        gms_text_table_add_seconds(table, stats->max);
-        gms_text_table_add_seconds(table, stats->deviation);
+        gms_text_table_add_cost(table, spread->unit, stats->min);
+        gms_text_table_add_cost(table, spread->unit, stats->mean);
+        gms_text_table_add_cost(table, spread->unit, stats->max);
+        gms_text_table_add_cost(table, spread->unit, stats->deviation);
         if (stats->uneven) {
             gms_text_table_add_printf(table, GMS_STYLE_PLAIN, "%u",
-                                      spread->profile->runs[stats->slowest].rank);
+                                      spread->profile->ranks[stats->slowest].number);
             gms_text_table_add_percent(table, stats->imbalance);
-            gms_text_table_add_seconds(table, stats->saving);
+            gms_text_table_add_cost(table, spread->unit, stats->saving);
         } else {
             gms_text_table_skip(table, 1);
             gms_text_table_add(table, GMS_STYLE_DIM, _("noise"));
@@ -173,14 +176,15 @@ static void print_routines(const GmsSpread *spread, const GmsDocument *document)
     g_autoptr(GmsTextTable) table =
         gms_text_table_new(&document->terminal, columns, G_N_ELEMENTS(columns));
     guint32 listed = 0;
-    g_autoptr(GArray) routines = gms_job_sum_routines(spread->profile->job, spread->set, &listed);
+    g_autoptr(GArray) routines =
+        gms_job_sum_routines(spread->profile->job, spread->query.ranks, &listed);
     g_autofree char *remark = gms_caption_of_rank_count(listed, GMS_COMBINE_SUM);
     guint shown = gms_document_count_rows(document, USUAL_ROWS, routines->len);
 
     for (guint i = 0; i < shown; i++) {
         const GmsMpiRoutine *routine = &g_array_index(routines, GmsMpiRoutine, i);
 
-        gms_text_table_add_seconds(table, routine->seconds);
+        gms_text_table_add_cost(table, GMS_UNIT_SECONDS, routine->seconds);
         gms_text_table_add_bar(table, routine->seconds,
                                g_array_index(routines, GmsMpiRoutine, 0).seconds);
         gms_text_table_add_count(table, routine->calls);
@@ -195,9 +199,9 @@ static void print_routines(const GmsSpread *spread, const GmsDocument *document)
 static void add_metrics(GmsTextTable *table, const GmsCounterRegion *region, double cost,
                         const double *metrics)
 {
-    gms_text_table_add_seconds(table, cost);
-    for (GmsMetric metric = 0; metric < GMS_N_METRICS; metric++) {
-        g_autofree char *text = gms_metric_format(metric, metrics[metric]);
+    gms_text_table_add_cost(table, GMS_UNIT_SECONDS, cost);
+    for (GmsCounterRate metric = 0; metric < GMS_N_RATES; metric++) {
+        g_autofree char *text = gms_counter_rate_format(metric, metrics[metric]);
         gms_text_table_add(table, GMS_STYLE_PLAIN, region->has_metric[metric] ? text : NULL);
     }
 }
@@ -205,20 +209,20 @@ static void add_metrics(GmsTextTable *table, const GmsCounterRegion *region, dou
 static void print_metrics(const GmsProfile *profile, const GmsCounterRegion *region,
                           const GPtrArray *ranks, const GmsDocument *document)
 {
-    GmsTextColumn columns[2 + GMS_N_METRICS] = {{N_("Rank"), GMS_TEXT_COLUMN_NUMBER, 0},
-                                                {N_("Time"), GMS_TEXT_COLUMN_NUMBER, 0}};
+    GmsTextColumn columns[2 + GMS_N_RATES] = {{N_("Rank"), GMS_TEXT_COLUMN_NUMBER, 0},
+                                              {N_("Time"), GMS_TEXT_COLUMN_NUMBER, 0}};
 
-    for (GmsMetric metric = 0; metric < GMS_N_METRICS; metric++)
+    for (GmsCounterRate metric = 0; metric < GMS_N_RATES; metric++)
         columns[2 + metric] =
-            (GmsTextColumn){gms_metric_title(metric), GMS_TEXT_COLUMN_NUMBER, metric};
+            (GmsTextColumn){gms_counter_rate_title(metric), GMS_TEXT_COLUMN_NUMBER, metric};
 
     g_autoptr(GmsTextTable) table =
         gms_text_table_new(&document->terminal, columns, G_N_ELEMENTS(columns));
     for (guint i = 0; i < ranks->len; i++) {
         gsize index = ((const GmsSpreadRank *)ranks->pdata[i])->index;
 
-        gms_text_table_add_printf(table, GMS_STYLE_PLAIN, "%u", profile->runs[index].rank);
-        add_metrics(table, region, region->seconds[index], &region->metrics[index * GMS_N_METRICS]);
+        gms_text_table_add_printf(table, GMS_STYLE_PLAIN, "%u", profile->ranks[index].number);
+        add_metrics(table, region, region->seconds[index], &region->metrics[index * GMS_N_RATES]);
     }
     gms_text_table_add(table, GMS_STYLE_BOLD, _("Job mean"));
     add_metrics(table, region, region->mean_seconds, region->mean_metrics);

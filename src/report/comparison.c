@@ -24,7 +24,7 @@ static gboolean says_something(const GmsDiffRow *row)
 /* Two cells. */
 static void add_change(GmsTextTable *table, const GmsChange *change)
 {
-    GmsShortText cost = gms_format_seconds_change(change->cost);
+    GmsShortText cost = gms_format_cost_change(change->unit, change->cost);
     GmsShortText percent = gms_format_percent_change(change->fraction);
 
     if (change->significant) {
@@ -63,8 +63,8 @@ static void add_row(GmsTextTable *table, const GmsDiff *diff, const GmsDiffRow *
     guint32 function = GMS_NONE;
     const GmsProfile *profile = gms_diff_row_function(diff, row, &function);
 
-    gms_text_table_add_seconds(table, row->self.before_cost);
-    gms_text_table_add_seconds(table, row->self.after_cost);
+    gms_text_table_add_cost(table, row->self.unit, row->self.before_cost);
+    gms_text_table_add_cost(table, row->self.unit, row->self.after_cost);
     add_change(table, &row->self);
     gms_text_table_add_printf(table, GMS_STYLE_PLAIN, "%s → %s",
                               gms_format_percent(row->self.before_share).text,

@@ -44,8 +44,8 @@ void gms_document_print_title(const GmsDocument *document, const GmsTally *tally
 void gms_document_write_title(GmsJson *json, const GmsTally *tally)
 {
     gms_json_text(json, "executable", tally->profile->name);
-    gms_json_number(json, "rank_count", tally->ranks->count);
-    gms_json_text(json, "combine", tally->combine == GMS_COMBINE_MEAN ? "mean" : "sum");
+    gms_json_number(json, "rank_count", tally->query.ranks->count);
+    gms_json_text(json, "combine", tally->query.combine == GMS_COMBINE_MEAN ? "mean" : "sum");
     gms_json_number(json, "samples", tally->samples);
     gms_json_number(json, "seconds", tally->cost);
 }

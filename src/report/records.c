@@ -143,5 +143,5 @@ void gms_records_function(GmsRecords *records, const GmsProfile *profile, guint3
 
 void gms_records_rank(GmsRecords *records, const GmsProfile *profile, guint32 index)
 {
-    gms_records_number(records, index == GMS_NONE ? NAN : (double)profile->runs[index].rank);
+    gms_records_number(records, index == GMS_NONE ? NAN : (double)profile->ranks[index].number);
 }

@@ -43,5 +43,5 @@ void gms_records_place(GmsRecords *records, GmsPlace place);
 void gms_records_calls(GmsRecords *records, double calls);
 /* The name of a function, which may be GMS_NONE. */
 void gms_records_function(GmsRecords *records, const GmsProfile *profile, guint32 function);
-/* The rank number at an index in the profile's runs, which may be GMS_NONE. */
+/* The rank number at an index in the profile's ranks, which may be GMS_NONE. */
 void gms_records_rank(GmsRecords *records, const GmsProfile *profile, guint32 index);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/sources.h"
+#include "model/code/sources.h"
 
 /* The lines of source files, each file read once. */
 typedef struct _GmsSourceCache GmsSourceCache;

@@ -1,8 +1,8 @@
 #include <math.h>
 
 #include "base/sort.h"
-#include "graph/paths.h"
 #include "graph/prune/filter.h"
+#include "model/call-tree.h"
 #include "report/summary.h"
 
 #define USUAL_PATHS 20
@@ -145,7 +145,7 @@ static void write_calls(const GmsSummary *summary, const GmsDocument *document, 
     guint32 count = 0;
 
     for (guint32 arc = 0; arc < profile->n_arcs; arc++)
-        if (tally->arcs[arc].calls > 0 && is_wanted(summary, &profile->arcs[arc]))
+        if (tally->arcs[arc].taken && is_wanted(summary, &profile->arcs[arc]))
             order[count++] = (GmsKeyed){~gms_sort_key_of_double(tally->arcs[arc].cost), arc};
     gms_sort_keyed(order, count);
 
@@ -192,7 +192,7 @@ static void write_spread(const GmsSpread *spread, GmsJson *json)
     gms_json_begin_array(json, "outliers");
     for (guint32 i = 0; spread && i < spread->n_outliers; i++) {
         guint32 index = spread->ranks[spread->outliers[i]].index;
-        gms_json_number(json, NULL, spread->profile->runs[index].rank);
+        gms_json_number(json, NULL, spread->profile->ranks[index].number);
     }
     gms_json_end_array(json);
 }

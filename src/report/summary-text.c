@@ -1,8 +1,9 @@
 #include <glib/gi18n.h>
 
 #include "base/text.h"
-#include "graph/flow.h"
-#include "graph/paths.h"
+#include "model/call-tree.h"
+#include "model/flow.h"
+#include "model/wording.h"
 #include "program/names.h"
 #include "report/source-cache.h"
 #include "report/summary.h"
@@ -19,7 +20,7 @@ static void add_time(GmsTextTable *table, const GmsTally *tally, double cost, do
 {
     gms_text_table_add_percent(table, gms_tally_share(tally, cost));
     gms_text_table_add_bar(table, cost, hottest);
-    gms_text_table_add_seconds(table, cost);
+    gms_text_table_add_cost(table, tally->unit, cost);
 }
 
 static void add_function_name(GmsTextTable *table, const GmsSummary *summary,
@@ -52,8 +53,10 @@ static void add_inlined_rows(GmsTextTable *table, const GmsSummary *summary,
         gms_text_table_add(table, GMS_STYLE_DIM,
                            gms_format_percent(gms_tally_share(tally, inlined[i].self_cost)).text);
         gms_text_table_skip(table, 1);
-        gms_text_table_add(table, GMS_STYLE_DIM, gms_format_seconds(inlined[i].self_cost).text);
-        gms_text_table_add(table, GMS_STYLE_DIM, gms_format_seconds(inlined[i].total_cost).text);
+        gms_text_table_add(table, GMS_STYLE_DIM,
+                           gms_format_cost(tally->unit, inlined[i].self_cost).text);
+        gms_text_table_add(table, GMS_STYLE_DIM,
+                           gms_format_cost(tally->unit, inlined[i].total_cost).text);
         /* Translators: in place of the calls of a function that was copied into its caller. */
         gms_text_table_add(table, GMS_STYLE_DIM, _("inlined"));
         gms_text_table_skip(table, 1);
@@ -98,7 +101,7 @@ static void print_functions(const GmsSummary *summary, const GmsDocument *docume
         const GmsFunctionTally *function = &tally->functions[id];
 
         add_time(table, tally, function->self_cost, tally->hottest_cost);
-        gms_text_table_add_seconds(table, function->total_cost);
+        gms_text_table_add_cost(table, tally->unit, function->total_cost);
         gms_text_table_add_calls(table, function->calls);
         if (function->calls > 0 && function->self_cost > 0)
             gms_text_table_add(table, GMS_STYLE_PLAIN,
@@ -114,7 +117,7 @@ static void print_functions(const GmsSummary *summary, const GmsDocument *docume
             add_inlined_rows(table, summary, document, id);
     }
     gms_terminal_heading(&document->terminal, _("Functions"),
-                         _("Self time is measured; total time is estimated from call counts."));
+                         gms_wording(tally->profile, GMS_WORDING_SELF_AND_TOTAL));
     gms_text_table_print(table);
     gms_document_print_rest(document, chosen->len, tally->n_active);
 }
@@ -213,13 +216,13 @@ static void add_neighbours(GmsTextTable *table, const GmsSummary *summary,
         guint32 id = g_array_index(arcs, guint32, i);
         const GmsArc *arc = &tally->profile->arcs[id];
 
-        if (gms_flow_is_in_cycle(tally, id)) {
+        if (gms_flow_is_in_cycle(tally, id) && tally->arcs[id].cost == 0) {
             /* Translators: in place of the time of calls within a ring of functions. */
             gms_text_table_add(table, GMS_STYLE_DIM, _("cycle"));
             gms_text_table_skip(table, 1);
         } else {
             gms_text_table_add_percent(table, gms_tally_share(tally, tally->arcs[id].cost));
-            gms_text_table_add_seconds(table, tally->arcs[id].cost);
+            gms_text_table_add_cost(table, tally->unit, tally->arcs[id].cost);
         }
         gms_text_table_add_count(table, tally->arcs[id].calls);
         if (callers)
@@ -272,7 +275,8 @@ static void print_calls(const GmsSummary *summary, const GmsDocument *document)
 
         gms_text_table_add(table, GMS_STYLE_BOLD,
                            gms_format_percent(gms_tally_share(tally, function->total_cost)).text);
-        gms_text_table_add(table, GMS_STYLE_BOLD, gms_format_seconds(function->total_cost).text);
+        gms_text_table_add(table, GMS_STYLE_BOLD,
+                           gms_format_cost(tally->unit, function->total_cost).text);
         gms_text_table_add_calls(table, function->calls);
         gms_text_table_add(table, GMS_STYLE_BOLD, gms_document_name(document, tally->profile, id));
         add_neighbours(table, summary, document, id, TRUE);
@@ -285,7 +289,7 @@ static void print_calls(const GmsSummary *summary, const GmsDocument *document)
         add_neighbours(table, summary, document, id, FALSE);
     }
     gms_terminal_heading(&document->terminal, _("Callers and callees"),
-                         _("Times are estimated from call counts."));
+                         gms_wording(summary->tally->profile, GMS_WORDING_CALL_TIMES));
     gms_text_table_print(table);
 }
 
@@ -313,7 +317,7 @@ static void print_paths(const GmsSummary *summary, const GmsDocument *document)
         gms_text_table_add(table, GMS_STYLE_PLAIN, text);
     }
     gms_terminal_heading(&document->terminal, _("Hot paths"),
-                         _("Times are estimated from call counts."));
+                         gms_wording(summary->tally->profile, GMS_WORDING_CALL_TIMES));
     gms_text_table_print(table);
 }
 

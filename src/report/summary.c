@@ -1,7 +1,7 @@
 #include "report/summary.h"
 
 #include "base/sort.h"
-#include "graph/paths.h"
+#include "model/call-tree.h"
 
 #define MOST_PATHS 1000
 

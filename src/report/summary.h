@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/lines.h"
+#include "model/code/lines.h"
 #include "model/ranks/spread.h"
 #include "report/document.h"
 

@@ -103,27 +103,27 @@ void gms_text_table_add_bar(GmsTextTable *table, double value, double hottest)
                           bar->str);
 }
 
-static void add_number(GmsTextTable *table, double value, GmsShortText (*format)(double))
+static void add_number(GmsTextTable *table, double value, GmsShortText text)
 {
     if (isnan(value))
         gms_text_table_add(table, GMS_STYLE_DIM, "–");
     else
-        gms_text_table_add(table, value == 0 ? GMS_STYLE_DIM : GMS_STYLE_PLAIN, format(value).text);
+        gms_text_table_add(table, value == 0 ? GMS_STYLE_DIM : GMS_STYLE_PLAIN, text.text);
 }
 
-void gms_text_table_add_seconds(GmsTextTable *table, double seconds)
+void gms_text_table_add_cost(GmsTextTable *table, GmsUnit unit, double cost)
 {
-    add_number(table, seconds, gms_format_seconds);
+    add_number(table, cost, gms_format_cost(unit, cost));
 }
 
 void gms_text_table_add_percent(GmsTextTable *table, double fraction)
 {
-    add_number(table, fraction, gms_format_percent);
+    add_number(table, fraction, gms_format_percent(fraction));
 }
 
 void gms_text_table_add_count(GmsTextTable *table, double count)
 {
-    add_number(table, count, gms_format_count);
+    add_number(table, count, gms_format_count(count));
 }
 
 void gms_text_table_add_calls(GmsTextTable *table, double calls)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/metric.h"
 #include "program/program.h"
 #include "report/terminal.h"
 
@@ -32,7 +33,7 @@ void gms_text_table_skip(GmsTextTable *table, guint cells);
 /* A heat bar that is full when value is hottest. */
 void gms_text_table_add_bar(GmsTextTable *table, double value, double hottest);
 /* These are dimmed when 0, and a dash when NAN. */
-void gms_text_table_add_seconds(GmsTextTable *table, double seconds);
+void gms_text_table_add_cost(GmsTextTable *table, GmsUnit unit, double cost);
 void gms_text_table_add_percent(GmsTextTable *table, double fraction);
 void gms_text_table_add_count(GmsTextTable *table, double count);
 /* A count of calls in which 0 means unknown. */

@@ -182,7 +182,7 @@ static void test_refusals(void)
 static void test_same_from_the_window(void)
 {
     g_autoptr(GmsProfile) profile = gms_test_load("x86_64-pie", NULL);
-    g_autoptr(GmsTally) tally = gms_tally_new(profile, NULL, GMS_COMBINE_SUM);
+    g_autoptr(GmsTally) tally = gms_tally_new(profile, NULL);
     g_autofree char *printed = run_text("$CLI gprof x86_64-pie");
     char *written = NULL;
     size_t size = 0;

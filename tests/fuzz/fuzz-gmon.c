@@ -1,7 +1,8 @@
 /* A gmon file, through the reader for every target and then through the whole model. */
 #include "formats/gmon.h"
 #include "fuzz/fuzz.h"
-#include "model/analysis.h"
+#include "load/load.h"
+#include "model/analysis/analysis.h"
 #include "support/support.h"
 
 static void read_for_target(const uint8_t *data, size_t size, GmsGmonTarget target)

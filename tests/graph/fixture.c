@@ -22,7 +22,7 @@ GmsTally *fixture_tally_of(GmsTestJob *job)
 {
     g_autoptr(GmsProfile) profile = gms_test_job_load(job);
 
-    return gms_tally_new(profile, NULL, GMS_COMBINE_SUM);
+    return gms_tally_new(profile, NULL);
 }
 
 GmsTally *fixture_tally(void)

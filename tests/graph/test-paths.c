@@ -1,6 +1,5 @@
 #include "graph/fixture.h"
-#include "graph/flame.h"
-#include "graph/paths.h"
+#include "model/call-tree.h"
 
 static void test_hottest_first(void)
 {
@@ -27,7 +26,7 @@ static void test_time_is_conserved(void)
     for (guint seed = 1; seed <= 3; seed++) {
         g_autoptr(GmsTally) tally = fixture_random_tally(seed, 30);
         g_autoptr(GPtrArray) paths = gms_paths_find(tally, G_MAXUINT);
-        g_autoptr(GArray) frames = gms_flame_new(tally);
+        g_autoptr(GArray) frames = gms_call_tree_new(tally, GMS_TREE_TOP_DOWN);
         double in_paths = 0, in_frames = 0, previous = G_MAXDOUBLE;
 
         for (guint i = 0; i < paths->len; i++) {
@@ -38,8 +37,8 @@ static void test_time_is_conserved(void)
                 g_assert_cmpuint(gms_profile_find_arc(tally->profile, at[-1], *at), !=, GMS_NONE);
         }
         for (guint i = 1; i < frames->len; i++) {
-            const GmsFlameFrame *frame = &g_array_index(frames, GmsFlameFrame, i);
-            const GmsFlameFrame *parent = &g_array_index(frames, GmsFlameFrame, frame->parent);
+            const GmsCallNode *frame = &g_array_index(frames, GmsCallNode, i);
+            const GmsCallNode *parent = &g_array_index(frames, GmsCallNode, frame->parent);
             in_frames += frame->self_cost;
             g_assert_cmpfloat(frame->start + frame->cost, <=, parent->start + parent->cost + 1e-9);
             g_assert_true(frame->parent == 0 ||
@@ -67,10 +66,10 @@ static void test_very_many_paths(void)
 
     g_autoptr(GmsTally) tally = fixture_tally_of(job);
     g_autoptr(GPtrArray) paths = gms_paths_find(tally, 5);
-    g_autoptr(GArray) frames = gms_flame_new(tally);
+    g_autoptr(GArray) frames = gms_call_tree_new(tally, GMS_TREE_TOP_DOWN);
     g_assert_cmpuint(paths->len, ==, 5);
     g_assert_cmpuint(((GmsPath *)paths->pdata[4])->length, ==, 52);
-    g_assert_cmpuint(frames->len, ==, GMS_FLAME_MAX_FRAMES);
+    g_assert_cmpuint(frames->len, ==, GMS_CALL_TREE_MAX_NODES);
 }
 
 void add_path_tests(void)

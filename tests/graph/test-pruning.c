@@ -180,7 +180,7 @@ static void test_groups(Pruned *pruned, gconstpointer data)
 static void test_files_and_spread(void)
 {
     g_autoptr(GmsProfile) profile = gms_test_load("mpi-before", NULL);
-    g_autoptr(GmsTally) tally = gms_tally_new(profile, NULL, GMS_COMBINE_SUM);
+    g_autoptr(GmsTally) tally = gms_tally_new(profile, NULL);
     g_autoptr(GmsSpread) spread = gms_spread_new(profile, NULL);
     g_autoptr(GmsGraphFilter) filter = gms_graph_filter_new();
 
@@ -197,7 +197,7 @@ static void test_files_and_spread(void)
 static void test_namesakes(void)
 {
     g_autoptr(GmsProfile) profile = gms_test_load("x86_64-pie", NULL);
-    g_autoptr(GmsTally) tally = gms_tally_new(profile, NULL, GMS_COMBINE_SUM);
+    g_autoptr(GmsTally) tally = gms_tally_new(profile, NULL);
     g_autoptr(GmsGraphFilter) filter = gms_graph_filter_new();
     g_autoptr(GmsGraph) graph = gms_graph_new(tally, NULL, NULL, filter);
 

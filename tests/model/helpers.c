@@ -4,7 +4,7 @@ GmsTally *load_tally(const char *folder, const char *names)
 {
     g_autoptr(GmsProfile) profile = gms_test_load_in(folder, names, NULL, NULL);
 
-    return gms_tally_new(profile, NULL, GMS_COMBINE_SUM);
+    return gms_tally_new(profile, NULL);
 }
 
 void assert_refused(const char *folder, const char *names, int code, const char *file,

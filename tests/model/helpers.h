@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "model/analysis.h"
+#include "model/analysis/analysis.h"
 #include "model/trust.h"
 #include "support/profiles.h"
 #include "support/support.h"

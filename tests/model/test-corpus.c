@@ -2,8 +2,8 @@
 #include <json-glib/json-glib.h>
 
 #include "base/text.h"
+#include "model/code/listing.h"
 #include "model/helpers.h"
-#include "model/listing.h"
 
 static gboolean has_function_like(const GmsTally *tally, JsonObject *expected)
 {
@@ -40,7 +40,7 @@ static void test_case(gconstpointer name)
     g_autofree char *path = gms_test_path(relative);
     g_autoptr(JsonParser) parser = json_parser_new();
     g_autoptr(GmsProfile) profile = gms_test_load(name, NULL);
-    g_autoptr(GmsTally) tally = gms_tally_new(profile, NULL, GMS_COMBINE_SUM);
+    g_autoptr(GmsTally) tally = gms_tally_new(profile, NULL);
     g_autoptr(GmsLines) lines = gms_lines_new(tally, NULL);
 
     g_assert_true(json_parser_load_from_file(parser, path, NULL));
@@ -79,7 +79,7 @@ static void test_case(gconstpointer name)
 static void test_routes(gconstpointer name)
 {
     g_autoptr(GmsProfile) profile = gms_test_load(name, NULL);
-    g_autoptr(GmsTally) tally = gms_tally_new(profile, NULL, GMS_COMBINE_SUM);
+    g_autoptr(GmsTally) tally = gms_tally_new(profile, NULL);
     g_autoptr(GmsCalls) calls = gms_calls_new(tally, NULL);
     guint32 north = gms_test_function(profile, "plan_north"),
             score = gms_test_function(profile, "score_route");
@@ -107,7 +107,7 @@ static void test_routes(gconstpointer name)
 static void test_inlined(void)
 {
     g_autoptr(GmsProfile) profile = gms_test_load("templates-O2", NULL);
-    g_autoptr(GmsTally) tally = gms_tally_new(profile, NULL, GMS_COMBINE_SUM);
+    g_autoptr(GmsTally) tally = gms_tally_new(profile, NULL);
     g_autoptr(GmsLines) lines = gms_lines_new(tally, NULL);
     g_autoptr(GmsCalls) calls = gms_calls_new(tally, NULL);
     const GmsLine *loop = gms_lines_hottest_in(lines, tally->active[0]);
@@ -130,7 +130,7 @@ static void test_inlined(void)
 static void test_listing(void)
 {
     g_autoptr(GmsProfile) profile = gms_test_load("mpi-before", NULL);
-    g_autoptr(GmsTally) tally = gms_tally_new(profile, NULL, GMS_COMBINE_SUM);
+    g_autoptr(GmsTally) tally = gms_tally_new(profile, NULL);
     g_autoptr(GmsListing) listing = gms_listing_new(tally, gms_test_function(profile, "react"));
     double samples = 0;
     guint divisions = 0;

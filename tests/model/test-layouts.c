@@ -1,6 +1,7 @@
 /* gmon files as other writers store them, put together byte by byte. */
 #include "base/bytes.h"
 #include "formats/gmon.h"
+#include "model/gmon/gmon-source.h"
 #include "model/helpers.h"
 #include "model/ranks/spread.h"
 
@@ -123,7 +124,7 @@ static void test_several_histograms(Fixture *fixture, gconstpointer name)
     options->rate = 50;
     g_autoptr(GmsProfile) overridden =
         gms_test_load_in(fixture->folder, "routes made", options, NULL);
-    g_assert_cmpfloat_with_epsilon(overridden->runs[0].cost, 4 * original->cost, 1e-9);
+    g_assert_cmpfloat_with_epsilon(overridden->gmon->runs[0].cost, 4 * original->cost, 1e-9);
 }
 
 /* A rank with the same histogram twice has twice the time on every line. */

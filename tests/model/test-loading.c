@@ -1,6 +1,7 @@
 /* Which files belong together, and what becomes of those that do not. */
+#include "load/load.h"
+#include "model/gmon/sum.h"
 #include "model/helpers.h"
-#include "model/sum.h"
 
 static void test_mismatches(void)
 {
@@ -42,7 +43,7 @@ static void test_two_builds(void)
     g_autoptr(GmsProfile) more =
         gms_profile_load_more(profile, (const char *[]){rank, NULL}, NULL, NULL);
     g_assert_cmpuint(more->n_ranks, ==, 2);
-    g_assert_cmpuint(more->runs[1].rank, ==, 5);
+    g_assert_cmpuint(more->ranks[1].number, ==, 5);
     g_assert_true(more->modules[0].program == profile->modules[0].program);
 }
 
@@ -81,7 +82,7 @@ static void test_one_bad_file(void)
     g_free(gms_test_copy("corpus/x86_64-pie/gmon.out", folder, "gmon.out.0"));
     g_autoptr(GmsTally) tally = load_tally(folder, ".");
     g_assert_cmpuint(tally->profile->n_ranks, ==, 7);
-    g_assert_cmpuint(tally->profile->runs[0].rank, ==, 1);
+    g_assert_cmpuint(tally->profile->ranks[0].number, ==, 1);
     g_assert_nonnull(
         strstr(gms_notices_find(tally->profile->notices, "skipped-file")->cause, "gmon.out.0"));
 }
@@ -113,10 +114,10 @@ static void test_rank_numbers(void)
             gms_test_copy("corpus/mpi-before/gmon.out.1", folder, cases[i].second);
         g_autoptr(GmsProfile) profile = gms_test_load(second, program, first, NULL);
 
-        g_assert_cmpstr(profile->runs[0].file, ==, cases[i].first);
-        g_assert_cmpuint(profile->runs[0].rank, ==, cases[i].first_rank);
-        g_assert_cmpuint(profile->runs[1].rank, ==, cases[i].second_rank);
-        g_assert_cmpint(profile->runs[0].pid, ==, cases[i].first_pid);
+        g_assert_cmpstr(profile->ranks[0].file, ==, cases[i].first);
+        g_assert_cmpuint(profile->ranks[0].number, ==, cases[i].first_rank);
+        g_assert_cmpuint(profile->ranks[1].number, ==, cases[i].second_rank);
+        g_assert_cmpint(profile->ranks[0].pid, ==, cases[i].first_pid);
         g_assert_cmpint(profile->ranks_guessed, ==, cases[i].guessed);
     }
 }

@@ -1,4 +1,5 @@
 /* Propagation on graphs that can be worked out by hand, and properties of random ones. */
+#include "load/load.h"
 #include "model/helpers.h"
 
 static GmsTestJob *numbered_job(guint count)
@@ -26,7 +27,8 @@ static void test_propagation(void)
 
     g_autoptr(GmsProfile) profile = gms_test_job_load(job);
     for (GmsCombine combine = GMS_COMBINE_SUM; combine <= GMS_COMBINE_MEAN; combine++) {
-        g_autoptr(GmsTally) tally = gms_tally_new(profile, NULL, combine);
+        g_autoptr(GmsTally) tally =
+            gms_tally_new(profile, &(GmsQuery){.ranks = NULL, .combine = combine});
         static const double totals[] = {8, 2, 6, 1, 7, 5};
         double scale = combine == GMS_COMBINE_MEAN ? 0.5 : 1;
 
@@ -48,7 +50,7 @@ static void test_deep_chain(void)
         gms_test_job_call(job, 0, f - 1, f, 1);
     gms_test_job_sample(job, 0, DEPTH - 1, 300);
     g_autoptr(GmsProfile) profile = gms_test_job_load(job);
-    g_autoptr(GmsTally) tally = gms_tally_new(profile, NULL, GMS_COMBINE_SUM);
+    g_autoptr(GmsTally) tally = gms_tally_new(profile, NULL);
     g_assert_cmpuint(tally->n_active, ==, DEPTH);
     g_assert_cmpfloat_with_epsilon(tally_of(tally, "f0")->total_cost, 3, 1e-9);
 }
@@ -107,13 +109,13 @@ static void test_scope_survives_more_ranks(void)
     g_autoptr(GmsRankSet) rest = gms_rank_set_parse(profile, "4", NULL);
 
     gms_rank_set_put(scope->included, 0, FALSE);
-    gms_rank_set_put(scope->shown, 0, FALSE);
-    gms_rank_set_put(scope->shown, 1, FALSE);
+    gms_rank_set_put(scope->query.ranks, 0, FALSE);
+    gms_rank_set_put(scope->query.ranks, 1, FALSE);
     gms_scope_set_baseline(scope, profile, rest);
 
     g_autoptr(GmsScope) carried = gms_scope_carry_over(scope, more);
     g_autofree char *included = gms_rank_set_to_text(more, carried->included, 0);
-    g_autofree char *shown = gms_rank_set_to_text(more, carried->shown, 0);
+    g_autofree char *shown = gms_rank_set_to_text(more, carried->query.ranks, 0);
     g_autofree char *baseline = gms_rank_set_to_text(more, carried->baseline_ranks, 0);
     g_assert_cmpstr(included, ==, "2, 4, 5");
     g_assert_cmpstr(shown, ==, "5");
@@ -121,7 +123,7 @@ static void test_scope_survives_more_ranks(void)
 
     g_autoptr(GmsAnalysis) analysis = gms_analysis_new(carried, NULL, NULL);
     g_assert_cmpfloat_with_epsilon(analysis->tally->cost, 2.72, 1e-9);
-    g_assert_cmpint(analysis->baseline_tally->combine, ==, GMS_COMBINE_MEAN);
+    g_assert_cmpint(analysis->baseline_tally->query.combine, ==, GMS_COMBINE_MEAN);
 }
 
 void add_number_tests(void)

@@ -30,7 +30,7 @@ static void test_earlier_build_is_left_out(void)
     g_autoptr(GmsTally) tally = load_tally(folder, ".");
 
     g_assert_cmpuint(tally->samples, ==, RANK_1 + RANK_2);
-    g_assert_cmpstr(tally->profile->runs[1].file, ==, "rank1.7002");
+    g_assert_cmpstr(tally->profile->ranks[1].file, ==, "rank1.7002");
     g_assert_false(tally->profile->ranks_guessed);
     g_assert_true(has_notice(tally, "earlier-build"));
 }

@@ -1,4 +1,5 @@
 /* Programs that are compiled and run on the spot. */
+#include "model/gmon/gmon-source.h"
 #include "model/helpers.h"
 
 static char *build_and_run(const char *commands)
@@ -126,7 +127,7 @@ static void test_library(void)
     options->module_dirs[0] = g_build_filename(folder, "far", NULL);
     g_autoptr(GmsProfile) alone = gms_test_load_in(folder, "libspin.so.profile", options, NULL);
     g_assert_cmpstr(alone->name, ==, "libspin.so");
-    g_assert_cmpuint(alone->runs[0].samples, ==, tally->profile->runs[1].samples);
+    g_assert_cmpuint(alone->gmon->runs[0].samples, ==, tally->profile->gmon->runs[1].samples);
 }
 
 void add_run_tests(void)

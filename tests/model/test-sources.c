@@ -1,5 +1,5 @@
+#include "model/code/sources.h"
 #include "model/helpers.h"
-#include "model/sources.h"
 
 #define RECORDED "/build/src/heat/react.c"
 

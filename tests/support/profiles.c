@@ -3,6 +3,7 @@
 #include <elf.h>
 
 #include "formats/gmon-writer.h"
+#include "load/load.h"
 #include "support/support.h"
 
 /* Each made-up function calls mcount, idles where its samples go, and calls through a register. */

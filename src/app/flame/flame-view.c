@@ -164,7 +164,7 @@ static void unfold_in_thread(gpointer data, GCancellable *cancellable)
 {
     GmsFlameFrames *next = data;
 
-    next->frames = gms_flame_new(next->analysis->tally);
+    next->frames = gms_call_tree_new(next->analysis->tally, GMS_TREE_TOP_DOWN);
 }
 
 static void on_unfolded(gpointer owner, gpointer data)

@@ -5,7 +5,7 @@
 
 #include "app/widgets/drawing.h"
 #include "graph/draw/painter.h"
-#include "model/counterparts.h"
+#include "model/diff/counterparts.h"
 
 #define MARGIN 8
 #define NARROWEST_FRAME 0.6
@@ -15,9 +15,9 @@
 /* Thinner frames are hairlines, which get no say in the height of the rows. */
 #define NOTABLE_SHARE 0.002
 
-const GmsFlameFrame *gms_flame_frame(const GmsFlameFrames *flame, guint32 index)
+const GmsCallNode *gms_flame_frame(const GmsFlameFrames *flame, guint32 index)
 {
-    return &g_array_index(flame->frames, GmsFlameFrame, index);
+    return &g_array_index(flame->frames, GmsCallNode, index);
 }
 
 void gms_flame_fit(GmsFlameFrames *flame, double width, double height, double line_height)
@@ -36,8 +36,8 @@ void gms_flame_fit(GmsFlameFrames *flame, double width, double height, double li
 
 GmsRect gms_flame_frame_rect(const GmsFlameFrames *flame, guint32 index)
 {
-    const GmsFlameFrame *frame = gms_flame_frame(flame, index);
-    const GmsFlameFrame *zoomed = gms_flame_frame(flame, flame->zoomed);
+    const GmsCallNode *frame = gms_flame_frame(flame, index);
+    const GmsCallNode *zoomed = gms_flame_frame(flame, flame->zoomed);
     double room = flame->width - 2 * MARGIN;
     double scale = zoomed->cost > 0 ? room / zoomed->cost : 0;
     double left = fmax((frame->start - zoomed->start) * scale, 0);
@@ -59,7 +59,7 @@ static const GmsChange *find_change(const GmsFlameFrames *flame, guint32 functio
 
 char *gms_flame_frame_describe(const GmsFlameFrames *flame, guint32 index)
 {
-    const GmsFlameFrame *frame = gms_flame_frame(flame, index);
+    const GmsCallNode *frame = gms_flame_frame(flame, index);
     const GmsTally *tally = flame->analysis->tally;
     const GmsChange *change = find_change(flame, frame->function);
     GmsShortText cost = gms_format_seconds(frame->cost);
@@ -106,7 +106,7 @@ guint32 gms_flame_find(const GmsFlameFrames *flame, const GmsSelection *selectio
     double best = 0;
 
     for (guint32 i = 1; i < flame->frames->len; i++) {
-        const GmsFlameFrame *frame = gms_flame_frame(flame, i);
+        const GmsCallNode *frame = gms_flame_frame(flame, i);
         if (frame->function != selection->function)
             continue;
         gboolean by_caller = selection->kind == GMS_SELECTED_ARC &&
@@ -123,14 +123,14 @@ guint32 gms_flame_find(const GmsFlameFrames *flame, const GmsSelection *selectio
 
 guint32 gms_flame_step(const GmsFlameFrames *flame, guint32 index, int dx, int dy)
 {
-    const GmsFlameFrame *from = gms_flame_frame(flame, index);
+    const GmsCallNode *from = gms_flame_frame(flame, index);
     guint32 found = GMS_NONE;
     double nearest = G_MAXDOUBLE;
 
     if (dy != 0)
         return dy < 0 ? from->parent : from->n_children > 0 ? from->first_child : GMS_NONE;
     for (guint32 i = 0; i < flame->frames->len; i++) {
-        const GmsFlameFrame *frame = gms_flame_frame(flame, i);
+        const GmsCallNode *frame = gms_flame_frame(flame, i);
         double distance = dx * (frame->start - from->start);
         if (frame->depth == from->depth && distance > 0 && distance < nearest) {
             nearest = distance;
@@ -150,7 +150,7 @@ guint32 gms_flame_find_like(const GmsFlameFrames *to, const GmsFlameFrames *from
     for (guint32 at = index; at != 0; at = gms_flame_frame(from, at)->parent)
         path[gms_flame_frame(from, at)->depth] = gms_flame_frame(from, at)->function;
     for (guint32 step = 1; step <= depth && gms_flame_frame(to, found)->depth + 1 == step; step++) {
-        const GmsFlameFrame *parent = gms_flame_frame(to, found);
+        const GmsCallNode *parent = gms_flame_frame(to, found);
         guint32 function =
             profile == other ? path[step] : gms_profile_find_like(profile, other, path[step]);
         for (guint32 i = 0; i < parent->n_children; i++)
@@ -174,7 +174,7 @@ static GmsColor frame_color(const GmsFlameFrames *flame, guint32 function, const
     return gms_color_mix(color, theme->ink, 0.035);
 }
 
-static GmsShortText frame_figure(const GmsFlameFrames *flame, const GmsFlameFrame *frame)
+static GmsShortText frame_figure(const GmsFlameFrames *flame, const GmsCallNode *frame)
 {
     const GmsChange *change = find_change(flame, frame->function);
 
@@ -197,7 +197,7 @@ static void show_text(cairo_t *cr, PangoLayout *layout, double x, double y)
 }
 
 /* The name, and the figure under it in a high row, or else beside it if there is room. */
-static void draw_label(const GmsFlameFrames *flame, const GmsFlameFrame *frame, GmsRect rect,
+static void draw_label(const GmsFlameFrames *flame, const GmsCallNode *frame, GmsRect rect,
                        PangoLayout *layout, cairo_t *cr)
 {
     const GmsProfile *profile = flame->analysis->tally->profile;
@@ -250,7 +250,7 @@ void gms_flame_draw(const GmsFlameFrames *flame, GtkWidget *widget, cairo_t *cr)
         flame->current == GMS_NONE ? GMS_NONE : gms_flame_frame(flame, flame->current)->function;
 
     for (guint32 i = 0; i < flame->frames->len; i++) {
-        const GmsFlameFrame *frame = gms_flame_frame(flame, i);
+        const GmsCallNode *frame = gms_flame_frame(flame, i);
         GmsRect rect = gms_flame_frame_rect(flame, i);
         if (rect.width == 0 || !gms_rect_overlaps(rect, area))
             continue;

@@ -1,13 +1,13 @@
 #pragma once
 
 #include "app/view.h"
-#include "graph/flame.h"
 #include "graph/layout/geometry.h"
+#include "model/call-tree.h"
 
 /* A flame graph as it lies in a widget, with main at the top. */
 typedef struct {
     GmsAnalysis *analysis;
-    GArray *frames;  /* of GmsFlameFrame */
+    GArray *frames;  /* of GmsCallNode */
     guint32 zoomed;  /* the frame that fills the width */
     guint32 current; /* the one that was chosen last; GMS_NONE if the selection has none */
     double width, scrolled;
@@ -17,7 +17,7 @@ typedef struct {
 /* Takes a size in which to lie. The rows of a shallow graph grow to fill the height. */
 void gms_flame_fit(GmsFlameFrames *flame, double width, double height, double line_height);
 
-const GmsFlameFrame *gms_flame_frame(const GmsFlameFrames *flame, guint32 index);
+const GmsCallNode *gms_flame_frame(const GmsFlameFrames *flame, guint32 index);
 /* Of no width where a frame lies outside the zoomed one. */
 GmsRect gms_flame_frame_rect(const GmsFlameFrames *flame, guint32 index);
 /* Several lines, of which the first is the whole name. */

@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "app/graph/graph-view-private.h"
-#include "graph/paths.h"
+#include "model/call-tree.h"
 
 #define LISTED_PATHS 12
 #define LISTED_CALLERS 6

@@ -2,6 +2,7 @@
 
 #include "app/paths.h"
 #include "base/error.h"
+#include "load/load.h"
 
 #define MOST_TRIED_SINGLY 256
 

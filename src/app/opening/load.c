@@ -4,6 +4,7 @@
 #include "app/opening/siblings.h"
 #include "app/paths.h"
 #include "base/error.h"
+#include "load/load.h"
 
 GmsLoad *gms_load_new(GmsLoadPurpose purpose, const char *const *paths, const GmsOptions *options,
                       GmsProfile *shown)

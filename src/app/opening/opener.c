@@ -154,7 +154,7 @@ static void report_failure(GmsOpener *self, const GmsLoad *load, const GError *e
 
 static void offer_siblings(GmsOpener *self, const GmsLoad *load)
 {
-    g_autofree char *folder = g_path_get_dirname(load->profile->runs[0].input->path);
+    g_autofree char *folder = g_path_get_dirname(load->profile->ranks[0].input->path);
     g_autofree char *text =
         g_strdup_printf(ngettext("%s more profile is in this folder.",
                                  "%s more profiles are in this folder.", load->n_siblings),

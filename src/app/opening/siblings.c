@@ -18,7 +18,7 @@ static gboolean differ_only_in_numbers(const char *a, const char *b)
 
 guint gms_siblings_count(const GmsProfile *profile)
 {
-    const GmsInput *input = profile->n_ranks == 1 ? profile->runs[0].input : NULL;
+    const GmsInput *input = profile->n_ranks == 1 ? profile->ranks[0].input : NULL;
 
     if (!input || !input->named || gms_path_is_unpacked(input->path, profile->inputs) ||
         profile->inputs->files[GMS_KIND_GMON]->len > 1)

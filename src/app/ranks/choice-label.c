@@ -20,7 +20,7 @@ static char *label_alone(const GmsScope *scope, Shown shown)
     if (shown.mean)
         /* Translators: %s is a list of numbers, such as "1-4, 6". */
         return g_strdup_printf(_("Mean of ranks %s"), shown.list);
-    return gms_ranks_title(scope->profile, scope->shown, MOST_ITEMS);
+    return gms_ranks_title(scope->profile, scope->query.ranks, MOST_ITEMS);
 }
 
 static char *label_against_run(Shown shown)
@@ -67,11 +67,11 @@ char *gms_choice_label(const GmsAnalysis *analysis)
         /* Translators: "Compare" is a verb, on a button. */
         return g_strdup(scope->baseline ? _("This run vs. baseline") : _("Compare"));
 
-    g_autofree char *list = gms_rank_set_to_text(scope->profile, scope->shown, MOST_ITEMS);
+    g_autofree char *list = gms_rank_set_to_text(scope->profile, scope->query.ranks, MOST_ITEMS);
     Shown shown = {
-        .all = scope->shown->count == scope->profile->n_ranks,
-        .mean = analysis->tally->combine == GMS_COMBINE_MEAN && scope->shown->count > 1,
-        .count = scope->shown->count,
+        .all = scope->query.ranks->count == scope->profile->n_ranks,
+        .mean = analysis->tally->query.combine == GMS_COMBINE_MEAN && scope->query.ranks->count > 1,
+        .count = scope->query.ranks->count,
         .list = list,
     };
     if (!scope->baseline)

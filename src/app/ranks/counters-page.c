@@ -26,14 +26,14 @@ struct _GmsCountersPage {
 G_DEFINE_FINAL_TYPE(GmsCountersPage, gms_counters_page, ADW_TYPE_BIN)
 
 /* A row's values are the derived rates, the time, and then the counters. */
-enum { SECONDS = GMS_N_METRICS, FIRST_COUNTER };
+enum { SECONDS = GMS_N_RATES, FIRST_COUNTER };
 
 static GmsRow *add_row(GmsRows *rows, const char *name, double seconds, const double *rates,
                        const double *counters, guint n_counters)
 {
     g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(double));
 
-    g_array_append_vals(values, rates, GMS_N_METRICS);
+    g_array_append_vals(values, rates, GMS_N_RATES);
     g_array_append_val(values, seconds);
     g_array_append_vals(values, counters, n_counters);
     return gms_rows_add_values(rows, name, (double *)values->data, values->len);
@@ -63,11 +63,11 @@ static void list_ranks(GmsRows *rows)
             continue;
 
         GmsRow *row =
-            add_row(rows, gms_text_intern(gms_format_plain(profile->runs[index].rank, 0).text),
-                    region->seconds[index], region->metrics + index * GMS_N_METRICS,
+            add_row(rows, gms_text_intern(gms_format_plain(profile->ranks[index].number, 0).text),
+                    region->seconds[index], region->metrics + index * GMS_N_RATES,
                     region->values + index * region->n_counters, region->n_counters);
         row->rank = index;
-        row->is_shown = scope->shown->count == 1 && scope->shown->has[index];
+        row->is_shown = scope->query.ranks->count == 1 && scope->query.ranks->has[index];
     }
 }
 
@@ -101,11 +101,11 @@ static GmsTableKind *make_kind(const GmsCounterRegion *region)
                            .badged = TRUE});
     add_column(columns, "seconds",
                (GmsColumn){.title = N_("Time"), .type = GMS_COLUMN_SECONDS, .value = SECONDS});
-    for (GmsMetric rate = 0; rate < GMS_N_METRICS; rate++)
+    for (GmsCounterRate rate = 0; rate < GMS_N_RATES; rate++)
         if (region->has_metric[rate])
-            add_column(columns, gms_metric_id(rate),
-                       (GmsColumn){.title = gms_metric_title(rate),
-                                   .tooltip = gms_metric_description(rate),
+            add_column(columns, gms_counter_rate_id(rate),
+                       (GmsColumn){.title = gms_counter_rate_title(rate),
+                                   .tooltip = gms_counter_rate_description(rate),
                                    .type = GMS_COLUMN_COUNTER_RATE,
                                    .value = rate});
     for (guint32 i = 0; i < region->n_counters; i++) {
@@ -139,7 +139,7 @@ static const GmsTableKind *kind_of(const GmsCounterRegion *region)
     G_LOCK_DEFINE_STATIC(kinds);
     g_autoptr(GString) key = g_string_new(NULL);
 
-    for (GmsMetric rate = 0; rate < GMS_N_METRICS; rate++)
+    for (GmsCounterRate rate = 0; rate < GMS_N_RATES; rate++)
         g_string_append_c(key, region->has_metric[rate] ? '+' : '-');
     for (guint32 i = 0; i < region->n_counters; i++)
         g_string_append_printf(key, "%s\n%s\n", region->names[i], region->units[i]);

@@ -90,7 +90,7 @@ static void list_outliers(GmsGroupsPage *self, const GmsSpread *spread)
         }
         const GmsSpreadRank *rank = &spread->ranks[spread->outliers[i]];
         g_autofree char *title =
-            g_strdup_printf(_("Rank %u"), spread->profile->runs[rank->index].rank);
+            g_strdup_printf(_("Rank %u"), spread->profile->ranks[rank->index].number);
         g_autofree char *subtitle = describe_outlier(spread, rank);
         GtkActionable *row = add_row(self->outliers, title, subtitle, rank->cost);
         gtk_actionable_set_action_target(row, "(uu)", rank->index, rank->blame);
@@ -112,13 +112,15 @@ static void list_outliers(GmsGroupsPage *self, const GmsSpread *spread)
 /* Marks the rows that stand for just the ranks shown. */
 static void mark_shown(GmsGroupsPage *self, const GmsScope *scope)
 {
-    guint32 alone = scope->shown->count == 1 ? gms_rank_set_first(scope->shown) : GMS_NONE;
+    guint32 alone =
+        scope->query.ranks->count == 1 ? gms_rank_set_first(scope->query.ranks) : GMS_NONE;
     GtkListBoxRow *row;
 
     for (int i = 0; (row = gtk_list_box_get_row_at_index(self->groups, i)); i++)
-        gms_widget_set_class(row, "chosen",
-                             !gms_scope_shows_all(scope) &&
-                                 gms_rank_set_equal(self->spread->groups[i].ranks, scope->shown));
+        gms_widget_set_class(
+            row, "chosen",
+            !gms_scope_shows_all(scope) &&
+                gms_rank_set_equal(self->spread->groups[i].ranks, scope->query.ranks));
     for (int i = 0; (row = gtk_list_box_get_row_at_index(self->outliers, i)); i++) {
         guint32 index;
 

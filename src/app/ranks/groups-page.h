@@ -2,7 +2,7 @@
 
 #include <adwaita.h>
 
-#include "model/analysis.h"
+#include "model/analysis/analysis.h"
 
 /* The groups of like ranks and the outliers, as rows that activate "ranks.show-group" and
  * "ranks.choose". */

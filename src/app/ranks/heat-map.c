@@ -140,7 +140,7 @@ static void gms_heat_map_draw(GmsRankChart *chart, GmsPen *pen, const GmsChartFr
     GmsChartCell hot = gms_rank_chart_get_hot_cell(chart);
     if (hot.slot != GMS_NONE)
         outline_cell(self, &cells, hot, pen->dim);
-    if (frame->axis->analysis->scope->shown->count == 1)
+    if (frame->axis->analysis->scope->query.ranks->count == 1)
         for (guint32 slot = frame->columns.first; slot < frame->columns.end; slot++)
             if (gms_rank_axis_is_chosen(frame->axis, slot))
                 outline_cell(self, &cells, (GmsChartCell){slot, self->selected_row}, pen->accent);

@@ -44,8 +44,9 @@ static void list_routines(GmsRows *rows)
 {
     const GmsTally *tally = rows->analysis->tally;
     guint32 n_listed;
-    g_autoptr(GArray) routines = gms_job_sum_routines(tally->profile->job, tally->ranks, &n_listed);
-    double scale = tally->combine == GMS_COMBINE_MEAN ? 1.0 / MAX(n_listed, 1) : 1;
+    g_autoptr(GArray) routines =
+        gms_job_sum_routines(tally->profile->job, tally->query.ranks, &n_listed);
+    double scale = tally->query.combine == GMS_COMBINE_MEAN ? 1.0 / MAX(n_listed, 1) : 1;
 
     for (guint i = 0; i < routines->len; i++) {
         const GmsMpiRoutine *routine = &g_array_index(routines, GmsMpiRoutine, i);
@@ -100,7 +101,8 @@ static char *tell_memory(const GmsProfile *profile, const GmsRankSet *ranks)
 
     g_autofree char *size = g_format_size_full(MIN(bytes, 1e19), G_FORMAT_SIZE_IEC_UNITS);
     /* Translators: %s is a size, such as "2.5 GiB". */
-    return g_strdup_printf(_("Peak memory is %s, on rank %u."), size, profile->runs[largest].rank);
+    return g_strdup_printf(_("Peak memory is %s, on rank %u."), size,
+                           profile->ranks[largest].number);
 }
 
 static char *tell_routines(guint32 n_listed, gboolean mean)
@@ -120,16 +122,16 @@ void gms_mpi_page_update(GmsMpiPage *self, GmsSession *session)
 {
     GmsRankAxis *axis = gms_rank_chart_get_axis(GMS_RANK_CHART(self->bars));
     const GmsTally *tally = axis->analysis->tally;
-    gboolean mean = tally->combine == GMS_COMBINE_MEAN;
+    gboolean mean = tally->query.combine == GMS_COMBINE_MEAN;
     guint32 n_listed;
 
     show_bars(self, axis, tally->profile->job);
-    g_array_unref(gms_job_sum_routines(tally->profile->job, tally->ranks, &n_listed));
+    g_array_unref(gms_job_sum_routines(tally->profile->job, tally->query.ranks, &n_listed));
     if (!adw_bin_get_child(self->routines))
         adw_bin_set_child(self->routines, GTK_WIDGET(gms_table_new(&routines_table, session)));
 
     g_autofree char *routines = tell_routines(n_listed, mean);
-    g_autofree char *memory = tell_memory(tally->profile, tally->ranks);
+    g_autofree char *memory = tell_memory(tally->profile, tally->query.ranks);
     g_autofree char *summary = g_strjoin(" ", routines, memory, NULL);
     gtk_label_set_text(self->summary, g_strstrip(summary));
 }

@@ -49,7 +49,7 @@ static void list_ranks(GmsRankAxis *self, gboolean keep_zoom, guint32 at_cursor)
         }
     }
     g_free(self->cost);
-    self->cost = gms_ranks_cost(scope->profile, scope->included);
+    self->cost = gms_ranks_cost(self->analysis->tally->rank_tallies, scope->included);
     self->cursor = find_position(self, at_cursor);
     set_range(self, gtk_adjustment_get_value(self->range),
               keep_zoom ? gtk_adjustment_get_page_size(self->range) : self->n_ranks);
@@ -58,7 +58,7 @@ static void list_ranks(GmsRankAxis *self, gboolean keep_zoom, guint32 at_cursor)
 /* Puts the cursor on the rank that is shown alone, if one is. */
 static void follow_chosen(GmsRankAxis *self)
 {
-    if (self->analysis->scope->shown->count != 1)
+    if (self->analysis->scope->query.ranks->count != 1)
         return;
     for (guint32 slot = 0; slot < self->n_ranks; slot++)
         if (gms_rank_axis_is_chosen(self, slot))
@@ -71,8 +71,8 @@ static guint32 first_of_interest(GmsRankAxis *self, gboolean fresh)
 {
     const GmsAnalysis *analysis = self->analysis;
 
-    if (analysis->scope->shown->count == 1)
-        return gms_rank_set_first(analysis->scope->shown);
+    if (analysis->scope->query.ranks->count == 1)
+        return gms_rank_set_first(analysis->scope->query.ranks);
     if (!fresh && self->n_ranks > 0)
         return self->indices[self->positions[self->cursor]];
     return analysis->spread ? analysis->spread->headline_index : GMS_NONE;
@@ -88,7 +88,7 @@ gboolean gms_rank_axis_set_analysis(GmsRankAxis *self, GmsAnalysis *analysis, gb
     if (changed || fresh)
         list_ranks(self, !fresh && gms_rank_axis_can_zoom_out(self),
                    first_of_interest(self, fresh));
-    else if (!gms_rank_set_equal(previous->scope->shown, analysis->scope->shown))
+    else if (!gms_rank_set_equal(previous->scope->query.ranks, analysis->scope->query.ranks))
         follow_chosen(self);
     emit_changed(self);
     return changed || fresh;
@@ -192,12 +192,13 @@ gboolean gms_rank_axis_is_chosen(GmsRankAxis *self, guint32 slot)
 {
     const GmsScope *scope = self->analysis->scope;
 
-    return scope->shown->has[self->indices[self->positions[slot]]] && !gms_scope_shows_all(scope);
+    return scope->query.ranks->has[self->indices[self->positions[slot]]] &&
+           !gms_scope_shows_all(scope);
 }
 
-const GmsRun *gms_rank_axis_get_run(GmsRankAxis *self, guint32 slot)
+const GmsRank *gms_rank_axis_get_rank(GmsRankAxis *self, guint32 slot)
 {
-    return &self->analysis->scope->profile->runs[self->indices[self->positions[slot]]];
+    return &self->analysis->scope->profile->ranks[self->indices[self->positions[slot]]];
 }
 
 double gms_rank_axis_get_cost_before(GmsRankAxis *self, guint32 slot)
@@ -209,8 +210,8 @@ double gms_rank_axis_get_cost_before(GmsRankAxis *self, guint32 slot)
     if (!baseline || baseline == profile || baseline->n_ranks != profile->n_ranks)
         return NAN;
 
-    guint32 index = gms_profile_find_rank(baseline, gms_rank_axis_get_run(self, slot)->rank);
-    return index != GMS_NONE ? baseline->runs[index].cost : NAN;
+    guint32 index = gms_profile_find_rank(baseline, gms_rank_axis_get_rank(self, slot)->number);
+    return index != GMS_NONE ? self->analysis->baseline_tally->rank_tallies[index].cost : NAN;
 }
 
 GmsRankAxis *gms_rank_axis_new(void)

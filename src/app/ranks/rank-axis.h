@@ -2,7 +2,7 @@
 
 #include <gtk/gtk.h>
 
-#include "model/analysis.h"
+#include "model/analysis/analysis.h"
 
 /* The order, zoom and keyboard cursor that all charts of ranks share. It holds the included
  * ranks: a "position" is as in GmsSpread, and a "slot" is a place in the order on screen.
@@ -58,4 +58,4 @@ gboolean gms_rank_axis_is_outlier(GmsRankAxis *self, guint32 slot);
 gboolean gms_rank_axis_is_chosen(GmsRankAxis *self, guint32 slot);
 /* Of the rank with the same number in another run that is the baseline; else NAN. */
 double gms_rank_axis_get_cost_before(GmsRankAxis *self, guint32 slot);
-const GmsRun *gms_rank_axis_get_run(GmsRankAxis *self, guint32 slot);
+const GmsRank *gms_rank_axis_get_rank(GmsRankAxis *self, guint32 slot);

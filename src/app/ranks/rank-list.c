@@ -39,14 +39,15 @@ static void fill_row(Row *row)
     const GmsAnalysis *analysis = row->list->analysis;
     const GmsScope *scope = analysis->scope;
     guint32 index = gtk_list_item_get_position(row->item);
-    const GmsRun *run = &scope->profile->runs[index];
+    const GmsRank *rank = &scope->profile->ranks[index];
+    double cost = analysis->tally->rank_tallies[index].cost;
     guint32 position = analysis->spread ? gms_spread_find_rank(analysis->spread, index) : GMS_NONE;
     gboolean outlier = position != GMS_NONE && analysis->spread->ranks[position].outlier;
     GtkWidget *box = gtk_list_item_get_child(row->item);
-    g_autofree char *name = g_strdup_printf(_("Rank %u"), run->rank);
-    g_autofree char *include = g_strdup_printf(_("Include rank %u"), run->rank);
+    g_autofree char *name = g_strdup_printf(_("Rank %u"), rank->number);
+    g_autofree char *include = g_strdup_printf(_("Include rank %u"), rank->number);
     /* Translators: short for process id. */
-    g_autofree char *pid = g_strdup_printf(_("PID %s"), gms_format_plain(run->pid, 0).text);
+    g_autofree char *pid = g_strdup_printf(_("PID %s"), gms_format_plain(rank->pid, 0).text);
 
     g_signal_handlers_block_by_func(row->check, on_toggled, row);
     gtk_check_button_set_active(GTK_CHECK_BUTTON(row->check), scope->included->has[index]);
@@ -55,17 +56,18 @@ static void fill_row(Row *row)
                              !scope->included->has[index] || scope->included->count > 1);
     gtk_widget_set_tooltip_text(row->check, include);
     gms_widget_set_label(row->check, include);
-    gms_widget_set_description(row->check, gms_format_seconds(run->cost).text);
+    gms_widget_set_description(row->check, gms_format_seconds(cost).text);
 
     gtk_label_set_text(GTK_LABEL(row->name), name);
-    gtk_label_set_text(GTK_LABEL(row->pid), run->pid >= 0 ? pid : outlier ? _("outlier") : "");
-    gtk_label_set_text(GTK_LABEL(row->time), gms_format_seconds(run->cost).text);
+    gtk_label_set_text(GTK_LABEL(row->pid), rank->pid >= 0 ? pid : outlier ? _("outlier") : "");
+    gtk_label_set_text(GTK_LABEL(row->time), gms_format_seconds(cost).text);
     gtk_progress_bar_set_fraction(GTK_PROGRESS_BAR(row->bar),
-                                  run->cost > 0 ? run->cost / row->list->longest : 0);
-    gtk_widget_set_tooltip_text(box, run->file);
+                                  cost > 0 ? cost / row->list->longest : 0);
+    gtk_widget_set_tooltip_text(box, rank->file);
     gms_widget_set_class(box, "outlier", outlier);
     gms_widget_set_class(box, "left-out", !scope->included->has[index]);
-    gms_widget_set_class(box, "chosen", scope->shown->has[index] && !gms_scope_shows_all(scope));
+    gms_widget_set_class(box, "chosen",
+                         scope->query.ranks->has[index] && !gms_scope_shows_all(scope));
 }
 
 static GtkWidget *append(GtkWidget *box, GtkWidget *child)
@@ -127,7 +129,7 @@ void gms_rank_list_update(GmsRankList *self, GmsAnalysis *analysis)
     g_autoptr(GListModel) items = gms_blank_list_new(profile->n_ranks);
     self->longest = 0;
     for (guint32 index = 0; index < profile->n_ranks; index++)
-        self->longest = MAX(self->longest, profile->runs[index].cost);
+        self->longest = MAX(self->longest, analysis->tally->rank_tallies[index].cost);
     gtk_no_selection_set_model(self->items, items);
 }
 

@@ -2,7 +2,7 @@
 
 #include <adwaita.h>
 
-#include "model/analysis.h"
+#include "model/analysis/analysis.h"
 
 /* Every rank with its time. Its check activates "picker.toggle", and its row "picker.show-one",
  * with the rank's index. */

@@ -16,7 +16,7 @@ typedef struct {
 
 static GmsShortText number_at(const GmsChartFrame *frame, guint32 slot)
 {
-    return gms_format_plain(gms_rank_axis_get_run(frame->axis, slot)->rank, 0);
+    return gms_format_plain(gms_rank_axis_get_rank(frame->axis, slot)->number, 0);
 }
 
 static gboolean is_taken(const Band *band, double x, double width)
@@ -101,10 +101,11 @@ void gms_draw_rank_numbers(GmsPen *pen, const GmsChartFrame *frame)
     gms_pen_text(pen, (GmsRect){frame->names.x, 4, frame->names.width, frame->line + 2},
                  scope->profile->ranks_guessed ? _("Rank (guessed)") : _("Rank"), GMS_TEXT_LEFT,
                  pen->dim);
-    draw_marks(&band, gms_rank_axis_is_chosen, pen->accent, scope->shown->count == 1);
+    draw_marks(&band, gms_rank_axis_is_chosen, pen->accent, scope->query.ranks->count == 1);
     draw_marks(&band, gms_rank_axis_is_outlier, gms_chart_outlier_color(pen), TRUE);
 
-    GmsShortText highest = gms_format_plain(scope->profile->runs[scope->shown->size - 1].rank, 0);
+    GmsShortText highest =
+        gms_format_plain(scope->profile->ranks[scope->query.ranks->size - 1].number, 0);
     double room = gms_pen_text_width(pen, highest.text, 0) + 2 * PADDING + 1;
     guint32 step = frame->columns.slot_width >= room
                        ? 1
@@ -115,12 +116,12 @@ void gms_draw_rank_numbers(GmsPen *pen, const GmsChartFrame *frame)
 
 char *gms_describe_rank(GmsRankAxis *axis, guint32 slot)
 {
-    const GmsRun *run = gms_rank_axis_get_run(axis, slot);
+    const GmsRank *rank = gms_rank_axis_get_rank(axis, slot);
     gboolean outlier = gms_rank_axis_is_outlier(axis, slot);
 
     /* Translators: PID is a process id. An outlier is a rank that is unlike the others. */
-    if (run->pid >= 0)
+    if (rank->pid >= 0)
         return g_strdup_printf(outlier ? _("Rank %u (PID %s), an outlier") : _("Rank %u (PID %s)"),
-                               run->rank, gms_format_plain(run->pid, 0).text);
-    return g_strdup_printf(outlier ? _("Rank %u, an outlier") : _("Rank %u"), run->rank);
+                               rank->number, gms_format_plain(rank->pid, 0).text);
+    return g_strdup_printf(outlier ? _("Rank %u, an outlier") : _("Rank %u"), rank->number);
 }

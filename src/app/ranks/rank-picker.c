@@ -35,7 +35,7 @@ static void update_actions(GmsRankPicker *self, const GmsScope *scope)
 
     g_simple_action_set_state(
         gms_action_of(self->actions, "combine"),
-        g_variant_new_string(scope->combine == GMS_COMBINE_MEAN ? "mean" : "sum"));
+        g_variant_new_string(scope->query.combine == GMS_COMBINE_MEAN ? "mean" : "sum"));
     gms_action_enable(self->actions, "show-all", !gms_scope_shows_all(scope));
     gms_action_enable(self->actions, "toggle-first",
                       several && (!scope->included->has[0] || scope->included->count > 1));
@@ -74,11 +74,11 @@ static void update_popover(GmsRankPicker *self)
 
     g_autofree char *first =
         g_strdup_printf(scope->included->has[0] ? _("_Leave Out Rank %u") : _("_Put Back Rank %u"),
-                        profile->runs[0].rank);
+                        profile->ranks[0].number);
     gboolean has_own_baseline =
         scope->baseline == profile && !gms_scope_compares_with_others(scope);
     gtk_button_set_label(self->first_rank, first);
-    fill_entry(self->show_entry, profile, gms_scope_shows_all(scope) ? NULL : scope->shown);
+    fill_entry(self->show_entry, profile, gms_scope_shows_all(scope) ? NULL : scope->query.ranks);
     fill_entry(self->baseline_entry, profile, has_own_baseline ? scope->baseline_ranks : NULL);
     gms_rank_list_update(self->list, analysis);
 }
@@ -138,7 +138,7 @@ static void change_combine(GSimpleAction *action, GVariant *name, gpointer self)
 {
     g_autoptr(GmsScope) scope = gms_scope_copy(scope_of(self));
 
-    scope->combine =
+    scope->query.combine =
         g_str_equal(g_variant_get_string(name, NULL), "mean") ? GMS_COMBINE_MEAN : GMS_COMBINE_SUM;
     g_simple_action_set_state(action, name);
     gms_session_set_scope(gms_view_get_session(self), scope);

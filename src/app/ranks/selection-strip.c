@@ -22,7 +22,7 @@ G_DEFINE_FINAL_TYPE(GmsSelectionStrip, gms_selection_strip, ADW_TYPE_BIN)
 double *gms_selection_cost(const GmsSpread *spread, const GmsSelection *selection)
 {
     if (selection->kind == GMS_SELECTED_NOTHING)
-        return gms_ranks_cost(spread->profile, spread->set);
+        return gms_ranks_cost(spread->amounts, spread->query.ranks);
     if (selection->kind == GMS_SELECTED_LINE)
         return gms_spread_line_cost(spread, selection->place);
     return gms_spread_function_cost(spread, selection->function);
@@ -42,8 +42,9 @@ static char *name_selection(const GmsProfile *profile, const GmsSelection *selec
 static void show_stats(GmsSelectionStrip *self, const GmsProfile *profile, GmsSpreadStats stats)
 {
     g_autofree char *slowest =
-        stats.slowest != GMS_NONE ? g_strdup_printf(_("Rank %u"), profile->runs[stats.slowest].rank)
-                                  : g_strdup("—");
+        stats.slowest != GMS_NONE
+            ? g_strdup_printf(_("Rank %u"), profile->ranks[stats.slowest].number)
+            : g_strdup("—");
 
     gtk_label_set_text(self->values[MINIMUM], gms_format_seconds(stats.min).text);
     gtk_label_set_text(self->values[MEAN], gms_format_seconds(stats.mean).text);

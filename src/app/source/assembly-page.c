@@ -2,8 +2,8 @@
 #include <math.h>
 
 #include "app/source/pages.h"
-#include "model/listing.h"
-#include "model/sources.h"
+#include "model/code/listing.h"
+#include "model/code/sources.h"
 
 #define MNEMONIC_WIDTH 7
 

@@ -5,7 +5,7 @@
 #include "app/settings.h"
 #include "base/error.h"
 #include "base/text.h"
-#include "model/sources.h"
+#include "model/code/sources.h"
 
 static char *expand_word(const char *word, const char *path, guint32 line, gboolean *has_path)
 {

@@ -14,23 +14,14 @@ static void visit_samples(const GmsTally *tally, void (*visit)(const Sample *, g
                           gpointer data)
 {
     const GmsProfile *profile = tally->profile;
-    const GmsFrames *frames = gms_profile_get_spot_frames(profile, NULL);
+    const GmsFrames *frames = gms_tally_get_frames(tally, NULL);
 
-    for (guint32 b = 0; b < profile->n_bins; b++) {
-        const GmsBin *bin = &profile->bins[b];
-
-        if (tally->bin_samples[b] == 0)
-            continue;
-        for (guint32 s = bin->first_spot; s < bin->first_spot + bin->n_spots; s++) {
-            const GmsSpot *spot = &profile->spots[s];
-
-            visit(&(Sample){spot->function,
-                            tally->bin_samples[b] * spot->weight * tally->scale / bin->rate,
-                            frames->first[s + 1] - frames->first[s],
-                            &frames->frames[frames->first[s]]},
+    for (guint32 l = 0; l < profile->n_locations; l++)
+        if (tally->locations[l].cost > 0)
+            visit(&(Sample){profile->locations[l].function, tally->locations[l].cost,
+                            frames->first[l + 1] - frames->first[l],
+                            &frames->frames[frames->first[l]]},
                   data);
-        }
-    }
 }
 
 static guint hash_call(gconstpointer key)

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "model/analysis.h"
+#include "model/analysis/analysis.h"
 #include "model/diff/diff.h"
-#include "model/executions.h"
+#include "model/job/executions.h"
 
 /* A text with times beside its rows: a source file, or a function's instructions. It is made in a
  * thread, and then immutable. A number that is not known is NAN. */

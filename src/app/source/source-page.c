@@ -3,9 +3,9 @@
 #include "app/source/inlining.h"
 #include "app/source/pages.h"
 #include "base/sort.h"
+#include "model/code/sources.h"
 #include "model/diff/diff.h"
 #include "model/job/job.h"
-#include "model/sources.h"
 
 /* A page's notes while they are gathered, in any order. */
 typedef struct {

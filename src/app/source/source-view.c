@@ -5,7 +5,7 @@
 #include "app/source/editor.h"
 #include "app/source/pages.h"
 #include "app/widgets/chooser.h"
-#include "model/sources.h"
+#include "model/code/sources.h"
 
 #define MOST_MAPS 100
 

@@ -176,12 +176,12 @@ static void gms_stacks_view_analysis_changed(GmsView *view, GmsAnalysis *analysi
     }
     self->following = FALSE;
 
-    gtk_widget_set_visible(GTK_WIDGET(self->highlight), profile->n_runs > 0);
+    gtk_widget_set_visible(GTK_WIDGET(self->highlight), profile->n_ranks > 0);
     if (!self->stacks)
         return;
 
     /* With no profile to have a hottest line, the place of the crash is the one to show. */
-    if (fresh && profile->n_runs == 0) {
+    if (fresh && profile->n_ranks == 0) {
         stack_chosen(self);
     } else {
         show_stack(self, &self->stacks->stacks[position]);

@@ -31,7 +31,7 @@ GmsRow *gms_rows_add_arc(GmsRows *rows, guint32 arc)
     GmsArc ends = gms_rows_profile(rows)->arcs[arc];
     double before_calls = analysis->diff ? calls_in_baseline(analysis->diff, ends) : NAN;
 
-    if (analysis->tally->arcs[arc].calls == 0 && !(before_calls > 0))
+    if (!analysis->tally->arcs[arc].taken && !(before_calls > 0))
         return NULL;
 
     GmsRow *row = gms_rows_add(rows);

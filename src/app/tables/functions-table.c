@@ -135,7 +135,7 @@ static double slowest_rank(const GmsRows *rows, const GmsRow *row)
 {
     guint32 index = stats_of(rows, row)->slowest;
 
-    return index == GMS_NONE ? NAN : (double)gms_rows_profile(rows)->runs[index].rank;
+    return index == GMS_NONE ? NAN : (double)gms_rows_profile(rows)->ranks[index].number;
 }
 
 /* A column without a tooltip of its own states the formula. */

@@ -4,7 +4,7 @@
 
 #include "app/tables/common-columns.h"
 #include "model/diff/diff.h"
-#include "model/executions.h"
+#include "model/job/executions.h"
 
 static GmsRow *add_line(GmsRows *rows, const GmsLine *line)
 {

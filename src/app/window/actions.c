@@ -205,11 +205,11 @@ static void update_enabled(GmsWindow *window)
     gboolean met[] = {
         [NEEDS_NOTHING] = TRUE,
         [NEEDS_PROFILE] = scope != NULL,
-        [NEEDS_SAMPLES] = scope && scope->profile->n_runs > 0,
+        [NEEDS_SAMPLES] = scope && scope->profile->n_ranks > 0,
         [NEEDS_FUNCTION] = selected && selection->function != GMS_NONE,
         [NEEDS_PLACE] = selected && selection->place.file,
         [NEEDS_BASELINE] = scope && scope->baseline,
-        [NEEDS_PREVIOUS] = scope && scope->profile->n_runs > 0 &&
+        [NEEDS_PREVIOUS] = scope && scope->profile->n_ranks > 0 &&
                            gms_opener_get_previous(gms_window_get_opener(window)),
         [NEEDS_FUTURE] = FALSE,
     };

@@ -96,7 +96,7 @@ static void update_counter(GmsBanner *self, const GPtrArray *notices)
 static gboolean shows_slow_rank(GmsBanner *self)
 {
     const GmsAnalysis *analysis = gms_view_get_analysis(self);
-    const GmsRankSet *shown = analysis->scope->shown;
+    const GmsRankSet *shown = analysis->scope->query.ranks;
 
     return self->topic == TOPIC_RANK && shown->count == 1 &&
            gms_rank_set_first(shown) == analysis->spread->headline_index;

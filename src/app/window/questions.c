@@ -48,9 +48,9 @@ void gms_ask_rate(GmsWindow *window)
     g_autofree char *own = NULL;
     GtkEditable *entry;
 
-    if (rate == 0 && profile->n_runs > 0 && profile->runs[0].rate > 0)
+    if (rate == 0 && profile->n_ranks > 0 && profile->rate > 0)
         /* Translators: %s is a number of samples per second. */
-        own = g_strdup_printf(_("%s, as recorded"), gms_format_count(profile->runs[0].rate).text);
+        own = g_strdup_printf(_("%s, as recorded"), gms_format_count(profile->rate).text);
     entry = gms_dialog_add_entry(dialog, rate > 0 ? gms_format_plain(rate, 6).text : "", own);
     gms_dialog_suggest(dialog, "apply", _("_Apply"));
     g_signal_connect_swapped(entry, "changed", G_CALLBACK(check_rate), dialog);

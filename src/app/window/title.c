@@ -9,19 +9,19 @@ char *gms_title_describe(const GmsAnalysis *analysis)
 {
     const GmsTally *tally = analysis->tally;
     const GmsProfile *profile = tally->profile;
-    guint32 all = profile->n_ranks, shown = analysis->scope->shown->count;
+    guint32 all = profile->n_ranks, shown = analysis->scope->query.ranks->count;
     GmsShortText cost = gms_format_seconds(tally->cost);
 
-    if (profile->n_runs == 0)
+    if (profile->n_ranks == 0)
         return g_strdup(_("Stacks from core files"));
     if (all <= 1)
         /* Translators: before “sampled” stands a time, such as “8.77 s”. */
         return g_strdup_printf(_("%s sampled"), cost.text);
     if (shown == 1)
-        return g_strdup_printf(_("Rank %u, %s sampled"),
-                               profile->runs[gms_rank_set_first(analysis->scope->shown)].rank,
-                               cost.text);
-    if (tally->combine == GMS_COMBINE_MEAN)
+        return g_strdup_printf(
+            _("Rank %u, %s sampled"),
+            profile->ranks[gms_rank_set_first(analysis->scope->query.ranks)].number, cost.text);
+    if (tally->query.combine == GMS_COMBINE_MEAN)
         return g_strdup_printf(
             ngettext("Mean of %s rank, %s sampled", "Mean of %s ranks, %s sampled", shown),
             gms_format_count(shown).text, cost.text);

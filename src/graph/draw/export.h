@@ -1,7 +1,7 @@
 #pragma once
 
 #include "graph/prune/filter.h"
-#include "model/analysis.h"
+#include "model/analysis/analysis.h"
 
 /* The call graph as a file. */
 

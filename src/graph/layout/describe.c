@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "graph/caption.h"
+#include "model/wording.h"
 
 static GmsShortText percent(const GmsGraph *graph, double cost)
 {
@@ -12,7 +13,7 @@ static GmsShortText percent(const GmsGraph *graph, double cost)
 
 static guint32 slowest_rank(const GmsGraph *graph, const GmsNode *node)
 {
-    return graph->spread->profile->runs[node->spread->slowest].rank;
+    return graph->spread->profile->ranks[node->spread->slowest].number;
 }
 
 static GmsShortText count_functions(const GmsNode *node)
@@ -27,9 +28,9 @@ static GmsShortText count_functions(const GmsNode *node)
 
 static void write_times(GmsNodeText *text, const GmsGraph *graph, const GmsNode *node)
 {
-    GmsShortText before = gms_format_seconds(node->before_cost);
-    GmsShortText self = gms_format_seconds(node->self_cost);
-    GmsShortText total = gms_format_seconds(node->total_cost);
+    GmsShortText before = gms_format_cost(graph->tally->unit, node->before_cost);
+    GmsShortText self = gms_format_cost(graph->tally->unit, node->self_cost);
+    GmsShortText total = gms_format_cost(graph->tally->unit, node->total_cost);
 
     if (node->state == GMS_DIFF_VANISHED)
         /* Translators: the self time that a function had in the earlier run. Keep it short. */
@@ -55,7 +56,7 @@ GmsNodeText gms_node_text(const GmsGraph *graph, const GmsNode *node)
     if (text.is_noise)
         g_strlcpy(text.figure.text, _("noise"), sizeof text.figure.text);
     else if (node->change_cost != 0)
-        text.figure = gms_format_seconds_change(node->change_cost);
+        text.figure = gms_format_cost_change(graph->tally->unit, node->change_cost);
     else if (!graph->diff && node->self_cost > 0)
         text.figure = percent(graph, node->self_cost);
 
@@ -70,9 +71,10 @@ GmsNodeText gms_node_text(const GmsGraph *graph, const GmsNode *node)
     if (node->spread)
         /* Translators: mean, deviation and maximum of a time, and the rank with the maximum. */
         g_snprintf(text.spread, sizeof text.spread, _("%s ± %s · %s on rank %u"),
-                   gms_format_seconds(node->spread->mean).text,
-                   gms_format_seconds(node->spread->deviation).text,
-                   gms_format_seconds(node->spread->max).text, slowest_rank(graph, node));
+                   gms_format_cost(graph->tally->unit, node->spread->mean).text,
+                   gms_format_cost(graph->tally->unit, node->spread->deviation).text,
+                   gms_format_cost(graph->tally->unit, node->spread->max).text,
+                   slowest_rank(graph, node));
     return text;
 }
 
@@ -80,17 +82,18 @@ GmsShortText gms_edge_text(const GmsEdge *edge)
 {
     GmsShortText text = {""};
 
-    if (edge->kind == GMS_EDGE_DIRECT)
+    if (edge->kind == GMS_EDGE_DIRECT && edge->calls > 0)
         g_snprintf(text.text, sizeof text.text, "×%s", gms_format_brief_count(edge->calls).text);
     return text;
 }
 
-static void add_comparison(GString *text, const GmsNode *node)
+static void add_comparison(GString *text, const GmsGraph *graph, const GmsNode *node)
 {
     gms_text_add_line(text, _("Self time in the baseline: %s"),
-                      gms_format_seconds(node->before_cost).text);
+                      gms_format_cost(graph->tally->unit, node->before_cost).text);
     if (node->change_cost != 0)
-        gms_text_add_line(text, _("Change: %s"), gms_format_seconds_change(node->change_cost).text);
+        gms_text_add_line(text, _("Change: %s"),
+                          gms_format_cost_change(graph->tally->unit, node->change_cost).text);
     else
         gms_text_add_line(text, "%s", _("No change beyond the noise"));
     if (node->state != GMS_DIFF_KEPT)
@@ -107,10 +110,11 @@ char *gms_node_describe(const GmsGraph *graph, const GmsNode *node)
         gms_text_add_line(text, "%s", node->file);
     if (node->kind != GMS_NODE_FUNCTION)
         gms_text_add_line(text, "%s", count_functions(node).text);
-    gms_text_add_line(text, _("Self time: %s (%s)"), gms_format_seconds(node->self_cost).text,
+    gms_text_add_line(text, _("Self time: %s (%s)"),
+                      gms_format_cost(graph->tally->unit, node->self_cost).text,
                       percent(graph, node->self_cost).text);
-    gms_text_add_line(text, _("Estimated total time: %s (%s)"),
-                      gms_format_seconds(node->total_cost).text,
+    gms_text_add_line(text, gms_wording(graph->tally->profile, GMS_WORDING_TOTAL_LINE),
+                      gms_format_cost(graph->tally->unit, node->total_cost).text,
                       percent(graph, node->total_cost).text);
     if (node->calls > 1e-9)
         gms_text_add_line(text, _("Calls: %s"), gms_format_count(node->calls).text);
@@ -121,15 +125,17 @@ char *gms_node_describe(const GmsGraph *graph, const GmsNode *node)
                           node->n_functions > 1 ? _("Calls within: %s") : _("Recursive calls: %s"),
                           gms_format_count(node->recursive_calls).text);
     if (node->cycle != GMS_NONE && node->kind != GMS_NODE_CYCLE)
-        gms_text_add_line(text, _("In cycle %u, which takes an estimated %s"), node->cycle + 1,
-                          gms_format_seconds(graph->tally->cycles[node->cycle].total_cost).text);
+        gms_text_add_line(
+            text, gms_wording(graph->tally->profile, GMS_WORDING_CYCLE_LINE), node->cycle + 1,
+            gms_format_cost(graph->tally->unit, graph->tally->cycles[node->cycle].total_cost).text);
     if (graph->diff)
-        add_comparison(text, node);
+        add_comparison(text, graph, node);
     if (node->spread)
         gms_text_add_line(text, _("Per rank: least %s, mean %s, most %s on rank %u"),
-                          gms_format_seconds(node->spread->min).text,
-                          gms_format_seconds(node->spread->mean).text,
-                          gms_format_seconds(node->spread->max).text, slowest_rank(graph, node));
+                          gms_format_cost(graph->tally->unit, node->spread->min).text,
+                          gms_format_cost(graph->tally->unit, node->spread->mean).text,
+                          gms_format_cost(graph->tally->unit, node->spread->max).text,
+                          slowest_rank(graph, node));
     if (node->n_hidden_neighbours > 0)
         gms_text_add_line(text,
                           ngettext("%s hidden caller or callee", "%s hidden callers and callees",
@@ -147,14 +153,15 @@ char *gms_edge_describe(const GmsGraph *graph, const GmsEdge *edge)
         gms_text_add_line(text, "%s", _("Through hidden functions"));
     else if (edge->kind == GMS_EDGE_UNCOUNTED)
         gms_text_add_line(text, "%s", _("On the highlighted path, with no recorded calls"));
-    else
+    else if (edge->calls > 0)
         gms_text_add_line(
             text, edge->kind == GMS_EDGE_VANISHED ? _("Calls in the baseline: %s") : _("Calls: %s"),
             gms_format_count(edge->calls).text);
     if (edge->in_cycle)
         gms_text_add_line(text, _("Inside cycle %u"), graph->nodes[edge->from].cycle + 1);
-    else if (edge->cost > 0)
-        gms_text_add_line(text, _("Estimated time: %s (%s)"), gms_format_seconds(edge->cost).text,
+    if (edge->cost > 0)
+        gms_text_add_line(text, gms_wording(graph->tally->profile, GMS_WORDING_ARC_LINE),
+                          gms_format_cost(graph->tally->unit, edge->cost).text,
                           percent(graph, edge->cost).text);
     return g_string_free(text, FALSE);
 }
@@ -173,7 +180,7 @@ const char *gms_scale_describe(gboolean comparing)
 
 char *gms_graph_describe_limits(const GmsGraph *graph)
 {
-    GString *text = g_string_new(_("Totals are estimates"));
+    GString *text = g_string_new(gms_wording(graph->tally->profile, GMS_WORDING_TOTALS));
 
     if (graph->n_hidden_functions > 0) {
         g_string_append(text, GMS_FACT_SEPARATOR);

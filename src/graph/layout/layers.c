@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/heap.h"
-#include "graph/flow.h"
+#include "model/flow.h"
 
 /* dot would make a layer as wide as there are callees, and break cycles where it happens to meet
  * them. Choosing the layers here keeps the graph near the shape of a pane, with main on top. */

@@ -6,8 +6,8 @@
 #include <unistd.h>
 
 #include "base/error.h"
-#include "graph/flow.h"
 #include "graph/layout/layers.h"
+#include "model/flow.h"
 
 /* dot gets numbered boxes and nothing else, so no name from a file can upset it. */
 

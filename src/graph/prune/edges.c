@@ -1,8 +1,8 @@
 #include <string.h>
 
 #include "base/sort.h"
-#include "graph/flow.h"
 #include "graph/prune/pruning.h"
+#include "model/flow.h"
 
 /* A hidden function remembers only this many of the nodes above it, which bounds both the work and
  * the number of dashed edges. */
@@ -50,7 +50,7 @@ static Sources gather_sources(const GmsGraph *graph, const Sources *all, guint32
 
     GMS_FOR_ARCS_TO (arc, tally, function) {
         guint32 caller = tally->profile->arcs[arc].caller;
-        float share = tally->arcs[arc].calls / tally->functions[function].calls;
+        float share = tally->arcs[arc].share;
         if (graph->node_of[caller] != GMS_NONE)
             sources_add(&sources, graph->node_of[caller], share);
         for (guint32 i = 0; i < all[caller].count; i++)
@@ -126,7 +126,7 @@ static void add_arcs(Edges *edges, const GmsPruning *pruning)
         for (guint32 arc = 0; arc < profile->n_arcs; arc++) {
             guint32 caller = profile->arcs[arc].caller;
             if (graph->node_of[profile->arcs[arc].callee] == GMS_NONE ||
-                graph->tally->arcs[arc].calls == 0)
+                !graph->tally->arcs[arc].taken)
                 continue;
             if (kind == GMS_EDGE_DIRECT && graph->node_of[caller] != GMS_NONE)
                 add_arc(edges, graph->node_of[caller], arc, kind, 1);

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "model/counterparts.h"
+#include "model/diff/counterparts.h"
 
 static GArray *new_function_array(void)
 {

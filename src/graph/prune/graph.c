@@ -4,9 +4,9 @@
 #include <math.h>
 
 #include "base/heap.h"
-#include "graph/flow.h"
-#include "graph/paths.h"
 #include "graph/prune/pruning.h"
+#include "model/call-tree.h"
+#include "model/flow.h"
 
 /* Of a longer path, only this many functions at each end are shown. */
 #define PATH_END_LENGTH 40
@@ -110,7 +110,6 @@ static void add_function(GmsGraph *graph, guint32 function)
         node->n_functions == 0 || node->cycle == numbers->cycle ? numbers->cycle : GMS_NONE;
     node->n_functions++;
     node->self_cost += numbers->self_cost;
-    node->total_cost += numbers->total_cost;
     node->recursive_calls += numbers->recursive_calls;
     node->calls += numbers->calls;
     GMS_FOR_ARCS_TO (arc, tally, function) {
@@ -170,9 +169,7 @@ static void finish_node(GmsPruning *pruning, GArray *clusters, guint32 index)
         name_node(node, graph->tally->profile, node->function);
     }
 
-    if (node->n_functions > 1)
-        node->total_cost = gms_pruning_group_cost(pruning, index);
-    else if (graph->spread)
+    if (node->n_functions == 1 && graph->spread)
         node->spread = gms_spread_get_function(graph->spread, node->function);
     if (node->spread && node->spread->slowest == GMS_NONE)
         node->spread = NULL;
@@ -264,8 +261,13 @@ static void make_nodes(GmsPruning *pruning, GPtrArray *vanished)
     for (guint32 function = 0; function < n_functions; function++)
         if (graph->node_of[function] != GMS_NONE)
             add_function(graph, function);
-    for (guint32 i = 0; i < graph->n_nodes; i++)
+
+    g_autofree double *totals =
+        gms_tally_total_groups(graph->tally, graph->node_of, graph->n_nodes);
+    for (guint32 i = 0; i < graph->n_nodes; i++) {
+        graph->nodes[i].total_cost = totals[i];
         finish_node(pruning, clusters, i);
+    }
     tell_namesakes_apart(graph);
     count_hidden(graph);
 
@@ -350,7 +352,7 @@ GArray *gms_graph_list_hidden_neighbours(const GmsGraph *graph, guint32 node, gu
     for (guint32 arc = 0; arc < tally->profile->n_arcs; arc++) {
         const GmsArc *ends = &tally->profile->arcs[arc];
         guint32 from = graph->node_of[ends->caller], to = graph->node_of[ends->callee];
-        if (tally->arcs[arc].calls > 0 && MIN(from, to) == node && MAX(from, to) == GMS_NONE)
+        if (tally->arcs[arc].taken && MIN(from, to) == node && MAX(from, to) == GMS_NONE)
             gms_heap_push(heap, gms_flow_weight(tally, arc) + 1e-15 * tally->arcs[arc].calls,
                           from == node ? ends->callee : ends->caller);
     }

@@ -1,6 +1,5 @@
 #include <string.h>
 
-#include "graph/flow.h"
 #include "graph/prune/pruning.h"
 #include "program/names.h"
 
@@ -86,30 +85,4 @@ void gms_pruning_group(GmsPruning *pruning)
             g_hash_table_insert(leaders, g_steal_pointer(&whole_key), &tally->active[i]);
         }
     }
-}
-
-double gms_pruning_group_cost(const GmsPruning *pruning, guint32 node)
-{
-    const GmsGraph *graph = pruning->graph;
-    const GmsTally *tally = graph->tally;
-    /* By unit: the share of its time that has already been counted in a member above it. */
-    g_autofree double *counted = g_new0(double, tally->profile->n_functions);
-    guint32 remaining = graph->nodes[node].n_functions;
-    double cost = 0;
-
-    for (guint i = 0; i < pruning->order->len && remaining > 0; i++) {
-        guint32 function = g_array_index(pruning->order, guint32, i);
-        double share = counted[gms_flow_unit(tally, function)];
-        if (graph->node_of[function] == node) {
-            cost += tally->functions[function].total_cost * (1 - share);
-            share = 1;
-            remaining--;
-        }
-        if (share > 0) {
-            GMS_FOR_ARCS_FROM (arc, tally, function)
-                counted[gms_flow_unit(tally, tally->profile->arcs[arc].callee)] +=
-                    share * gms_flow_share(tally, arc);
-        }
-    }
-    return cost;
 }

@@ -25,8 +25,6 @@ gboolean gms_pruning_allows_name(const GmsGraphFilter *filter, const GmsProfile 
 void gms_pruning_group(GmsPruning *pruning);
 /* The name of function's cluster, or NULL. */
 char *gms_pruning_cluster_name(const GmsPruning *pruning, guint32 function);
-/* The time during which any function of a node is on the stack. */
-double gms_pruning_group_cost(const GmsPruning *pruning, guint32 node);
 
 /* Fills the edges, once the nodes are there. vanished has the rows of the last nodes. */
 void gms_pruning_connect(GmsPruning *pruning, const GPtrArray *vanished);

@@ -1,9 +1,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "graph/flow.h"
 #include "graph/prune/lookup.h"
 #include "graph/prune/pruning.h"
+#include "model/flow.h"
 
 #define RULED_OUT (-1.0)
 
@@ -75,7 +75,7 @@ static void walk_on(Walk *walk, GmsFocusDirection direction, guint depth)
         } else {
             GMS_FOR_ARCS_TO (arc, tally, function)
                 walk_reach(walk, tally->profile->arcs[arc].caller, distance,
-                           weight * tally->arcs[arc].calls / tally->functions[function].calls);
+                           weight * tally->arcs[arc].share);
         }
     }
 }

@@ -1,7 +1,6 @@
 #include "load/gmon/attribute.h"
 
 #include "base/parallel.h"
-#include "base/sort.h"
 
 #define SITES_PER_TASK 8192
 
@@ -80,47 +79,6 @@ static void resolve_sites(guint task, guint worker, gpointer data)
         resolve_site(work->profile, work->keys->keys[i], &work->profile->sites[i]);
 }
 
-static void make_arcs(GmsProfile *profile)
-{
-    g_autofree GmsKeyed *order = g_new(GmsKeyed, profile->n_sites + 1);
-    guint shift = g_bit_storage(profile->n_functions);
-    guint32 count = 0;
-
-    for (guint32 i = 0; i < profile->n_sites; i++) {
-        const GmsCallSite *site = &profile->sites[i];
-        if (site->kind == GMS_CALL_ARC)
-            order[count++] = (GmsKeyed){(guint64)site->caller << shift | site->callee, i};
-    }
-    gms_sort_keyed(order, count);
-
-    profile->arcs = g_new0(GmsArc, count + 1);
-    for (guint32 i = 0; i < count; i++) {
-        GmsCallSite *site = &profile->sites[order[i].id];
-        if (i == 0 || order[i].key != order[i - 1].key)
-            profile->arcs[profile->n_arcs++] = (GmsArc){site->caller, site->callee};
-        site->arc = profile->n_arcs - 1;
-    }
-}
-
-static void index_arcs(GmsProfile *profile)
-{
-    guint32 *from = profile->first_arc_from = g_new0(guint32, profile->n_functions + 1);
-    guint32 *to = profile->first_arc_to = g_new0(guint32, profile->n_functions + 1);
-
-    for (guint32 arc = 0; arc < profile->n_arcs; arc++) {
-        from[profile->arcs[arc].caller + 1]++;
-        to[profile->arcs[arc].callee]++;
-    }
-    for (guint32 f = 0; f < profile->n_functions; f++) {
-        from[f + 1] += from[f];
-        to[f + 1] += to[f];
-    }
-    /* to[] holds each function's end; filling backwards leaves it at each start. */
-    profile->arcs_to = g_new(guint32, profile->n_arcs + 1);
-    for (guint32 arc = profile->n_arcs; arc-- > 0;)
-        profile->arcs_to[--to[profile->arcs[arc].callee]] = arc;
-}
-
 void gms_attribute_calls(GmsProfile *profile, const GmsKeyTable *sites)
 {
     Work work = {profile, sites};
@@ -128,6 +86,5 @@ void gms_attribute_calls(GmsProfile *profile, const GmsKeyTable *sites)
     profile->n_sites = sites->count;
     profile->sites = g_new(GmsCallSite, sites->count + 1);
     gms_parallel_for((sites->count + SITES_PER_TASK - 1) / SITES_PER_TASK, resolve_sites, &work);
-    make_arcs(profile);
-    index_arcs(profile);
+    gms_profile_make_arcs(profile);
 }

@@ -2,7 +2,7 @@
 
 #include "load/gmon/runs.h"
 
-/* Makes the profile's bins and spots, and renumbers its runs' hits to match. */
+/* Makes the profile's bins and locations, and renumbers its runs' hits to match. */
 void gms_attribute_samples(GmsProfile *profile, const GmsKeyTable *bins);
 
 /* Makes the profile's call sites and arcs. */

@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "formats/gmon.h"
 #include "load/gmon/candidate.h"
 #include "load/nearby.h"
 #include "model/profile-private.h"

@@ -206,8 +206,8 @@ static guint32 number_shape(Reader *reader, const GmsHistogramShape *shape)
     guint32 id = gms_key_table_add(table, (guint64)range << 32 | binning->scale,
                                    gms_sort_key_of_double(shape->rate), shape->module);
 
-    if (id == reader->profile->priv->shapes->len)
-        g_array_append_val(reader->profile->priv->shapes, *shape);
+    if (id == reader->profile->gmon->shapes->len)
+        g_array_append_val(reader->profile->gmon->shapes, *shape);
     return id;
 }
 

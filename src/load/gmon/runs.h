@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/key-table.h"
-#include "model/profile-private.h"
+#include "model/gmon/gmon-source.h"
 
 /* Reads gmon files into runs, on all cores. */
 

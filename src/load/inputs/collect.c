@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "formats/archive/manifest.h"
+#include "load/inputs/collect.h"
 #include "load/inputs/examine.h"
 #include "load/inputs/folder.h"
 #include "load/inputs/unpack.h"

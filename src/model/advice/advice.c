@@ -36,10 +36,10 @@ static gboolean is_own_code(const GmsTally *tally, guint32 function)
 
 static void set_saving(GmsFinding *finding, const GmsTally *tally, double cost)
 {
-    gboolean summed = tally->combine == GMS_COMBINE_SUM && tally->ranks->count > 1;
+    gboolean summed = tally->query.combine == GMS_COMBINE_SUM && tally->query.ranks->count > 1;
 
-    gms_finding_set_saving(finding, summed ? GMS_OF_SUMMED_RANKS : GMS_OF_SAMPLED_TIME, cost,
-                           tally->cost);
+    gms_finding_set_saving(finding, summed ? GMS_OF_SUMMED_RANKS : GMS_OF_SAMPLED_TIME, tally->unit,
+                           cost, tally->cost);
 }
 
 static gboolean is_hot_line(const GmsTally *tally, const GmsLine *line)
@@ -105,7 +105,7 @@ static void advise_on_functions(GPtrArray *findings, const GmsTally *tally, cons
 
 static void advise_on_tiny_functions(GPtrArray *findings, const GmsTally *tally)
 {
-    double many = MANY_CALLS_PER_RANK * tally->ranks->count * tally->scale;
+    double many = MANY_CALLS_PER_RANK * tally->query.ranks->count * tally->scale;
 
     for (guint32 i = 0, found = 0; i < tally->n_active && found < GMS_MOST_OF_A_KIND; i++) {
         guint32 function = tally->active[i];

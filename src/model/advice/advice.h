@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/lines.h"
+#include "model/code/lines.h"
 #include "model/notice.h"
 #include "model/ranks/spread.h"
 
@@ -27,7 +27,7 @@ typedef struct {
 
     guint32 function; /* or GMS_NONE */
     GmsPlace place;   /* the file is NULL unless it speaks of a line */
-    guint32 index;    /* the rank, by index in the profile's runs, or GMS_NONE */
+    guint32 index;    /* the rank, by index in the profile's ranks, or GMS_NONE */
 } GmsFinding;
 
 /* A GPtrArray of GmsFinding: the advice by saving_share, largest first, then the notices in their

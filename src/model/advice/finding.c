@@ -89,7 +89,8 @@ void gms_findings_add_notice(GPtrArray *findings, const GmsNotice *notice)
     finding->function = notice->function;
 }
 
-void gms_finding_set_saving(GmsFinding *finding, GmsSavingBasis basis, double cost, double whole)
+void gms_finding_set_saving(GmsFinding *finding, GmsSavingBasis basis, GmsUnit unit, double cost,
+                            double whole)
 {
     static const struct {
         const char *label, *sentence;
@@ -106,7 +107,7 @@ void gms_finding_set_saving(GmsFinding *finding, GmsSavingBasis basis, double co
         [GMS_OF_ELAPSED_TIME] = {N_("Saves at most %s of elapsed time"),
                                  N_("It could save at most %s, which is %s of the elapsed time.")},
     };
-    GmsShortText time = gms_format_seconds(cost);
+    GmsShortText time = gms_format_cost(unit, cost);
 
     finding->saving_cost = cost;
     finding->saving_share = MIN(cost / whole, 1);

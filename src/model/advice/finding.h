@@ -21,7 +21,8 @@ typedef enum {
     GMS_OF_ELAPSED_TIME,
 } GmsSavingBasis;
 
-void gms_finding_set_saving(GmsFinding *finding, GmsSavingBasis basis, double cost, double whole);
+void gms_finding_set_saving(GmsFinding *finding, GmsSavingBasis basis, GmsUnit unit, double cost,
+                            double whole);
 
 /* The rules about ranks and MPI. spread may be NULL. */
 void gms_advise_on_ranks(GPtrArray *findings, const GmsTally *tally, const GmsSpread *spread);

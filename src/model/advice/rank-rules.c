@@ -17,7 +17,7 @@
 
 static guint32 number_of(const GmsProfile *profile, guint32 index)
 {
-    return profile->runs[index].rank;
+    return profile->ranks[index].number;
 }
 
 /* Returns the function that it blames, or GMS_NONE. */
@@ -31,8 +31,8 @@ static guint32 advise_on_imbalance(GPtrArray *findings, const GmsSpread *spread)
     const char *name =
         blamed ? gms_profile_function_short_name(spread->profile, rank->blame) : NULL;
     guint32 number = number_of(spread->profile, rank->index);
-    GmsShortText cost = gms_format_seconds(rank->cost);
-    GmsShortText mean = gms_format_seconds(spread->whole.mean);
+    GmsShortText cost = gms_format_cost(spread->unit, rank->cost);
+    GmsShortText mean = gms_format_cost(spread->unit, spread->whole.mean);
     GmsFinding *finding;
 
     if (blamed) {
@@ -43,7 +43,7 @@ static guint32 advise_on_imbalance(GPtrArray *findings, const GmsSpread *spread)
             _("Rank %u is slow because of %s"), number, name);
         finding->evidence = g_strdup_printf(
             _("It took %s, against a mean of %s. It spent %s longer in %s than a typical rank."),
-            cost.text, mean.text, gms_format_seconds(rank->blame_cost).text, name);
+            cost.text, mean.text, gms_format_cost(spread->unit, rank->blame_cost).text, name);
     } else {
         finding = gms_findings_add(
             findings, "rank-imbalance",
@@ -56,7 +56,8 @@ static guint32 advise_on_imbalance(GPtrArray *findings, const GmsSpread *spread)
     }
     finding->function = rank->blame;
     finding->index = rank->index;
-    gms_finding_set_saving(finding, GMS_OF_SLOWEST_RANK, spread->whole.saving, spread->whole.max);
+    gms_finding_set_saving(finding, GMS_OF_SLOWEST_RANK, spread->unit, spread->whole.saving,
+                           spread->whole.max);
     return rank->blame;
 }
 
@@ -72,7 +73,7 @@ static GmsFinding *add_lone_work(GPtrArray *findings, const GmsSpread *spread, c
         g_strdup_printf(ngettext("It spent %s there, while %u other rank has no sample in it.",
                                  "It spent %s there, while %u other ranks have no sample in it.",
                                  spread->n_ranks - 1),
-                        gms_format_seconds(stats->max).text, spread->n_ranks - 1);
+                        gms_format_cost(spread->unit, stats->max).text, spread->n_ranks - 1);
     return finding;
 }
 
@@ -84,10 +85,12 @@ static GmsFinding *add_uneven_function(GPtrArray *findings, const GmsSpread *spr
         _("If the ranks wait for each other after it, share out its work more evenly."),
         _("%s is uneven across the ranks"), name);
 
-    finding->evidence = g_strdup_printf(
-        _("It takes from %s to %s, with a mean of %s. Rank %u is the slowest."),
-        gms_format_seconds(stats->min).text, gms_format_seconds(stats->max).text,
-        gms_format_seconds(stats->mean).text, number_of(spread->profile, stats->slowest));
+    finding->evidence =
+        g_strdup_printf(_("It takes from %s to %s, with a mean of %s. Rank %u is the slowest."),
+                        gms_format_cost(spread->unit, stats->min).text,
+                        gms_format_cost(spread->unit, stats->max).text,
+                        gms_format_cost(spread->unit, stats->mean).text,
+                        number_of(spread->profile, stats->slowest));
     return finding;
 }
 
@@ -111,7 +114,8 @@ static void advise_on_uneven_functions(GPtrArray *findings, const GmsSpread *spr
                                    : add_uneven_function(findings, spread, name, stats);
         finding->function = function;
         finding->index = stats->slowest;
-        gms_finding_set_saving(finding, GMS_OF_SLOWEST_RANK, stats->saving, spread->whole.max);
+        gms_finding_set_saving(finding, GMS_OF_SLOWEST_RANK, spread->unit, stats->saving,
+                               spread->whole.max);
     }
 }
 
@@ -165,7 +169,7 @@ static void advise_on_waiting(GPtrArray *findings, const GmsSpread *spread, cons
         gms_format_seconds(waits->mpi + saving / (waits->count - 1)).text);
     finding->function = seen ? rank->blame : GMS_NONE;
     finding->index = rank->index;
-    gms_finding_set_saving(finding, GMS_OF_ELAPSED_TIME, saving, waits->elapsed);
+    gms_finding_set_saving(finding, GMS_OF_ELAPSED_TIME, GMS_UNIT_SECONDS, saving, waits->elapsed);
 }
 
 static void advise_on_elapsed_time(GPtrArray *findings, const Waits *waits)
@@ -180,7 +184,8 @@ static void advise_on_elapsed_time(GPtrArray *findings, const Waits *waits)
         finding->evidence = g_strdup_printf(
             _("Even the rank that waits least spent %s of %s in MPI."),
             gms_format_seconds(waits->least_mpi).text, gms_format_seconds(waits->elapsed).text);
-        gms_finding_set_saving(finding, GMS_OF_ELAPSED_TIME, waits->least_mpi, waits->elapsed);
+        gms_finding_set_saving(finding, GMS_OF_ELAPSED_TIME, GMS_UNIT_SECONDS, waits->least_mpi,
+                               waits->elapsed);
     }
     if (waits->unseen >= UNSEEN_SHARE * waits->elapsed) {
         GmsFinding *finding = gms_findings_add(
@@ -192,7 +197,8 @@ static void advise_on_elapsed_time(GPtrArray *findings, const Waits *waits)
         finding->evidence = g_strdup_printf(
             _("On average, %s of a rank’s %s was neither sampled nor spent in MPI."),
             gms_format_seconds(waits->unseen).text, gms_format_seconds(waits->elapsed).text);
-        gms_finding_set_saving(finding, GMS_OF_ELAPSED_TIME, waits->unseen, waits->elapsed);
+        gms_finding_set_saving(finding, GMS_OF_ELAPSED_TIME, GMS_UNIT_SECONDS, waits->unseen,
+                               waits->elapsed);
     }
 }
 
@@ -203,7 +209,8 @@ void gms_advise_on_ranks(GPtrArray *findings, const GmsTally *tally, const GmsSp
     if (!tally->profile->job->has_mpi)
         return;
 
-    Waits waits = measure_waits(tally->profile->job, spread ? spread->set : tally->ranks);
+    Waits waits =
+        measure_waits(tally->profile->job, spread ? spread->query.ranks : tally->query.ranks);
     if (waits.elapsed < LEAST_ELAPSED_SECONDS)
         return;
     if (spread)

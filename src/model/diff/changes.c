@@ -25,15 +25,15 @@ typedef struct {
 
 static Side side_of(const GmsTally *tally)
 {
-    return (Side){.n_ranks = tally->ranks->count,
-                  .sample_cost = gms_ranks_sample_cost(tally->profile, tally->ranks) * tally->scale,
-                  .stretch = tally->ranks->count * tally->scale};
+    return (Side){.n_ranks = tally->query.ranks->count,
+                  .sample_cost = tally->sample_cost * tally->scale,
+                  .stretch = tally->query.ranks->count * tally->scale};
 }
 
 static Test test_of(const GmsDiff *diff, double n_tests)
 {
     return (Test){diff, side_of(diff->before), side_of(diff->after), gms_noise_limit(n_tests),
-                  gms_noise_limit(n_tests * diff->after->ranks->count)};
+                  gms_noise_limit(n_tests * diff->after->query.ranks->count)};
 }
 
 /* Some seconds of one rank, or of the mean of weight ranks, on the tally's scale. */
@@ -201,7 +201,8 @@ GmsChange gms_change_between(const GmsDiff *diff, double before_cost, double aft
 
     if (fabs(cost) < 1e-9 * before_cost) /* sums in another order round differently */
         cost = 0;
-    return (GmsChange){.before_cost = before_cost,
+    return (GmsChange){.unit = diff->after->unit,
+                       .before_cost = before_cost,
                        .after_cost = after_cost,
                        .cost = cost,
                        .fraction = before_cost > 0 ? cost / before_cost : 0,
@@ -231,12 +232,12 @@ static GmsRankTimes *times_of_significant(const GmsTally *tally, GArray *keys,
     guint kept = 0;
 
     for (guint i = 0; i < keys->len; i++) {
-        GmsSpotKey link = g_array_index(keys, GmsSpotKey, i);
+        GmsLocationKey link = g_array_index(keys, GmsLocationKey, i);
         if (link.key < count && changes[link.key]->significant)
-            g_array_index(keys, GmsSpotKey, kept++) = link;
+            g_array_index(keys, GmsLocationKey, kept++) = link;
     }
     g_array_set_size(keys, kept);
-    return gms_rank_times_new(tally->profile, tally->ranks, keys, count);
+    return gms_rank_times_new(tally->profile, &tally->query, keys, count);
 }
 
 void gms_changes_judge(const GmsDiff *diff, GmsChange *const *changes, guint32 count,
@@ -277,8 +278,8 @@ GmsChange gms_change_of_whole(const GmsDiff *diff)
     GmsChange whole = gms_change_between(diff, diff->before->cost, diff->after->cost);
     Test test = test_of(diff, 1);
 
-    test.before.cost = gms_ranks_cost(diff->before->profile, diff->before->ranks);
-    test.after.cost = gms_ranks_cost(diff->after->profile, diff->after->ranks);
+    test.before.cost = gms_ranks_cost(diff->before->rank_tallies, diff->before->query.ranks);
+    test.after.cost = gms_ranks_cost(diff->after->rank_tallies, diff->after->query.ranks);
     whole.significant =
         fabs(sampling_score(&test, &whole)) > test.limit && holds_across_ranks(&test, &whole);
     g_free(test.before.cost);

@@ -9,8 +9,8 @@
 /* A change that is yet to be judged. */
 GmsChange gms_change_between(const GmsDiff *diff, double before_cost, double after_cost);
 
-/* Sets significant and color in a family of changes. The keys are each side's GmsSpotKeys, which
- * lead to places in changes; they are used up. */
+/* Sets significant and color in a family of changes. The keys are each side's GmsLocationKeys,
+ * which lead to places in changes; they are used up. */
 void gms_changes_judge(const GmsDiff *diff, GmsChange *const *changes, guint32 count,
                        GArray *before_keys, GArray *after_keys);
 GmsChange gms_change_of_whole(const GmsDiff *diff);

@@ -4,12 +4,11 @@
 #include <math.h>
 
 #include "model/ranks/noise.h"
-#include "model/ranks/times.h"
 
 static char *tell_whole_of_runs(const GmsChange *whole)
 {
-    GmsShortText before = gms_format_seconds(whole->before_cost);
-    GmsShortText after = gms_format_seconds(whole->after_cost);
+    GmsShortText before = gms_format_cost(whole->unit, whole->before_cost);
+    GmsShortText after = gms_format_cost(whole->unit, whole->after_cost);
     GmsShortText percent = gms_format_percent(fabs(whole->fraction));
 
     if (!whole->significant)
@@ -29,16 +28,17 @@ static char *tell_whole_of_ranks(const GmsChange *whole)
         whole->significant
             ? _("Sampled time is %s, against %s in the baseline.")
             : _("Sampled time is %s, against %s in the baseline, which is within the noise."),
-        gms_format_seconds(whole->after_cost).text, gms_format_seconds(whole->before_cost).text);
+        gms_format_cost(whole->unit, whole->after_cost).text,
+        gms_format_cost(whole->unit, whole->before_cost).text);
 }
 
 static GmsMeasure measure_slowest(const GmsTally *tally)
 {
-    GmsMeasure slowest = {0, gms_ranks_sample_cost(tally->profile, tally->ranks)};
+    GmsMeasure slowest = {0, tally->sample_cost};
 
-    for (guint32 index = 0; index < tally->ranks->size; index++)
-        if (tally->ranks->has[index])
-            slowest.cost = MAX(slowest.cost, tally->profile->runs[index].cost);
+    for (guint32 index = 0; index < tally->query.ranks->size; index++)
+        if (tally->query.ranks->has[index])
+            slowest.cost = MAX(slowest.cost, tally->rank_tallies[index].cost);
     return slowest;
 }
 
@@ -51,7 +51,7 @@ static gboolean differ_plainly(double a, double b)
  * unless that rank's time changed beyond the noise, and by another part than the sum did. */
 static char *tell_slowest_rank(const GmsDiff *diff)
 {
-    guint32 n_before = diff->before->ranks->count, n_after = diff->after->ranks->count;
+    guint32 n_before = diff->before->query.ranks->count, n_after = diff->after->query.ranks->count;
     GmsMeasure before = measure_slowest(diff->before), after = measure_slowest(diff->after);
     double in_proportion = before.cost * (1 + diff->whole.fraction);
 
@@ -60,8 +60,8 @@ static char *tell_slowest_rank(const GmsDiff *diff)
         fabs(gms_noise_score(before, after)) <= gms_noise_limit(n_before + n_after))
         return NULL;
     return g_strdup_printf(_("The slowest rank went from %s to %s."),
-                           gms_format_seconds(before.cost).text,
-                           gms_format_seconds(after.cost).text);
+                           gms_format_cost(diff->after->unit, before.cost).text,
+                           gms_format_cost(diff->after->unit, after.cost).text);
 }
 
 static char *tell_functions(const GmsDiff *diff, gboolean of_ranks)
@@ -74,7 +74,7 @@ static char *tell_functions(const GmsDiff *diff, gboolean of_ranks)
 
     const GmsProfile *profile = gms_diff_row_function(diff, diff->rows, &function);
     const char *name = gms_profile_function_short_name(profile, function);
-    GmsShortText change = gms_format_seconds_change(diff->rows->self.cost);
+    GmsShortText change = gms_format_cost_change(diff->after->unit, diff->rows->self.cost);
     if (count == 1)
         return g_strdup_printf(of_ranks ? _("Only %s differs significantly, by %s.")
                                         : _("Only %s changed significantly, by %s."),
@@ -99,10 +99,10 @@ char *gms_diff_tell_headline(const GmsDiff *diff)
 
 char *gms_diff_tell_method(const GmsDiff *diff)
 {
-    guint32 n_before = diff->before->ranks->count, n_after = diff->after->ranks->count;
-    double before = gms_ranks_sample_cost(diff->before->profile, diff->before->ranks);
-    double after = gms_ranks_sample_cost(diff->after->profile, diff->after->ranks);
-    gboolean means = diff->after->combine == GMS_COMBINE_MEAN;
+    guint32 n_before = diff->before->query.ranks->count, n_after = diff->after->query.ranks->count;
+    double before = diff->before->sample_cost;
+    double after = diff->after->sample_cost;
+    gboolean means = diff->after->query.combine == GMS_COMBINE_MEAN;
     GString *text = g_string_new(NULL);
 
     if (n_before != n_after)
@@ -146,6 +146,6 @@ char *gms_change_explain(const GmsChange *change)
                                ? _("From %s to %s, which is beyond the sampling noise.")
                                /* Translators: both %s are times. */
                                : _("From %s to %s, which is within the sampling noise."),
-                           gms_format_seconds(change->before_cost).text,
-                           gms_format_seconds(change->after_cost).text);
+                           gms_format_cost(change->unit, change->before_cost).text,
+                           gms_format_cost(change->unit, change->after_cost).text);
 }

@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "base/sort.h"
-#include "model/counterparts.h"
 #include "model/diff/changes.h"
+#include "model/diff/counterparts.h"
 #include "model/diff/diff-text.h"
 #include "model/diff/jitter.h"
 
@@ -16,14 +16,14 @@ GmsCombine gms_diff_fair_combine(guint32 n_before_ranks, guint32 n_after_ranks, 
 /* Whether these are two runs of the same ranks, each of which has its own work. */
 static gboolean can_pair(const GmsTally *before, const GmsTally *after)
 {
-    if (before->profile == after->profile || before->ranks->count != after->ranks->count ||
-        after->ranks->count < 2)
+    if (before->profile == after->profile ||
+        before->query.ranks->count != after->query.ranks->count || after->query.ranks->count < 2)
         return FALSE;
-    for (guint32 index = 0; index < before->ranks->size; index++) {
-        if (!before->ranks->has[index])
+    for (guint32 index = 0; index < before->query.ranks->size; index++) {
+        if (!before->query.ranks->has[index])
             continue;
-        guint32 other = gms_profile_find_rank(after->profile, before->profile->runs[index].rank);
-        if (other == GMS_NONE || !after->ranks->has[other])
+        guint32 other = gms_profile_find_rank(after->profile, before->profile->ranks[index].number);
+        if (other == GMS_NONE || !after->query.ranks->has[other])
             return FALSE;
     }
     return TRUE;
@@ -41,7 +41,8 @@ static void add_row(GmsDiff *diff, guint32 before, guint32 after)
     const GmsFunctionTally *old = numbers_of(diff->before, before);
     const GmsFunctionTally *new = numbers_of(diff->after, after);
     /* A sample comes or goes by chance. A call does not, where calls are recorded at all. */
-    gboolean has_calls = diff->before->profile->n_sites > 0 && diff->after->profile->n_sites > 0;
+    gboolean has_calls = gms_profile_has(diff->before->profile, GMS_HAS_CALL_COUNTS) &&
+                         gms_profile_has(diff->after->profile, GMS_HAS_CALL_COUNTS);
     GmsDiffState state = GMS_DIFF_KEPT;
 
     if (before == GMS_NONE || (has_calls && !old->active && new->calls > 0))
@@ -93,12 +94,12 @@ static void index_rows(GmsDiff *diff)
     }
 }
 
-static GArray *spot_keys_of_rows(const GmsProfile *profile, const guint32 *row_of_function)
+static GArray *location_keys_of_rows(const GmsProfile *profile, const guint32 *row_of_function)
 {
-    GArray *keys = gms_spot_keys_of_functions(profile);
+    GArray *keys = gms_location_keys_of_functions(profile);
 
     for (guint i = 0; i < keys->len; i++) {
-        GmsSpotKey *link = &g_array_index(keys, GmsSpotKey, i);
+        GmsLocationKey *link = &g_array_index(keys, GmsLocationKey, i);
         link->key = row_of_function[link->key];
     }
     return keys;
@@ -106,8 +107,8 @@ static GArray *spot_keys_of_rows(const GmsProfile *profile, const guint32 *row_o
 
 static void judge_rows(GmsDiff *diff)
 {
-    g_autoptr(GArray) before = spot_keys_of_rows(diff->before->profile, diff->row_of_before);
-    g_autoptr(GArray) after = spot_keys_of_rows(diff->after->profile, diff->row_of_after);
+    g_autoptr(GArray) before = location_keys_of_rows(diff->before->profile, diff->row_of_before);
+    g_autoptr(GArray) after = location_keys_of_rows(diff->after->profile, diff->row_of_after);
     g_autofree GmsChange **changes = g_new(GmsChange *, diff->n_rows + 1);
 
     for (guint32 i = 0; i < diff->n_rows; i++)

@@ -1,16 +1,17 @@
 #pragma once
 
 #include "base/text.h"
-#include "model/lines.h"
+#include "model/code/lines.h"
 
 /* What changed from one tally to another, which may be of another build; docs/ranks.md has the
  * tests. Immutable. */
 
 /* One self time on both sides. */
 typedef struct {
+    GmsUnit unit;
     double before_cost, after_cost;
-    double cost;     /* after - before */
-    double fraction; /* seconds / before_seconds; 0 when there was no time before */
+    double cost;                      /* after - before */
+    double fraction;                  /* cost / before_cost; 0 when there was none before */
     double before_share, after_share; /* of all that each side sampled */
     gboolean significant;             /* beyond the noise */
     double color;                     /* for gms_change_color(); 0 unless significant */

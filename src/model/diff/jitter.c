@@ -16,30 +16,29 @@ static double *count_samples(const GmsTally *tally, const guint32 *functions, gu
 {
     const GmsProfile *profile = tally->profile;
     g_autofree guint32 *places = gms_ids_new(profile->n_functions);
-    g_autoptr(GArray) keys = g_array_new(FALSE, FALSE, sizeof(GmsSpotKey));
+    g_autoptr(GArray) keys = g_array_new(FALSE, FALSE, sizeof(GmsLocationKey));
 
     for (guint32 i = 0; i < count; i++)
         places[functions[i]] = i;
-    for (guint32 spot = 0; spot < profile->n_spots; spot++) {
-        GmsSpotKey link = {spot, places[profile->spots[spot].function]};
+    for (guint32 location = 0; location < profile->n_locations; location++) {
+        GmsLocationKey link = {location, places[profile->locations[location].function]};
         if (link.key != GMS_NONE)
             g_array_append_val(keys, link);
     }
 
-    g_autoptr(GmsRankTimes) times = gms_rank_times_new(profile, tally->ranks, keys, count);
-    double sample_cost = gms_ranks_sample_cost(profile, tally->ranks);
+    g_autoptr(GmsRankTimes) times = gms_rank_times_new(profile, &tally->query, keys, count);
     double *samples = g_new0(double, (gsize)count * times->n_ranks + 1);
     for (guint32 i = 0; i < count; i++)
         for (gsize cell = times->first[i]; cell < times->first[i + 1]; cell++)
             samples[(gsize)i * times->n_ranks + times->positions[cell]] =
-                times->cost[cell] / sample_cost;
+                times->cost[cell] / tally->sample_cost;
     return samples;
 }
 
 double gms_measure_jitter(const GmsDiff *diff)
 {
     guint32 earlier[MOST_FUNCTIONS] = {0}, later[MOST_FUNCTIONS] = {0}, count = 0;
-    guint32 n_ranks = diff->after->ranks->count, n_excessive = 0;
+    guint32 n_ranks = diff->after->query.ranks->count, n_excessive = 0;
 
     for (guint32 i = 0; i < MIN(diff->after->n_active, MOST_FUNCTIONS); i++) {
         const GmsDiffRow *row = gms_diff_find_after(diff, diff->after->active[i]);

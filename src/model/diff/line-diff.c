@@ -1,8 +1,8 @@
 #include "model/diff/diff.h"
 
 #include "base/sort.h"
-#include "model/counterparts.h"
 #include "model/diff/changes.h"
+#include "model/diff/counterparts.h"
 
 /* One file's stretch of GmsLineDiff.lines. Both tables of files hold a reference. */
 typedef struct {
@@ -70,18 +70,18 @@ static const GmsLineChange *find_line(const GmsLineDiff *diff, GHashTable *files
                    compare_line);
 }
 
-static GArray *spot_keys_of_lines(const GmsLineDiff *result, const GmsProfile *profile,
-                                  GHashTable *files, gboolean with_inlined)
+static GArray *location_keys_of_lines(const GmsLineDiff *result, const GmsTally *tally,
+                                      GHashTable *files, gboolean with_inlined)
 {
-    const GmsFrames *frames = gms_profile_get_spot_frames(profile, NULL);
-    GArray *keys = g_array_new(FALSE, FALSE, sizeof(GmsSpotKey));
+    const GmsFrames *frames = gms_tally_get_frames(tally, NULL);
+    GArray *keys = g_array_new(FALSE, FALSE, sizeof(GmsLocationKey));
 
-    for (guint32 spot = 0; spot < profile->n_spots; spot++) {
-        guint32 end = with_inlined ? frames->first[spot + 1] : frames->first[spot] + 1;
-        for (guint32 frame = frames->first[spot]; frame < end; frame++) {
+    for (guint32 location = 0; location < tally->profile->n_locations; location++) {
+        guint32 end = with_inlined ? frames->first[location + 1] : frames->first[location] + 1;
+        for (guint32 frame = frames->first[location]; frame < end; frame++) {
             const GmsLineChange *line = find_line(result, files, frames->frames[frame].place);
-            if (line && gms_frame_is_first_on_line(frames, spot, frame))
-                g_array_append_vals(keys, &(GmsSpotKey){spot, line - result->lines}, 1);
+            if (line && gms_frame_is_first_on_line(frames, location, frame))
+                g_array_append_vals(keys, &(GmsLocationKey){location, line - result->lines}, 1);
         }
     }
     return keys;
@@ -90,9 +90,9 @@ static GArray *spot_keys_of_lines(const GmsLineDiff *result, const GmsProfile *p
 static void judge_lines(GmsLineDiff *result, const GmsDiff *diff, gboolean with_inlined)
 {
     g_autoptr(GArray) before =
-        spot_keys_of_lines(result, diff->before->profile, result->before_files, with_inlined);
+        location_keys_of_lines(result, diff->before, result->before_files, with_inlined);
     g_autoptr(GArray) after =
-        spot_keys_of_lines(result, diff->after->profile, result->after_files, with_inlined);
+        location_keys_of_lines(result, diff->after, result->after_files, with_inlined);
     g_autofree GmsChange **changes = g_new(GmsChange *, result->n_lines + 1);
 
     for (guint32 i = 0; i < result->n_lines; i++)

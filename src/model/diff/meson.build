@@ -1,5 +1,6 @@
 core_sources += files(
   'changes.c',
+  'counterparts.c',
   'diff.c',
   'diff-text.c',
   'jitter.c',

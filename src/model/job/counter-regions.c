@@ -77,7 +77,7 @@ static Region *ensure_region(Table *table, const char *label)
     region->columns = g_ptr_array_new_with_free_func(free_column);
     region->index = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     region->seconds = new_unknowns(table->n_ranks + 1);
-    table->n_values += (guint64)table->n_ranks * (1 + GMS_N_METRICS);
+    table->n_values += (guint64)table->n_ranks * (1 + GMS_N_RATES);
     g_ptr_array_add(table->regions, region);
     g_hash_table_insert(table->index, g_ascii_strdown(label, -1), region);
     return region;
@@ -106,7 +106,7 @@ static GHashTable *index_folders(const GmsProfile *profile)
     GHashTable *folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
     for (guint32 i = 0; i < profile->n_ranks; i++) {
-        char *folder = g_path_get_dirname(profile->runs[i].input->path);
+        char *folder = g_path_get_dirname(profile->ranks[i].input->path);
         guint32 index = g_hash_table_contains(folders, folder) ? GMS_NONE : i;
 
         g_hash_table_insert(folders, folder, GUINT_TO_POINTER(index));
@@ -195,7 +195,7 @@ static void attach(Table *table, const GmsJobFile *file, gboolean only_file)
         if (slots[i] < table->n_ranks && contradicts(table, &readings[i], slots[i])) {
             gms_job_reject_because(loader, file->input,
                                    _("rank %u has these counters from another run already"),
-                                   loader->profile->runs[slots[i]].rank);
+                                   loader->profile->ranks[slots[i]].number);
             return;
         }
     }

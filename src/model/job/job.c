@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "model/job/loader.h"
 #include "model/notice.h"
+#include "model/profile-source.h"
 
 static void free_gcov_output(gpointer data)
 {
@@ -37,7 +38,7 @@ static gboolean load_all(GmsJobLoader *loader, GError **error)
 
     if (!load_kind(loader, gms_job_load_stacks, &job->has_stacks, error))
         return FALSE;
-    if (profile->n_runs == 0 && !job->has_stacks) {
+    if (profile->n_ranks == 0 && !job->has_stacks) {
         if (!loader->first_problem)
             return gms_fail(error, GMS_ERROR_NO_PROFILE, profile->name,
                             _("there is neither a gmon file nor a core file to go with it"));
@@ -66,20 +67,24 @@ GmsJob *gms_job_load(const GmsProfile *profile, GPtrArray *notices, const GmsPro
 {
     g_autoptr(GmsJob) job = g_new0(GmsJob, 1);
     g_autoptr(GHashTable) ranks_by_pid = g_hash_table_new(NULL, NULL);
+    g_autofree GmsAmount *sampled = g_new0(GmsAmount, profile->n_ranks + 1);
+    g_auto(GmsQuery) all = gms_query_copy(NULL, profile);
     GmsJobLoader loader = {
         .profile = profile,
         .progress = progress,
         .job = job,
         .notices = notices,
+        .sampled = sampled,
         .ranks_by_pid = ranks_by_pid,
     };
 
+    profile->source->tally_ranks(profile, &all, sampled);
     job->n_ranks = profile->n_ranks;
     job->gcov_outputs = g_ptr_array_new_with_free_func(free_gcov_output);
     job->unused = g_hash_table_new(NULL, NULL);
     for (guint32 i = 0; i < profile->n_ranks; i++)
-        if (profile->runs[i].pid >= 0 && profile->runs[i].pid < GMS_NONE)
-            g_hash_table_insert(ranks_by_pid, GUINT_TO_POINTER(profile->runs[i].pid),
+        if (profile->ranks[i].pid >= 0 && profile->ranks[i].pid < GMS_NONE)
+            g_hash_table_insert(ranks_by_pid, GUINT_TO_POINTER(profile->ranks[i].pid),
                                 GUINT_TO_POINTER(i));
 
     gboolean loaded = load_all(&loader, error);

@@ -6,7 +6,7 @@
 #include "model/rank-set.h"
 
 /* The other files that a job leaves, attached to a profile's ranks. Immutable. A rank is given by
- * its index in the profile's runs, and every text is safe to show. A number that is not known, or
+ * its index in the profile's ranks, and every text is safe to show. A number that is not known, or
  * was not counted, is NAN and never 0. */
 
 typedef struct _GmsStacks GmsStacks;
@@ -31,28 +31,28 @@ typedef struct {
 } GmsMpiRank;
 
 typedef enum {
-    GMS_METRIC_IPC,             /* instructions per cycle */
-    GMS_METRIC_L1_MISS_RATE,    /* misses per access, from 0 to 1 */
-    GMS_METRIC_CACHE_MISS_RATE, /* the same, in the last level of cache */
-    GMS_METRIC_TLB_MISS_RATE,   /* the same, in the data TLB */
-    GMS_METRIC_FLOPS,           /* floating-point operations per second */
-    GMS_N_METRICS,
-} GmsMetric;
+    GMS_RATE_IPC,             /* instructions per cycle */
+    GMS_RATE_L1_MISS_RATE,    /* misses per access, from 0 to 1 */
+    GMS_RATE_CACHE_MISS_RATE, /* the same, in the last level of cache */
+    GMS_RATE_TLB_MISS_RATE,   /* the same, in the data TLB */
+    GMS_RATE_FLOPS,           /* floating-point operations per second */
+    GMS_N_RATES,
+} GmsCounterRate;
 
 /* The counters of one part of the program. */
 typedef struct {
     const char *label; /* interned; "" for the whole process, as perf counts it */
     guint32 n_counters;
-    const char **names;                 /* interned, in the order of the files */
-    const char **units;                 /* interned: "msec", or "" for a plain count */
-    double *values;                     /* [rank * n_counters + counter] */
-    double *seconds;                    /* by rank: the time spent in the region */
-    double *metrics;                    /* [rank * GMS_N_METRICS + metric] */
-    gboolean has_metric[GMS_N_METRICS]; /* for some rank, or for the mean */
+    const char **names;               /* interned, in the order of the files */
+    const char **units;               /* interned: "msec", or "" for a plain count */
+    double *values;                   /* [rank * n_counters + counter] */
+    double *seconds;                  /* by rank: the time spent in the region */
+    double *metrics;                  /* [rank * GMS_N_RATES + metric] */
+    gboolean has_metric[GMS_N_RATES]; /* for some rank, or for the mean */
     /* By counter, over the job. HPM's job summary has these even when it lists no ranks. */
     double *means;
     double mean_seconds;
-    double mean_metrics[GMS_N_METRICS]; /* worked out from the means */
+    double mean_metrics[GMS_N_RATES]; /* worked out from the means */
 } GmsCounterRegion;
 
 /* What gcov printed for one .gcda file. Saved under name, it opens without gcov. */
@@ -91,11 +91,12 @@ const GmsMpiRank *gms_job_get_mpi(const GmsJob *job, guint32 rank);
  * how many of the ranks list routines: divide by it for a mean. */
 GArray *gms_job_sum_routines(const GmsJob *job, const GmsRankSet *ranks, guint32 *n_listed);
 
-const char *gms_metric_id(GmsMetric metric);          /* fixed for scripts: "l1_miss_rate" */
-const char *gms_metric_title(GmsMetric metric);       /* translated, short enough for a column */
-const char *gms_metric_description(GmsMetric metric); /* translated, for a tooltip */
+const char *gms_counter_rate_id(GmsCounterRate metric); /* fixed for scripts: "l1_miss_rate" */
+const char *
+gms_counter_rate_title(GmsCounterRate metric); /* translated, short enough for a column */
+const char *gms_counter_rate_description(GmsCounterRate metric); /* translated, for a tooltip */
 /* For people: "1.42", "3.1%", "2.40 Gflop/s"; a dash for NAN. */
-char *gms_metric_format(GmsMetric metric, double value);
+char *gms_counter_rate_format(GmsCounterRate metric, double value);
 
 /* gcov's counts for a GmsPlace's file, by line number; lines without code are left out. NULL if
  * there are none. Counts are of all processes that wrote to the .gcda files, not of one rank. */

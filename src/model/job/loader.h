@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/job/job.h"
+#include "model/tally.h"
 
 /* What the parts of gms_job_load() share. */
 
@@ -9,7 +10,8 @@ typedef struct {
     const GmsProgress *progress;
     GmsJob *job;
     GPtrArray *notices;
-    GHashTable *ranks_by_pid; /* to the index in the runs */
+    const GmsAmount *sampled; /* by rank */
+    GHashTable *ranks_by_pid; /* to the index in the ranks */
     gboolean guessed;         /* something went to a rank whose number is only a guess */
 
     guint n_problems;

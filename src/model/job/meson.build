@@ -1,5 +1,6 @@
 core_sources += files(
   'counter-regions.c',
+  'executions.c',
   'gcov-tool.c',
   'job.c',
   'line-counts.c',

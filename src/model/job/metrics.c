@@ -5,49 +5,49 @@
 
 static const struct {
     const char *id, *title, *description;
-} metric_names[GMS_N_METRICS] = {
-    [GMS_METRIC_IPC] = {"instructions_per_cycle", N_("Instr./Cycle"),
-                        N_("Instructions completed per processor cycle")},
-    [GMS_METRIC_L1_MISS_RATE] = {"l1_miss_rate", N_("L1 Misses"),
-                                 N_("The share of loads that missed the level 1 data cache")},
-    [GMS_METRIC_CACHE_MISS_RATE] = {"cache_miss_rate", N_("Cache Misses"),
-                                    N_("The share of accesses to the last level of cache that "
-                                       "missed it")},
-    [GMS_METRIC_TLB_MISS_RATE] = {"tlb_miss_rate", N_("TLB Misses"),
-                                  N_("The share of data accesses that missed the TLB")},
-    [GMS_METRIC_FLOPS] = {"flops", N_("Floating Point"),
-                          N_("Floating-point operations per second, of the kinds that were "
-                             "counted")},
+} metric_names[GMS_N_RATES] = {
+    [GMS_RATE_IPC] = {"instructions_per_cycle", N_("Instr./Cycle"),
+                      N_("Instructions completed per processor cycle")},
+    [GMS_RATE_L1_MISS_RATE] = {"l1_miss_rate", N_("L1 Misses"),
+                               N_("The share of loads that missed the level 1 data cache")},
+    [GMS_RATE_CACHE_MISS_RATE] = {"cache_miss_rate", N_("Cache Misses"),
+                                  N_("The share of accesses to the last level of cache that "
+                                     "missed it")},
+    [GMS_RATE_TLB_MISS_RATE] = {"tlb_miss_rate", N_("TLB Misses"),
+                                N_("The share of data accesses that missed the TLB")},
+    [GMS_RATE_FLOPS] = {"flops", N_("Floating Point"),
+                        N_("Floating-point operations per second, of the kinds that were "
+                           "counted")},
 };
 
 /* In the names of perf, PAPI, POWER, Intel, AMD and Arm. For each rank the first that it counted
  * wins. */
 static const struct {
-    GmsMetric metric;
+    GmsCounterRate metric;
     const char *dividend, *divisor, *more_divisor;
 } ratios[] = {
-    {GMS_METRIC_IPC, "instructions", "cycles", NULL},
-    {GMS_METRIC_IPC, "instructions", "cpu-cycles", NULL},
-    {GMS_METRIC_IPC, "papi_tot_ins", "papi_tot_cyc", NULL},
-    {GMS_METRIC_IPC, "pm_run_inst_cmpl", "pm_run_cyc", NULL},
-    {GMS_METRIC_IPC, "pm_inst_cmpl", "pm_run_cyc", NULL},
-    {GMS_METRIC_IPC, "pm_inst_cmpl", "pm_cyc", NULL},
-    {GMS_METRIC_IPC, "inst_retired.any", "cpu_clk_unhalted.thread", NULL},
-    {GMS_METRIC_IPC, "inst_retired", "cpu_cycles", NULL},
-    {GMS_METRIC_L1_MISS_RATE, "l1-dcache-load-misses", "l1-dcache-loads", NULL},
-    {GMS_METRIC_L1_MISS_RATE, "papi_l1_ldm", "papi_ld_ins", NULL},
-    {GMS_METRIC_L1_MISS_RATE, "papi_l1_dcm", "papi_l1_dca", NULL},
-    {GMS_METRIC_L1_MISS_RATE, "pm_ld_miss_l1", "pm_ld_ref_l1", NULL},
-    {GMS_METRIC_L1_MISS_RATE, "l1d_cache_refill", "l1d_cache", NULL},
-    {GMS_METRIC_CACHE_MISS_RATE, "cache-misses", "cache-references", NULL},
-    {GMS_METRIC_CACHE_MISS_RATE, "llc-load-misses", "llc-loads", NULL},
-    {GMS_METRIC_CACHE_MISS_RATE, "papi_l3_tcm", "papi_l3_tca", NULL},
-    {GMS_METRIC_TLB_MISS_RATE, "dtlb-load-misses", "dtlb-loads", NULL},
-    {GMS_METRIC_TLB_MISS_RATE, "dtlb-load-misses", "l1-dcache-loads", NULL},
-    {GMS_METRIC_TLB_MISS_RATE, "papi_tlb_dm", "papi_lst_ins", NULL},
-    {GMS_METRIC_TLB_MISS_RATE, "papi_tlb_dm", "papi_ld_ins", "papi_sr_ins"},
-    {GMS_METRIC_TLB_MISS_RATE, "pm_dtlb_miss", "pm_ld_ref_l1", "pm_st_ref_l1"},
-    {GMS_METRIC_TLB_MISS_RATE, "l1d_tlb_refill", "l1d_tlb", NULL},
+    {GMS_RATE_IPC, "instructions", "cycles", NULL},
+    {GMS_RATE_IPC, "instructions", "cpu-cycles", NULL},
+    {GMS_RATE_IPC, "papi_tot_ins", "papi_tot_cyc", NULL},
+    {GMS_RATE_IPC, "pm_run_inst_cmpl", "pm_run_cyc", NULL},
+    {GMS_RATE_IPC, "pm_inst_cmpl", "pm_run_cyc", NULL},
+    {GMS_RATE_IPC, "pm_inst_cmpl", "pm_cyc", NULL},
+    {GMS_RATE_IPC, "inst_retired.any", "cpu_clk_unhalted.thread", NULL},
+    {GMS_RATE_IPC, "inst_retired", "cpu_cycles", NULL},
+    {GMS_RATE_L1_MISS_RATE, "l1-dcache-load-misses", "l1-dcache-loads", NULL},
+    {GMS_RATE_L1_MISS_RATE, "papi_l1_ldm", "papi_ld_ins", NULL},
+    {GMS_RATE_L1_MISS_RATE, "papi_l1_dcm", "papi_l1_dca", NULL},
+    {GMS_RATE_L1_MISS_RATE, "pm_ld_miss_l1", "pm_ld_ref_l1", NULL},
+    {GMS_RATE_L1_MISS_RATE, "l1d_cache_refill", "l1d_cache", NULL},
+    {GMS_RATE_CACHE_MISS_RATE, "cache-misses", "cache-references", NULL},
+    {GMS_RATE_CACHE_MISS_RATE, "llc-load-misses", "llc-loads", NULL},
+    {GMS_RATE_CACHE_MISS_RATE, "papi_l3_tcm", "papi_l3_tca", NULL},
+    {GMS_RATE_TLB_MISS_RATE, "dtlb-load-misses", "dtlb-loads", NULL},
+    {GMS_RATE_TLB_MISS_RATE, "dtlb-load-misses", "l1-dcache-loads", NULL},
+    {GMS_RATE_TLB_MISS_RATE, "papi_tlb_dm", "papi_lst_ins", NULL},
+    {GMS_RATE_TLB_MISS_RATE, "papi_tlb_dm", "papi_ld_ins", "papi_sr_ins"},
+    {GMS_RATE_TLB_MISS_RATE, "pm_dtlb_miss", "pm_ld_ref_l1", "pm_st_ref_l1"},
+    {GMS_RATE_TLB_MISS_RATE, "l1d_tlb_refill", "l1d_tlb", NULL},
 };
 
 /* The events of one family add up. The first family that a rank counted wins. */
@@ -84,7 +84,7 @@ typedef struct {
 
 /* Indices of counters, with GMS_NONE for a missing more_divisor. */
 typedef struct {
-    GmsMetric metric;
+    GmsCounterRate metric;
     guint32 dividend, divisor, more_divisor;
 } Ratio;
 
@@ -172,7 +172,7 @@ static double count_operations(const Plan *plan, const double *values)
 static void derive(GmsCounterRegion *region, const Plan *plan, const double *values, double seconds,
                    double *metrics)
 {
-    for (guint i = 0; i < GMS_N_METRICS; i++)
+    for (guint i = 0; i < GMS_N_RATES; i++)
         metrics[i] = NAN;
     for (guint i = 0; i < plan->ratios->len; i++) {
         const Ratio *ratio = &g_array_index(plan->ratios, Ratio, i);
@@ -183,8 +183,8 @@ static void derive(GmsCounterRegion *region, const Plan *plan, const double *val
             metrics[ratio->metric] = values[ratio->dividend] / divisor;
     }
     if (seconds > 0)
-        metrics[GMS_METRIC_FLOPS] = count_operations(plan, values) / seconds;
-    for (guint i = 0; i < GMS_N_METRICS; i++)
+        metrics[GMS_RATE_FLOPS] = count_operations(plan, values) / seconds;
+    for (guint i = 0; i < GMS_N_RATES; i++)
         region->has_metric[i] |= !isnan(metrics[i]);
 }
 
@@ -205,41 +205,41 @@ void gms_counter_region_derive(GmsCounterRegion *region, guint32 n_ranks)
         g_free(events[i].scope);
     }
 
-    region->metrics = g_new(double, (gsize)n_ranks *GMS_N_METRICS);
+    region->metrics = g_new(double, (gsize)n_ranks *GMS_N_RATES);
     for (gsize rank = 0; rank < n_ranks; rank++)
         derive(region, &plan, region->values + rank * count, region->seconds[rank],
-               region->metrics + rank * GMS_N_METRICS);
+               region->metrics + rank * GMS_N_RATES);
     derive(region, &plan, region->means, region->mean_seconds, region->mean_metrics);
 }
 
-const char *gms_metric_id(GmsMetric metric)
+const char *gms_counter_rate_id(GmsCounterRate metric)
 {
     return metric_names[metric].id;
 }
 
-const char *gms_metric_title(GmsMetric metric)
+const char *gms_counter_rate_title(GmsCounterRate metric)
 {
     return _(metric_names[metric].title);
 }
 
-const char *gms_metric_description(GmsMetric metric)
+const char *gms_counter_rate_description(GmsCounterRate metric)
 {
     return _(metric_names[metric].description);
 }
 
-char *gms_metric_format(GmsMetric metric, double value)
+char *gms_counter_rate_format(GmsCounterRate metric, double value)
 {
     static const char *const prefixes[] = {"", "k", "M", "G", "T", "P"};
     guint prefix = 0;
 
     if (isnan(value))
         return g_strdup("–");
-    if (metric == GMS_METRIC_IPC)
+    if (metric == GMS_RATE_IPC)
         return g_strdup_printf("%.2f", value);
     /* A TLB that misses once in a thousand already hurts. */
-    if (metric != GMS_METRIC_FLOPS && value > 0 && value < 0.00995)
+    if (metric != GMS_RATE_FLOPS && value > 0 && value < 0.00995)
         return g_strdup_printf("%.*f%%", value < 0.000995 ? 3 : 2, 100 * value);
-    if (metric != GMS_METRIC_FLOPS)
+    if (metric != GMS_RATE_FLOPS)
         return g_strdup(gms_format_percent(value).text);
     for (; value >= 999.995 && prefix + 1 < G_N_ELEMENTS(prefixes); prefix++)
         value /= 1000;

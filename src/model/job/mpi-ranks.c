@@ -14,9 +14,9 @@ static int compare_routines(gconstpointer a, gconstpointer b)
     return x->calls != y->calls ? GMS_COMPARE(y->calls, x->calls) : strcmp(x->name, y->name);
 }
 
-static void set_totals(GmsMpiRank *rank, const GmsMpiTotals *totals, const GmsRun *run)
+static void set_totals(GmsMpiRank *rank, const GmsMpiTotals *totals, double sampled)
 {
-    double unseen = totals->elapsed_seconds - totals->mpi_seconds - run->cost;
+    double unseen = totals->elapsed_seconds - totals->mpi_seconds - sampled;
 
     rank->known = TRUE;
     rank->elapsed_seconds = totals->elapsed_seconds;
@@ -69,7 +69,7 @@ static gboolean check_size(GmsJobLoader *loader, const GmsJobFile *file)
             n_ranks);
         return FALSE;
     }
-    if (profile->runs[profile->n_ranks - 1].rank >= n_ranks) {
+    if (profile->ranks[profile->n_ranks - 1].number >= n_ranks) {
         gms_job_reject_because(loader, file->input,
                                ngettext("its job had only %u rank, fewer than the profiled one",
                                         "its job had only %u ranks, fewer than the profiled one",
@@ -87,10 +87,10 @@ static void attach_own(GmsJobLoader *loader, const GmsJobFile *file, guint32 ind
 
     if (rank->routines) {
         gms_job_reject_because(loader, file->input, _("rank %u has an MPI summary already"),
-                               loader->profile->runs[index].rank);
+                               loader->profile->ranks[index].number);
         return;
     }
-    set_totals(rank, &summary->own, &loader->profile->runs[index]);
+    set_totals(rank, &summary->own, loader->sampled[index].cost);
     set_routines(rank, summary->routines);
     loader->job->has_mpi = TRUE;
 }
@@ -104,7 +104,7 @@ static void attach_table(GmsJobLoader *loader, const GArray *table)
 
         if (index == GMS_NONE || loader->job->mpi[index].known)
             continue;
-        set_totals(&loader->job->mpi[index], row, &loader->profile->runs[index]);
+        set_totals(&loader->job->mpi[index], row, loader->sampled[index].cost);
         loader->job->has_mpi = TRUE;
     }
 }

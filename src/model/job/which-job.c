@@ -33,7 +33,8 @@ static Likeness judge(const GmsJobLoader *loader, const GmsInput *input, guint32
     const GmsProfile *profile = loader->profile;
     gboolean has_pid =
         g_hash_table_contains(loader->ranks_by_pid, GUINT_TO_POINTER(job_in_name(input)));
-    gboolean can_hold = profile->n_ranks > 0 && profile->runs[profile->n_ranks - 1].rank < n_ranks;
+    gboolean can_hold =
+        profile->n_ranks > 0 && profile->ranks[profile->n_ranks - 1].number < n_ranks;
 
     return (Likeness){8 * (input->named != FALSE) + 4 * has_pid + 2 * can_hold +
                           (n_ranks == profile->n_ranks),
@@ -61,7 +62,7 @@ void gms_job_keep_one_job(GmsJobLoader *loader, GArray *files,
     if (loader->profile->n_ranks == 0 || !has_several_jobs(files))
         return;
 
-    gint64 profile_time = loader->profile->runs[0].input->modified.tv_sec;
+    gint64 profile_time = loader->profile->ranks[0].input->modified.tv_sec;
     Likeness best = {-1, 0};
     guint32 chosen = GMS_NONE;
     for (guint i = 0; i < files->len; i++) {

@@ -41,10 +41,10 @@ guint32 gms_job_number_in_name(const GmsInput *input)
 
 gboolean gms_job_has_nameless_run(const GmsJobLoader *loader)
 {
-    const GmsRun *run = loader->profile->runs;
+    const GmsRank *rank = loader->profile->ranks;
 
     return loader->profile->n_ranks == 1 &&
-           (run->pid >= 0 || gms_job_number_in_name(run->input) != run->rank);
+           (rank->pid >= 0 || gms_job_number_in_name(rank->input) != rank->number);
 }
 
 guint32 gms_job_find_rank(GmsJobLoader *loader, guint32 rank)

@@ -54,7 +54,7 @@ static void choose_traits(Grouping *grouping)
             (Trait){keyed[i].id, gms_spread_function_cost(spread, keyed[i].id)};
     if (spread->whole.uneven)
         grouping->traits[grouping->n_traits++] =
-            (Trait){GMS_NONE, gms_ranks_cost(spread->profile, spread->set)};
+            (Trait){GMS_NONE, gms_ranks_cost(spread->amounts, spread->query.ranks)};
 }
 
 /* Whether noise could make two such heaps, in any of the ways to choose their members. */
@@ -181,8 +181,8 @@ static void list_groups(GmsSpread *spread)
 {
     spread->groups = g_new(GmsRankGroup, spread->n_groups);
     for (guint32 g = 0; g < spread->n_groups; g++)
-        spread->groups[g] = (GmsRankGroup){.ranks = gms_rank_set_new(spread->set->size, FALSE),
-                                           .function = GMS_NONE};
+        spread->groups[g] = (GmsRankGroup){
+            .ranks = gms_rank_set_new(spread->query.ranks->size, FALSE), .function = GMS_NONE};
     for (guint32 p = 0; p < spread->n_ranks; p++) {
         GmsRankGroup *group = &spread->groups[spread->ranks[p].group];
         gms_rank_set_put(group->ranks, spread->ranks[p].index, TRUE);

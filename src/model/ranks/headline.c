@@ -48,21 +48,21 @@ static char *tell_against_other(guint32 number, double times, guint32 other, Cau
 
 static char *tell_slow(const GmsSpread *spread, const GmsSpreadRank *rank)
 {
-    const GmsRun *runs = spread->profile->runs;
+    const GmsRank *ranks = spread->profile->ranks;
     const char *name = gms_profile_function_short_name(spread->profile, rank->blame);
-    guint32 number = runs[rank->index].rank;
+    guint32 number = ranks[rank->index].number;
     double usual = spread->n_ranks == 2 ? spread->whole.min : spread->median_cost;
 
     if (usual <= 0)
         return g_strdup_printf(_("Rank %u took %s, above all in %s, while others took no time."),
-                               number, gms_format_seconds(rank->cost).text, name);
+                               number, gms_format_cost(spread->unit, rank->cost).text, name);
     if (!rank->outlier)
         return g_strdup_printf(
             _("The ranks are uneven: rank %u took %.1f times the mean, above all in %s."), number,
             rank->cost / spread->whole.mean, name);
     if (spread->n_ranks == 2)
         return tell_against_other(number, rank->cost / usual,
-                                  runs[spread->ranks[rank == spread->ranks].index].rank,
+                                  ranks[spread->ranks[rank == spread->ranks].index].number,
                                   find_cause(rank, usual), name);
     return tell_against_median(number, rank->cost / usual, find_cause(rank, usual), name);
 }
@@ -79,9 +79,9 @@ void gms_spread_write_headline(GmsSpread *spread)
     } else if (spread->n_outliers > 0) {
         rank = &spread->ranks[spread->outliers[spread->n_outliers - 1]];
         spread->headline = g_strdup_printf(_("Rank %u took only %s, against a median of %s."),
-                                           spread->profile->runs[rank->index].rank,
-                                           gms_format_seconds(rank->cost).text,
-                                           gms_format_seconds(spread->median_cost).text);
+                                           spread->profile->ranks[rank->index].number,
+                                           gms_format_cost(spread->unit, rank->cost).text,
+                                           gms_format_cost(spread->unit, spread->median_cost).text);
     } else {
         rank = NULL;
     }

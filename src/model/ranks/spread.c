@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/sort.h"
+#include "model/profile-source.h"
 #include "model/ranks/statistics.h"
 
 /* Below this many samples a rank, the chi-squared test raises false alarms. */
@@ -187,24 +188,27 @@ static void find_blame(GmsSpread *spread, double usual_whole)
     }
 }
 
-GmsSpread *gms_spread_new(GmsProfile *profile, const GmsRankSet *ranks)
+GmsSpread *gms_spread_new(GmsProfile *profile, const GmsQuery *query)
 {
     GmsSpread *spread = g_atomic_rc_box_new0(GmsSpread);
 
     spread->profile = gms_profile_ref(profile);
-    spread->set = ranks ? gms_rank_set_copy(ranks) : gms_rank_set_new(profile->n_ranks, TRUE);
-    spread->sample_cost = gms_ranks_sample_cost(profile, spread->set);
-    spread->ranks = g_new0(GmsSpreadRank, spread->set->count + 1);
+    spread->query = gms_query_copy(query, profile);
+    spread->query.combine = GMS_COMBINE_SUM;
+    spread->unit = profile->metrics[spread->query.metric].unit;
+    spread->amounts = g_new0(GmsAmount, profile->n_ranks + 1);
+    spread->sample_cost = profile->source->tally_ranks(profile, &spread->query, spread->amounts);
+    spread->ranks = g_new0(GmsSpreadRank, spread->query.ranks->count + 1);
     for (guint32 index = 0; index < profile->n_ranks; index++)
-        if (spread->set->has[index])
+        if (spread->query.ranks->has[index])
             spread->ranks[spread->n_ranks++] = (GmsSpreadRank){
-                .index = index, .cost = profile->runs[index].cost, .blame = GMS_NONE};
+                .index = index, .cost = spread->amounts[index].cost, .blame = GMS_NONE};
 
-    g_autoptr(GArray) keys = gms_spot_keys_of_functions(profile);
-    spread->times = gms_rank_times_new(profile, spread->set, keys, profile->n_functions);
+    g_autoptr(GArray) keys = gms_location_keys_of_functions(profile);
+    spread->times = gms_rank_times_new(profile, &spread->query, keys, profile->n_functions);
     describe_functions(spread);
 
-    g_autofree double *cost = gms_ranks_cost(profile, spread->set);
+    g_autofree double *cost = gms_ranks_cost(spread->amounts, spread->query.ranks);
     spread->whole = describe(spread, cost, NULL, spread->n_ranks, limits_for(spread, 1));
     spread->median_cost = gms_median(cost, spread->n_ranks);
     find_outliers(spread, cost);
@@ -233,7 +237,8 @@ static void clear_spread(gpointer data)
     g_free(spread->outliers);
     g_free(spread->ranks);
     g_free(spread->stats);
-    g_free(spread->set);
+    g_free(spread->amounts);
+    gms_query_clear(&spread->query);
     gms_rank_times_free(spread->times);
     gms_profile_unref(spread->profile);
 }
@@ -272,48 +277,20 @@ double *gms_spread_function_cost(const GmsSpread *spread, guint32 function)
     return cost;
 }
 
-/* The samples that a run has in one bin. */
-static guint64 samples_in_bin(const GmsRun *run, guint32 bin)
-{
-    guint32 low = 0, high = run->n_hits;
-    guint64 samples = 0;
-
-    while (low < high) {
-        guint32 middle = low + (high - low) / 2;
-        if (run->hits[middle].bin < bin)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    for (; low < run->n_hits && run->hits[low].bin == bin; low++)
-        samples += run->hits[low].samples;
-    return samples;
-}
-
-static gboolean spot_is_on_line(const GmsFrames *frames, guint32 spot, GmsPlace place)
-{
-    for (guint32 i = frames->first[spot]; i < frames->first[spot + 1]; i++)
-        if (gms_place_equal(frames->frames[i].place, place))
-            return TRUE;
-    return FALSE;
-}
-
 double *gms_spread_line_cost(const GmsSpread *spread, GmsPlace place)
 {
-    const GmsProfile *profile = spread->profile;
-    const GmsFrames *frames = gms_profile_get_spot_frames(profile, NULL);
+    const GmsFrames *frames = gms_profile_get_location_frames(spread->profile, NULL);
+    g_autoptr(GArray) keys = g_array_new(FALSE, FALSE, sizeof(GmsLocationKey));
     double *cost = g_new0(double, spread->n_ranks + 1);
 
-    for (guint32 b = 0; b < profile->n_bins; b++) {
-        const GmsBin *bin = &profile->bins[b];
-        double weight = 0;
-        for (guint32 spot = bin->first_spot; spot < bin->first_spot + bin->n_spots; spot++)
-            if (spot_is_on_line(frames, spot, place))
-                weight += profile->spots[spot].weight;
-        for (guint32 p = 0; weight > 0 && p < spread->n_ranks; p++)
-            cost[p] +=
-                samples_in_bin(&profile->runs[spread->ranks[p].index], b) * weight / bin->rate;
-    }
+    for (guint32 l = 0; l < spread->profile->n_locations; l++)
+        for (guint32 i = frames->first[l]; i < frames->first[l + 1]; i++)
+            if (gms_place_equal(frames->frames[i].place, place) &&
+                gms_frame_is_first_on_line(frames, l, i))
+                g_array_append_val(keys, ((GmsLocationKey){l, 0}));
+
+    g_autoptr(GmsRankTimes) times = gms_rank_times_new(spread->profile, &spread->query, keys, 1);
+    gms_rank_times_read(times, 0, cost);
     return cost;
 }
 

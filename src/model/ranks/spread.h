@@ -1,11 +1,11 @@
 #pragma once
 
-#include "model/rank-set.h"
+#include "model/tally.h"
 
 /* How self time is spread over a set of ranks; docs/ranks.md has the formulas. Immutable.
- * An "index" is a place in the profile's runs, and a "position" one in GmsSpread.ranks. */
+ * An "index" is a place in the profile's ranks, and a "position" one in GmsSpread.ranks. */
 
-/* One time, such as a function's, across the ranks. All but imbalance are seconds. */
+/* One time, such as a function's, across the ranks. All but imbalance are costs. */
 typedef struct {
     double min, mean, max, deviation;
     double imbalance; /* (max - mean) / max: 0 when even, near 1 when one rank does it all */
@@ -19,7 +19,7 @@ typedef struct {
     guint32 index;
     guint32 group;
     double cost;
-    gboolean outlier;    /* slower than its like, or faster if seconds is below the median */
+    gboolean outlier;    /* slower than its like, or faster if cost is below the median */
     guint32 blame;       /* what sets an outlier, or the slowest of uneven ranks, apart most;
                             GMS_NONE for the other ranks */
     double blame_cost;   /* how far that function is from its own median; negative if below */
@@ -39,11 +39,12 @@ typedef struct _GmsSpread GmsSpread;
 
 struct _GmsSpread {
     GmsProfile *profile;
-    GmsRankSet *set;
+    GmsQuery query;
+    GmsUnit unit;
 
     guint32 n_ranks;
     GmsSpreadRank *ranks; /* by rank number */
-    GmsSpreadStats whole; /* of the ranks' sampled seconds */
+    GmsSpreadStats whole; /* of the ranks' whole costs */
     double median_cost;
     guint32 n_outliers;
     guint32 *outliers; /* positions, slowest first */
@@ -61,12 +62,13 @@ struct _GmsSpread {
 
     /* Private. */
     double sample_cost;
+    GmsAmount *amounts; /* by index */
     GmsRankTimes *times;
     GmsSpreadStats *stats;
 };
 
-/* ranks may be NULL for all. */
-GmsSpread *gms_spread_new(GmsProfile *profile, const GmsRankSet *ranks);
+/* query may be NULL for everything. */
+GmsSpread *gms_spread_new(GmsProfile *profile, const GmsQuery *query);
 GmsSpread *gms_spread_ref(GmsSpread *spread);
 void gms_spread_unref(GmsSpread *spread);
 
@@ -75,11 +77,11 @@ const GmsSpreadStats *gms_spread_get_function(const GmsSpread *spread, guint32 f
 /* The position of the rank at index, or GMS_NONE if it is not in the set. */
 guint32 gms_spread_find_rank(const GmsSpread *spread, guint32 index);
 
-/* These give n_ranks seconds, by position, to be freed with g_free(). */
+/* These give n_ranks costs, by position, to be freed with g_free(). */
 double *gms_spread_function_cost(const GmsSpread *spread, guint32 function);
 /* With the code that was inlined at that line. Quick once the profile has had a GmsLines made. */
 double *gms_spread_line_cost(const GmsSpread *spread, GmsPlace place);
-/* The statistics of such seconds. */
+/* The statistics of such costs. */
 GmsSpreadStats gms_spread_describe(const GmsSpread *spread, const double *cost);
 
 /* How imbalance and saving are worked out, in whole sentences. */

@@ -1,72 +1,55 @@
 #include "model/ranks/times.h"
 
-/* What one sample in a bin adds to a key. */
-typedef struct {
-    guint32 key;
-    double cost;
-} Part;
+#include "model/profile-source.h"
 
 typedef struct {
     const GmsProfile *profile;
-    const GmsRankSet *ranks;
-    guint32 n_keys;
-    guint32 *first_part; /* by bin */
-    Part *parts;
+    const GmsQuery *query;
+    const GmsLocationKey *keys;
+    guint32 n_links, n_keys;
+    guint32 *first_link; /* by location: where its keys start */
 } Plan;
 
-GArray *gms_spot_keys_of_functions(const GmsProfile *profile)
+GArray *gms_location_keys_of_functions(const GmsProfile *profile)
 {
-    GArray *keys = g_array_sized_new(FALSE, FALSE, sizeof(GmsSpotKey), profile->n_spots);
+    GArray *keys = g_array_sized_new(FALSE, FALSE, sizeof(GmsLocationKey), profile->n_locations);
 
-    g_array_set_size(keys, profile->n_spots);
-    for (guint32 spot = 0; spot < profile->n_spots; spot++)
-        g_array_index(keys, GmsSpotKey, spot) = (GmsSpotKey){spot, profile->spots[spot].function};
+    g_array_set_size(keys, profile->n_locations);
+    for (guint32 l = 0; l < profile->n_locations; l++)
+        g_array_index(keys, GmsLocationKey, l) =
+            (GmsLocationKey){l, profile->locations[l].function};
     return keys;
-}
-
-static void plan_parts(Plan *plan, const GArray *keys)
-{
-    const GmsProfile *profile = plan->profile;
-    guint32 next = 0;
-
-    plan->first_part = g_new(guint32, profile->n_bins + 1);
-    plan->parts = g_new0(Part, keys->len + 1);
-    for (guint32 b = 0; b < profile->n_bins; b++) {
-        const GmsBin *bin = &profile->bins[b];
-        plan->first_part[b] = next;
-        for (; next < keys->len; next++) {
-            GmsSpotKey link = g_array_index(keys, GmsSpotKey, next);
-            if (link.spot >= bin->first_spot + bin->n_spots)
-                break;
-            plan->parts[next] = (Part){link.key, profile->spots[link.spot].weight / bin->rate};
-        }
-    }
-    plan->first_part[profile->n_bins] = next;
 }
 
 /* Moves ends[key] past one cell for each rank that has the key, and fills the cells of times if
  * it is given. */
-static void walk_hits(const Plan *plan, gsize *ends, GmsRankTimes *times)
+static void walk_ranks(const Plan *plan, gsize *ends, GmsRankTimes *times)
 {
     g_autofree guint32 *ranks_seen = g_new0(guint32, plan->n_keys + 1);
+    g_autoptr(GArray) costs = g_array_new(FALSE, FALSE, sizeof(GmsLocationCost));
     guint32 position = 0;
 
-    for (guint32 index = 0; index < plan->ranks->size; index++) {
-        if (!plan->ranks->has[index])
+    for (guint32 index = 0; plan->n_links > 0 && index < plan->query->ranks->size; index++) {
+        if (!plan->query->ranks->has[index])
             continue;
-        const GmsRun *run = &plan->profile->runs[index];
-        for (guint32 h = 0; h < run->n_hits; h++) {
-            const GmsHit *hit = &run->hits[h];
+        g_array_set_size(costs, 0);
+        plan->profile->source->list_rank_costs(plan->profile, plan->query, index,
+                                               plan->keys[0].location,
+                                               plan->keys[plan->n_links - 1].location, costs);
+        for (guint i = 0; i < costs->len; i++) {
+            GmsLocationCost part = g_array_index(costs, GmsLocationCost, i);
 
-            for (guint32 p = plan->first_part[hit->bin]; p < plan->first_part[hit->bin + 1]; p++) {
-                Part part = plan->parts[p];
-                if (ranks_seen[part.key] <= position) {
-                    ranks_seen[part.key] = position + 1;
-                    ends[part.key]++;
+            for (guint32 k = plan->first_link[part.location];
+                 k < plan->first_link[part.location + 1]; k++) {
+                guint32 key = plan->keys[k].key;
+
+                if (ranks_seen[key] <= position) {
+                    ranks_seen[key] = position + 1;
+                    ends[key]++;
                 }
                 if (times) {
-                    times->positions[ends[part.key] - 1] = position;
-                    times->cost[ends[part.key] - 1] += hit->samples * part.cost;
+                    times->positions[ends[key] - 1] = position;
+                    times->cost[ends[key] - 1] += part.cost;
                 }
             }
         }
@@ -74,26 +57,29 @@ static void walk_hits(const Plan *plan, gsize *ends, GmsRankTimes *times)
     }
 }
 
-GmsRankTimes *gms_rank_times_new(const GmsProfile *profile, const GmsRankSet *ranks,
+GmsRankTimes *gms_rank_times_new(const GmsProfile *profile, const GmsQuery *query,
                                  const GArray *keys, guint32 n_keys)
 {
     GmsRankTimes *times = g_new0(GmsRankTimes, 1);
-    Plan plan = {.profile = profile, .ranks = ranks, .n_keys = n_keys};
+    g_autofree guint32 *first_link = g_new0(guint32, profile->n_locations + 1);
+    Plan plan = {profile,   query,  (const GmsLocationKey *)(void *)keys->data,
+                 keys->len, n_keys, first_link};
 
-    plan_parts(&plan, keys);
-    times->n_ranks = ranks->count;
+    for (guint i = 0; i < keys->len; i++)
+        first_link[plan.keys[i].location + 1]++;
+    for (guint32 l = 0; l < profile->n_locations; l++)
+        first_link[l + 1] += first_link[l];
+
+    times->n_ranks = query->ranks->count;
     times->first = g_new0(gsize, n_keys + 1);
-    walk_hits(&plan, times->first + 1, NULL);
+    walk_ranks(&plan, times->first + 1, NULL);
     for (guint32 key = 0; key < n_keys; key++)
         times->first[key + 1] += times->first[key];
 
     g_autofree gsize *ends = g_memdup2(times->first, (n_keys + 1) * sizeof *ends);
     times->positions = g_new(guint32, times->first[n_keys] + 1);
     times->cost = g_new0(double, times->first[n_keys] + 1);
-    walk_hits(&plan, ends, times);
-
-    g_free(plan.first_part);
-    g_free(plan.parts);
+    walk_ranks(&plan, ends, times);
     return times;
 }
 
@@ -113,37 +99,12 @@ void gms_rank_times_read(const GmsRankTimes *times, guint32 key, double *cost)
         cost[times->positions[cell]] = times->cost[cell];
 }
 
-double gms_ranks_sample_cost(const GmsProfile *profile, const GmsRankSet *ranks)
-{
-    double sample_cost = 0;
-
-    for (guint32 index = 0; index < profile->n_runs; index++) {
-        const GmsRun *run = &profile->runs[index];
-        gboolean counts = gms_rank_set_counts_run(ranks, index);
-        if (counts && run->samples > 0)
-            sample_cost = MAX(sample_cost, run->cost / run->samples);
-        else if (counts && run->rate > 0)
-            sample_cost = MAX(sample_cost, 1 / run->rate);
-    }
-    return sample_cost;
-}
-
-double *gms_ranks_cost(const GmsProfile *profile, const GmsRankSet *ranks)
+double *gms_ranks_cost(const GmsAmount *amounts, const GmsRankSet *ranks)
 {
     double *cost = g_new0(double, ranks->count + 1);
 
     for (guint32 index = 0, position = 0; index < ranks->size; index++)
         if (ranks->has[index])
-            cost[position++] = profile->runs[index].cost;
+            cost[position++] = amounts[index].cost;
     return cost;
-}
-
-gboolean gms_frame_is_first_on_line(const GmsFrames *frames, guint32 spot, guint32 frame)
-{
-    GmsPlace place = frames->frames[frame].place;
-
-    for (guint32 inner = frames->first[spot]; inner < frame; inner++)
-        if (gms_place_equal(frames->frames[inner].place, place))
-            return FALSE;
-    return TRUE;
 }

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "model/rank-set.h"
+#include "model/tally.h"
 
-/* A sparse table of seconds by key and rank. A key is whatever spots add up to: a function, or a
- * line. Ranks are numbered by their position in the set. */
+/* A sparse table of cost by key and rank. A key is whatever locations add up to: a function, or a
+ * line. Ranks are numbered by their position among those of the query. */
 
 typedef struct {
-    guint32 spot, key;
-} GmsSpotKey;
+    guint32 location, key;
+} GmsLocationKey;
 
 typedef struct _GmsRankTimes GmsRankTimes;
 
@@ -18,23 +18,18 @@ struct _GmsRankTimes {
     double *cost;
 };
 
-/* A GArray of GmsSpotKey that gives each spot its function. */
-GArray *gms_spot_keys_of_functions(const GmsProfile *profile);
+/* A GArray of GmsLocationKey that gives each location its function. */
+GArray *gms_location_keys_of_functions(const GmsProfile *profile);
 
-/* keys is a GArray of GmsSpotKey, by spot; a spot may have any number of keys below n_keys. */
-GmsRankTimes *gms_rank_times_new(const GmsProfile *profile, const GmsRankSet *ranks,
+/* keys is a GArray of GmsLocationKey, by location; each may have any number of keys below n_keys.
+ * query must have its ranks. */
+GmsRankTimes *gms_rank_times_new(const GmsProfile *profile, const GmsQuery *query,
                                  const GArray *keys, guint32 n_keys);
 void gms_rank_times_free(GmsRankTimes *times);
-/* Fills in n_ranks seconds. */
+/* Fills in n_ranks costs. */
 void gms_rank_times_read(const GmsRankTimes *times, guint32 key, double *cost);
 
-/* The seconds that a sample stands for; the largest, where the ranks' rates differ. */
-double gms_ranks_sample_cost(const GmsProfile *profile, const GmsRankSet *ranks);
-/* Each rank's sampled seconds, by position. */
-double *gms_ranks_cost(const GmsProfile *profile, const GmsRankSet *ranks);
-
-/* Whether frame, one of a spot's, is the first of them on its line. A line gets a spot's time
- * once, however many levels of inlining lie on it. */
-gboolean gms_frame_is_first_on_line(const GmsFrames *frames, guint32 spot, guint32 frame);
+/* The costs of some ranks by position, from the amounts of all. */
+double *gms_ranks_cost(const GmsAmount *amounts, const GmsRankSet *ranks);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GmsRankTimes, gms_rank_times_free)

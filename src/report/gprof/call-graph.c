@@ -1,5 +1,6 @@
 #include <glib/gi18n.h>
 
+#include "model/gmon/gmon-source.h"
 #include "report/gprof/parts.h"
 
 #define SEPARATOR "-----------------------------------------------"
@@ -187,8 +188,8 @@ static void print_cycle(const GmsGprofGraph *graph, const GmsGprofNode *cycle, G
 
 static void print_heading(const GmsGprofGraph *graph, GmsPrinter *printer)
 {
-    const GmsProfile *profile = graph->tally->profile;
-    guint64 bytes = profile->n_bins > 0 ? profile->bins[0].end - profile->bins[0].start : 0;
+    const GmsGmonData *gmon = graph->tally->profile->gmon;
+    guint64 bytes = gmon->n_bins > 0 ? gmon->bins[0].end - gmon->bins[0].start : 0;
 
     gms_printer_text(printer, graph->settings->brief
                                   ? "\t\t\tCall graph\n\n"

@@ -156,18 +156,16 @@ static void add_sampled_lines(Collector *collector)
 {
     const GmsTally *tally = collector->tally;
     const GmsProfile *profile = tally->profile;
-    const GmsFrames *frames = gms_profile_get_spot_frames(profile, NULL);
+    const GmsFrames *frames = gms_profile_get_location_frames(profile, NULL);
 
-    for (guint32 b = 0; b < profile->n_bins; b++) {
-        const GmsBin *bin = &profile->bins[b];
-        double seconds = tally->bin_samples[b] / bin->rate * tally->scale;
+    for (guint32 l = 0; l < profile->n_locations; l++) {
+        const GmsLocation *location = &profile->locations[l];
 
-        for (guint32 i = bin->first_spot; seconds > 0 && i < bin->first_spot + bin->n_spots; i++) {
-            const GmsSpot *spot = &profile->spots[i];
-            guint32 node = line_node(collector, spot->function,
-                                     frames->frames[frames->first[i]].place, spot->address);
-            node_at(collector, node)->self += seconds * spot->weight;
-        }
+        if (tally->locations[l].cost == 0)
+            continue;
+        guint32 node = line_node(collector, location->function,
+                                 frames->frames[frames->first[l]].place, location->address);
+        node_at(collector, node)->self += tally->locations[l].cost;
     }
 }
 

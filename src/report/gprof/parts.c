@@ -46,7 +46,7 @@ guint64 gms_gprof_key_of_time(double seconds)
 double gms_gprof_sample_seconds(const GmsGprofGraph *graph)
 {
     const GmsTally *tally = graph->tally;
-    double rate = tally->profile->n_runs > 0 ? tally->profile->runs[0].rate : 0;
+    double rate = tally->profile->rate;
 
     /* Where rates differ, this is their mean. */
     if (tally->samples > 0)

@@ -7,6 +7,7 @@
 #include "app/graph/graph-view.h"
 #include "base/sort.h"
 #include "gui/harness.h"
+#include "load/load.h"
 
 /* Prints how long a frame takes while a graph of 300 functions is panned and zoomed:
  *   tests/gui/in-display build/tests/gui/graph/bench-graph FILE...

@@ -101,7 +101,7 @@ static void test_zooming(Shown *shown, gconstpointer path)
     g_assert_cmpfloat(where(shown, "react").y, <, before.y - 50);
 
     gms_choice_show_one(shown->session, 5);
-    g_assert_cmpuint(graph(shown)->tally->ranks->count, ==, 1);
+    g_assert_cmpuint(graph(shown)->tally->query.ranks->count, ==, 1);
     g_assert_cmpfloat(zoom(shown), ==, 2 * first);
     g_assert_true(gms_rect_holds((GmsRect){0, 0, 740, 340}, where(shown, "react")));
     gms_gui_settle(GTK_WIDGET(shown->view));

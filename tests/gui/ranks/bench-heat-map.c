@@ -5,6 +5,7 @@
 #include "app/ranks/heat-map.h"
 #include "app/ranks/ranks-view.h"
 #include "gui/harness.h"
+#include "load/load.h"
 #include "model/ranks/noise.h"
 #include "model/ranks/spread.h"
 #include "model/ranks/statistics.h"

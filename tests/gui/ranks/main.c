@@ -9,7 +9,7 @@ const GmsAnalysis *assert_shown(gpointer view, const char *ranks)
 
     const GmsAnalysis *analysis = gms_session_get_analysis(session);
     g_autofree char *shown =
-        gms_rank_set_to_text(analysis->scope->profile, analysis->scope->shown, 0);
+        gms_rank_set_to_text(analysis->scope->profile, analysis->scope->query.ranks, 0);
     g_assert_cmpstr(shown, ==, ranks);
     return analysis;
 }

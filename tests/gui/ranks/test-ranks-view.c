@@ -98,7 +98,7 @@ static void test_selected_line(void)
                             GMS_NONE);
     activate(view, "ranks.sort", "selection");
     g_assert_nonnull(gms_gui_find_text(view, "Within noise"));
-    g_assert_cmpuint(gms_rank_axis_get_run(axis_of(view), 7)->rank, ==, 5);
+    g_assert_cmpuint(gms_rank_axis_get_rank(axis_of(view), 7)->number, ==, 5);
     gms_gui_close(view);
 }
 

@@ -4,6 +4,7 @@
 #include "app/source/heat-gutter.h"
 #include "app/source/source-view.h"
 #include "gui/harness.h"
+#include "load/load.h"
 
 /* Samples are those of the corpus's expected.json files, and calls follow from its sources. */
 

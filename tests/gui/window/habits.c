@@ -40,7 +40,7 @@ static void test_matches(void)
     for (guint i = 0; i < G_N_ELEMENTS(samples); i++)
         gms_test_job_sample(job, 0, i, samples[i]);
     profile = gms_test_job_load(job);
-    tally = gms_tally_new(profile, NULL, GMS_COMBINE_SUM);
+    tally = gms_tally_new(profile, NULL);
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *found = list_matches(tally, cases[i].text, cases[i].most);
 

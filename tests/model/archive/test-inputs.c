@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "load/inputs/collect.h"
 #include "model/archive/collect.h"
 
 static void test_by_content(void)

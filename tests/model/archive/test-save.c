@@ -3,9 +3,10 @@
 #include "base/error.h"
 #include "load/save.h"
 #include "model/archive/collect.h"
+#include "model/code/sources.h"
+#include "model/gmon/gmon-source.h"
 #include "model/job/stacks.h"
 #include "model/notice.h"
-#include "model/sources.h"
 #include "model/tally.h"
 #include "support/profiles.h"
 #include "support/support.h"
@@ -37,16 +38,16 @@ static void save_paths(const char *paths, const char *path)
 
 static void assert_same_numbers(GmsProfile *a, GmsProfile *b)
 {
-    g_autoptr(GmsTally) first = gms_tally_new(a, NULL, GMS_COMBINE_SUM);
-    g_autoptr(GmsTally) second = gms_tally_new(b, NULL, GMS_COMBINE_SUM);
+    g_autoptr(GmsTally) first = gms_tally_new(a, NULL);
+    g_autoptr(GmsTally) second = gms_tally_new(b, NULL);
 
     g_assert_cmpstr(a->name, ==, b->name);
     g_assert_cmpint(a->ranks_guessed, ==, b->ranks_guessed);
-    g_assert_cmpuint(a->n_runs, ==, b->n_runs);
+    g_assert_cmpuint(a->n_ranks, ==, b->n_ranks);
     for (guint32 i = 0; i < a->n_ranks; i++) {
-        g_assert_cmpuint(a->runs[i].rank, ==, b->runs[i].rank);
-        g_assert_cmpint(a->runs[i].pid, ==, b->runs[i].pid);
-        g_assert_cmpfloat(a->runs[i].cost, ==, b->runs[i].cost);
+        g_assert_cmpuint(a->ranks[i].number, ==, b->ranks[i].number);
+        g_assert_cmpint(a->ranks[i].pid, ==, b->ranks[i].pid);
+        g_assert_cmpfloat(a->gmon->runs[i].cost, ==, b->gmon->runs[i].cost);
     }
     g_assert_cmpuint(a->n_functions, ==, b->n_functions);
     for (guint32 i = 0; i < a->n_functions; i++) {
@@ -104,9 +105,9 @@ static void test_some_ranks_without_sources(void)
 
     g_autoptr(GmsProfile) profile = load("a.gmonscope", NULL);
     g_assert_cmpuint(profile->n_ranks, ==, 2);
-    g_assert_cmpuint(profile->runs[0].rank, ==, 5);
-    g_assert_cmpuint(profile->runs[0].samples, ==, 272);
-    g_assert_cmpuint(profile->runs[1].rank, ==, 7);
+    g_assert_cmpuint(profile->ranks[0].number, ==, 5);
+    g_assert_cmpuint(profile->gmon->runs[0].samples, ==, 272);
+    g_assert_cmpuint(profile->ranks[1].number, ==, 7);
     g_assert_cmpuint(g_hash_table_size(profile->inputs->sources), ==, 0);
 }
 
@@ -184,7 +185,7 @@ static void test_rate_and_force(void)
     save(original, NULL, FALSE, "a.gmonscope");
 
     g_autoptr(GmsProfile) profile = load("a.gmonscope", NULL);
-    g_assert_cmpfloat(profile->runs[0].rate, ==, 250);
+    g_assert_cmpfloat(profile->rate, ==, 250);
     assert_same_numbers(original, profile);
 }
 
@@ -236,8 +237,8 @@ static void test_merge_with_pids(void)
     g_autoptr(GmsProfile) one = load("one.gmonscope", NULL);
     assert_same_numbers(whole, merged);
     g_assert_cmpuint(merged->inputs->files[GMS_KIND_PROGRAM]->len, ==, 1);
-    g_assert_cmpuint(one->runs[0].rank, ==, 5);
-    g_assert_cmpint(one->runs[0].pid, ==, 24347);
+    g_assert_cmpuint(one->ranks[0].number, ==, 5);
+    g_assert_cmpint(one->ranks[0].pid, ==, 24347);
 }
 
 static void test_other_builds_do_not_merge(void)

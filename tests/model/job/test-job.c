@@ -99,8 +99,7 @@ static void test_process_ids(void)
     add_sample(folder, "counters/perf", "perf.74202");
     g_autoptr(GmsProfile) profile = gms_test_load_in(folder, ".", NULL, NULL);
     g_assert_cmpfloat(profile->job->mpi[1].mpi_seconds, ==, 3.25);
-    g_assert_cmpfloat(profile->job->regions[0].metrics[2 * GMS_N_METRICS + GMS_METRIC_IPC], ==,
-                      1.5);
+    g_assert_cmpfloat(profile->job->regions[0].metrics[2 * GMS_N_RATES + GMS_RATE_IPC], ==, 1.5);
     assert_notice(profile, "job-ranks-guessed", "order");
 
     g_free(gms_test_run(folder, "rm prof.74200"));
@@ -135,17 +134,17 @@ static void test_perf(void)
         gms_test_load_in(folder, "program gmon.out.0 gmon.out.1 rank1/perf.csv", NULL, NULL);
     const GmsCounterRegion *region = &profile->job->regions[0];
     const double *values = region->values + region->n_counters;
-    const double *metrics = region->metrics + GMS_N_METRICS;
+    const double *metrics = region->metrics + GMS_N_RATES;
 
     g_assert_true(isnan(region->values[0]));
     g_assert_cmpstr(region->names[1], ==, "context-switches");
     g_assert_cmpfloat(values[1], ==, 0);
     g_assert_cmpstr(region->names[7], ==, "dTLB-load-misses");
     g_assert_true(isnan(values[7]));
-    g_assert_cmpfloat(metrics[GMS_METRIC_IPC], ==, 1.5);
-    g_assert_cmpfloat(metrics[GMS_METRIC_CACHE_MISS_RATE], ==, 0.25);
-    g_assert_false(region->has_metric[GMS_METRIC_TLB_MISS_RATE]);
-    g_assert_false(region->has_metric[GMS_METRIC_FLOPS]);
+    g_assert_cmpfloat(metrics[GMS_RATE_IPC], ==, 1.5);
+    g_assert_cmpfloat(metrics[GMS_RATE_CACHE_MISS_RATE], ==, 0.25);
+    g_assert_false(region->has_metric[GMS_RATE_TLB_MISS_RATE]);
+    g_assert_false(region->has_metric[GMS_RATE_FLOPS]);
 
     /* A number in the folder's name is no rank unless the name says so. */
     g_free(gms_test_run(folder, "mkdir run1 && mv perf.csv run1"));
@@ -169,15 +168,14 @@ static void test_hpm(void)
     g_assert_cmpuint(profile->job->n_regions, ==, 4);
     g_assert_cmpstr(all->label, ==, "mpiAll");
     g_assert_cmpfloat(all->values[1], ==, 3000000001);
-    g_assert_cmpfloat(all->metrics[GMS_METRIC_FLOPS], ==, 6e9 / 2);
-    g_assert_cmpfloat(all->metrics[GMS_N_METRICS + GMS_METRIC_FLOPS], ==, 0);
-    g_assert_cmpfloat(loop->metrics[GMS_N_METRICS + GMS_METRIC_IPC], ==, 0.8);
-    g_assert_cmpfloat(loop->metrics[GMS_N_METRICS + GMS_METRIC_TLB_MISS_RATE], ==, 0.002);
-    g_assert_cmpfloat(solve->metrics[2 * GMS_N_METRICS + GMS_METRIC_FLOPS], ==,
-                      (1000 + 4 * 250) / 2.5);
-    g_assert_cmpfloat(solve->metrics[2 * GMS_N_METRICS + GMS_METRIC_L1_MISS_RATE], ==, 0.05);
-    g_assert_cmpfloat(halo->mean_metrics[GMS_METRIC_IPC], ==, 0.5);
-    g_assert_true(isnan(halo->metrics[GMS_N_METRICS + GMS_METRIC_IPC]));
+    g_assert_cmpfloat(all->metrics[GMS_RATE_FLOPS], ==, 6e9 / 2);
+    g_assert_cmpfloat(all->metrics[GMS_N_RATES + GMS_RATE_FLOPS], ==, 0);
+    g_assert_cmpfloat(loop->metrics[GMS_N_RATES + GMS_RATE_IPC], ==, 0.8);
+    g_assert_cmpfloat(loop->metrics[GMS_N_RATES + GMS_RATE_TLB_MISS_RATE], ==, 0.002);
+    g_assert_cmpfloat(solve->metrics[2 * GMS_N_RATES + GMS_RATE_FLOPS], ==, (1000 + 4 * 250) / 2.5);
+    g_assert_cmpfloat(solve->metrics[2 * GMS_N_RATES + GMS_RATE_L1_MISS_RATE], ==, 0.05);
+    g_assert_cmpfloat(halo->mean_metrics[GMS_RATE_IPC], ==, 0.5);
+    g_assert_true(isnan(halo->metrics[GMS_N_RATES + GMS_RATE_IPC]));
     assert_notice(profile, "job-file-incomplete", "hpm_job_summary.77.0:13: ");
 }
 

@@ -1,4 +1,5 @@
 #include "job-tests.h"
+#include "load/load.h"
 #include "support/profiles.h"
 #include "support/support.h"
 

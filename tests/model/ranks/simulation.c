@@ -1,4 +1,5 @@
 #include "simulation.h"
+#include "load/load.h"
 
 #include <math.h>
 

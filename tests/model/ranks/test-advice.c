@@ -1,5 +1,5 @@
 #include "model/advice/advice.h"
-#include "model/analysis.h"
+#include "model/analysis/analysis.h"
 #include "simulation.h"
 #include "suites.h"
 #include "support/support.h"

@@ -1,4 +1,4 @@
-#include "model/counterparts.h"
+#include "model/diff/counterparts.h"
 #include "model/diff/diff.h"
 #include "simulation.h"
 #include "suites.h"
@@ -9,8 +9,10 @@ static GmsDiff *diff_sets(GmsProfile *before, const char *before_ranks, GmsProfi
     g_autoptr(GmsRankSet) old = gms_rank_set_parse(before, before_ranks, NULL);
     g_autoptr(GmsRankSet) new = gms_rank_set_parse(after, after_ranks, NULL);
     GmsCombine combine = gms_diff_fair_combine(old->count, new->count, GMS_COMBINE_SUM);
-    g_autoptr(GmsTally) old_tally = gms_tally_new(before, old, combine);
-    g_autoptr(GmsTally) new_tally = gms_tally_new(after, new, combine);
+    g_autoptr(GmsTally) old_tally =
+        gms_tally_new(before, &(GmsQuery){.ranks = old, .combine = combine});
+    g_autoptr(GmsTally) new_tally =
+        gms_tally_new(after, &(GmsQuery){.ranks = new, .combine = combine});
 
     return gms_diff_new(old_tally, new_tally);
 }

@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "model/lines.h"
+#include "model/code/lines.h"
 #include "model/ranks/spread.h"
 #include "simulation.h"
 #include "suites.h"
@@ -69,7 +69,7 @@ static void test_some_ranks(void)
 {
     g_autoptr(GmsProfile) profile = gms_test_load("mpi-before", NULL);
     g_autoptr(GmsRankSet) ranks = gms_rank_set_parse(profile, "1-4,6,7", NULL);
-    g_autoptr(GmsSpread) spread = gms_spread_new(profile, ranks);
+    g_autoptr(GmsSpread) spread = gms_spread_new(profile, &(GmsQuery){.ranks = ranks});
     g_autofree double *react =
         gms_spread_function_cost(spread, gms_test_function(profile, "react"));
 
@@ -87,7 +87,8 @@ static void test_line_across_ranks(void)
 
     for (guint32 index = 0; index < 8; index++) {
         g_autoptr(GmsRankSet) one = gms_rank_set_new_one(8, index);
-        g_autoptr(GmsTally) tally = gms_tally_new(spread->profile, one, GMS_COMBINE_SUM);
+        g_autoptr(GmsTally) tally =
+            gms_tally_new(spread->profile, &(GmsQuery){.ranks = one, .combine = GMS_COMBINE_SUM});
         g_autoptr(GmsLines) lines = gms_lines_new(tally, NULL);
         g_assert_cmpfloat_with_epsilon(cost[index], gms_lines_find(lines, place)->self_cost, 1e-9);
     }
@@ -152,7 +153,7 @@ static void test_slow_node_and_idle_master(void)
     g_autoptr(GmsSpread) spread =
         spread_of(gms_simulate((GmsSimulation){1, 64, 30, 2, .factor = slow_node_and_idle_master}));
     g_autoptr(GmsRankSet) ranks = gms_rank_set_parse(spread->profile, "0-16", NULL);
-    g_autoptr(GmsSpread) without_17 = gms_spread_new(spread->profile, ranks);
+    g_autoptr(GmsSpread) without_17 = gms_spread_new(spread->profile, &(GmsQuery){.ranks = ranks});
 
     assert_groups(spread, "[1-16, 18-63][0][17]");
     g_assert_cmpuint(spread->n_outliers, ==, 2);

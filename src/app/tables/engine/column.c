@@ -63,7 +63,7 @@ static char *format_number(const GmsColumn *column, const GmsTally *tally, const
     case GMS_COLUMN_BYTES:
         return g_format_size_full(CLAMP(number, 0, 1e19), G_FORMAT_SIZE_IEC_UNITS);
     case GMS_COLUMN_COUNTER_RATE:
-        return gms_metric_format(column->value, number);
+        return gms_counter_rate_format(column->value, number);
     case GMS_COLUMN_DURATION:
         return g_strdup(gms_format_duration(number).text);
     case GMS_COLUMN_PERCENT:

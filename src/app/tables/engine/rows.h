@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/analysis.h"
+#include "model/analysis/analysis.h"
 #include "model/diff/diff.h"
 
 /* What a table lists of one analysis. Made in a thread, and then immutable. */

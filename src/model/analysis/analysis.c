@@ -1,0 +1,106 @@
+#include "model/analysis/analysis.h"
+
+#include <glib/gi18n.h>
+
+#include "model/advice/advice.h"
+#include "model/diff/diff.h"
+#include "model/ranks/spread.h"
+#include "model/trust.h"
+
+static GmsTally *make_tally(GmsProfile *profile, const GmsQuery *query, const GmsAnalysis *previous)
+{
+    GmsTally *known[] = {previous ? previous->tally : NULL,
+                         previous ? previous->baseline_tally : NULL};
+
+    for (guint i = 0; i < G_N_ELEMENTS(known); i++)
+        if (known[i] && known[i]->profile == profile && gms_query_equal(&known[i]->query, query))
+            return gms_tally_ref(known[i]);
+    return gms_tally_new(profile, query);
+}
+
+static GmsTally *make_baseline_tally(const GmsScope *scope, const GmsQuery *query,
+                                     const GmsAnalysis *previous)
+{
+    g_auto(GmsQuery) carried = gms_query_carry_over(query, scope->profile, scope->baseline);
+
+    g_free(carried.ranks);
+    carried.ranks = gms_rank_set_copy(scope->baseline_ranks);
+    return make_tally(scope->baseline, &carried, previous);
+}
+
+static GmsSpread *make_spread(const GmsScope *scope, const GmsAnalysis *previous)
+{
+    GmsSpread *known = previous ? previous->spread : NULL;
+    GmsQuery query = scope->query;
+
+    query.ranks = scope->included;
+    query.combine = GMS_COMBINE_SUM;
+    if (scope->included->count < 2)
+        return NULL;
+    if (known && known->profile == scope->profile && gms_query_equal(&known->query, &query))
+        return gms_spread_ref(known);
+    return gms_spread_new(scope->profile, &query);
+}
+
+static GmsLines *make_lines(const GmsTally *tally, const GmsProgress *progress)
+{
+    gms_progress_report(progress, _("Reading debug information"), 0);
+    gms_profile_prepare_places(tally->profile, tally->active, tally->n_active, progress);
+    return gms_lines_new(tally, progress);
+}
+
+GmsAnalysis *gms_analysis_new(const GmsScope *scope, const GmsAnalysis *previous,
+                              const GmsProgress *progress)
+{
+    g_autoptr(GmsAnalysis) analysis = g_atomic_rc_box_new0(GmsAnalysis);
+    GmsQuery query = scope->query;
+
+    if (scope->baseline)
+        query.combine =
+            gms_diff_fair_combine(scope->baseline_ranks->count, query.ranks->count, query.combine);
+    analysis->scope = gms_scope_copy(scope);
+    analysis->tally = make_tally(scope->profile, &query, previous);
+    analysis->lines = make_lines(analysis->tally, progress);
+    analysis->calls = analysis->lines ? gms_calls_new(analysis->tally, progress) : NULL;
+    if (!analysis->calls)
+        return NULL;
+
+    if (scope->baseline) {
+        analysis->baseline_tally = make_baseline_tally(scope, &query, previous);
+        analysis->baseline_lines = make_lines(analysis->baseline_tally, progress);
+        if (!analysis->baseline_lines)
+            return NULL;
+        analysis->diff = gms_diff_new(analysis->baseline_tally, analysis->tally);
+    }
+    analysis->spread = make_spread(scope, previous);
+    analysis->notices = gms_trust_check(analysis->tally);
+    analysis->advice =
+        gms_advice_new(analysis->tally, analysis->lines, analysis->spread, analysis->notices);
+    return gms_progress_cancelled(progress, NULL) ? NULL : g_steal_pointer(&analysis);
+}
+
+GmsAnalysis *gms_analysis_ref(GmsAnalysis *analysis)
+{
+    return g_atomic_rc_box_acquire(analysis);
+}
+
+static void clear_analysis(gpointer data)
+{
+    GmsAnalysis *analysis = data;
+
+    g_clear_pointer(&analysis->advice, g_ptr_array_unref);
+    g_clear_pointer(&analysis->notices, g_ptr_array_unref);
+    g_clear_pointer(&analysis->spread, gms_spread_unref);
+    g_clear_pointer(&analysis->diff, gms_diff_unref);
+    g_clear_pointer(&analysis->baseline_lines, gms_lines_free);
+    g_clear_pointer(&analysis->baseline_tally, gms_tally_unref);
+    g_clear_pointer(&analysis->calls, gms_calls_free);
+    g_clear_pointer(&analysis->lines, gms_lines_free);
+    g_clear_pointer(&analysis->tally, gms_tally_unref);
+    gms_scope_free(analysis->scope);
+}
+
+void gms_analysis_unref(GmsAnalysis *analysis)
+{
+    g_atomic_rc_box_release_full(analysis, clear_analysis);
+}

@@ -1,0 +1,4 @@
+core_sources += files(
+  'analysis.c',
+  'scope.c',
+)

@@ -1,0 +1,95 @@
+#include "model/analysis/scope.h"
+
+GmsScope *gms_scope_new(GmsProfile *profile)
+{
+    GmsScope *scope = g_new0(GmsScope, 1);
+
+    scope->profile = gms_profile_ref(profile);
+    scope->included = gms_rank_set_new(profile->n_ranks, TRUE);
+    scope->query = gms_query_copy(NULL, profile);
+    return scope;
+}
+
+GmsScope *gms_scope_copy(const GmsScope *scope)
+{
+    GmsScope *copy = g_new0(GmsScope, 1);
+
+    copy->profile = gms_profile_ref(scope->profile);
+    copy->included = gms_rank_set_copy(scope->included);
+    copy->query = gms_query_copy(&scope->query, scope->profile);
+    gms_scope_set_baseline(copy, scope->baseline, scope->baseline_ranks);
+    return copy;
+}
+
+void gms_scope_free(GmsScope *scope)
+{
+    gms_scope_set_baseline(scope, NULL, NULL);
+    gms_profile_unref(scope->profile);
+    g_free(scope->included);
+    gms_query_clear(&scope->query);
+    g_free(scope);
+}
+
+void gms_scope_set_baseline(GmsScope *scope, GmsProfile *baseline, const GmsRankSet *ranks)
+{
+    GmsRankSet *copy = NULL;
+
+    /* The arguments may be the scope's own, so they are taken before the old ones go. */
+    if (baseline) {
+        gms_profile_ref(baseline);
+        copy = ranks ? gms_rank_set_copy(ranks) : gms_rank_set_new(baseline->n_ranks, TRUE);
+    }
+    g_clear_pointer(&scope->baseline, gms_profile_unref);
+    g_free(scope->baseline_ranks);
+    scope->baseline = baseline;
+    scope->baseline_ranks = copy;
+}
+
+/* The ranks of profile that have the numbers in set. Those that are new to it get if_new. */
+static GmsRankSet *carry_ranks(const GmsProfile *old, const GmsRankSet *set,
+                               const GmsProfile *profile, gboolean if_new)
+{
+    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    GmsRankSet *carried = gms_rank_set_new(profile->n_ranks, FALSE);
+
+    /* Guessed numbers shift as files are added, so a file's name counts first. */
+    for (guint32 i = 0; i < old->n_ranks; i++)
+        g_hash_table_insert(by_name, old->ranks[i].input->name, &old->ranks[i]);
+    for (guint32 i = 0; i < profile->n_ranks; i++) {
+        const GmsRank *namesake = g_hash_table_lookup(by_name, profile->ranks[i].input->name);
+        guint32 index = namesake ? (guint32)(namesake - old->ranks) : GMS_NONE;
+
+        if (!namesake && (!profile->ranks_guessed || profile->n_ranks == old->n_ranks))
+            index = gms_profile_find_rank(old, profile->ranks[i].number);
+        gms_rank_set_put(carried, i, index == GMS_NONE ? if_new : set->has[index]);
+    }
+    return carried;
+}
+
+GmsScope *gms_scope_carry_over(const GmsScope *old, GmsProfile *profile)
+{
+    GmsScope *scope = gms_scope_new(profile);
+    gboolean showed_all = gms_rank_set_equal(old->query.ranks, old->included);
+    g_autoptr(GmsRankSet) included = carry_ranks(old->profile, old->included, profile, TRUE);
+    g_autoptr(GmsRankSet) shown = carry_ranks(old->profile, old->query.ranks, profile, showed_all);
+
+    gms_query_clear(&scope->query);
+    scope->query = gms_query_carry_over(&old->query, old->profile, profile);
+    if (included->count > 0) {
+        g_free(scope->included);
+        g_free(scope->query.ranks);
+        scope->query.ranks = gms_rank_set_copy(shown->count > 0 ? shown : included);
+        scope->included = g_steal_pointer(&included);
+    }
+
+    if (old->baseline != old->profile) {
+        gms_scope_set_baseline(scope, old->baseline, old->baseline_ranks);
+    } else {
+        gboolean was_the_rest =
+            old->query.ranks->count + old->baseline_ranks->count == old->included->count;
+        g_autoptr(GmsRankSet) ranks =
+            carry_ranks(old->profile, old->baseline_ranks, profile, was_the_rest);
+        gms_scope_set_baseline(scope, ranks->count > 0 ? profile : NULL, ranks);
+    }
+    return scope;
+}

@@ -1,0 +1,198 @@
+#include "model/code/sources.h"
+
+#include <glib/gi18n.h>
+
+#include "base/decode.h"
+#include "base/error.h"
+#include "base/file.h"
+#include "base/limits.h"
+#include "base/text.h"
+
+/* Copying a tree stamps its files in no particular order, within moments of each other. */
+#define COPY_SECONDS 10
+
+/* Takes path, and returns it if there is a file. */
+static char *if_there(char *path)
+{
+    if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return path;
+    g_free(path);
+    return NULL;
+}
+
+static char *with_forward_slashes(const char *path)
+{
+    return g_strdelimit(g_strdup(path), "\\", '/');
+}
+
+static char *find_through_maps(const char *const *maps, const char *file)
+{
+    char *found = NULL;
+
+    for (; maps && *maps && !found; maps++) {
+        g_auto(GStrv) sides = g_strsplit(*maps, "=", 2);
+        if (!sides[0] || !sides[1])
+            continue;
+        g_autofree char *old = with_forward_slashes(sides[0]);
+        const char *rest = g_str_has_prefix(file, old) ? file + strlen(old) : NULL;
+
+        /* "/src" stands for a folder, so it does not match "/src2". */
+        if (rest && (!*rest || *rest == '/' || rest == file || rest[-1] == '/'))
+            found = if_there(g_build_filename(sides[1], rest, NULL));
+    }
+    return found;
+}
+
+/* Tries ever shorter ends of file under folder, so that the closest likeness wins. */
+static char *find_under(const char *folder, const char *file)
+{
+    char *found = NULL;
+
+    for (const char *end = file; end && !found; end = strchr(end + 1, '/'))
+        found = if_there(g_build_filename(folder, end, NULL));
+    return found;
+}
+
+static char *find_around(const char *path, const char *file)
+{
+    static const char *const around[] = {".", "src", "..", "../src"};
+    g_autofree char *base = g_path_get_dirname(path);
+    char *found = NULL;
+
+    for (guint i = 0; i < G_N_ELEMENTS(around) && !found; i++) {
+        g_autofree char *folder = g_canonicalize_filename(around[i], base);
+        found = find_under(folder, file);
+    }
+    return found;
+}
+
+static gboolean is_newer(const GmsProfile *profile, const char *path)
+{
+    gint64 built = 0;
+
+    for (guint32 m = 0; m < profile->n_modules; m++)
+        built = MAX(built, gms_program_get_info(profile->modules[m].program)->modified);
+    return gms_file_get_modified(path) > built + COPY_SECONDS;
+}
+
+/* A folder that was copied before an edit keeps the text that its executable was built from. */
+static char *find_recorded(const GmsProfile *profile, const char *file)
+{
+    g_autofree char *recorded = if_there(g_strdup(file));
+    g_autofree char *folder =
+        g_path_get_dirname(gms_program_get_info(profile->modules[0].program)->path);
+    g_autofree char *kept =
+        recorded && is_newer(profile, recorded) ? find_under(folder, file) : NULL;
+    g_autofree char *inside = g_strconcat(folder, "/", NULL);
+
+    if (kept && !is_newer(profile, kept) && !g_str_has_prefix(file, inside))
+        return g_steal_pointer(&kept);
+    return g_steal_pointer(&recorded);
+}
+
+static char *find_as_spelt(const GmsProfile *profile, const char *const *extra_maps,
+                           const char *path)
+{
+    const GmsOptions *options = profile->options;
+    char *found = find_through_maps((const char *const *)options->source_maps, path);
+
+    for (char **folder = options->source_dirs; folder && *folder && !found; folder++)
+        found = find_under(*folder, path);
+    if (!found && g_path_is_absolute(path))
+        found = find_recorded(profile, path);
+    if (!found)
+        found = find_through_maps(extra_maps, path);
+    for (guint32 m = 0; m < profile->n_modules && !found; m++)
+        found = find_around(gms_program_get_info(profile->modules[m].program)->path, path);
+    if (!found && !g_path_is_absolute(path))
+        found = if_there(g_canonicalize_filename(path, NULL));
+    return found;
+}
+
+char *gms_source_find(const GmsProfile *profile, const char *const *extra_maps, const char *file)
+{
+    if (!file || !*file)
+        return NULL;
+
+    /* A backslash parts folders on Windows, and is a character like any other elsewhere. */
+    g_autofree char *slashed = with_forward_slashes(file);
+    gboolean is_unix = file[0] == '/';
+    char *found = g_strdup(g_hash_table_lookup(profile->inputs->sources, file));
+
+    if (!found)
+        found = find_as_spelt(profile, extra_maps, is_unix ? file : slashed);
+    if (!found && !g_str_equal(file, slashed))
+        found = find_as_spelt(profile, extra_maps, is_unix ? slashed : file);
+    return found;
+}
+
+/* Keeps each line on the number that the compiler gave it. */
+static char *tidy(const GString *text)
+{
+    GString *tidied = g_string_sized_new(text->len);
+
+    for (const char *at = text->str;; at = g_utf8_next_char(at)) {
+        const char *plain = at;
+
+        while ((*at >= ' ' && *at <= '~') || *at == '\n' || *at == '\t')
+            at++;
+        g_string_append_len(tidied, plain, at - plain);
+
+        gunichar c = g_utf8_get_char(at);
+        if (at == text->str + text->len)
+            break;
+        if (c == '\r' && at[1] != '\n')
+            g_string_append_c(tidied, '\n');
+        else if (c == '\f')
+            g_string_append_c(tidied, ' ');
+        else if (c != '\r' && c != 0xfeff)
+            g_string_append_unichar(tidied, gms_text_is_unsafe(c) ? 0xfffd : c);
+    }
+    return g_string_free(tidied, FALSE);
+}
+
+GmsSource *gms_source_load(const GmsProfile *profile, const char *const *extra_maps,
+                           const char *file, GError **error)
+{
+    g_autofree char *path = gms_source_find(profile, extra_maps, file);
+
+    if (!path) {
+        gms_fail(error, GMS_ERROR_IO, file, _("the source file was not found"));
+        return NULL;
+    }
+    g_autoptr(GBytes) bytes = gms_file_read(path, GMS_MAX_SOURCE_BYTES, error);
+    if (!bytes)
+        return NULL;
+
+    g_autoptr(GString) text = gms_decode(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+    GmsSource *source = g_new0(GmsSource, 1);
+    source->text = tidy(text);
+    source->newer_than_program = is_newer(profile, path);
+    source->path = g_steal_pointer(&path);
+    return source;
+}
+
+void gms_source_free(GmsSource *source)
+{
+    g_free(source->path);
+    g_free(source->text);
+    g_free(source);
+}
+
+char *gms_source_learn_map(const char *file, const char *found)
+{
+    g_autofree char *old = with_forward_slashes(file);
+    g_autofree char *new = g_strdup(found);
+
+    /* Drops the ends that they share, but keeps a folder on each side. */
+    for (;;) {
+        char *old_end = strrchr(old, '/'), *new_end = strrchr(new, '/');
+
+        if (!new_end || new_end == new || old_end == old || !*old ||
+            !g_str_equal(old_end ? old_end + 1 : old, new_end + 1))
+            break;
+        *(old_end ? old_end : old) = '\0';
+        *new_end = '\0';
+    }
+    return g_strconcat(old, "=", new, NULL);
+}

@@ -1,0 +1,128 @@
+#include "model/flow.h"
+
+#include <math.h>
+
+#include "base/heap.h"
+
+const guint32 *gms_flow_members(const GmsTally *tally, const guint32 *function, guint32 *count)
+{
+    const GmsCycle *cycle = gms_flow_cycle_of(tally, *function);
+
+    *count = cycle ? cycle->n_members : 1;
+    return cycle ? cycle->members : function;
+}
+
+double gms_flow_unit_cost(const GmsTally *tally, guint32 function)
+{
+    const GmsCycle *cycle = gms_flow_cycle_of(tally, function);
+
+    return cycle ? cycle->total_cost : tally->functions[function].total_cost;
+}
+
+double gms_flow_root_share(const GmsTally *tally, guint32 function)
+{
+    guint32 count;
+    const guint32 *members = gms_flow_members(tally, &function, &count);
+    double share = 1;
+
+    for (guint32 i = 0; i < count; i++)
+        GMS_FOR_ARCS_TO (arc, tally, members[i])
+            share -= tally->arcs[arc].entry_share;
+    return share > 1e-9 ? share : 0;
+}
+
+guint32 gms_flow_entry(const GmsTally *tally, guint32 function)
+{
+    guint32 count, main_function = gms_profile_main_function(tally->profile);
+    const guint32 *members = gms_flow_members(tally, &function, &count);
+    guint32 entry = members[0];
+    double most = 0;
+
+    for (guint32 i = 0; i < count; i++) {
+        double share = 0;
+        if (members[i] == main_function)
+            return main_function;
+        GMS_FOR_ARCS_TO (arc, tally, members[i])
+            share += tally->arcs[arc].entry_share;
+        if (share > most) {
+            most = share;
+            entry = members[i];
+        }
+    }
+    return entry;
+}
+
+double gms_flow_weight(const GmsTally *tally, guint32 arc)
+{
+    const GmsFunctionTally *callee = &tally->functions[tally->profile->arcs[arc].callee];
+
+    if (!gms_flow_is_in_cycle(tally, arc))
+        return tally->arcs[arc].cost;
+    return callee->total_cost * tally->arcs[arc].share;
+}
+
+GArray *gms_flow_route(const GmsTally *tally, guint32 entry)
+{
+    /* Makes the shorter of two equally likely ways win. */
+    const double step_cost = 0.01;
+    GArray *route = g_array_new(FALSE, FALSE, sizeof(GmsRouteStep));
+    g_autoptr(GArray) offers = g_array_new(FALSE, FALSE, sizeof(GmsRouteStep));
+    g_autoptr(GArray) heap = gms_heap_new();
+    g_autoptr(GHashTable) reached = g_hash_table_new(NULL, NULL);
+
+    g_array_append_val(offers, ((GmsRouteStep){entry, GMS_NONE}));
+    gms_heap_push(heap, 0, 0);
+    while (heap->len > 0) {
+        GmsHeapItem best = gms_heap_pop(heap);
+        GmsRouteStep step = g_array_index(offers, GmsRouteStep, best.id);
+        if (!g_hash_table_add(reached, &tally->functions[step.function]))
+            continue;
+        g_array_append_val(route, step);
+        GMS_FOR_ARCS_FROM (arc, tally, step.function) {
+            GmsRouteStep next = {tally->profile->arcs[arc].callee, route->len - 1};
+            if (!gms_flow_is_in_cycle(tally, arc))
+                continue;
+            double likelihood = tally->arcs[arc].share;
+            gms_heap_push(heap, best.priority + log(likelihood) - step_cost, offers->len);
+            g_array_append_val(offers, next);
+        }
+    }
+    return route;
+}
+
+static void append_unit(GArray *order, const GmsTally *tally, guint32 unit)
+{
+    if (!gms_flow_cycle_of(tally, unit)) {
+        g_array_append_val(order, unit);
+        return;
+    }
+
+    g_autoptr(GArray) route = gms_flow_route(tally, gms_flow_entry(tally, unit));
+    for (guint i = 0; i < route->len; i++)
+        g_array_append_val(order, g_array_index(route, GmsRouteStep, i).function);
+}
+
+GArray *gms_flow_order(const GmsTally *tally)
+{
+    const GmsProfile *profile = tally->profile;
+    GArray *order = g_array_sized_new(FALSE, FALSE, sizeof(guint32), tally->n_active);
+    g_autofree guint32 *waiting = g_new0(guint32, profile->n_functions);
+
+    for (guint32 arc = 0; arc < profile->n_arcs; arc++)
+        if (tally->arcs[arc].taken && !gms_flow_is_in_cycle(tally, arc))
+            waiting[gms_flow_unit(tally, profile->arcs[arc].callee)]++;
+    for (guint32 i = 0; i < tally->n_active; i++) {
+        guint32 function = tally->active[i];
+        if (waiting[function] == 0 && gms_flow_unit(tally, function) == function)
+            append_unit(order, tally, function);
+    }
+    for (guint i = 0; i < order->len; i++) {
+        guint32 function = g_array_index(order, guint32, i);
+        GMS_FOR_ARCS_FROM (arc, tally, function) {
+            guint32 unit = gms_flow_unit(tally, profile->arcs[arc].callee);
+            if (!gms_flow_is_in_cycle(tally, arc) && --waiting[unit] == 0)
+                append_unit(order, tally, unit);
+        }
+    }
+    return order;
+}

@@ -1,0 +1,202 @@
+/* What to know before trusting the numbers of gmon files. */
+#include "model/gmon/gmon-source.h"
+
+#include <glib/gi18n.h>
+
+#include "model/trust.h"
+
+/* docs/accuracy.md gives the reason for this. */
+#define NEARLY_FULL_BIN 49152
+
+static const GmsProgramInfo *executable_of(const GmsTally *tally)
+{
+    return gms_program_get_info(tally->profile->modules[0].program);
+}
+
+static GmsShortText share_text(const GmsTally *tally, double samples)
+{
+    return gms_format_percent(samples / tally->samples);
+}
+
+static gboolean has_calls(const GmsTally *tally)
+{
+    for (guint32 s = 0; s < tally->profile->n_sites; s++)
+        if (tally->site_calls[s] > 0 && tally->profile->sites[s].kind != GMS_CALL_BLOCK)
+            return TRUE;
+    return FALSE;
+}
+
+static void check_sample_count(const GmsTally *tally, GPtrArray *notices)
+{
+    if (tally->profile->gmon->shapes->len == 0)
+        gms_notices_add(
+            notices, "no-time", GMS_NOTICE_WARNING,
+            _("Call counts are still exact. For time, the target needs a sampling timer."),
+            _("The profile has no histogram, so it holds no time."));
+    else if (tally->samples == 0)
+        gms_notices_add(notices, "no-time", GMS_NOTICE_WARNING,
+                        _("Call counts are still exact. For time, run a larger problem, or link "
+                          "statically to see into libraries."),
+                        _("No time was sampled: the run was too short, or spent its time in shared "
+                          "libraries or waiting."));
+    gms_trust_check_sample_count(tally, notices);
+}
+
+static void check_instrumentation(const GmsTally *tally, GPtrArray *notices)
+{
+    const GmsProfile *profile = tally->profile;
+    guint32 hottest = GMS_NONE;
+    double samples = 0;
+
+    for (guint32 i = 0; i < tally->n_active; i++) {
+        guint32 f = tally->active[i], local = 0;
+        const GmsModule *module = gms_profile_module_of(profile, f, &local);
+
+        if (tally->functions[f].self_samples < MAX(0.01 * tally->samples, 1))
+            break;
+        /* The loader counts the calls into a library, which needs no -pg. */
+        if (tally->functions[f].calls > 0 || gms_program_get_info(module->program)->is_library ||
+            gms_program_function_kind(module->program, local) != GMS_FUNCTION_CODE ||
+            gms_program_function_is_instrumented(module->program, local) != GMS_NO)
+            continue;
+        hottest = hottest == GMS_NONE ? f : hottest;
+        samples += tally->functions[f].self_samples;
+    }
+    if (gms_trust_is_notable(tally, samples))
+        gms_notices_add(
+            notices, "missing-pg", GMS_NOTICE_WARNING, _("Compile that code with -pg too."),
+            _("%s of the time is in code built without -pg, such as %s. Its calls are "
+              "unknown, and its time is missing from its callers’ totals."),
+            share_text(tally, samples).text, gms_profile_function_short_name(profile, hottest))
+            ->function = hottest;
+}
+
+static void check_threads(const GmsTally *tally, GPtrArray *notices)
+{
+    if (executable_of(tally)->uses_threads)
+        gms_notices_add(notices, "threads", GMS_NOTICE_INFO,
+                        _("For exact counts, run with one thread (OMP_NUM_THREADS=1)."),
+                        _("The program uses threads or OpenMP. Calls made at the same moment are "
+                          "lost, so call counts are lower bounds."));
+}
+
+static void check_overwriting(const GmsTally *tally, GPtrArray *notices)
+{
+    if (executable_of(tally)->uses_mpi && tally->profile->gmon->shares_folder)
+        gms_notices_add(
+            notices, "one-rank", GMS_NOTICE_INFO,
+            _("To keep all, have each rank set GMON_OUT_PREFIX to its number, as in rank7."),
+            _("This is an MPI program. Ranks in one folder write gmon.out over each other, so this "
+              "may be only the one that ended last."));
+}
+
+static void check_wrapping(const GmsTally *tally, GPtrArray *notices)
+{
+    const GmsProfile *profile = tally->profile;
+    const GmsRun *fullest = NULL;
+
+    for (guint32 r = 0; r < profile->gmon->n_runs; r++) {
+        const GmsRun *run = &profile->gmon->runs[r];
+        if (gms_run_counts(run, tally->query.ranks) &&
+            run->fullest.samples >= (fullest ? fullest->fullest.samples + 1 : NEARLY_FULL_BIN))
+            fullest = run;
+    }
+    if (!fullest)
+        return;
+
+    g_autofree char *file = gms_text_file_name(fullest->input->name);
+    guint32 function =
+        profile->locations[profile->gmon->bins[fullest->fullest.bin].first_location].function;
+    gms_notices_add(
+        notices, "bin-wrap", GMS_NOTICE_WARNING, _("Profile shorter runs, and open them together."),
+        _("In %s, a counter in %s has reached %s of at most %s. Counters wrap or "
+          "stop there, so the hottest code may have lost time."),
+        fullest->rank != GMS_NONE ? profile->ranks[fullest->rank].file : file,
+        gms_profile_function_short_name(profile, function),
+        gms_format_count(fullest->fullest.samples).text, gms_format_count(G_MAXUINT16).text)
+        ->function = function;
+}
+
+static void check_main(const GmsTally *tally, GPtrArray *notices)
+{
+    const GmsProfile *profile = tally->profile;
+    const GArray *shapes = profile->gmon->shapes;
+    guint32 function = gms_profile_main_function(profile);
+    gboolean from_library = FALSE;
+
+    if (function == GMS_NONE)
+        return;
+    const GmsPiece *piece = gms_profile_function_entry(profile, function);
+    for (guint i = 0; i < shapes->len; i++) {
+        const GmsHistogramShape *shape = &g_array_index(shapes, GmsHistogramShape, i);
+
+        if (shape->module != 0)
+            continue;
+        if (shape->binning.low < piece->end && shape->binning.high > piece->start)
+            return;
+        /* A probe's range is only where it found samples. */
+        from_library |= shape->binning.scale != 0;
+    }
+    if (from_library)
+        gms_notices_add(notices, "main-not-sampled", GMS_NOTICE_WARNING,
+                        _("Compile with -fno-reorder-functions, or link with glibc 2.35 or later."),
+                        _("main lies outside the sampled range, so its own time, the time of what "
+                          "was inlined into it, and the calls it makes are missing."))
+            ->function = function;
+}
+
+static void check_ambiguity(const GmsTally *tally, GPtrArray *notices)
+{
+    const GmsProfile *profile = tally->profile;
+    const guint64 *bin_samples = gms_tally_bin_samples(tally);
+    guint32 worst = GMS_NONE;
+    double samples = 0;
+
+    for (guint32 b = 0; b < profile->gmon->n_bins; b++) {
+        const GmsLocation *locations = &profile->locations[profile->gmon->bins[b].first_location];
+        gboolean shared = FALSE;
+
+        for (guint32 i = 1; i < profile->gmon->bins[b].n_locations; i++)
+            shared |= locations[i].function != locations[0].function;
+        if (!shared)
+            continue;
+        samples += bin_samples[b];
+        if (worst == GMS_NONE || bin_samples[b] > bin_samples[worst])
+            worst = b;
+    }
+    if (!gms_trust_is_notable(tally, samples))
+        return;
+
+    const GmsLocation *first = &profile->locations[profile->gmon->bins[worst].first_location],
+                      *other = first;
+    while (other->function == first->function)
+        other++;
+    gms_notices_add(notices, "ambiguous", GMS_NOTICE_WARNING,
+                    _("Compile with -falign-functions=16, or sample with narrower bins."),
+                    _("%s of the time is in bins that span two functions, such as %s and %s. It is "
+                      "shared by size, which is a guess."),
+                    share_text(tally, samples).text,
+                    gms_profile_function_short_name(profile, first->function),
+                    gms_profile_function_short_name(profile, other->function))
+        ->function = first->function;
+}
+
+void gms_gmon_add_notices(const GmsTally *tally, GPtrArray *notices)
+{
+    check_overwriting(tally, notices);
+    if (has_calls(tally)) {
+        check_instrumentation(tally, notices);
+        check_threads(tally, notices);
+    } else {
+        gms_notices_add(notices, "no-arcs", GMS_NOTICE_WARNING,
+                        _("Use -pg when compiling as well as when linking. A debug probe "
+                          "records no calls, and inlined calls are never recorded."),
+                        _("No calls were recorded, so there is no call graph and totals equal "
+                          "self times."));
+    }
+    check_sample_count(tally, notices);
+    check_wrapping(tally, notices);
+    gms_trust_check_overhead(tally, notices);
+    check_main(tally, notices);
+    check_ambiguity(tally, notices);
+}

@@ -1,0 +1,30 @@
+#include "model/wording.h"
+
+#include <glib/gi18n.h>
+
+#include "model/profile-source.h"
+
+static const struct {
+    const char *estimated, *measured;
+} texts[] = {
+    [GMS_WORDING_TOTALS] = {N_("Totals are estimates"), N_("Totals are measured")},
+    [GMS_WORDING_SELF_AND_TOTAL] =
+        {N_("Self time is measured; total time is estimated from call counts."),
+         N_("Self and total are both measured.")},
+    [GMS_WORDING_CALL_TIMES] = {N_("Times are estimated from call counts."),
+                                N_("Measured from the stack of each sample.")},
+    [GMS_WORDING_TOTAL_LINE] = {N_("Estimated total time: %s (%s)"), N_("Measured total: %s (%s)")},
+    [GMS_WORDING_CYCLE_LINE] = {N_("In cycle %u, which takes an estimated %s"),
+                                N_("In cycle %u, which takes a measured %s")},
+    [GMS_WORDING_ARC_LINE] = {N_("Estimated time: %s (%s)"), N_("Measured: %s (%s)")},
+};
+
+gboolean gms_profile_measures_totals(const GmsProfile *profile)
+{
+    return profile->source->measures_totals;
+}
+
+const char *gms_wording(const GmsProfile *profile, GmsWording which)
+{
+    return _(gms_profile_measures_totals(profile) ? texts[which].measured : texts[which].estimated);
+}

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "model/profile.h"
+
+/* The texts that say whether totals are measured or estimated. No view decides that itself. */
+
+typedef enum {
+    GMS_WORDING_TOTALS,         /* "Totals are estimates" */
+    GMS_WORDING_SELF_AND_TOTAL, /* a sentence above a table of both */
+    GMS_WORDING_CALL_TIMES,     /* a sentence above a table of calls or paths */
+    GMS_WORDING_TOTAL_LINE,     /* a format for a total and its share */
+    GMS_WORDING_CYCLE_LINE,     /* a format for a cycle's number and its total */
+    GMS_WORDING_ARC_LINE,       /* a format for an arc's cost and its share */
+} GmsWording;
+
+/* Translated. */
+const char *gms_wording(const GmsProfile *profile, GmsWording which);
+gboolean gms_profile_measures_totals(const GmsProfile *profile);
