@@ -2,6 +2,7 @@ core_sources += files(
   'components.c',
   'decode.c',
   'ending.c',
+  'dominators.c',
   'error.c',
   'file.c',
   'fit.c',
@@ -13,6 +14,7 @@ core_sources += files(
   'parallel.c',
   'progress.c',
   'read-files.c',
+  'reach.c',
   'sort.c',
   'text.c',
 )

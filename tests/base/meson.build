@@ -1,1 +1,1 @@
-unit_tests += {'base': files('test-base.c')}
+unit_tests += {'base': files('test-base.c'), 'digraph': files('test-digraph.c')}
