@@ -1,8 +1,8 @@
 core_sources += files(
   'components.c',
   'decode.c',
-  'ending.c',
   'dominators.c',
+  'ending.c',
   'error.c',
   'file.c',
   'fit.c',
@@ -13,8 +13,8 @@ core_sources += files(
   'output.c',
   'parallel.c',
   'progress.c',
-  'read-files.c',
   'reach.c',
+  'read-files.c',
   'sort.c',
   'text.c',
 )

@@ -8,13 +8,7 @@ static GmsBranch direct(guint64 target)
     return (GmsBranch){GMS_BRANCH_DIRECT, target};
 }
 
-static guint32 bits(guint32 word, guint lowest, guint count)
-{
-    return word >> lowest & ((1U << count) - 1);
-}
-
-/* The length of the instruction FF /2 that has these operand bytes. */
-static guint measure_x86_indirect(guint8 modrm, guint8 sib)
+guint gms_branch_measure_x86_operand(guint8 modrm, guint8 sib)
 {
     guint mode = modrm >> 6, base = modrm & 7;
     gboolean has_sib = mode != 3 && base == 4;
@@ -35,8 +29,8 @@ static GmsBranch decode_x86(const GmsObject *object, const guint8 *end, guint64 
         return direct(address + operand);
     for (guint length = 2; length <= MIN(available, 7); length++) {
         const guint8 *code = end - length;
-        if (code[0] != 0xff || bits(code[1], 3, 3) != 2 ||
-            measure_x86_indirect(code[1], length > 2 ? code[2] : 0) != length)
+        if (code[0] != 0xff || gms_bits(code[1], 3, 3) != 2 ||
+            gms_branch_measure_x86_operand(code[1], length > 2 ? code[2] : 0) != length)
             continue;
         if (code[1] == 0x15)
             return (GmsBranch){GMS_BRANCH_INDIRECT,
@@ -67,23 +61,36 @@ static GmsBranch decode_arm(guint32 word, guint64 address)
     guint64 target = address + 4 + 4 * gms_sign_extend(word, 24);
 
     if (word >> 25 == 0x7d) /* blx */
-        return direct(target + 2 * bits(word, 24, 1));
-    if (bits(word, 24, 4) == 0xb) /* bl */
+        return direct(target + 2 * gms_bits(word, 24, 1));
+    if (gms_bits(word, 24, 4) == 0xb) /* bl */
         return direct(target);
     return (word & 0x0ffffff0) == 0x012fff30 ? indirect : none; /* blx with a register */
+}
+
+guint64 gms_branch_thumb_offset(guint32 first, guint32 second)
+{
+    guint32 sign = gms_bits(first, 10, 1);
+
+    return gms_sign_extend(sign << 24 | (gms_bits(second, 13, 1) == sign) << 23 |
+                               (gms_bits(second, 11, 1) == sign) << 22 |
+                               gms_bits(first, 0, 10) << 12 | gms_bits(second, 0, 11) << 1,
+                           25);
 }
 
 static GmsBranch decode_thumb(guint32 first, guint32 second, guint64 address)
 {
     if (first >> 11 == 0x1e && second >> 14 == 3) { /* bl, blx */
-        guint32 sign = bits(first, 10, 1);
-        guint32 offset = sign << 24 | (bits(second, 13, 1) == sign) << 23 |
-                         (bits(second, 11, 1) == sign) << 22 | bits(first, 0, 10) << 12 |
-                         bits(second, 0, 11) << 1;
-        guint64 base = bits(second, 12, 1) ? address : address & ~G_GUINT64_CONSTANT(3);
-        return direct(base + gms_sign_extend(offset, 25));
+        guint64 base = gms_bits(second, 12, 1) ? address : address & ~G_GUINT64_CONSTANT(3);
+        return direct(base + gms_branch_thumb_offset(first, second));
     }
     return (second & 0xff87) == 0x4780 ? indirect : none; /* blx with a register */
+}
+
+guint64 gms_branch_riscv_offset(guint32 word)
+{
+    return gms_sign_extend(gms_bits(word, 31, 1) << 20 | gms_bits(word, 12, 8) << 12 |
+                               gms_bits(word, 20, 1) << 11 | gms_bits(word, 21, 10) << 1,
+                           21);
 }
 
 static GmsBranch decode_riscv(guint32 previous, guint32 word, guint64 address, gboolean is_32_bit)
@@ -91,24 +98,21 @@ static GmsBranch decode_riscv(guint32 previous, guint32 word, guint64 address, g
     guint32 half = word >> 16;
 
     if ((word & 0xfff) == 0x0ef) /* jal ra */
-        return direct(address - 4 +
-                      gms_sign_extend(bits(word, 31, 1) << 20 | bits(word, 12, 8) << 12 |
-                                          bits(word, 20, 1) << 11 | bits(word, 21, 10) << 1,
-                                      21));
+        return direct(address - 4 + gms_branch_riscv_offset(word));
     if ((word & 0x7fff) == 0x0e7) { /* jalr ra, perhaps after auipc */
-        if ((previous & 0x7f) != 0x17 || bits(previous, 7, 5) != bits(word, 15, 5))
+        if ((previous & 0x7f) != 0x17 || gms_bits(previous, 7, 5) != gms_bits(word, 15, 5))
             return indirect;
         return direct(address - 8 + gms_sign_extend(previous & 0xfffff000, 32) +
                       gms_sign_extend(word >> 20, 12));
     }
     if (is_32_bit && (half & 0xe003) == 0x2001) /* c.jal */
         return direct(address - 2 +
-                      gms_sign_extend(bits(half, 12, 1) << 11 | bits(half, 8, 1) << 10 |
-                                          bits(half, 9, 2) << 8 | bits(half, 6, 1) << 7 |
-                                          bits(half, 7, 1) << 6 | bits(half, 2, 1) << 5 |
-                                          bits(half, 11, 1) << 4 | bits(half, 3, 3) << 1,
+                      gms_sign_extend(gms_bits(half, 12, 1) << 11 | gms_bits(half, 8, 1) << 10 |
+                                          gms_bits(half, 9, 2) << 8 | gms_bits(half, 6, 1) << 7 |
+                                          gms_bits(half, 7, 1) << 6 | gms_bits(half, 2, 1) << 5 |
+                                          gms_bits(half, 11, 1) << 4 | gms_bits(half, 3, 3) << 1,
                                       12));
-    return (half & 0xf07f) == 0x9002 && bits(half, 7, 5) != 0 ? indirect : none; /* c.jalr */
+    return (half & 0xf07f) == 0x9002 && gms_bits(half, 7, 5) != 0 ? indirect : none; /* c.jalr */
 }
 
 static GmsBranch decode_s390(guint32 previous, guint32 word, guint64 address)
@@ -124,7 +128,7 @@ static GmsBranch decode_s390(guint32 previous, guint32 word, guint64 address)
 static GmsBranch decode_mips(guint32 word, guint64 address)
 {
     if (word >> 26 == 3) /* jal */
-        return direct((address - 4) >> 28 << 28 | bits(word, 0, 26) << 2);
+        return direct((address - 4) >> 28 << 28 | gms_bits(word, 0, 26) << 2);
     if (word >> 16 == 0x0411) /* bal */
         return direct(address - 4 + 4 * gms_sign_extend(word, 16));
     return (word & 0xfc1ff83f) == 0xf809 ? indirect : none; /* jalr */

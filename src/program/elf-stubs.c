@@ -11,7 +11,6 @@
 typedef struct {
     GmsSymbols *symbols;
     const GmsObject *object;
-    GHashTable *names;     /* by slot */
     GHashTable *resolvers; /* their names, by address */
 } Stubs;
 
@@ -137,7 +136,7 @@ static void read_relocations(Stubs *stubs, guint index)
             name = gms_symbols_name_at(stubs->symbols, names, symbol.st_name);
         if (!name || !*name)
             continue;
-        remember(stubs->names, relocation.r_offset, name);
+        remember(stubs->symbols->imports, relocation.r_offset, name);
         if (gms_symbols_note(stubs->symbols, name, 0))
             stubs->symbols->mcount_slot = relocation.r_offset;
     }
@@ -177,7 +176,7 @@ static void read_entries(Stubs *stubs, const GmsSection *section)
         guint8 code[ENTRY_BYTES] = {0};
         memcpy(code, section->data + at, MIN(sizeof code, section->size - at));
         guint64 slot = find_slot(stubs->object, code, section->address + at);
-        const char *name = g_hash_table_lookup(stubs->names, &slot);
+        const char *name = g_hash_table_lookup(stubs->symbols->imports, &slot);
         if (slot && slot != previous && name)
             add_stub(stubs->symbols,
                      section->address + at - measure_thumb_entry(stubs->object, section, at), name);
@@ -204,10 +203,9 @@ void gms_elf_read_stubs(GmsSymbols *symbols)
     static const char *const relocations[] = {".rela.dyn", ".rel.dyn",   ".rela.plt",
                                               ".rel.plt",  ".rela.iplt", ".dynsym"};
     const GmsObject *object = symbols->object;
-    g_autoptr(GHashTable) names = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     g_autoptr(GHashTable) resolvers =
         g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
-    Stubs stubs = {symbols, object, names, resolvers};
+    Stubs stubs = {symbols, object, resolvers};
 
     for (guint i = 0; i < symbols->list->len; i++) {
         const GmsSymbol *symbol = &g_array_index(symbols->list, GmsSymbol, i);

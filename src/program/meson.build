@@ -29,11 +29,14 @@ core_sources += files(
   'pe.c',
   'places.c',
   'program.c',
+  'references.c',
+  'roles.c',
   'shorten.c',
   'stabs.c',
   'suffix.c',
   'symbols.c',
   'twins.c',
+  'uses.c',
 )
 
 subdir('unwind')

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "program/fortran.h"
+#include "program/roles.h"
 
 /* Names may share their bytes, so only this keeps the work linear in the size of the file. */
 #define NAME_BYTES_PER_FILE_BYTE 32
@@ -10,20 +11,6 @@
 static const char *const overhead_names[] = {
     "mcount",          "mcount_internal", "mcount_private", "gnu_mcount_nc",
     "internal_mcount", "fentry__",        "profil_counter", NULL,
-};
-/* Not CreateThread, which MinGW's profiler itself calls. */
-static const char *const thread_names[] = {
-    "pthread_create",
-    "thrd_create",
-    "beginthreadex",
-    "beginthread",
-    "kmpc_fork_call",
-    "GOMP_parallel",
-    "GOMP_parallel_start",
-    "GOMP_parallel_sections",
-    "GOMP_parallel_reductions",
-    "xlsmpParSelf",
-    NULL,
 };
 static const char *const mpi_names[] = {
     "MPI_Init",      "MPI_Init_thread",      "mpi_init_", "mpi_init_thread_",
@@ -47,7 +34,8 @@ static gboolean is_among(const char *name, const char *const *names)
 gboolean gms_symbols_note(GmsSymbols *symbols, const char *name, guint64 value)
 {
     if (name[0] == '_' && name[1] == 'Z') {
-        symbols->uses_threads |= g_str_has_prefix(name, "_ZNSt6thread15_M_start_thread");
+        if (g_str_has_prefix(name, "_ZNSt6thread"))
+            symbols->roles |= gms_roles_of_symbol(name);
         return FALSE;
     }
     const char *bare = name;
@@ -55,8 +43,7 @@ gboolean gms_symbols_note(GmsSymbols *symbols, const char *name, guint64 value)
         bare++;
     if (*bare == 'e' && g_str_equal(bare, "etext") && value && (bare == name || !symbols->etext))
         symbols->etext = value;
-    symbols->uses_threads |= is_among(bare, thread_names) ||
-                             (*bare == 'G' && g_str_has_prefix(bare, "GOMP_parallel_loop"));
+    symbols->roles |= gms_roles_of_symbol(name);
     symbols->uses_mpi |= is_among(bare, mpi_names);
     symbols->uses_fortran |= is_among(bare, fortran_names);
     symbols->uses_ada |= *bare == 'a' && g_str_equal(bare, "adainit");
@@ -145,6 +132,7 @@ GmsSymbols *gms_symbols_read(const GmsObject *object, const GmsObject *table)
     symbols->list = g_array_new(FALSE, FALSE, sizeof(GmsSymbol));
     symbols->files = g_ptr_array_new();
     symbols->strings = g_string_chunk_new(4096);
+    symbols->imports = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     symbols->name_budget = file_bytes * NAME_BYTES_PER_FILE_BYTE;
     gms_symbols_add_file(symbols, "");
     if (object->elf) {
@@ -163,5 +151,6 @@ void gms_symbols_free(GmsSymbols *symbols)
     g_clear_pointer(&symbols->list, g_array_unref);
     g_ptr_array_unref(symbols->files);
     g_string_chunk_free(symbols->strings);
+    g_hash_table_unref(symbols->imports);
     g_free(symbols);
 }

@@ -32,7 +32,9 @@ typedef struct {
     GStringChunk *strings;
     guint64 name_budget;
     gboolean past_limit; /* a name was too long */
-    gboolean uses_mcount, uses_threads, uses_mpi, uses_fortran, uses_ada;
+    gboolean uses_mcount, uses_mpi, uses_fortran, uses_ada;
+    guint roles;         /* the GmsRole flags of all that is defined or imported */
+    GHashTable *imports; /* their names, by the slot where the loader puts their address */
     guint64 etext;
     guint64 mcount_slot; /* where the loader puts mcount's address, or 0 */
 } GmsSymbols;

@@ -2,6 +2,7 @@
 
 #include "program/common.h"
 #include "program/instructions.h"
+#include "program/uses.h"
 
 /* By their sources, each caller makes one call, and the second makes it through a pointer. */
 typedef struct {
@@ -121,11 +122,53 @@ static void test_like_objdump(void)
     g_assert_cmpstr(found->str, ==, expected);
 }
 
+/* Whether function's code calls callee, or else takes its address or reads it from the data. */
+static gboolean uses(GmsProgram *program, const char *function, const char *callee, gboolean calls)
+{
+    g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(GmsUse));
+    g_autoptr(GArray) stored = gms_program_list_stored_addresses(program);
+    guint32 wanted = find_function(program, callee);
+    gboolean any = FALSE;
+
+    gms_program_list_uses(program, find_function(program, function), found);
+    for (guint i = 0; i < found->len; i++) {
+        const GmsUse *use = &g_array_index(found, GmsUse, i);
+
+        any |= use->kind == (calls ? GMS_USE_CALL : GMS_USE_ADDRESS) && use->piece &&
+               use->piece->function == wanted;
+        for (guint s = 0; !calls && use->kind == GMS_USE_DATA && s < stored->len; s++)
+            any |= g_array_index(stored, GmsStoredAddress, s).slot == use->target &&
+                   g_array_index(stored, GmsStoredAddress, s).function == wanted;
+    }
+    return any;
+}
+
+static void test_uses(gconstpointer data)
+{
+    const Case *test = data;
+    g_autoptr(GmsProgram) program = open_fixture(test->path);
+
+    g_assert_true(uses(program, test->direct_caller, test->callee, TRUE));
+    g_assert_false(uses(program, test->direct_caller, test->callee, FALSE));
+    if (test->indirect_caller) {
+        g_assert_false(uses(program, test->indirect_caller, test->callee, TRUE));
+        g_assert_true(uses(program, test->indirect_caller, test->callee, FALSE));
+        return;
+    }
+    g_assert_false(uses(program, "main", "plan_north", TRUE));
+    /* Position-independent code for 32-bit ARM and PowerPC adds up its addresses as it runs. */
+    if (!strstr(test->path, "arm-thumb") && !strstr(test->path, "ppc32"))
+        g_assert_true(uses(program, "main", "plan_north", FALSE));
+}
+
 void add_code_tests(void)
 {
     for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *name = g_strconcat("/program/code/calls/", cases[i].path, NULL);
+        g_autofree char *of_uses = g_strconcat("/program/code/uses/", cases[i].path, NULL);
+
         g_test_add_data_func(name, &cases[i], test_calls);
+        g_test_add_data_func(of_uses, &cases[i], test_uses);
     }
     g_test_add_func("/program/code/mcount-is-no-caller", test_mcount_is_no_caller);
     g_test_add_func("/program/code/like-objdump", test_like_objdump);
