@@ -8,7 +8,7 @@ packages_to_run=(
     gcc libc6-dev meson ninja-build pkg-config gettext libglib2.0-dev libxml2-utils
     libelf-dev libdwarf-dev libiberty-dev libcapstone-dev libjson-glib-dev libarchive-dev
     libzstd-dev zlib1g-dev libicu-dev libpango1.0-dev libcairo2-dev graphviz
-    libgtk-4-dev libadwaita-1-dev libgtksourceview-5-dev
+    libgtk-4-dev libadwaita-1-dev libgtksourceview-5-dev python3-markdown
     adwaita-icon-theme librsvg2-common fonts-dejavu-core shared-mime-info
 )
 packages_to_test=(

@@ -22,6 +22,19 @@ if not get_option('gui')
   subdir_done()
 endif
 
+# The pages for users, in the order of the manual that Help opens.
+manual_pages = []
+foreach page : ['guide', 'profiling', 'accuracy', 'ranks', 'job-files', 'command-line', 'formats']
+  manual_pages += meson.project_source_root() / 'docs' / page + '.md'
+endforeach
+custom_target(
+  input: manual_pages,
+  output: 'manual.html',
+  command: [find_program('../build-aux/make-manual'), find_program('markdown_py'), '@OUTPUT@', '@INPUT@'],
+  install: true,
+  install_dir: datadir / 'gmonscope',
+)
+
 schema = app_id + '.gschema.xml'
 install_data(schema, install_dir: datadir / 'glib-2.0' / 'schemas')
 # For running uninstalled, with GSETTINGS_SCHEMA_DIR.

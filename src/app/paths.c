@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "config.h"
 
 GStrv gms_paths_join(const char *const *first, const char *const *second)
 {
@@ -69,6 +70,25 @@ GmsKind gms_path_kind(const char *path)
     gssize size = gms_file_read_head(path, head, GMS_KIND_HEAD_BYTES, &file_size);
 
     return size > 0 ? gms_kind_of(head, size, file_size) : GMS_KIND_UNKNOWN;
+}
+
+char *gms_path_find_data(const char *name)
+{
+    g_autofree char *folder = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *path = g_build_filename(GMS_PKGDATADIR, name, NULL);
+
+    /* If the program is not installed, it lies in a build folder, and that usually in the source.
+     */
+    while (!g_file_test(path, G_FILE_TEST_EXISTS)) {
+        char *slash = folder ? strrchr(folder, '/') : NULL;
+
+        if (!slash)
+            return NULL;
+        *slash = '\0';
+        g_free(path);
+        path = g_strconcat(folder, "/data/", name, NULL);
+    }
+    return g_steal_pointer(&path);
 }
 
 const char *gms_executable_path(const GmsProfile *profile)

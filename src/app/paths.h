@@ -20,6 +20,10 @@ gboolean gms_path_is_unpacked(const char *path, const GmsInputs *inputs);
 /* Reads the file's start. A folder, and whatever cannot be read, is GMS_KIND_UNKNOWN. */
 GmsKind gms_path_kind(const char *path);
 
+/* A file of those that are installed with the program, such as "manual.html"; NULL if it is not
+ * there. */
+char *gms_path_find_data(const char *name);
+
 const char *gms_executable_path(const GmsProfile *profile);
 /* Has these tried before the executables that options knows already. */
 void gms_options_know_executables(GmsOptions *options, const char *const *executables);

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "app/choice.h"
+#include "app/paths.h"
 #include "app/window/questions.h"
 #include "app/window/saving.h"
 
@@ -140,6 +141,17 @@ static void show_shortcuts(GmsWindow *window)
     gtk_window_present(shortcuts);
 }
 
+static void show_help(GmsWindow *window)
+{
+    g_autofree char *path = gms_path_find_data("manual.html");
+    g_autofree char *uri = path ? g_filename_to_uri(path, NULL, NULL) : NULL;
+
+    if (uri)
+        gtk_show_uri(GTK_WINDOW(window), uri, GDK_CURRENT_TIME);
+    else
+        gms_session_tell(gms_window_get_session(window), "%s", _("The manual is not installed."));
+}
+
 static void close_window(GmsWindow *window)
 {
     gtk_window_close(GTK_WINDOW(window));
@@ -182,6 +194,7 @@ static const Action actions[] = {
     {"focus-function", NEEDS_FUNCTION, .run_with = request, .detail = GMS_REQUEST_FOCUS_IN_GRAPH},
     {"hide-function", NEEDS_FUNCTION, .run_with = request, .detail = GMS_REQUEST_HIDE_IN_GRAPH},
     {"show-shortcuts", NEEDS_NOTHING, .run = show_shortcuts},
+    {"help", NEEDS_NOTHING, .run = show_help},
     {"close", NEEDS_NOTHING, .run = close_window},
 };
 
@@ -245,6 +258,7 @@ void gms_actions_set_accels(GtkApplication *application)
         {"app.quit", {"<Control>q"}},
         {"win.close", {"<Control>w"}},
         {"win.show-shortcuts", {"<Control>question"}},
+        {"win.help", {"F1"}},
         {"win.open", {"<Control>o"}},
         {"win.open-folder", {"<Control><Shift>o"}},
         {"win.reload", {"<Control>r", "F5"}},

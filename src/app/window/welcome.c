@@ -3,9 +3,9 @@
 #include <glib/gi18n.h>
 
 #include "app/opening/remembered.h"
+#include "app/paths.h"
 #include "app/view.h"
 #include "base/text.h"
-#include "config.h"
 
 #define MOST_ROWS 4
 
@@ -21,33 +21,22 @@ G_DEFINE_FINAL_TYPE(GmsWelcome, gms_welcome, ADW_TYPE_BIN)
 /* The folder of the bundled example, or NULL. */
 static char *find_example(void)
 {
-    g_autofree char *folder = g_file_read_link("/proc/self/exe", NULL);
-
     if (g_getenv("GMONSCOPE_EXAMPLE"))
         return g_strdup(g_getenv("GMONSCOPE_EXAMPLE"));
-    if (g_file_test(GMS_PKGDATADIR "/example", G_FILE_TEST_IS_DIR))
-        return g_strdup(GMS_PKGDATADIR "/example");
-    /* Not installed: the build folder usually lies in the source tree. */
-    for (char *slash; folder && (slash = strrchr(folder, '/'));) {
-        g_autofree char *profile = NULL;
 
-        *slash = '\0';
-        profile = g_strconcat(folder, "/data/example/gmon.out.0", NULL);
-        if (g_file_test(profile, G_FILE_TEST_EXISTS))
-            return g_path_get_dirname(profile);
-    }
-    return NULL;
+    g_autofree char *profile = gms_path_find_data("example/gmon.out.0");
+    return profile ? g_path_get_dirname(profile) : NULL;
 }
 
 /* By the calendar, so that a time of day is always one of today. */
-static char *describe_age(gint64 cost)
+static char *describe_age(gint64 opened)
 {
-    g_autoptr(GDateTime) time = g_date_time_new_from_unix_local(cost);
+    g_autoptr(GDateTime) time = g_date_time_new_from_unix_local(opened);
     GDate then = {0}, today = {0};
 
     if (!time)
         return g_strdup("");
-    g_date_set_time_t(&then, cost);
+    g_date_set_time_t(&then, opened);
     g_date_set_time_t(&today, g_get_real_time() / G_USEC_PER_SEC);
 
     int days = g_date_days_between(&then, &today);

@@ -233,6 +233,33 @@ static void test_help_windows(Driver *driver, gconstpointer data)
     g_assert_cmpstr(editor, ==, "ed %f");
 }
 
+/* The browser is a command that copies what it is given. */
+static void test_manual(Driver *driver, gconstpointer data)
+{
+    g_autofree char *copy = g_build_filename(driver->folder, "opened", NULL);
+    g_autofree char *command =
+        g_strdup_printf("sh -c 'cp \"$1\" \"$0.new\" && mv \"$0.new\" \"$0\"' %s", copy);
+    g_autoptr(GAppInfo) browser =
+        g_app_info_create_from_commandline(command, "Browser", G_APP_INFO_CREATE_NONE, NULL);
+    g_autoptr(GRegex) link =
+        g_regex_new("href=\"#([^\"]*)\"", G_REGEX_DEFAULT, G_REGEX_MATCH_DEFAULT, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    g_autofree char *html = NULL;
+
+    g_assert_true(g_app_info_set_as_default_for_type(browser, "text/html", NULL));
+    driver_act(driver, "win.help");
+    gms_gui_wait_until(g_file_get_contents(copy, &html, NULL, NULL));
+    g_assert_nonnull(strstr(html, "Find the hot line</h2>"));
+    g_assert_nonnull(strstr(html, "src=\"data:image/png;base64,iVBOR"));
+    g_assert_true(g_regex_match(link, html, G_REGEX_MATCH_DEFAULT, &match));
+    do {
+        g_autofree char *anchor = g_match_info_expand_references(match, "id=\"\\1\"", NULL);
+
+        if (!strstr(html, anchor))
+            g_error("A link in the manual leads to no %s", anchor);
+    } while (g_match_info_next(match, NULL));
+}
+
 /* What a release has written must be read by all later ones, so this list only grows. */
 static void test_released_settings(void)
 {
@@ -283,4 +310,5 @@ void add_habit_tests(void)
     driver_add("/window/habits/sizes-are-remembered", test_sizes_are_remembered);
     driver_add("/window/habits/style", test_style);
     driver_add("/window/habits/help-windows", test_help_windows);
+    driver_add("/window/habits/manual", test_manual);
 }
