@@ -12,6 +12,7 @@ support_dep = declare_dependency(
     'test-support',
     'support/profiles.c',
     'support/support.c',
+    'support/traces.c',
     dependencies: core_dep,
   ),
   include_directories: include_directories('.'),

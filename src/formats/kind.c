@@ -8,6 +8,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "formats/archive/packing.h"
+#include "formats/folded.h"
 #include "formats/gmon.h"
 #include "formats/job/recognise.h"
 #include "formats/recording/names.h"
@@ -54,6 +55,8 @@ GmsKind gms_kind_of(const guint8 *head, gsize head_size, guint64 file_size)
     GmsKind kind = gms_gmon_kind_of(head, head_size, file_size);
     if (kind == GMS_KIND_UNKNOWN)
         kind = gms_job_kind_of(head, head_size);
+    if (kind == GMS_KIND_UNKNOWN && gms_folded_is_one(head, head_size, head_size == file_size))
+        kind = GMS_KIND_FOLDED;
     return kind;
 }
 
@@ -109,6 +112,7 @@ gboolean gms_kind_named_like_profile(const char *path)
     if (name[0] == '.')
         return FALSE;
     if (g_str_has_suffix(name, ".gmon") || g_str_has_suffix(name, GMS_RECORDING_SUFFIX) ||
+        g_str_has_suffix(name, ".folded") ||
         (g_str_has_suffix(name, ".profile") && strstr(name, ".so.")))
         return TRUE;
     if (!g_str_has_prefix(name, "gmon"))

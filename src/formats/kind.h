@@ -18,6 +18,8 @@ typedef enum {
     GMS_KIND_GCOV_REPORT, /* .gcov, .gcov.json, .gcov.json.gz */
     GMS_KIND_CORE,        /* a text core file */
     GMS_KIND_RECORDING,   /* from our own recorder */
+    GMS_KIND_PERF_DATA,   /* from perf record */
+    GMS_KIND_FOLDED,      /* folded stacks */
     GMS_N_KINDS,
 } GmsKind;
 

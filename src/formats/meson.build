@@ -1,4 +1,5 @@
 core_sources += files(
+  'folded.c',
   'gmon-writer.c',
   'gmon.c',
   'json.c',

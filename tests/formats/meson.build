@@ -1,3 +1,5 @@
+unit_tests += {'folded': files('test-folded.c')}
+
 subdir('archive')
 subdir('job')
 subdir('recording')

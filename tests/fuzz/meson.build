@@ -1,3 +1,4 @@
+fuzz_targets += {'folded': files('fuzz-folded.c')}
 fuzz_targets += {'gmon': files('fuzz-gmon.c')}
 fuzz_targets += {'recording': files('fuzz-recording.c')}
 
