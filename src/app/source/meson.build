@@ -18,4 +18,4 @@ app_sources += files(
   'source-page.c',
   'source-view.c',
 )
-ui_files += ['code-pane.css', 'code-pane.ui']
+ui_files += ['code-pane.css', 'code-pane.ui', 'find-bar.ui']
