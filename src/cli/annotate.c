@@ -2,6 +2,7 @@
 
 #include "cli/commands.h"
 #include "cli/values.h"
+#include "model/job/job.h"
 #include "model/trust.h"
 #include "report/annotation.h"
 
@@ -71,7 +72,10 @@ gboolean gms_run_annotate(GmsInvocation *invocation, GError **error)
     g_autoptr(GPtrArray) notices = gms_trust_check(tally);
     g_autoptr(GmsSourceCache) sources = gms_source_cache_new(tally->profile);
     g_autoptr(GmsCalls) blocks = gms_annotation_find_blocks(tally);
+    g_autoptr(GmsLines) lines =
+        blocks || tally->profile->job->has_counts ? gms_lines_new(tally, NULL) : NULL;
     annotation.tally = tally;
+    annotation.lines = lines;
     annotation.blocks = blocks;
     annotation.functions = functions;
     annotation.sources = sources;

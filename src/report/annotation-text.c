@@ -21,12 +21,8 @@ static void add_heat(GmsTextTable *table, const GmsTally *tally, double cost, do
 }
 
 /* Two cells: how often the line ran, and the time of each execution. */
-static void add_executions(GmsTextTable *table, const GmsAnnotation *annotation, GmsPlace place,
-                           double cost)
+static void add_executions(GmsTextTable *table, GmsExecutions executions)
 {
-    GmsExecutions executions =
-        gms_executions_of_line(annotation->tally, annotation->blocks, place, cost);
-
     if (isnan(executions.count))
         gms_text_table_skip(table, 1);
     else if (executions.count == 0)
@@ -39,8 +35,8 @@ static void add_executions(GmsTextTable *table, const GmsAnnotation *annotation,
         executions.seconds_each > 0 ? gms_format_duration(executions.seconds_each).text : NULL);
 }
 
-static void print_source(const GmsAnnotation *annotation, const GArray *chosen, double hottest,
-                         const GmsDocument *document)
+static void print_source(const GmsAnnotation *annotation, guint32 function, const GArray *chosen,
+                         double hottest, const GmsDocument *document)
 {
     static const GmsTextColumn columns[] = {
         /* Translators: a percentage of the sampled time. */
@@ -77,7 +73,7 @@ static void print_source(const GmsAnnotation *annotation, const GArray *chosen, 
         add_heat(table, annotation->tally, cost, hottest);
         add_cost_if_any(table, annotation->tally->unit, lines[i].self_cost);
         add_cost_if_any(table, annotation->tally->unit, lines[i].inlined_cost);
-        add_executions(table, annotation, place, cost);
+        add_executions(table, gms_annotation_count_executions(annotation, function, &lines[i]));
         gms_text_table_add(table, GMS_STYLE_DIM,
                            place.file ? gms_format_plain(place.line, 0).text : NULL);
         gms_text_table_add(table, cost > 0 && place.file ? GMS_STYLE_PLAIN : GMS_STYLE_DIM,
@@ -181,7 +177,7 @@ void gms_annotation_print(const GmsAnnotation *annotation, GPtrArray *notices,
 
         gms_terminal_heading(&document->terminal,
                              gms_document_name(document, tally->profile, function), remark);
-        print_source(annotation, lines->pdata[i], hottest, document);
+        print_source(annotation, function, lines->pdata[i], hottest, document);
         if (annotation->assembly)
             print_assembly(annotation, function, document);
     }

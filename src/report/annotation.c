@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include <math.h>
+
 #include "base/sort.h"
 #include "model/job/executions.h"
 
@@ -136,7 +138,23 @@ GmsCalls *gms_annotation_find_blocks(const GmsTally *tally)
     return NULL;
 }
 
-static void write_lines(const GmsAnnotation *annotation, const GArray *lines, GmsRecords *records)
+GmsExecutions gms_annotation_count_executions(const GmsAnnotation *annotation, guint32 function,
+                                              const GmsAnnotatedLine *line)
+{
+    GmsExecutions own = gms_executions_of_instance(annotation->tally, function, line->place,
+                                                   line->self_cost + line->inlined_cost);
+
+    if (!isnan(own.count) || !annotation->lines)
+        return own;
+
+    /* The count is of every function that holds the line, so the time must be too. */
+    const GmsLine *all = gms_lines_find(annotation->lines, line->place);
+    return gms_executions_of_line(annotation->tally, annotation->blocks, line->place,
+                                  all ? all->self_cost + all->inlined_cost : 0);
+}
+
+static void write_lines(const GmsAnnotation *annotation, guint32 function, const GArray *lines,
+                        GmsRecords *records)
 {
     gms_records_begin_list(records, "lines",
                            "file line self_samples self_seconds inlined_seconds executions text");
@@ -148,9 +166,8 @@ static void write_lines(const GmsAnnotation *annotation, const GArray *lines, Gm
         gms_records_number(records, line->self_samples);
         gms_records_number(records, line->self_cost);
         gms_records_number(records, line->inlined_cost);
-        gms_records_number(
-            records,
-            gms_executions_of_line(annotation->tally, annotation->blocks, line->place, 0).count);
+        gms_records_number(records,
+                           gms_annotation_count_executions(annotation, function, line).count);
         gms_records_text(records, text);
     }
     gms_records_end_list(records);
@@ -196,7 +213,7 @@ void gms_annotation_write(const GmsAnnotation *annotation, GPtrArray *notices,
         gms_json_text(json, "name", gms_profile_function_name(tally->profile, function));
         gms_json_number(json, "self_samples", tally->functions[function].self_samples);
         gms_json_number(json, "self_seconds", tally->functions[function].self_cost);
-        write_lines(annotation, lines->pdata[i], &records);
+        write_lines(annotation, function, lines->pdata[i], &records);
         if (annotation->assembly)
             write_instructions(annotation, function, &records);
         gms_json_end_object(json);

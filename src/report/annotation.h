@@ -1,7 +1,8 @@
 #pragma once
 
-#include "model/code/calls.h"
+#include "model/code/lines.h"
 #include "model/code/listing.h"
+#include "model/job/executions.h"
 #include "report/document.h"
 #include "report/source-cache.h"
 
@@ -11,6 +12,7 @@ typedef struct {
     const GmsTally *tally;
     const GmsFrames *frames; /* of the profile's locations */
     const GmsCalls *blocks;  /* or NULL */
+    const GmsLines *lines;   /* NULL unless some file counts executions */
     const GArray *functions; /* of guint32 */
     GmsSourceCache *sources;
     guint source_context, instruction_context;
@@ -32,6 +34,8 @@ typedef struct {
 /* For each of the functions a GArray of GmsAnnotatedLine: the lines with time and those around
  * them, by file and number, the function's own file first. */
 GPtrArray *gms_annotation_choose_lines(const GmsAnnotation *annotation);
+GmsExecutions gms_annotation_count_executions(const GmsAnnotation *annotation, guint32 function,
+                                              const GmsAnnotatedLine *line);
 /* For each row of listing, whether it is near enough to a sample to be shown. */
 gboolean *gms_annotation_choose_instructions(const GmsAnnotation *annotation,
                                              const GmsListing *listing);

@@ -72,6 +72,25 @@ static void test_gcov(void)
                 "\\./absent was not found");
 }
 
+static void test_gcov_instances(void)
+{
+    static const char *const forms[] = {"true", "gcov *.gcda", "gcov -m *.gcda", "gcov -j *.gcda"};
+
+    g_free(gms_test_write(use_new_folder(), "p.cc",
+                          "volatile long sum;\ntemplate <class T> void spin(T n) {\n"
+                          "    for (T i = 0; i < n; i++)\n        sum = sum + i;\n}\n"
+                          "int main() { spin<int>(30); spin<long>(12); }\n",
+                          -1));
+    g_free(run_text("cd $TMP && g++ -g -pg --coverage -o p p.cc && ./p"));
+    for (gsize i = 0; i < G_N_ELEMENTS(forms); i++) {
+        g_autofree char *text =
+            run_text("cd $TMP && rm -f *.gcov && %s >log && $CLI annotate --context all "
+                     "--function 'void spin<long>(long)' p gmon.out %s",
+                     forms[i], i == 0 ? "*.gcda" : "*.gcov*");
+        assert_matches(text, "^ +12 +4 +sum = ");
+    }
+}
+
 static void test_progress(void)
 {
     const char *report = "cd $TMP && $CLI report --section functions --gcov ./slow-gcov .";
@@ -94,5 +113,6 @@ void add_other_file_tests(void)
     g_test_add_func("/cli/other-files/debug-dir", test_debug_dir);
     g_test_add_func("/cli/other-files/module-dir", test_module_dir);
     g_test_add_func("/cli/other-files/gcov", test_gcov);
+    g_test_add_func("/cli/other-files/gcov-instances", test_gcov_instances);
     g_test_add_func("/cli/other-files/progress", test_progress);
 }

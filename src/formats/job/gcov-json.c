@@ -1,6 +1,7 @@
 /* gcov --json-format. */
 #include <glib/gi18n.h>
 
+#include "base/text.h"
 #include "formats/job/gcov.h"
 #include "formats/json.h"
 
@@ -49,7 +50,11 @@ static gboolean read_lines(JsonArray *lines, GmsGcovSource *source)
         if (json_node_get_int(executions) < 0)
             continue;
         GmsLineCount count = {json_node_get_int(number), json_node_get_int(executions)};
+        const char *function = gms_json_find_string(line, "function_name");
         g_array_append_val(source->lines, count);
+        if (function)
+            g_array_append_vals(source->instances,
+                                &(GmsInstanceCount){count, gms_text_intern(function)}, 1);
     }
     return TRUE;
 }

@@ -39,6 +39,7 @@ static void free_source(gpointer data)
     g_free(source->path);
     g_free(source->data_file);
     g_array_unref(source->lines);
+    g_array_unref(source->instances);
     g_free(source);
 }
 
@@ -51,6 +52,7 @@ GmsGcovSource *gms_gcov_add_source(GPtrArray *sources, const char *folder, const
     source->data_file = g_strdup(data_file);
     source->origin = origin;
     source->lines = g_array_new(FALSE, FALSE, sizeof(GmsLineCount));
+    source->instances = g_array_new(FALSE, FALSE, sizeof(GmsInstanceCount));
     g_ptr_array_add(sources, source);
     return source;
 }
@@ -95,10 +97,22 @@ static gboolean read_text(GmsReader *reader, GPtrArray *sources, GError **error)
 {
     GmsGcovSource *source = NULL;
     guint32 last_line = 0;
+    const char *instance = NULL;
+    gboolean after_rule = FALSE;
 
     for (const char *line, *rest; (line = gms_reader_next(reader));) {
         const char *colon = strchr(line, ':');
         GmsLineCount count = {0};
+        gboolean has_number = gms_scan(colon, ": %u :", &count.line) != NULL;
+
+        /* An instance's name stands between a rule and its lines. */
+        if (after_rule) {
+            g_autofree char *name = !has_number && g_str_has_suffix(line, ":")
+                                        ? g_strndup(line, strlen(line) - 1)
+                                        : NULL;
+            instance = name ? gms_text_intern(name) : NULL;
+        }
+        after_rule = g_str_has_prefix(line, "-----");
 
         if ((rest = scan_source_title(line))) {
             source = gms_gcov_add_source(sources, NULL, rest, "", GMS_GCOV_TEXT);
@@ -106,14 +120,19 @@ static gboolean read_text(GmsReader *reader, GPtrArray *sources, GError **error)
         } else if (source && (rest = gms_scan(line, "- : 0 : data :"))) {
             g_free(source->data_file);
             source->data_file = g_strdup(rest);
-        } else if (source && gms_scan(colon, ": %u :", &count.line) && count.line > last_line) {
-            /* Lines that come again are one template instance's share of what was shown above. */
-            last_line = count.line;
+        } else if (source && has_number && (count.line > last_line || instance)) {
+            /* Lines that come again are one instance's share of what was shown above. */
+            gboolean is_share = count.line <= last_line;
+
+            last_line = MAX(last_line, count.line);
             if (gms_scan(line, "- :"))
                 continue;
             if (!read_executions(line, colon, &count.executions))
                 return gms_reader_fail(reader, error, _("expected a count of executions"));
-            g_array_append_val(source->lines, count);
+            if (is_share)
+                g_array_append_vals(source->instances, &(GmsInstanceCount){count, instance}, 1);
+            else
+                g_array_append_val(source->lines, count);
         }
     }
     if (last_line == 0 && sources->len <= 1)

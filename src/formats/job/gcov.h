@@ -9,6 +9,12 @@ typedef struct {
     guint64 executions; /* 0 for a line that never ran */
 } GmsLineCount;
 
+/* One function's part of a line's count. Each instance of a template is a function. */
+typedef struct {
+    GmsLineCount count;
+    const char *function; /* interned: its symbol, or its name from gcov -m */
+} GmsInstanceCount;
+
 /* From the least to the most likely to be whole and up to date. */
 typedef enum { GMS_GCOV_TEXT, GMS_GCOV_JSON, GMS_GCOV_OWN_RUN } GmsGcovOrigin;
 
@@ -19,6 +25,7 @@ typedef struct {
     GmsGcovOrigin origin;
     GArray
         *lines; /* of GmsLineCount, in any order; each instance of a template repeats its lines */
+    GArray *instances; /* of GmsInstanceCount, as far as the report tells them */
 } GmsGcovSource;
 
 /* An array of GmsGcovSource. */

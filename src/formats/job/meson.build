@@ -7,6 +7,7 @@ core_sources += files(
   'hpm.c',
   'libhpm.c',
   'mpi.c',
+  'perf-rows.c',
   'perf.c',
   'reader.c',
   'recognise.c',

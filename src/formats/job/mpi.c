@@ -20,6 +20,7 @@ typedef struct {
 
 static const Field total_lines[] = {
     {"total communication time =", TOTAL(mpi_seconds)},
+    {"total mpi-io time =", TOTAL(io_seconds)},
     {"total elapsed time =", TOTAL(elapsed_seconds)},
     {"user cpu time =", TOTAL(user_seconds)},
     {"system time =", TOTAL(system_seconds)},
@@ -58,7 +59,7 @@ typedef struct {
     Columns columns;
 } Parser;
 
-static const GmsMpiTotals unknown_totals = {GMS_NONE, NAN, NAN, NAN, NAN, NAN};
+static const GmsMpiTotals unknown_totals = {GMS_NONE, NAN, NAN, NAN, NAN, NAN, NAN};
 
 gboolean gms_mpi_is_title(const char *line)
 {
@@ -186,6 +187,9 @@ static gboolean read_line(Parser *parser, const char *line, GError **error)
 
     /* Later tables of routines split the same calls up by communicator or by caller. */
     if (!parser->has_routines) {
+        if (gms_scan(line, "times from") || gms_scan(line, "times and statistics from"))
+            summary->partial =
+                !gms_scan_find(line, "mpi_init") || !gms_scan_find(line, "mpi_finalize");
         if (gms_mpi_is_routine_heading(line)) {
             read_heading(&parser->columns, routine_columns, gms_scan(line, "mpi routine"));
             parser->section = IN_ROUTINES;
@@ -199,6 +203,9 @@ static gboolean read_line(Parser *parser, const char *line, GError **error)
         parser->section = IN_PROSE;
         return read_total(parser, total, rest, error);
     }
+    gms_scan(line, "minimum mpi-io time = %f", &summary->least_io);
+    gms_scan(line, "average mpi-io time = %f", &summary->mean_io);
+    gms_scan(line, "maximum mpi-io time = %f", &summary->most_io);
     if ((rest = gms_scan(line, "taskid")) && gms_scan_find(rest, "comm (s)")) {
         read_heading(&parser->columns, rank_columns, rest);
         parser->section = IN_RANKS;
@@ -225,6 +232,7 @@ GmsMpiSummary *gms_mpi_summary_parse(const char *name, const guint8 *data, gsize
     Parser parser = {.reader = reader, .summary = summary};
 
     summary->own = unknown_totals;
+    summary->least_io = summary->mean_io = summary->most_io = NAN;
     summary->routines = g_array_new(FALSE, FALSE, sizeof(GmsMpiRow));
     g_array_set_clear_func(summary->routines, clear_row);
     summary->table = g_array_new(FALSE, FALSE, sizeof(GmsMpiTotals));

@@ -8,6 +8,7 @@ typedef struct {
     guint32 rank;
     double mpi_seconds, elapsed_seconds, user_seconds, system_seconds;
     double peak_bytes;
+    double io_seconds; /* in MPI-IO, which mpi_seconds leaves out */
 } GmsMpiTotals;
 
 typedef struct {
@@ -16,10 +17,12 @@ typedef struct {
 } GmsMpiRow;
 
 typedef struct {
-    GmsMpiTotals own; /* its rank is GMS_NONE if the file lacks its first line */
-    guint32 n_ranks;  /* of the job, or 0 */
-    GArray *routines; /* of GmsMpiRow */
-    GArray *table;    /* of GmsMpiTotals: every rank, in rank 0's file */
+    GmsMpiTotals own;                  /* its rank is GMS_NONE if the file lacks its first line */
+    guint32 n_ranks;                   /* of the job, or 0 */
+    GArray *routines;                  /* of GmsMpiRow */
+    GArray *table;                     /* of GmsMpiTotals: every rank, in rank 0's file */
+    double least_io, mean_io, most_io; /* seconds in MPI-IO over all ranks, in rank 0's file */
+    gboolean partial; /* it covers only the spans that the program chose, as with MPI_Pcontrol */
 } GmsMpiSummary;
 
 GmsMpiSummary *gms_mpi_summary_parse(const char *name, const guint8 *data, gsize size,

@@ -3,11 +3,13 @@
 
 #include "base/ids.h"
 #include "formats/job/counters.h"
+#include "formats/job/perf-rows.h"
 #include "formats/job/scan.h"
 
 /* perf stat -x writes rows of
  *
- *   [TIME,] [CPU, | CORE,CPUS,] VALUE,UNIT,EVENT, [CGROUP,] [SPREAD%,] NANOSECONDS,PERCENT, ...
+ *   [TIME,] [CPU, | CORE,CPUS, | THREAD,] VALUE,UNIT,EVENT, [CGROUP,] [SPREAD%,]
+ *   NANOSECONDS,PERCENT, ...
  *
  * and quotes nothing, so a decimal comma or a comma in an event's name splits a field in two. */
 
@@ -23,8 +25,8 @@ typedef struct {
     guint n_fields;
 
     double time;       /* the end of the interval, or NAN */
-    const char *place; /* the CPU or core, or "" */
-    double value;
+    const char *place; /* the CPU, core or thread, or "" */
+    double value, percent;
     const char *unit;
     char event[LONGEST_ROW];
 } Row;
@@ -33,6 +35,7 @@ typedef struct {
     GmsCounterFile *file;
     GHashTable *indices; /* an event's kept name to its index in the readings */
     GHashTable *seen;    /* of "TIME PLACE EVENT" */
+    GArray *rows;        /* of GmsPerfRow */
     double last_time;
 } Totals;
 
@@ -75,6 +78,16 @@ static gboolean is_time(const char *text)
            strlen(point + 1) == strlen("123456789");
 }
 
+/* "heat-4711" */
+static gboolean is_thread(const char *text)
+{
+    const char *dash = strrchr(text, '-');
+    double number;
+
+    return dash && dash > text && is_digits(dash + 1) &&
+           !gms_scan_ended(gms_scan(text, "%f", &number));
+}
+
 /* Returns the index of the value. */
 static guint read_prefix(Row *row)
 {
@@ -86,9 +99,10 @@ static guint read_prefix(Row *row)
         gms_scan(field(row, at++), "%f", &row->time);
 
     const char *place = field(row, at);
-    gboolean is_group = *place && strchr("SsNn", *place) && g_ascii_isdigit(place[1]);
+    gboolean is_group =
+        *place && strchr("SsNn", *place) && g_ascii_isdigit(place[1]) && !is_thread(place);
     guint32 cpu;
-    if (is_group || gms_scan_ended(gms_scan(place, "cpu%u", &cpu))) {
+    if (is_group || is_thread(place) || gms_scan_ended(gms_scan(place, "cpu%u", &cpu))) {
         row->place = place;
         at += is_group ? 2 : 1;
     }
@@ -117,14 +131,14 @@ static gboolean is_inside_slashes(const char *event)
 }
 
 /* Every row goes on with how long, and for what share of the time, the counter ran. */
-static gboolean has_running_time(const Row *row, guint at)
+static gboolean read_running_time(Row *row, guint at)
 {
     for (guint last = at + 3; at <= last; at++) {
         guint next = at + 1;
-        double running, percent;
+        double running;
 
         if (gms_scan_ended(gms_scan(field(row, at), "%f", &running)) &&
-            read_number(row, &next, &percent) && percent <= 100)
+            read_number(row, &next, &row->percent) && row->percent <= 100)
             return TRUE;
     }
     return FALSE;
@@ -148,7 +162,7 @@ static gboolean read_fields(Row *row)
         g_strlcat(row->event, field(row, at++), sizeof row->event);
     }
     return !g_ascii_isdigit(*row->unit) && g_ascii_isalpha(*row->event) &&
-           has_running_time(row, at);
+           read_running_time(row, at);
 }
 
 static gboolean read_row(Row *row, const char *line)
@@ -188,18 +202,34 @@ gboolean gms_perf_starts_at(const char *line)
     return isnan(row.value);
 }
 
-/* Intervals and CPUs add up. An event that was asked for twice, or a closing summary, does not. */
-static void add_row(Totals *totals, const Row *row)
+/* An event that was asked for twice counts once, and a closing summary not at all. So does the
+ * elapsed time, which every thread and CPU repeats. */
+static void keep_row(Totals *totals, const Row *row)
 {
-    GArray *readings = totals->file->readings;
-    const char *name = gms_counter_file_keep(totals->file, row->event, NULL);
-    gpointer index;
+    GmsCounterFile *file = totals->file;
+    gboolean is_elapsed = gms_scan(row->event, "duration_time") && !isnan(row->value);
+    GmsPerfRow kept = {row->time,
+                       gms_counter_file_keep(file, is_elapsed ? "" : row->place, NULL),
+                       gms_counter_file_keep(file, row->event, NULL),
+                       gms_counter_file_keep(file, row->unit, NULL),
+                       row->value,
+                       row->percent};
 
     if (isnan(row->time) && !isnan(totals->last_time))
         return;
-    if (!g_hash_table_add(totals->seen, g_strdup_printf("%a %s %s", row->time, row->place, name)))
+    if (!g_hash_table_add(totals->seen,
+                          g_strdup_printf("%a %s %s", kept.time, kept.place, kept.event)))
         return;
     totals->last_time = row->time;
+    g_array_append_val(totals->rows, kept);
+}
+
+/* Intervals, CPUs and threads add up. */
+static void add_row(Totals *totals, const GmsPerfRow *row)
+{
+    GArray *readings = totals->file->readings;
+    const char *name = row->event;
+    gpointer index;
 
     if (g_hash_table_lookup_extended(totals->indices, name, NULL, &index)) {
         double *total = &g_array_index(readings, GmsCounterReading, GPOINTER_TO_UINT(index)).value;
@@ -207,8 +237,7 @@ static void add_row(Totals *totals, const Row *row)
             *total = (isnan(*total) ? 0 : *total) + row->value;
         return;
     }
-    const char *unit = gms_counter_file_keep(totals->file, row->unit, NULL);
-    GmsCounterReading reading = {"", name, unit, GMS_READING_EXACT, GMS_NONE, row->value, NAN};
+    GmsCounterReading reading = {"", name, row->unit, GMS_READING_EXACT, GMS_NONE, row->value, NAN};
     g_hash_table_insert(totals->indices, (gpointer)name, GUINT_TO_POINTER(readings->len));
     g_array_append_val(readings, reading);
 }
@@ -259,17 +288,40 @@ static gboolean looks_like_row(const char *line)
     return gms_scan(line, "<not") || (g_ascii_isdigit(*line) && !strchr(line, ' '));
 }
 
+/* The reader is on the first row with a well-known event. This goes back to the first of the rows
+ * that lead up to it. A further metric has a line of its own, which starts with a separator. */
+static void rewind_to_first_row(GmsReader *reader)
+{
+    gsize end = reader->next, start = 0;
+    guint number = 0;
+    Row row;
+
+    reader->next = reader->number = 0;
+    for (const char *line; (line = gms_reader_next(reader)) && reader->next < end;) {
+        if (!read_row(&row, line) && !strchr(SEPARATORS, *line)) {
+            start = reader->next;
+            number = reader->number;
+        }
+    }
+    reader->next = start;
+    reader->number = number;
+    gms_reader_next(reader);
+}
+
 gboolean gms_perf_read(GmsReader *reader, GmsCounterFile *file, GError **error)
 {
     g_autoptr(GHashTable) indices = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Totals totals = {file, indices, seen, NAN};
+    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(GmsPerfRow));
+    Totals totals = {file, indices, seen, rows, NAN};
     Row row;
 
+    if (!is_title(reader->line->str))
+        rewind_to_first_row(reader);
     for (const char *line = reader->line->str; line; line = gms_reader_next(reader)) {
         if (read_row(&row, line))
-            add_row(&totals, &row);
-        else if (is_title(line) && file->readings->len > 0)
+            keep_row(&totals, &row);
+        else if (is_title(line) && rows->len > 0)
             return gms_reader_fail(reader, error,
                                    _("a second run starts here; give each its own file"));
         else if (gms_scan(line, "performance counter stats"))
@@ -278,6 +330,10 @@ gboolean gms_perf_read(GmsReader *reader, GmsCounterFile *file, GError **error)
         else if (looks_like_row(line))
             return gms_reader_fail(reader, error, _("this row of counters is damaged"));
     }
+
+    g_autoptr(GArray) joined = gms_perf_join_core_kinds(rows, file->strings);
+    for (guint i = 0; i < joined->len; i++)
+        add_row(&totals, &g_array_index(joined, GmsPerfRow, i));
     set_seconds(&totals);
     return TRUE;
 }

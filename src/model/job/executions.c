@@ -21,3 +21,13 @@ GmsExecutions gms_executions_of_line(const GmsTally *tally, const GmsCalls *call
     double blocks = calls ? gms_calls_executions(calls, place) : 0;
     return blocks > 0 ? (GmsExecutions){blocks, seconds / blocks} : (GmsExecutions){NAN, 0};
 }
+
+GmsExecutions gms_executions_of_instance(const GmsTally *tally, guint32 function, GmsPlace place,
+                                         double seconds)
+{
+    guint64 count = 0;
+
+    return gms_job_find_instance_count(tally->profile, place, function, &count)
+               ? from_gcov(tally, count, seconds)
+               : (GmsExecutions){NAN, 0};
+}

@@ -11,3 +11,7 @@ typedef struct {
 /* calls may be NULL. seconds is the line's time in the tally. */
 GmsExecutions gms_executions_of_line(const GmsTally *tally, const GmsCalls *calls, GmsPlace place,
                                      double seconds);
+/* The same for one function's time on the line, if gcov counted that function apart from others, as
+ * it does the instances of a template. Otherwise the count is NAN. */
+GmsExecutions gms_executions_of_instance(const GmsTally *tally, guint32 function, GmsPlace place,
+                                         double seconds);

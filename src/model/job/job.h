@@ -22,8 +22,9 @@ typedef struct {
 typedef struct {
     gboolean known; /* if not, every number is NAN */
     double elapsed_seconds;
-    double mpi_seconds;
-    double unseen_seconds; /* elapsed less MPI and sampled, and never below 0 */
+    double mpi_seconds; /* with MPI-IO */
+    /* Elapsed less MPI and sampled, and never below 0. NAN if only a part of the run was timed. */
+    double unseen_seconds;
     double user_seconds, system_seconds;
     double peak_bytes;
     guint32 n_routines;      /* 0 for a rank that only has a row in rank 0's table */
@@ -103,5 +104,9 @@ char *gms_counter_rate_format(GmsCounterRate metric, double value);
 const GmsLineCount *gms_job_counts_in_file(const GmsJob *job, const char *file, guint32 *count);
 /* NULL if gcov saw no code on the line, or did not see the file. */
 const GmsLineCount *gms_job_find_count(const GmsJob *job, GmsPlace place);
+/* Whether function is one of several that gcov counted apart on the line, as it does the instances
+ * of a template. If so, *executions becomes its own count. */
+gboolean gms_job_find_instance_count(const GmsProfile *profile, GmsPlace place, guint32 function,
+                                     guint64 *executions);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GmsJob, gms_job_free)

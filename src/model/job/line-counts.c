@@ -10,7 +10,8 @@ typedef struct {
     GStrv parts; /* of its path, last first */
     GmsGcovOrigin origin;
     GArray *lines;
-    guint best_tail; /* the most that it has in common with any of the program's sources */
+    GArray *instances; /* by line; one may come several times, from several object files */
+    guint best_tail;   /* the most that it has in common with any of the program's sources */
 } Source;
 
 struct _GmsLineCounts {
@@ -66,6 +67,7 @@ static void free_source(gpointer data)
 
     g_strfreev(source->parts);
     g_array_unref(source->lines);
+    g_array_unref(source->instances);
     g_free(source);
 }
 
@@ -86,6 +88,7 @@ static Source *ensure_source(GmsLineCounts *counts, const char *path)
     source = g_new0(Source, 1);
     source->parts = g_steal_pointer(&parts);
     source->lines = g_array_new(FALSE, FALSE, sizeof(GmsLineCount));
+    source->instances = g_array_new(FALSE, FALSE, sizeof(GmsInstanceCount));
     g_ptr_array_add(namesakes, source);
     g_hash_table_insert(counts->by_path, g_steal_pointer(&key), source);
     return source;
@@ -109,10 +112,13 @@ static void add_report(GmsLineCounts *counts, GHashTable *seen, const GmsJobFile
         char *key = g_strdup_printf("%d\n%s\n%s", part->origin, data_file, part->path);
         if (!g_hash_table_add(seen, key) || part->origin < source->origin)
             continue;
-        if (part->origin > source->origin)
+        if (part->origin > source->origin) {
             g_array_set_size(source->lines, 0);
+            g_array_set_size(source->instances, 0);
+        }
         source->origin = part->origin;
         g_array_append_vals(source->lines, part->lines->data, part->lines->len);
+        g_array_append_vals(source->instances, part->instances->data, part->instances->len);
     }
 }
 
@@ -127,6 +133,7 @@ static void merge_lines(gpointer path, gpointer data, gpointer unused)
     GmsLineCount *all = (GmsLineCount *)(gpointer)lines->data;
     guint kept = 0;
 
+    g_array_sort(((Source *)data)->instances, compare_lines);
     g_array_sort(lines, compare_lines);
     for (guint i = 0; i < lines->len; i++) {
         if (kept == 0 || all[kept - 1].line != all[i].line)
@@ -242,4 +249,48 @@ const GmsLineCount *gms_job_find_count(const GmsJob *job, GmsPlace place)
     GmsLineCount wanted = {.line = place.line};
 
     return lines ? bsearch(&wanted, lines, count, sizeof *lines, compare_lines) : NULL;
+}
+
+/* A clone's symbol is its function's, and then a suffix such as ".isra.0". */
+static gboolean is_instance(const char *name, GStrv symbols, const char *instance)
+{
+    gsize length = strlen(instance);
+
+    for (; *symbols; symbols++)
+        if (strncmp(*symbols, instance, length) == 0 && strchr(".", (*symbols)[length]))
+            return TRUE;
+    return g_str_equal(name, instance);
+}
+
+gboolean gms_job_find_instance_count(const GmsProfile *profile, GmsPlace place, guint32 function,
+                                     guint64 *executions)
+{
+    const GmsJob *job = profile->job;
+    const Source *source =
+        job->has_counts && place.file ? find_source(job->counts, place.file) : NULL;
+
+    if (!source || source->instances->len == 0)
+        return FALSE;
+
+    const GmsInstanceCount *all = (const GmsInstanceCount *)(gpointer)source->instances->data;
+    const GmsInstanceCount *end = all + source->instances->len;
+    const GmsInstanceCount *at =
+        bsearch(&(GmsLineCount){.line = place.line}, all, end - all, sizeof *all, compare_lines);
+    if (!at)
+        return FALSE;
+
+    g_auto(GStrv) symbols = gms_profile_function_symbols(profile, function);
+    const char *name = gms_profile_function_name(profile, function);
+    gboolean has_own = FALSE, has_others = FALSE;
+
+    while (at > all && at[-1].count.line == place.line)
+        at--;
+    for (*executions = 0; at < end && at->count.line == place.line; at++) {
+        gboolean own = is_instance(name, symbols, at->function);
+
+        *executions += own ? at->count.executions : 0;
+        has_own |= own;
+        has_others |= !own;
+    }
+    return has_own && has_others;
 }

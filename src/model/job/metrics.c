@@ -55,26 +55,30 @@ static const struct {
     guint family;
     const char *event;
     double operations;
+    const char *within; /* an event that includes this one, and so replaces it */
 } flop_events[] = {
-    {0, "papi_fp_ops", 1},
-    {1, "papi_sp_ops", 1},
-    {1, "papi_dp_ops", 1},
-    {2, "retired_sse_avx_flops.any", 1},
-    {3, "fp_ret_sse_avx_ops.all", 1},
-    {4, "fp_arith.scalar_single", 1},
-    {4, "fp_arith.scalar_double", 1},
-    {4, "fp_arith.128b_packed_double", 2},
-    {4, "fp_arith.128b_packed_single", 4},
-    {4, "fp_arith.256b_packed_double", 4},
-    {4, "fp_arith.256b_packed_single", 8},
-    {4, "fp_arith.512b_packed_double", 8},
-    {4, "fp_arith.512b_packed_single", 16},
-    {5, "pm_1flop_cmpl", 1},
-    {5, "pm_2flop_cmpl", 2},
-    {5, "pm_4flop_cmpl", 4},
-    {5, "pm_8flop_cmpl", 8},
-    {6, "pm_flop_cmpl", 1},
-    {7, "pm_flop", 1},
+    {0, "papi_fp_ops", 1, NULL},
+    {1, "papi_sp_ops", 1, NULL},
+    {1, "papi_dp_ops", 1, NULL},
+    {2, "retired_sse_avx_flops.any", 1, NULL},
+    {3, "fp_ret_sse_avx_ops.all", 1, NULL},
+    {4, "fp_arith.scalar", 1, NULL},
+    {4, "fp_arith.4_flops", 4, NULL},
+    {4, "fp_arith.8_flops", 8, NULL},
+    {4, "fp_arith.scalar_single", 1, "fp_arith.scalar"},
+    {4, "fp_arith.scalar_double", 1, "fp_arith.scalar"},
+    {4, "fp_arith.128b_packed_double", 2, NULL},
+    {4, "fp_arith.128b_packed_single", 4, "fp_arith.4_flops"},
+    {4, "fp_arith.256b_packed_double", 4, "fp_arith.4_flops"},
+    {4, "fp_arith.256b_packed_single", 8, "fp_arith.8_flops"},
+    {4, "fp_arith.512b_packed_double", 8, "fp_arith.8_flops"},
+    {4, "fp_arith.512b_packed_single", 16, NULL},
+    {5, "pm_1flop_cmpl", 1, NULL},
+    {5, "pm_2flop_cmpl", 2, NULL},
+    {5, "pm_4flop_cmpl", 4, NULL},
+    {5, "pm_8flop_cmpl", 8, NULL},
+    {6, "pm_flop_cmpl", 1, NULL},
+    {7, "pm_flop", 1, NULL},
 };
 
 typedef struct {
@@ -116,6 +120,7 @@ static Event split_name(const char *name)
 
     GString *spelt = g_string_new(g_strdelimit(event, ":", '.'));
     g_string_replace(spelt, "fp_arith_inst_retired.", "fp_arith.", 1);
+    g_string_replace(spelt, "fp_arith_ops_retired.", "fp_arith.", 1);
     return (Event){g_string_free(spelt, FALSE), g_strconcat(unit, " ", modifiers, NULL)};
 }
 
@@ -199,7 +204,9 @@ void gms_counter_region_derive(GmsCounterRegion *region, guint32 n_ranks)
         events[i] = split_name(region->names[i]);
     plan_ratios(&plan, events, count);
     for (guint i = 0; i < G_N_ELEMENTS(flop_events); i++)
-        plan.flop_counters[i] = find_event(events, count, flop_events[i].event, NULL);
+        plan.flop_counters[i] = find_event(events, count, flop_events[i].within, NULL) == GMS_NONE
+                                    ? find_event(events, count, flop_events[i].event, NULL)
+                                    : GMS_NONE;
     for (guint32 i = 0; i < count; i++) {
         g_free(events[i].event);
         g_free(events[i].scope);

@@ -2,8 +2,10 @@
 #include <stdlib.h>
 
 #include "base/sort.h"
+#include "base/text.h"
 #include "formats/job/mpi.h"
 #include "model/job/loader.h"
+#include "model/notice.h"
 
 static int compare_routines(gconstpointer a, gconstpointer b)
 {
@@ -14,14 +16,22 @@ static int compare_routines(gconstpointer a, gconstpointer b)
     return x->calls != y->calls ? GMS_COMPARE(y->calls, x->calls) : strcmp(x->name, y->name);
 }
 
-static void set_totals(GmsMpiRank *rank, const GmsMpiTotals *totals, double sampled)
+static void set_totals(GmsJobLoader *loader, guint32 index, const GmsMpiSummary *summary,
+                       const GmsMpiTotals *totals)
 {
-    double unseen = totals->elapsed_seconds - totals->mpi_seconds - sampled;
+    GmsMpiRank *rank = &loader->job->mpi[index];
 
     rank->known = TRUE;
     rank->elapsed_seconds = totals->elapsed_seconds;
-    rank->mpi_seconds = totals->mpi_seconds;
-    rank->unseen_seconds = unseen < 0 ? 0 : unseen;
+    rank->mpi_seconds = totals->mpi_seconds + (isnan(totals->io_seconds) ? 0 : totals->io_seconds);
+
+    double unseen = rank->elapsed_seconds - rank->mpi_seconds - loader->sampled[index].cost;
+    rank->unseen_seconds = summary->partial ? NAN : unseen < 0 ? 0 : unseen;
+    if (summary->partial && !gms_notices_find(loader->notices, "mpi-part-of-run"))
+        gms_notices_add(loader->notices, "mpi-part-of-run", GMS_NOTICE_INFO,
+                        _("To compare them, let the summary run from MPI_Init to MPI_Finalize."),
+                        _("The elapsed and MPI times cover only a part of the run, and the samples "
+                          "may cover more, so unseen time is not known."));
     rank->user_seconds = totals->user_seconds;
     rank->system_seconds = totals->system_seconds;
     rank->peak_bytes = totals->peak_bytes;
@@ -90,23 +100,41 @@ static void attach_own(GmsJobLoader *loader, const GmsJobFile *file, guint32 ind
                                loader->profile->ranks[index].number);
         return;
     }
-    set_totals(rank, &summary->own, loader->sampled[index].cost);
+    set_totals(loader, index, summary, &summary->own);
     set_routines(rank, summary->routines);
     loader->job->has_mpi = TRUE;
 }
 
 /* The table has fewer digits than a rank's own file, so it only fills the gaps. */
-static void attach_table(GmsJobLoader *loader, const GArray *table)
+static void attach_table(GmsJobLoader *loader, const GmsMpiSummary *summary)
 {
-    for (guint i = 0; i < table->len; i++) {
-        const GmsMpiTotals *row = &g_array_index(table, GmsMpiTotals, i);
-        guint32 index = gms_job_find_rank(loader, row->rank);
+    for (guint i = 0; i < summary->table->len; i++) {
+        GmsMpiTotals row = g_array_index(summary->table, GmsMpiTotals, i);
+        guint32 index = gms_job_find_rank(loader, row.rank);
 
         if (index == GMS_NONE || loader->job->mpi[index].known)
             continue;
-        set_totals(&loader->job->mpi[index], row, loader->sampled[index].cost);
+        row.io_seconds = summary->mean_io;
+        set_totals(loader, index, summary, &row);
         loader->job->has_mpi = TRUE;
     }
+}
+
+/* The table has no column for MPI-IO. */
+static void note_mean_io(GmsJobLoader *loader, const GmsMpiSummary *summary)
+{
+    gboolean used = FALSE;
+
+    for (guint32 i = 0; summary->most_io > summary->least_io && i < loader->job->n_ranks; i++)
+        used |= loader->job->mpi[i].known && !loader->job->mpi[i].routines;
+    if (used)
+        gms_notices_add(loader->notices, "mpi-io-averaged", GMS_NOTICE_INFO,
+                        _("Set SAVE_ALL_TASKS=yes to have a summary for every rank."),
+                        _("Ranks without a summary of their own are given the job’s mean time in "
+                          "MPI-IO, %s. Theirs lies between %s and %s."),
+                        gms_format_seconds(summary->mean_io).text,
+                        gms_format_seconds(summary->least_io).text,
+                        gms_format_seconds(summary->most_io).text);
 }
 
 static void attach(GmsJobLoader *loader, const GArray *files)
@@ -130,8 +158,10 @@ static void attach(GmsJobLoader *loader, const GArray *files)
         else if (rank_of(file) == GMS_NONE)
             gms_job_reject_because(loader, file->input, _("neither it nor its name has a rank"));
         if (!g_hash_table_contains(loader->job->unused, file->input))
-            attach_table(loader, summary->table);
+            attach_table(loader, summary);
     }
+    for (guint i = 0; i < files->len; i++)
+        note_mean_io(loader, g_array_index(files, GmsJobFile, i).parsed);
 }
 
 void gms_job_load_mpi(GmsJobLoader *loader)

@@ -154,6 +154,81 @@ static void test_perf(void)
     g_assert_nonnull(strstr(error->message, "has a rank"));
 }
 
+static GmsProfile *load_with_text(const char *name, const char *text)
+{
+    g_autofree char *folder = make_job(2);
+
+    g_free(gms_test_write(folder, name, text, -1));
+    return gms_test_load_in(folder, ".", NULL, NULL);
+}
+
+static GmsProfile *load_with_summary(const char *span)
+{
+    g_autofree char *text =
+        g_strdup_printf("Data for MPI rank 0 of 2:\nTimes from %s.\n"
+                        "MPI Routine        #calls     avg. bytes      time(sec)\n"
+                        "MPI_Barrier             1            0.0          0.500\n"
+                        "MPI_File_sync          10            0.0          4.000\n"
+                        "total communication time = 0.500 seconds.\n"
+                        "total elapsed time       = 8.000 seconds.\n"
+                        "total MPI-IO time = 4.000 seconds.\n"
+                        "  minimum MPI-IO time = 2.000 seconds\n"
+                        "  average MPI-IO time = 3.000 seconds\n"
+                        "  maximum MPI-IO time = 4.000 seconds\n"
+                        "taskid  comm(s)  elapsed(s)\n0  0.50  8.00\n1  1.00  8.00\n",
+                        span);
+
+    return load_with_text("mpi_profile.0", text);
+}
+
+static void test_io_and_windows(void)
+{
+    g_autoptr(GmsProfile) whole = load_with_summary("MPI_Init() to MPI_Finalize()");
+    g_autoptr(GmsProfile) window = load_with_summary("MPI_Pcontrol(1) to MPI_Pcontrol(0)");
+
+    g_assert_cmpfloat(whole->job->mpi[0].mpi_seconds, ==, 4.5);
+    g_assert_cmpfloat(whole->job->mpi[0].unseen_seconds, ==, 8 - 4.5 - 1);
+    g_assert_cmpfloat(whole->job->mpi[1].mpi_seconds, ==, 1 + 3);
+    assert_notice(whole, "mpi-io-averaged", "mean");
+    g_assert_cmpfloat(window->job->mpi[0].mpi_seconds, ==, 4.5);
+    g_assert_true(isnan(window->job->mpi[0].unseen_seconds));
+    assert_notice(window, "mpi-part-of-run", "only a part");
+}
+
+static void test_perf_forms(void)
+{
+    static const struct {
+        const char *rows, *first_event;
+        guint rate;
+        double expected;
+    } forms[] = {
+        {"500,,uops_issued.any,9,100.00,,\n100,,cycles,9,100.00,,\n300,,instructions,9,100.00,,\n",
+         "uops_issued.any", GMS_RATE_IPC, 3},
+        /* Each kind of core is scaled up from its share of the time: 100 + 900 cycles. */
+        {"1000,,cpu_core/cycles/,1,10.00,,\n1000,,cpu_atom/cycles/,9,90.00,,\n"
+         "200,,cpu_core/instructions/,1,10.00,,\n2200,,cpu_atom/instructions/,9,90.00,,\n",
+         "cycles", GMS_RATE_IPC, 2},
+        {"heat-71,100,,cycles,9,100.00,,\nomp worker-72,300,,cycles,9,100.00,,\n"
+         "heat-71,50,,instructions,9,100.00,,\nomp worker-72,150,,instructions,9,100.00,,\n",
+         "cycles", GMS_RATE_IPC, 0.5},
+        /* 4_flops includes 256b_packed_double. */
+        {"2000000000,ns,duration_time,9,100.00,,\n10,,fp_arith_inst_retired.scalar,9,100.00,,\n"
+         "10,,fp_arith_inst_retired.4_flops,9,100.00,,\n"
+         "10,,fp_arith_inst_retired.8_flops,9,100.00,,\n"
+         "7,,fp_arith_inst_retired.256b_packed_double,9,100.00,,\n",
+         "duration_time", GMS_RATE_FLOPS, 65},
+    };
+
+    for (gsize i = 0; i < G_N_ELEMENTS(forms); i++) {
+        g_autoptr(GmsProfile) profile = load_with_text("perf.0", forms[i].rows);
+
+        g_assert_cmpuint(profile->job->n_regions, ==, 1);
+        g_assert_cmpstr(profile->job->regions[0].names[0], ==, forms[i].first_event);
+        g_assert_cmpfloat_with_epsilon(profile->job->regions[0].metrics[forms[i].rate],
+                                       forms[i].expected, 1e-9);
+    }
+}
+
 static void test_hpm(void)
 {
     g_autofree char *folder = make_job(3);
@@ -188,7 +263,9 @@ int main(int argc, char **argv)
     g_test_add_func("/mpi/several-jobs", test_several_jobs);
     g_test_add_func("/mpi/process-ids", test_process_ids);
     g_test_add_func("/mpi/bad-file", test_bad_file);
+    g_test_add_func("/mpi/io-and-windows", test_io_and_windows);
     g_test_add_func("/counters/perf", test_perf);
+    g_test_add_func("/counters/perf-forms", test_perf_forms);
     g_test_add_func("/counters/hpm", test_hpm);
     add_line_count_tests();
     add_stack_tests();
