@@ -5,30 +5,48 @@
 
 #include "base/error.h"
 #include "cli/commands.h"
+#include "cli/values.h"
 #include "model/gmon/sum.h"
 #include "model/trust.h"
 #include "report/gprof/symspec.h"
+#include "report/options-file.h"
 
-enum { OPTION_DEMANGLE = 256, OPTION_NO_DEMANGLE };
+#define MOST_COLUMNS 10000
+
+enum { OPTION_DEMANGLE = 256, OPTION_NO_DEMANGLE, OPTION_INLINE_FILE_NAMES };
 
 /* The leading colon tells a missing value from an unknown option. */
-static const char short_options[] = ":abe:E:f:F:hk:lp::P::q::Q::svzA::I:L";
+static const char short_options[] = ":aA::bcC::De:E:f:F:hiI:J::k:lLm:n:N:p::P::q::Q::st:Tvw:xyzZ::";
 
 static const struct option long_options[] = {
+    {"all-lines", no_argument, NULL, 'x'},
     {"annotated-source", optional_argument, NULL, 'A'},
     {"brief", no_argument, NULL, 'b'},
     {"demangle", optional_argument, NULL, OPTION_DEMANGLE},
     {"directory-path", required_argument, NULL, 'I'},
     {"display-unused-functions", no_argument, NULL, 'z'},
+    {"exec-counts", optional_argument, NULL, 'C'},
+    {"file-info", no_argument, NULL, 'i'},
     {"flat-profile", optional_argument, NULL, 'p'},
     {"graph", optional_argument, NULL, 'q'},
+    {"ignore-non-functions", no_argument, NULL, 'D'},
+    {"inline-file-names", no_argument, NULL, OPTION_INLINE_FILE_NAMES},
     {"line", no_argument, NULL, 'l'},
+    {"min-count", required_argument, NULL, 'm'},
+    {"no-annotated-source", optional_argument, NULL, 'J'},
     {"no-demangle", no_argument, NULL, OPTION_NO_DEMANGLE},
+    {"no-exec-counts", optional_argument, NULL, 'Z'},
     {"no-flat-profile", optional_argument, NULL, 'P'},
     {"no-graph", optional_argument, NULL, 'Q'},
     {"no-static", no_argument, NULL, 'a'},
+    {"no-time", required_argument, NULL, 'N'},
     {"print-path", no_argument, NULL, 'L'},
+    {"separate-files", no_argument, NULL, 'y'},
+    {"static-call-graph", no_argument, NULL, 'c'},
     {"sum", no_argument, NULL, 's'},
+    {"table-length", required_argument, NULL, 't'},
+    {"traditional", no_argument, NULL, 'T'},
+    {"width", required_argument, NULL, 'w'},
     {NULL, 0, NULL, 0},
 };
 
@@ -42,6 +60,12 @@ static const char *describe_options(void)
         "  -q, --graph[=SPEC]                Print the call graph, or SPEC and its callees\n"
         "  -Q, --no-graph[=SPEC]             Leave it out, or only SPEC of it\n"
         "  -A, --annotated-source[=SPEC]     Print the source with counts of calls\n"
+        "  -J, --no-annotated-source[=SPEC]  Leave it out, or only SPEC of it\n"
+        "  -C, --exec-counts[=SPEC]          Print how often each function was called\n"
+        "  -Z, --no-exec-counts[=SPEC]       Leave that out, or only SPEC of it\n"
+        "  -i, --file-info                   Print how many records each file has\n"
+        "  -T, --traditional                 Print in the layout of BSD's gprof\n"
+        "  -c, --static-call-graph           Add the calls that were never made\n"
         "  -l, --line                        Print lines rather than functions\n"
         "  -z, --display-unused-functions    List functions without samples or calls too\n"
         "  -a, --no-static                   Charge static functions to the one before\n"
@@ -50,14 +74,26 @@ static const char *describe_options(void)
         "  -E SPEC                           The same, and do not count its time\n"
         "  -f SPEC                           Keep only SPEC and its callees in the graph\n"
         "  -F SPEC                           The same, and count only their time\n"
+        "  -n, --time=SPEC                   Count only the time of SPEC in the graph\n"
+        "  -N, --no-time=SPEC                Do not count the time of SPEC in the graph\n"
         "  -k FROM/TO                        Leave out the calls from one SPEC to another\n"
-        "  -I, --directory-path=DIRS         Look for sources in DIR:DIR…\n"
+        "  -x, --all-lines                   With -l and -A, put a count on every line\n"
+        "  -m, --min-count=N                 Mark lines that ran fewer times as never run\n"
+        "  -t, --table-length=N              List the top N lines of each source\n"
+        "  -y, --separate-files              Write each annotated source to NAME-ann\n"
+        "  -w, --width=N                     Fit the index to N columns\n"
+        "  -I, --directory-path=DIRS         Look for sources in DIR:DIR…, then GPROF_PATH\n"
         "  -L, --print-path                  Print whole paths of source files\n"
-        "      --demangle, --no-demangle     Print C++ names, or their symbols\n"
+        "      --inline-file-names           Print its file and line after each name\n"
+        "      --demangle[=STYLE]            Print names: of all languages, or of one\n"
+        "      --no-demangle                 Print symbols\n"
+        "  -D, --ignore-non-functions        Let no label split a function (always so)\n"
+        "  @FILE                             Read more options from FILE\n"
         "  -h, -v                            Show this help, or the version\n"
         "\n"
-        "SPEC is FUNCTION, FILE, LINE, FILE:FUNCTION or FILE:LINE, and follows -p, -P, -q,\n"
-        "-Q and -A without a space. The files are a.out and gmon.out unless others are named.");
+        "SPEC is FUNCTION, FILE, LINE, FILE:FUNCTION or FILE:LINE, and where it is optional\n"
+        "follows the letter without a space. -q and -Q also take FROM/TO, to keep or leave out\n"
+        "those calls. The files are a.out and gmon.out unless others are named.");
 }
 
 typedef struct {
@@ -74,12 +110,9 @@ static void add_spec(GPtrArray *specs, const char *text)
 
 static gboolean add_cut(GmsGprofSettings *settings, const char *text, GError **error)
 {
-    g_auto(GStrv) ends = g_strsplit(text, "/", 2);
-
-    if (!ends[0] || !ends[1])
+    if (!strchr(text, '/'))
         return gms_fail(error, GMS_ERROR_USAGE, "-k", _("“%s” is not of the form FROM/TO"), text);
-    add_spec(settings->cut_from, ends[0]);
-    add_spec(settings->cut_to, ends[1]);
+    g_ptr_array_add(settings->cuts, gms_symspec_new_arc(text));
     return TRUE;
 }
 
@@ -112,15 +145,35 @@ static gboolean take_option(Request *request, int option, const char *value, GEr
         break;
     case 'q':
     case 'Q':
-        add_spec(option == 'q' ? specs[GMS_GPROF_GRAPH].only : specs[GMS_GPROF_GRAPH].except,
-                 value);
+        if (value)
+            g_ptr_array_add(option == 'q' ? specs[GMS_GPROF_GRAPH].only
+                                          : specs[GMS_GPROF_GRAPH].except,
+                            gms_symspec_new_arc(value));
         settings->graph = option == 'q' || value;
         request->no_graph = !settings->graph;
         break;
     case 'A':
-        add_spec(specs[GMS_GPROF_SOURCE].only, value);
-        settings->source = TRUE;
+    case 'J':
+        add_spec(option == 'A' ? specs[GMS_GPROF_SOURCE].only : specs[GMS_GPROF_SOURCE].except,
+                 value);
+        settings->source = option == 'A' || value;
         break;
+    case 'C':
+    case 'Z':
+        add_spec(option == 'C' ? specs[GMS_GPROF_COUNTS].only : specs[GMS_GPROF_COUNTS].except,
+                 value);
+        settings->counts = option == 'C' || value;
+        break;
+    case 'n':
+    case 'N':
+        add_spec(option == 'n' ? specs[GMS_GPROF_TIME].only : specs[GMS_GPROF_TIME].except, value);
+        break;
+    case 'm':
+        return gms_value_count("-m", value, 0, G_MAXUINT, &settings->min_count, error);
+    case 't':
+        return gms_value_count("-t", value, 0, G_MAXINT, &settings->table_length, error);
+    case 'w':
+        return gms_value_count("-w", value, 0, MOST_COLUMNS, &settings->width, error);
     case 'e':
     case 'E':
         add_spec(specs[GMS_GPROF_GRAPH].except, value);
@@ -137,14 +190,20 @@ static gboolean take_option(Request *request, int option, const char *value, GEr
         add_source_folders(request->options, value);
         break;
     case OPTION_DEMANGLE:
+        settings->demangle = GMS_DEMANGLE_AUTO;
+        return gms_value_choice("--demangle", value, GMS_GPROF_STYLES, &settings->demangle, error);
     case OPTION_NO_DEMANGLE:
-        settings->mangled = option == OPTION_NO_DEMANGLE;
-        return !value || g_str_equal(value, "auto") || g_str_equal(value, "gnu-v3") ||
-               gms_fail(error, GMS_ERROR_USAGE, "--demangle", _("“%s” is not one of: %s"), value,
-                        "auto, gnu-v3");
+        settings->demangle = GMS_DEMANGLE_NONE;
+        break;
     default:
         settings->no_static |= option == 'a';
         settings->brief |= option == 'b';
+        settings->static_calls |= option == 'c';
+        settings->file_info |= option == 'i';
+        settings->traditional |= option == 'T';
+        settings->all_lines |= option == 'x';
+        settings->separate_files |= option == 'y';
+        settings->places_in_names |= option == OPTION_INLINE_FILE_NAMES;
         settings->by_line |= option == 'l';
         settings->full_paths |= option == 'L';
         settings->unused |= option == 'z';
@@ -181,10 +240,32 @@ static gboolean parse(Request *request, GStrv words, GError **error)
         if (!take_option(request, option, optarg, error))
             return FALSE;
     }
-    if (!settings->flat && !settings->graph && !settings->source && !request->sum) {
+    if (g_getenv("GPROF_PATH"))
+        add_source_folders(request->options, g_getenv("GPROF_PATH"));
+    if (!settings->flat && !settings->graph && !settings->source && !settings->counts &&
+        !settings->file_info && !request->sum) {
         settings->flat = !request->no_flat;
         settings->graph = !request->no_graph;
     }
+    return TRUE;
+}
+
+/* Reads each @FILE, and spells --time as -n, since it means something else to other commands. */
+static gboolean prepare_words(GmsInvocation *invocation, GError **error)
+{
+    g_auto(GStrv) words = gms_options_file_expand_at((const char *const *)invocation->words, error);
+    g_autoptr(GStrvBuilder) spelt = g_strv_builder_new();
+
+    if (!words)
+        return FALSE;
+    for (char **word = words; *word; word++) {
+        if (g_str_has_prefix(*word, "--time="))
+            g_strv_builder_add_many(spelt, "-n", strchr(*word, '=') + 1, NULL);
+        else
+            g_strv_builder_add(spelt, g_str_equal(*word, "--time") ? "-n" : *word);
+    }
+    g_strfreev(invocation->words);
+    invocation->words = g_strv_builder_end(spelt);
     return TRUE;
 }
 
@@ -203,7 +284,8 @@ gboolean gms_run_gprof(GmsInvocation *invocation, GError **error)
     Request request = {.settings = settings, .options = invocation->options};
 
     g_option_context_set_description(invocation->context, describe_options());
-    if (!gms_invocation_parse(invocation, NULL, GMS_TAKES_FOREIGN, error) ||
+    if (!prepare_words(invocation, error) ||
+        !gms_invocation_parse(invocation, NULL, GMS_TAKES_FOREIGN, error) ||
         !parse(&request, invocation->words, error))
         return FALSE;
     if (request.help)
@@ -220,9 +302,9 @@ gboolean gms_run_gprof(GmsInvocation *invocation, GError **error)
         return FALSE;
 
     g_autoptr(GPtrArray) notices = gms_trust_check(tally);
-    if (!gms_invocation_begin_output(invocation, error))
+    if (!gms_invocation_begin_output(invocation, error) ||
+        !gms_gprof_write(tally, settings, invocation->document.terminal.stream, error))
         return FALSE;
-    gms_gprof_write(tally, settings, invocation->document.terminal.stream);
     gms_notices_extend(notices, settings->notices);
     return gms_invocation_end_output(invocation, notices, error);
 }

@@ -11,6 +11,8 @@ core_sources += files(
   'gprof.c',
   'gprof/call-graph.c',
   'gprof/collect.c',
+  'gprof/counts.c',
+  'gprof/file-info.c',
   'gprof/flat.c',
   'gprof/graph.c',
   'gprof/parts.c',

@@ -142,7 +142,7 @@ static char *pop_word(GPtrArray *pending)
     return pending->len > 0 ? g_ptr_array_steal_index(pending, pending->len - 1) : NULL;
 }
 
-GStrv gms_options_file_expand(const char *const *argv, GError **error)
+static GStrv expand(const char *const *argv, gboolean with_at, GError **error)
 {
     g_autoptr(GPtrArray) pending = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GStrvBuilder) expanded = g_strv_builder_new();
@@ -152,15 +152,17 @@ GStrv gms_options_file_expand(const char *const *argv, GError **error)
     push_words(pending, argv);
     while (pending->len > 0) {
         g_autofree char *word = pop_word(pending);
-        gboolean joined = g_str_has_prefix(word, OPTION "=");
+        const char *joined = g_str_has_prefix(word, OPTION "=") ? word + strlen(OPTION "=") : NULL;
 
+        if (with_at && word[0] == '@' && g_file_test(word + 1, G_FILE_TEST_EXISTS))
+            joined = word + 1;
         only_files = only_files || g_str_equal(word, "--");
         if (only_files || !(joined || g_str_equal(word, OPTION))) {
             g_strv_builder_add(expanded, word);
             continue;
         }
 
-        g_autofree char *path = joined ? g_strdup(word + strlen(OPTION "=")) : pop_word(pending);
+        g_autofree char *path = joined ? g_strdup(joined) : pop_word(pending);
         if (!path || !*path) {
             gms_fail(error, GMS_ERROR_USAGE, OPTION, _("the name of a file is missing"));
             return NULL;
@@ -179,6 +181,16 @@ GStrv gms_options_file_expand(const char *const *argv, GError **error)
         push_words(pending, (const char *const *)words);
     }
     return g_strv_builder_end(expanded);
+}
+
+GStrv gms_options_file_expand(const char *const *argv, GError **error)
+{
+    return expand(argv, FALSE, error);
+}
+
+GStrv gms_options_file_expand_at(const char *const *argv, GError **error)
+{
+    return expand(argv, TRUE, error);
 }
 
 static gboolean refuse_unexpanded(const char *option, const char *value, gpointer data,

@@ -8,6 +8,9 @@
  * FILE. Call it before the options are parsed. */
 GStrv gms_options_file_expand(const char *const *argv, GError **error);
 
+/* The same for "@FILE", as GNU's programs have it. The word stays if there is no such file. */
+GStrv gms_options_file_expand_at(const char *const *argv, GError **error);
+
 /* Lists --options in the context's help. */
 void gms_options_file_add_to_context(GOptionContext *context);
 

@@ -79,6 +79,24 @@ static void test_against_gnu(void)
         "-f plan_south",
         "-q -k plan_north/score_route",
         "-E plan_north",
+        "-C",
+        "-l -C",
+        "-Cscore.c",
+        "-Zmix",
+        "-Z",
+        "-J",
+        "-D",
+        "-i",
+        "-i -p -C",
+        "-w100",
+        "--width=20",
+        "-T",
+        "-T -p",
+        "-T -q -C",
+        "--inline-file-names",
+        "-L --inline-file-names -p",
+        "-Qmain/plan_north",
+        "-Qmain.c/main.c:mix -Qfactorial",
     };
 
     for (gsize i = 0; i < G_N_ELEMENTS(exact); i++) {
@@ -92,6 +110,62 @@ static void test_against_gnu(void)
     compare_with_gnu("x86_64-nopie", "routes", TRUE);
     compare_with_gnu("x86_64-nodebug", "routes", TRUE);
     compare_with_gnu("mpi-before", "heat gmon.out.*", TRUE);
+}
+
+/* Functions without time take other numbers, and we do not count lines that never ran as executed.
+ */
+static void test_more_against_gnu(void)
+{
+    static const char *const graphs[] = {"-c",           "-qmain/plan_north",
+                                         "-Nplan_north", "--no-time=plan_south",
+                                         "-nplan_north", "--time=plan_south"};
+    static const char *const sources[] = {"-Jmain.c",     "-Ascore.c -m30 -t2", "-Ascore.c -m0 -t0",
+                                          "-Ascore.c -x", "-Ascore.c -l -x",    "-Ascore.c -C"};
+    static const char *const styles[] = {"none", "auto", "gnu-v3", "dlang", "rust"};
+
+    for (gsize i = 0; i < G_N_ELEMENTS(graphs); i++) {
+        g_autofree char *arguments = g_strdup_printf(
+            "-q %s routes | sed '/Index/,$d; s/[[(][0-9]*[])] *//g' | sort", graphs[i]);
+        compare_with_gnu("x86_64-pie", arguments, TRUE);
+    }
+    for (gsize i = 0; i < G_N_ELEMENTS(sources); i++) {
+        g_autofree char *arguments =
+            g_strdup_printf("%s -I $CORPUS/src/routes routes | grep -v executed", sources[i]);
+        compare_with_gnu("x86_64-pie", arguments, TRUE);
+    }
+    for (gsize i = 0; i < G_N_ELEMENTS(styles); i++) {
+        g_autofree char *arguments =
+            g_strdup_printf("-p --demangle=%s fields | grep -o '[^ ]*_Vector_base.*'", styles[i]);
+        compare_with_gnu("templates-O2", arguments, TRUE);
+    }
+    compare_with_gnu("x86_64-nodebug", "-C routes", TRUE);
+    compare_with_gnu("derived-bsd", "-i routes", TRUE);
+    compare_with_gnu("mpi-before", "-i heat gmon.out.*", TRUE);
+}
+
+static void test_files_against_gnu(void)
+{
+    const char *command = "mkdir $TMP/%s && cd $TMP/%s && cp $CORPUS/x86_64-pie/* . && "
+                          "echo '-y @inner' >outer && echo \"'-A' routes\" >inner && "
+                          "GPROF_PATH=/none:$CORPUS/src/routes %s @outer && grep -v executed *-ann";
+
+    use_new_folder();
+
+    g_autofree char *ours = run_text(command, "ours", "ours", "$CLI gprof");
+    g_autofree char *theirs = run_text(command, "theirs", "theirs", "gprof");
+    assert_matches(ours, "^score\\.c-ann: +220 -> ");
+    g_assert_cmpstr(ours, ==, theirs);
+    run_failing("cd $TMP/ours && cp gmon.out main.c-ann && "
+                "$CLI gprof -y -A -I $CORPUS/src/routes routes main.c-ann",
+                1, "main\\.c-ann: ");
+}
+
+static void test_slash_in_a_path(void)
+{
+    g_autofree char *by_path = run_text("$CLI gprof -b -qroutes/score.c x86_64-pie");
+    g_autofree char *by_name = run_text("$CLI gprof -b -qscore.c x86_64-pie");
+
+    g_assert_cmpstr(by_path, ==, by_name);
 }
 
 /* Arcs in both directions, so that there are cycles, and no two times are equal. */
@@ -171,10 +245,11 @@ static void test_refusals(void)
     g_autoptr(Run) unmatched = run_shell("$CLI gprof -b -pnothing x86_64-pie");
 
     assert_matches(unmatched->err, "matches “nothing”");
-    run_failing("$CLI gprof -c x86_64-pie", 2, ": -c: ");
-    run_failing("$CLI gprof --brief -bTz x86_64-pie", 2, ": -T: ");
-    run_failing("$CLI gprof --static-call-graph x86_64-pie", 2, ": --static-call-graph: ");
-    run_failing("$CLI gprof --demangle=java x86_64-pie", 2, "java");
+    run_failing("$CLI gprof -r x86_64-pie", 2, ": -r: ");
+    run_failing("$CLI gprof --brief -brz x86_64-pie", 2, ": -r: ");
+    run_failing("$CLI gprof --function-ordering x86_64-pie", 2, ": --function-ordering: ");
+    run_failing("$CLI gprof --demangle=cobol x86_64-pie", 2, "cobol");
+    run_failing("$CLI gprof -m few x86_64-pie", 2, "-m: .*few");
     run_failing("$CLI gprof -k main x86_64-pie", 2, "FROM/TO");
     run_failing("$CLI gprof x86_64-pie -e", 2, "-e: .*needs a value");
 }
@@ -188,7 +263,7 @@ static void test_same_from_the_window(void)
     size_t size = 0;
     FILE *stream = open_memstream(&written, &size);
 
-    gms_gprof_write(tally, NULL, stream);
+    g_assert_true(gms_gprof_write(tally, NULL, stream, NULL));
     fclose(stream);
     g_assert_cmpstr(written, ==, printed);
     free(written);
@@ -197,6 +272,9 @@ static void test_same_from_the_window(void)
 void add_gprof_tests(void)
 {
     g_test_add_func("/cli/gprof/against-gnu", test_against_gnu);
+    g_test_add_func("/cli/gprof/more-against-gnu", test_more_against_gnu);
+    g_test_add_func("/cli/gprof/files-against-gnu", test_files_against_gnu);
+    g_test_add_func("/cli/gprof/slash-in-a-path", test_slash_in_a_path);
     g_test_add_func("/cli/gprof/random-graphs", test_random_graphs);
     g_test_add_func("/cli/gprof/where-gnu-is-wrong", test_where_gnu_is_wrong);
     g_test_add_func("/cli/gprof/lines-and-unused", test_lines_and_unused);

@@ -136,7 +136,7 @@ static gboolean write_report(gpointer data, const GmsProgress *progress, GError 
 
     if (!output)
         return FALSE;
-    gms_gprof_write(saving->analysis->tally, NULL, gms_output_get_stream(output));
+    gms_gprof_write(saving->analysis->tally, NULL, gms_output_get_stream(output), NULL);
     return !gms_progress_cancelled(progress, error) && gms_output_commit(output, error);
 }
 

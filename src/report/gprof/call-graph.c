@@ -5,7 +5,7 @@
 
 #define SEPARATOR "-----------------------------------------------"
 #define INDEX_COLUMNS 3
-#define INDEX_COLUMN_WIDTH 26
+#define TRADITIONAL_NAME_WIDTH 19
 #define INDEX_NUMBER_WIDTH 5
 
 static double total_of(const GmsGprofNode *node)
@@ -20,7 +20,7 @@ static gboolean has_entry(const GmsGprofGraph *graph, const GmsGprofNode *node)
 }
 
 /* By time. Ties go to cycles, then to names without an underscore in front, then by calls. */
-static GmsKeyed *number_nodes(GmsGprofGraph *graph)
+GmsKeyed *gms_gprof_number_nodes(GmsGprofGraph *graph)
 {
     const guint64 most_calls = G_MAXUINT64 >> 2;
     GmsKeyed *order = gms_gprof_list_nodes(graph);
@@ -49,7 +49,8 @@ static guint print_number(GmsPrinter *printer, const GmsGprofNode *node)
     return length + gms_printer_text(printer, node->printed ? "]" : ")");
 }
 
-static void end_with_name(const GmsGprofGraph *graph, const GmsGprofNode *node, GmsPrinter *printer)
+void gms_gprof_end_with_name(const GmsGprofGraph *graph, const GmsGprofNode *node,
+                             GmsPrinter *printer)
 {
     if (node->n_members > 0) {
         gms_printer_format(printer, "<cycle %u as a whole> ", node->cycle);
@@ -65,20 +66,27 @@ static void end_with_name(const GmsGprofGraph *graph, const GmsGprofNode *node, 
     gms_printer_end_line(printer);
 }
 
-static void print_times(GmsPrinter *printer, double self, double children)
+/* How much wider the column of the children's time is than usual. */
+static int extra_width(const GmsGprofGraph *graph)
+{
+    return graph->settings->traditional ? 4 : 0;
+}
+
+static void print_times(const GmsGprofGraph *graph, GmsPrinter *printer, double self,
+                        double children)
 {
     gms_printer_spaces(printer, 1);
     gms_printer_fixed(printer, 7, 2, self);
     gms_printer_spaces(printer, 1);
-    gms_printer_fixed(printer, 7, 2, children);
+    gms_printer_fixed(printer, 7 + extra_width(graph), 2, children);
 }
 
-/* "calls", or "calls/of" or "calls+of" unless of is 0. */
+/* "calls/of", or "calls+of" unless of is 0, or else "calls". */
 static void print_calls(GmsPrinter *printer, guint64 calls, const char *sign, guint64 of)
 {
     gms_printer_spaces(printer, 1);
     gms_printer_whole(printer, 7, calls);
-    if (of > 0) {
+    if (of > 0 || *sign == '/') {
         gms_printer_text(printer, sign);
         gms_printer_whole(printer, -7, of);
     } else {
@@ -93,13 +101,13 @@ static void print_primary(const GmsGprofGraph *graph, const GmsGprofNode *node, 
     gms_printer_spaces(printer, 6 - (int)print_number(printer, node));
     gms_printer_spaces(printer, 1);
     gms_printer_fixed(printer, 5, 1, all > 0 ? 100 * total_of(node) / all : 0);
-    print_times(printer, node->weighted_self, node->weighted_children);
+    print_times(graph, printer, node->weighted_self, node->weighted_children);
     if (node->calls > 0 || node->inner_calls > 0)
         print_calls(printer, node->calls, "+", node->inner_calls);
     else
         gms_printer_spaces(printer, 16);
     gms_printer_spaces(printer, 1);
-    end_with_name(graph, node, printer);
+    gms_gprof_end_with_name(graph, node, printer);
 }
 
 /* 0 for self-recursion, 1 inside a cycle, and 2 for an arc that carries time. */
@@ -128,29 +136,30 @@ static void print_arc(const GmsGprofGraph *graph, const GmsGprofArc *arc, guint3
 {
     gms_printer_spaces(printer, 12);
     if (rank_of_arc(graph, arc) == 2) {
-        print_times(printer, arc->self, arc->children);
+        print_times(graph, printer, arc->self, arc->children);
         print_calls(printer, arc->calls, "/", graph->nodes[graph->nodes[arc->callee].whole].calls);
     } else {
-        gms_printer_spaces(printer, 16);
+        gms_printer_spaces(printer, 16 + extra_width(graph));
         print_calls(printer, arc->calls, "", 0);
     }
     gms_printer_spaces(printer, 5);
-    end_with_name(graph, &graph->nodes[named], printer);
+    gms_gprof_end_with_name(graph, &graph->nodes[named], printer);
 }
 
 /* The heaviest callers and callees stand next to the function. */
-static void print_function(GmsGprofGraph *graph, guint32 id, GArray *scratch, GmsPrinter *printer)
+static void print_function(const GmsGprofGraph *graph, guint32 id, GArray *scratch,
+                           GmsPrinter *printer)
 {
     g_array_set_size(scratch, 0);
     for (guint32 i = graph->first_to[id]; i < graph->first_to[id + 1]; i++)
         g_array_append_val(scratch, graph->arcs_to[i]);
-    g_array_sort_with_data(scratch, compare_arcs, graph);
+    g_array_sort_with_data(scratch, compare_arcs, (gpointer)graph);
     for (guint i = 0; i < scratch->len; i++) {
         const GmsGprofArc *arc = &graph->arcs[g_array_index(scratch, guint32, i)];
         print_arc(graph, arc, arc->caller, printer);
     }
     if (scratch->len == 0) {
-        gms_printer_spaces(printer, 49);
+        gms_printer_spaces(printer, 49 + extra_width(graph));
         gms_printer_text(printer, "<spontaneous>\n");
     }
 
@@ -159,7 +168,7 @@ static void print_function(GmsGprofGraph *graph, guint32 id, GArray *scratch, Gm
     g_array_set_size(scratch, 0);
     for (guint32 i = graph->first_from[id]; i < graph->first_from[id + 1]; i++)
         g_array_append_val(scratch, i);
-    g_array_sort_with_data(scratch, compare_arcs, graph);
+    g_array_sort_with_data(scratch, compare_arcs, (gpointer)graph);
     for (guint i = scratch->len; i-- > 0;) {
         const GmsGprofArc *arc = &graph->arcs[g_array_index(scratch, guint32, i)];
         print_arc(graph, arc, arc->callee, printer);
@@ -179,30 +188,42 @@ static void print_cycle(const GmsGprofGraph *graph, const GmsGprofNode *cycle, G
         const GmsGprofNode *member = &graph->nodes[order[i].id];
 
         gms_printer_spaces(printer, 12);
-        print_times(printer, member->weighted_self, member->weighted_children);
+        print_times(graph, printer, member->weighted_self, member->weighted_children);
         print_calls(printer, member->calls, "+", member->inner_calls);
         gms_printer_spaces(printer, 5);
-        end_with_name(graph, member, printer);
+        gms_gprof_end_with_name(graph, member, printer);
     }
+}
+
+void gms_gprof_print_granularity(const GmsGprofGraph *graph, double seconds, const char *none,
+                                 GmsPrinter *printer)
+{
+    const GmsGmonData *gmon = graph->tally->profile->gmon;
+    guint64 bytes = gmon && gmon->n_bins > 0 ? gmon->bins[0].end - gmon->bins[0].start : 0;
+
+    gms_printer_format(
+        printer, "\ngranularity: each sample hit covers %" G_GUINT64_FORMAT " byte(s)", bytes);
+    if (seconds > 0)
+        gms_printer_format(printer, " for %.2f%% of %.2f seconds\n\n",
+                           100 * gms_gprof_sample_seconds(graph) / seconds, seconds);
+    else
+        gms_printer_text(printer, none);
 }
 
 static void print_heading(const GmsGprofGraph *graph, GmsPrinter *printer)
 {
-    const GmsGmonData *gmon = graph->tally->profile->gmon;
-    guint64 bytes = gmon->n_bins > 0 ? gmon->bins[0].end - gmon->bins[0].start : 0;
-
-    gms_printer_text(printer, graph->settings->brief
-                                  ? "\t\t\tCall graph\n\n"
-                                  : "\t\t     Call graph (explanation follows)\n\n");
-    gms_printer_format(
-        printer, "\ngranularity: each sample hit covers %" G_GUINT64_FORMAT " byte(s)", bytes);
-    if (graph->weighted_seconds > 0)
-        gms_printer_format(printer, " for %.2f%% of %.2f seconds\n\n",
-                           100 * gms_gprof_sample_seconds(graph) / graph->weighted_seconds,
-                           graph->weighted_seconds);
-    else
-        gms_printer_text(printer, " no time propagated\n\n");
-    gms_printer_text(printer, "index % time    self  children    called     name\n");
+    gms_printer_begin_page(printer);
+    if (!graph->settings->traditional)
+        gms_printer_text(printer, graph->settings->brief
+                                      ? "\t\t\tCall graph\n\n"
+                                      : "\t\t     Call graph (explanation follows)\n\n");
+    gms_gprof_print_granularity(graph, graph->weighted_seconds, " no time propagated\n\n", printer);
+    gms_printer_text(printer,
+                     graph->settings->traditional
+                         ? "                                  called/total       parents \n"
+                           "index  %time    self descendants  called+self    name    \tindex\n"
+                           "                                  called/total       children\n\n"
+                         : "index % time    self  children    called     name\n");
 }
 
 static const char *explanation(void)
@@ -228,9 +249,9 @@ static const char *explanation(void)
              "Time goes to the callers of the cycle as a whole, and none between its members.\n");
 }
 
-void gms_gprof_print_call_graph(GmsGprofGraph *graph, GmsPrinter *printer)
+void gms_gprof_print_call_graph(const GmsGprofGraph *graph, const GmsKeyed *order,
+                                GmsPrinter *printer)
 {
-    g_autofree GmsKeyed *order = number_nodes(graph);
     g_autoptr(GArray) scratch = g_array_new(FALSE, FALSE, sizeof(guint32));
 
     print_heading(graph, printer);
@@ -243,7 +264,7 @@ void gms_gprof_print_call_graph(GmsGprofGraph *graph, GmsPrinter *printer)
             print_cycle(graph, node, printer);
         else
             print_function(graph, order[i].id, scratch, printer);
-        gms_printer_text(printer, SEPARATOR);
+        gms_printer_text(printer, graph->settings->traditional ? "\n" SEPARATOR "\n" : SEPARATOR);
         gms_printer_end_line(printer);
     }
     if (!graph->settings->brief)
@@ -273,6 +294,19 @@ static int print_index_item(const GmsGprofGraph *graph, const GmsGprofNode *node
     return column;
 }
 
+/* The columns are of a fixed width, and longer names are cut. */
+static void print_traditional_index_item(const GmsGprofNode *node, GmsPrinter *printer)
+{
+    g_autofree char *number = g_strdup_printf(node->printed ? "[%u]" : "(%u)", node->index);
+    g_autofree char *name =
+        node->n_members > 0 ? g_strdup_printf("<cycle %u>", node->cycle) : g_strdup(node->name);
+    int length = MIN(g_utf8_strlen(name, -1), TRADITIONAL_NAME_WIDTH);
+
+    *g_utf8_offset_to_pointer(name, length) = '\0';
+    gms_printer_format(printer, "%6s %s", number, name);
+    gms_printer_spaces(printer, TRADITIONAL_NAME_WIDTH - length);
+}
+
 void gms_gprof_print_index(const GmsGprofGraph *graph, GmsPrinter *printer)
 {
     g_autofree GmsKeyed *order = gms_gprof_list_nodes(graph);
@@ -287,12 +321,18 @@ void gms_gprof_print_index(const GmsGprofGraph *graph, GmsPrinter *printer)
         order[count++].id = i;
 
     guint32 rows = (count + INDEX_COLUMNS - 1) / INDEX_COLUMNS;
+    guint column_width = (MAX(graph->settings->width, 1) - 1) / INDEX_COLUMNS;
     gms_printer_text(printer, "\f\nIndex by function name\n\n");
     for (guint32 row = 0; row < rows; row++) {
         int column = 0;
-        for (guint32 i = row; i < count; i += rows)
-            column = print_index_item(graph, &graph->nodes[order[i].id], column,
-                                      i / rows * INDEX_COLUMN_WIDTH, printer);
+        for (guint32 i = row; i < count; i += rows) {
+            const GmsGprofNode *node = &graph->nodes[order[i].id];
+
+            if (graph->settings->traditional)
+                print_traditional_index_item(node, printer);
+            else
+                column = print_index_item(graph, node, column, i / rows * column_width, printer);
+        }
         gms_printer_end_line(printer);
     }
 }

@@ -1,5 +1,6 @@
 #include <math.h>
 
+#include "program/uses.h"
 #include "report/gprof/graph.h"
 #include "report/gprof/symspec.h"
 
@@ -71,11 +72,16 @@ static guint32 add_node(Collector *collector, guint32 function)
     return node.whole;
 }
 
+static gboolean names_place(const GmsSymspec *spec)
+{
+    return spec && (spec->file || spec->line);
+}
+
 static gboolean has_place(const GPtrArray *specs)
 {
     for (guint i = 0; i < specs->len; i++) {
         const GmsSymspec *spec = specs->pdata[i];
-        if (spec->file || spec->line)
+        if (names_place(spec) || names_place(spec->from) || names_place(spec->to))
             return TRUE;
     }
     return FALSE;
@@ -86,8 +92,8 @@ static gboolean needs_all_places(const GmsGprofSettings *settings)
     for (GmsGprofChoice choice = 0; choice < GMS_GPROF_N_CHOICES; choice++)
         if (has_place(settings->specs[choice].only) || has_place(settings->specs[choice].except))
             return TRUE;
-    return settings->by_line || settings->source || has_place(settings->cut_from) ||
-           has_place(settings->cut_to);
+    return settings->by_line || settings->source || settings->counts || settings->places_in_names ||
+           has_place(settings->cuts);
 }
 
 /* Without options only the index needs places, and only those of static functions. */
@@ -116,7 +122,7 @@ static void add_functions(Collector *collector)
         guint32 *entry = &collector->entry_of[collector->owner[function]];
 
         if (!tally->functions[function].active &&
-            !((settings->unused || settings->source) &&
+            !((settings->unused || settings->source || settings->static_calls) &&
               gms_profile_function_kind(tally->profile, function) == GMS_FUNCTION_CODE))
             continue;
         if (*entry == GMS_NONE)
@@ -174,7 +180,7 @@ static void add_calls(Collector *collector)
     const GmsTally *tally = collector->tally;
     const GmsProfile *profile = tally->profile;
     const GmsGprofSettings *settings = collector->settings;
-    const GmsFrames *frames = settings->by_line && (settings->graph || settings->cut_from->len > 0)
+    const GmsFrames *frames = settings->by_line && (settings->graph || settings->cuts->len > 0)
                                   ? gms_profile_get_site_frames(profile, NULL)
                                   : NULL;
 
@@ -200,6 +206,45 @@ static void add_calls(Collector *collector)
                                         frames->frames[frames->first[i]].place, site->from)
                             : entry_node(collector, site->caller);
         g_array_append_val(collector->arcs, arc);
+    }
+}
+
+/* Adds an arc without calls for every call in the code to another of the module's functions. */
+static void add_static_calls(Collector *collector, const GmsModule *module)
+{
+    GmsProgram *program = module->program;
+    g_autoptr(GArray) uses = g_array_new(FALSE, FALSE, sizeof(GmsUse));
+    g_autoptr(GArray) addresses = g_array_new(FALSE, FALSE, sizeof(guint64));
+    guint first = collector->arcs->len;
+
+    for (guint32 caller = 0; caller < gms_program_count_functions(program); caller++) {
+        if (gms_program_function_kind(program, caller) != GMS_FUNCTION_CODE)
+            continue;
+        gms_program_list_uses(program, caller, uses);
+        for (guint i = 0; i < uses->len; i++) {
+            const GmsUse *use = &g_array_index(uses, GmsUse, i);
+
+            if (use->kind != GMS_USE_CALL || !use->piece ||
+                gms_program_function_kind(program, use->piece->function) != GMS_FUNCTION_CODE)
+                continue;
+            GmsGprofArc arc = {
+                .caller = entry_node(collector, module->first_function + caller),
+                .callee = entry_node(collector, module->first_function + use->piece->function),
+            };
+            g_array_append_val(collector->arcs, arc);
+            g_array_append_vals(addresses, &(guint64){use->end - 1}, 1);
+        }
+    }
+    if (!collector->settings->by_line || addresses->len == 0)
+        return;
+
+    const guint64 *at = &g_array_index(addresses, guint64, 0);
+    g_autoptr(GmsFrames) frames = gms_program_locate(program, at, addresses->len, NULL);
+    for (guint i = 0; i < addresses->len; i++) {
+        GmsGprofArc *arc = &g_array_index(collector->arcs, GmsGprofArc, first + i);
+
+        arc->caller = line_node(collector, node_at(collector, arc->caller)->function,
+                                frames->frames[frames->first[i]].place, at[i]);
     }
 }
 
@@ -229,6 +274,8 @@ void gms_gprof_graph_collect(GmsGprofGraph *graph)
     if (graph->settings->by_line)
         add_sampled_lines(&collector);
     add_calls(&collector);
+    for (guint32 i = 0; graph->settings->static_calls && i < profile->n_modules; i++)
+        add_static_calls(&collector, &profile->modules[i]);
 
     graph->n_plain = graph->n_nodes = collector.nodes->len;
     graph->n_arcs = collector.arcs->len;

@@ -49,8 +49,11 @@ static void print_field(GmsPrinter *printer, int width, double value)
 static void print_row(const GmsGprofGraph *graph, const GmsGprofNode *node, double cumulative,
                       Unit unit, GmsPrinter *printer)
 {
-    gms_printer_fixed(printer, 6, 2, graph->seconds > 0 ? 100 * node->self / graph->seconds : 0);
-    print_field(printer, 9, cumulative);
+    gboolean traditional = graph->settings->traditional;
+
+    gms_printer_fixed(printer, traditional ? 5 : 6, traditional ? 1 : 2,
+                      graph->seconds > 0 ? 100 * node->self / graph->seconds : 0);
+    print_field(printer, traditional ? 10 : 9, cumulative);
     print_field(printer, 8, node->self);
     if (node->calls > 0) {
         gms_printer_spaces(printer, 1);
@@ -61,8 +64,12 @@ static void print_row(const GmsGprofGraph *graph, const GmsGprofNode *node, doub
         gms_printer_spaces(printer, 27);
     }
     gms_printer_spaces(printer, 2);
-    gms_gprof_print_name(graph, node, printer);
-    gms_printer_end_line(printer);
+    if (traditional) {
+        gms_gprof_end_with_name(graph, node, printer);
+    } else {
+        gms_gprof_print_name(graph, node, printer);
+        gms_printer_end_line(printer);
+    }
 }
 
 static const char *explanation(void)
@@ -87,8 +94,12 @@ void gms_gprof_print_flat(const GmsGprofGraph *graph, GmsPrinter *printer)
     Unit unit = choose_unit(graph);
     double cumulative = 0;
 
-    gms_printer_format(printer, "Flat profile:\n\nEach sample counts as %g seconds.\n",
-                       gms_gprof_sample_seconds(graph));
+    gms_printer_begin_page(printer);
+    if (graph->settings->traditional)
+        gms_gprof_print_granularity(graph, graph->seconds, "", printer);
+    else
+        gms_printer_format(printer, "Flat profile:\n\nEach sample counts as %g seconds.\n",
+                           gms_gprof_sample_seconds(graph));
     if (graph->seconds <= 0)
         gms_printer_text(printer, " no time accumulated\n\n");
     gms_printer_format(printer,

@@ -32,13 +32,31 @@ static guint8 *match_nodes(const GmsGprofGraph *graph, const GmsSymspec *spec)
     return matches;
 }
 
-static void mark_nodes(GmsGprofGraph *graph, GmsGprofChoice choice, gboolean only)
+/* A slash may also be part of a path, or of operator/. */
+static gboolean names_arcs(const GmsGprofGraph *graph, const GmsSymspec *spec)
+{
+    for (guint32 i = 0; spec->from && i < graph->n_plain; i++)
+        if (gms_symspec_matches(spec, graph->tally->profile, graph->nodes[i].function,
+                                graph->nodes[i].place))
+            return FALSE;
+    return spec->from != NULL;
+}
+
+/* Adds the symspecs that name arcs instead to arc_specs. */
+static void mark_nodes(GmsGprofGraph *graph, GmsGprofChoice choice, gboolean only,
+                       GPtrArray *arc_specs)
 {
     const GmsGprofSpecs *both = &graph->settings->specs[choice];
     const GPtrArray *specs = only ? both->only : both->except;
 
     for (guint s = 0; s < specs->len; s++) {
+        if (names_arcs(graph, specs->pdata[s])) {
+            g_ptr_array_add(arc_specs, specs->pdata[s]);
+            continue;
+        }
+
         g_autofree guint8 *matches = match_nodes(graph, specs->pdata[s]);
+        graph->has_only |= only << choice;
         for (guint32 i = 0; i < graph->n_plain; i++)
             *(only ? &graph->nodes[i].only : &graph->nodes[i].except) |= matches[i] << choice;
     }
@@ -47,21 +65,45 @@ static void mark_nodes(GmsGprofGraph *graph, GmsGprofChoice choice, gboolean onl
 gboolean gms_gprof_is_chosen(const GmsGprofGraph *graph, const GmsGprofNode *node,
                              GmsGprofChoice choice)
 {
-    if (graph->settings->specs[choice].only->len > 0)
+    if (graph->has_only >> choice & 1)
         return node->only >> choice & 1;
     return !(node->except >> choice & 1);
 }
 
-static void cut_arcs(GmsGprofGraph *graph, const GmsSymspec *from, const GmsSymspec *to)
+/* Keeps only the arcs that some symspec matches, or only the others. */
+static void filter_arcs(GmsGprofGraph *graph, const GPtrArray *specs, gboolean keep_matches)
 {
-    g_autofree guint8 *callers = match_nodes(graph, from);
-    g_autofree guint8 *callees = match_nodes(graph, to);
+    g_autofree guint8 *matches = g_new0(guint8, graph->n_arcs);
     guint32 kept = 0;
 
+    for (guint s = 0; s < specs->len; s++) {
+        const GmsSymspec *spec = specs->pdata[s];
+        g_autofree guint8 *callers = match_nodes(graph, spec->from);
+        g_autofree guint8 *callees = match_nodes(graph, spec->to);
+
+        for (guint32 i = 0; i < graph->n_arcs; i++)
+            matches[i] |= callers[graph->arcs[i].caller] && callees[graph->arcs[i].callee];
+    }
     for (guint32 i = 0; i < graph->n_arcs; i++)
-        if (!callers[graph->arcs[i].caller] || !callees[graph->arcs[i].callee])
+        if (matches[i] == keep_matches)
             graph->arcs[kept++] = graph->arcs[i];
     graph->n_arcs = kept;
+}
+
+static void apply_symspecs(GmsGprofGraph *graph)
+{
+    g_autoptr(GPtrArray) kept = g_ptr_array_new();
+    g_autoptr(GPtrArray) cut = g_ptr_array_new();
+
+    g_ptr_array_extend(cut, graph->settings->cuts, NULL, NULL);
+    for (GmsGprofChoice choice = 0; choice < GMS_GPROF_N_CHOICES; choice++) {
+        mark_nodes(graph, choice, TRUE, kept);
+        mark_nodes(graph, choice, FALSE, cut);
+    }
+    if (kept->len > 0)
+        filter_arcs(graph, kept, TRUE);
+    else if (cut->len > 0)
+        filter_arcs(graph, cut, FALSE);
 }
 
 static void merge_arcs(GmsGprofGraph *graph)
@@ -114,12 +156,33 @@ static void count_calls(GmsGprofGraph *graph)
     }
 }
 
-/* gprof demangles only C++, and scripts know Fortran's routines by their symbols. */
+static gboolean is_in_style(const char *symbol, GmsDemangleStyle style)
+{
+    gboolean is_cxx = g_str_has_prefix(symbol, "_Z"), is_d = g_str_has_prefix(symbol, "_D");
+    /* Rust's older symbols are those of C++, with a hash as their last part. */
+    gboolean is_rust = g_str_has_prefix(symbol, "_R") || (is_cxx && strstr(symbol, "17h"));
+
+    switch (style) {
+    case GMS_DEMANGLE_CXX:
+    case GMS_DEMANGLE_JAVA:
+        return is_cxx;
+    case GMS_DEMANGLE_ADA:
+        return !is_cxx && !is_d && !is_rust;
+    case GMS_DEMANGLE_D:
+        return is_d;
+    case GMS_DEMANGLE_RUST:
+        return is_rust;
+    default:
+        return style == GMS_DEMANGLE_AUTO;
+    }
+}
+
+/* gprof does not demangle Fortran, so scripts know its routines by their symbols. */
 static gboolean shows_symbol(const GmsGprofGraph *graph, const GmsGprofNode *node)
 {
     if (gms_profile_function_kind(graph->tally->profile, node->function) != GMS_FUNCTION_CODE)
         return FALSE;
-    return graph->settings->mangled ||
+    return graph->settings->traditional || !is_in_style(node->symbol, graph->settings->demangle) ||
            (!g_str_has_prefix(node->symbol, "_Z") &&
             (g_str_has_suffix(node->symbol, "_") || strstr(node->symbol, "_MOD_")));
 }
@@ -176,17 +239,12 @@ GmsGprofGraph *gms_gprof_graph_new(const GmsTally *tally, const GmsGprofSettings
                      graph);
     rank_symbols(graph);
 
-    for (GmsGprofChoice choice = 0; choice < GMS_GPROF_N_CHOICES; choice++) {
-        mark_nodes(graph, choice, TRUE);
-        mark_nodes(graph, choice, FALSE);
-    }
+    apply_symspecs(graph);
     for (guint32 i = 0; i < graph->n_plain; i++) {
         if (!gms_gprof_is_chosen(graph, &graph->nodes[i], GMS_GPROF_FLAT))
             graph->nodes[i].self = 0;
         graph->seconds += graph->nodes[i].self;
     }
-    for (guint i = 0; i < settings->cut_from->len; i++)
-        cut_arcs(graph, settings->cut_from->pdata[i], settings->cut_to->pdata[i]);
 
     count_calls(graph);
     if (settings->graph || (settings->flat && !settings->by_line)) {

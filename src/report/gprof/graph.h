@@ -45,6 +45,7 @@ typedef struct {
     guint32 *first_to, *arcs_to;
     guint32 *members;
 
+    guint8 has_only; /* bits of GmsGprofChoice: for which some symspec says what alone to keep */
     double seconds, weighted_seconds;
 } GmsGprofGraph;
 

@@ -19,12 +19,14 @@ guint gms_gprof_print_name(const GmsGprofGraph *graph, const GmsGprofNode *node,
 {
     guint length = gms_printer_text(printer, node->name);
 
-    if (graph->settings->by_line && node->place.file) {
+    if ((graph->settings->by_line || graph->settings->places_in_names) && node->place.file) {
         length += gms_printer_text(printer, " (");
         length += gms_gprof_print_file(graph, node->place.file, printer);
         length += gms_printer_text(printer, ":");
         length += gms_printer_whole(printer, 0, node->place.line);
-        length += gms_printer_format(printer, " @ %" G_GINT64_MODIFIER "x)", node->address);
+        if (graph->settings->by_line)
+            length += gms_printer_format(printer, " @ %" G_GINT64_MODIFIER "x", node->address);
+        length += gms_printer_text(printer, ")");
     }
     return length;
 }

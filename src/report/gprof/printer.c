@@ -8,7 +8,7 @@
 
 GmsPrinter gms_printer_begin(FILE *stream)
 {
-    return (GmsPrinter){stream, g_string_sized_new(2 * BUFFER_BYTES)};
+    return (GmsPrinter){stream, g_string_sized_new(2 * BUFFER_BYTES), FALSE};
 }
 
 static void flush(GmsPrinter *printer)
@@ -98,4 +98,10 @@ void gms_printer_end_line(GmsPrinter *printer)
     *extend(printer, 1) = '\n';
     if (printer->buffer->len >= BUFFER_BYTES)
         flush(printer);
+}
+
+void gms_printer_begin_page(GmsPrinter *printer)
+{
+    gms_printer_text(printer, printer->has_page ? "\f\n" : "");
+    printer->has_page = TRUE;
 }

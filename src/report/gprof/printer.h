@@ -7,6 +7,7 @@
 typedef struct {
     FILE *stream;
     GString *buffer;
+    gboolean has_page;
 } GmsPrinter;
 
 GmsPrinter gms_printer_begin(FILE *stream);
@@ -20,5 +21,7 @@ guint gms_printer_whole(GmsPrinter *printer, int width, guint64 value);
 void gms_printer_fixed(GmsPrinter *printer, int width, int decimals, double value);
 guint gms_printer_format(GmsPrinter *printer, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void gms_printer_end_line(GmsPrinter *printer);
+/* Writes a form feed, except before the first page. */
+void gms_printer_begin_page(GmsPrinter *printer);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GmsPrinter, gms_printer_end)

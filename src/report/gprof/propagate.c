@@ -135,7 +135,7 @@ static void charge(GmsGprofGraph *graph, guint32 id)
         GmsGprofArc *arc = &graph->arcs[a];
         const GmsGprofNode *callee = &graph->nodes[graph->nodes[arc->callee].whole];
 
-        if (callee == whole || graph->nodes[arc->callee].weight == 0)
+        if (callee == whole || arc->calls == 0 || graph->nodes[arc->callee].weight == 0)
             continue;
 
         double share = (double)arc->calls / callee->calls;

@@ -34,8 +34,22 @@ GmsSymspec *gms_symspec_new(const char *text)
     return spec;
 }
 
+GmsSymspec *gms_symspec_new_arc(const char *text)
+{
+    GmsSymspec *spec = gms_symspec_new(text);
+    g_auto(GStrv) ends = g_strsplit(text, "/", 2);
+
+    if (ends[0] && ends[1]) {
+        spec->from = gms_symspec_new(ends[0]);
+        spec->to = gms_symspec_new(ends[1]);
+    }
+    return spec;
+}
+
 void gms_symspec_free(GmsSymspec *spec)
 {
+    g_clear_pointer(&spec->from, gms_symspec_free);
+    g_clear_pointer(&spec->to, gms_symspec_free);
     g_free(spec->text);
     g_free(spec->file);
     g_free(spec->function);
