@@ -3,6 +3,8 @@
 
 #include "load/gmon/load.h"
 #include "load/inputs/collect.h"
+#include "load/samples/load.h"
+#include "load/samples/trace-file.h"
 #include "model/job/job.h"
 #include "model/notice.h"
 #include "model/profile-private.h"
@@ -20,7 +22,9 @@ static GmsProfile *load(const char *const *paths, const GmsOptions *options,
         profile->options->rate = inputs->rate;
     gms_notices_extend(profile->notices, inputs->notices);
 
-    if (!gms_load_gmon(profile, previous, progress, error))
+    GmsKind sampled = gms_trace_files_choose_kind(inputs);
+    if (sampled != GMS_KIND_UNKNOWN ? !gms_load_samples(profile, sampled, progress, error)
+                                    : !gms_load_gmon(profile, previous, progress, error))
         return NULL;
     profile->priv->free_job = (GDestroyNotify)gms_job_free;
     profile->job = gms_job_load(profile, profile->notices, progress, error);

@@ -22,6 +22,7 @@ core_sources += files(
   'instructions.c',
   'languages.c',
   'module-search.c',
+  'named.c',
   'nameless.c',
   'names.c',
   'object.c',

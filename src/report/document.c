@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "graph/caption.h"
+#include "model/wording.h"
 
 GmsCutter gms_document_cutter(const GmsDocument *document, guint usual_rows)
 {
@@ -48,6 +49,19 @@ void gms_document_write_title(GmsJson *json, const GmsTally *tally)
     gms_json_text(json, "combine", tally->query.combine == GMS_COMBINE_MEAN ? "mean" : "sum");
     gms_json_number(json, "samples", tally->samples);
     gms_json_number(json, "seconds", tally->cost);
+    gms_document_write_method(json, tally);
+}
+
+void gms_document_write_method(GmsJson *json, const GmsTally *tally)
+{
+    static const char *const units[] = {[GMS_UNIT_SECONDS] = "seconds",
+                                        [GMS_UNIT_EVENTS] = "events",
+                                        [GMS_UNIT_SAMPLES] = "samples"};
+
+    gms_json_text(json, "totals",
+                  gms_profile_measures_totals(tally->profile) ? "measured" : "estimated");
+    gms_json_text(json, "metric", tally->profile->metrics[tally->query.metric].name);
+    gms_json_text(json, "unit", units[tally->unit]);
 }
 
 void gms_document_print_rest(const GmsDocument *document, guint taken, guint count)

@@ -29,6 +29,8 @@ void gms_document_print_facts(const GmsDocument *document, GmsStyle style, const
 void gms_document_print_title(const GmsDocument *document, const GmsTally *tally);
 /* The same as fields of a JSON object. */
 void gms_document_write_title(GmsJson *json, const GmsTally *tally);
+/* The last of those fields, which say what the numbers are. */
+void gms_document_write_method(GmsJson *json, const GmsTally *tally);
 /* "12 more are not shown", unless all count rows of a list were taken. */
 void gms_document_print_rest(const GmsDocument *document, guint taken, guint count);
 /* Says what to do if the executable has no lines. */

@@ -32,7 +32,8 @@ typedef struct {
 static guint count_profiles(const GmsInputs *inputs)
 {
     return inputs->files[GMS_KIND_GMON]->len + inputs->files[GMS_KIND_LIBRARY_GMON]->len +
-           inputs->files[GMS_KIND_CORE]->len;
+           inputs->files[GMS_KIND_CORE]->len + inputs->files[GMS_KIND_RECORDING]->len +
+           inputs->files[GMS_KIND_PERF_DATA]->len + inputs->files[GMS_KIND_FOLDED]->len;
 }
 
 static gboolean is_of_one_rank(GmsKind kind)

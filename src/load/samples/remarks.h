@@ -1,0 +1,6 @@
+#pragma once
+
+#include "load/samples/merge.h"
+
+/* Adds the notices about what sampled files lack. The parts are in the order of the ranks. */
+void gms_remark_on_traces(GmsProfile *profile, const GmsTracePart *parts);

@@ -1,0 +1,100 @@
+#include "load/samples/trace-file.h"
+
+#include <glib/gi18n.h>
+
+#include "base/error.h"
+#include "base/file.h"
+#include "formats/folded.h"
+#include "formats/recording/reader.h"
+#include "model/notice.h"
+
+/* The kinds of profile, with the one that tells the most first. A folder that holds gmon files
+ * stands for those rather than for what another profiler left there. */
+static const GmsKind kinds[] = {GMS_KIND_RECORDING, GMS_KIND_GMON, GMS_KIND_LIBRARY_GMON,
+                                GMS_KIND_PERF_DATA, GMS_KIND_FOLDED};
+
+static const GmsInput *find_named(const GmsInputs *inputs, GmsKind kind)
+{
+    const GmsInput *input;
+
+    for (guint i = 0; (input = gms_inputs_get(inputs, kind, i)); i++)
+        if (input->named)
+            return input;
+    return NULL;
+}
+
+GmsKind gms_trace_files_choose_kind(const GmsInputs *inputs)
+{
+    GmsKind chosen = GMS_KIND_UNKNOWN;
+
+    for (guint i = 0; i < G_N_ELEMENTS(kinds) && chosen == GMS_KIND_UNKNOWN; i++)
+        if (find_named(inputs, kinds[i]))
+            chosen = kinds[i];
+    for (guint i = 0; i < G_N_ELEMENTS(kinds) && chosen == GMS_KIND_UNKNOWN; i++)
+        if (inputs->files[kinds[i]]->len > 0)
+            chosen = kinds[i];
+    return chosen == GMS_KIND_GMON || chosen == GMS_KIND_LIBRARY_GMON ? GMS_KIND_UNKNOWN : chosen;
+}
+
+GPtrArray *gms_trace_files_list(const GmsInputs *inputs, GmsKind kind, GPtrArray *notices)
+{
+    GPtrArray *files = g_ptr_array_new();
+    const GmsInput *input;
+
+    /* perf keeps the run before as perf.data.old, which is no rank of this one. */
+    for (guint i = 0; (input = gms_inputs_get(inputs, kind, i)); i++)
+        if (input->named || !g_str_has_suffix(input->name, ".old"))
+            g_ptr_array_add(files, (gpointer)input);
+    if (files->len == 0)
+        g_ptr_array_extend(files, inputs->files[kind], NULL, NULL);
+
+    for (guint i = 0; i < G_N_ELEMENTS(kinds); i++) {
+        g_autoptr(GError) problem = NULL;
+
+        if (kinds[i] == kind || !(input = find_named(inputs, kinds[i])) ||
+            (kind == GMS_KIND_RECORDING && kinds[i] == GMS_KIND_GMON))
+            continue;
+        gms_fail(&problem, GMS_ERROR_MISMATCH, input->name,
+                 _("profiles of different kinds are not added up"));
+        gms_notices_add_skipped(notices, problem);
+    }
+    return files;
+}
+
+static void add_folder_of(GStrvBuilder *folders, const GmsInput *input)
+{
+    g_autofree char *folder = g_path_get_dirname(input->path);
+
+    g_strv_builder_add(folders, folder);
+}
+
+GStrv gms_trace_files_list_folders(const GmsProfile *profile, const GmsInput *input)
+{
+    g_autoptr(GStrvBuilder) folders = g_strv_builder_new();
+    const GmsInput *program;
+
+    for (guint i = 0; (program = gms_inputs_get(profile->inputs, GMS_KIND_PROGRAM, i)); i++)
+        if (program->named)
+            add_folder_of(folders, program);
+    add_folder_of(folders, input);
+    if (profile->options->module_dirs)
+        g_strv_builder_addv(folders, (const char **)profile->options->module_dirs);
+    return g_strv_builder_end(folders);
+}
+
+GmsTrace *gms_trace_file_read(const GmsProfile *profile, const GmsInput *input, GmsKind kind,
+                              const GmsProgress *progress, GError **error)
+{
+    g_autoptr(GBytes) bytes = gms_file_read(input->path, gms_kind_get_limit(kind), error);
+
+    if (!bytes) {
+        gms_input_rename_error(input, error);
+        return NULL;
+    }
+    switch (kind) {
+    case GMS_KIND_FOLDED:
+        return gms_folded_read(bytes, input->name, error);
+    default:
+        return gms_recording_read(bytes, input->name, error);
+    }
+}

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "formats/trace.h"
+#include "model/profile.h"
+
+/* Which of a profile's inputs hold samples, and how each kind is read. */
+
+/* The kind of sampled file that the profile is made of, or GMS_KIND_UNKNOWN if it is made of gmon
+ * files. Files that were named win over those that were come across in a folder. */
+GmsKind gms_trace_files_choose_kind(const GmsInputs *inputs);
+/* The GmsInputs of that kind that are ranks. Adds a notice about named profiles of other kinds. */
+GPtrArray *gms_trace_files_list(const GmsInputs *inputs, GmsKind kind, GPtrArray *notices);
+
+/* Where to look for the modules of a profile, besides their recorded paths. */
+GStrv gms_trace_files_list_folders(const GmsProfile *profile, const GmsInput *input);
+
+/* Any thread may call this. */
+GmsTrace *gms_trace_file_read(const GmsProfile *profile, const GmsInput *input, GmsKind kind,
+                              const GmsProgress *progress, GError **error);

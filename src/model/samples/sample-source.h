@@ -1,0 +1,110 @@
+#pragma once
+
+#include "formats/trace.h"
+#include "model/profile-private.h"
+#include "model/profile-source.h"
+
+/* What sampled profiles hold: a tree of stacks, and the samples of each thread by time. */
+
+/* An innermost frame on top of its caller's stack. Stacks are numbered depth first, so those that
+ * lead through stack s are the ones from s up to its end. */
+typedef struct {
+    guint32 caller; /* GMS_NONE in an outermost frame */
+    guint32 end;
+    guint32 location, function;
+    guint32 site; /* from the caller's location to function; GMS_NONE without a caller */
+} GmsSampledStack;
+
+/* How many samples an entry of a series stands for. */
+typedef enum {
+    GMS_SERIES_ONE_EACH,
+    GMS_SERIES_BY_WEIGHT, /* as in folded stacks */
+    GMS_SERIES_UNSAMPLED, /* none: it is time that no sample caught */
+} GmsSeriesKind;
+
+/* The samples that one thread has of one event, by time. */
+typedef struct {
+    guint32 rank;
+    guint32 thread;  /* GMS_NONE without GMS_HAS_THREADS */
+    guint64 metrics; /* a bit for each metric that it counts in, as CPU time does in wall time */
+    GmsSeriesKind kind;
+    double unit_cost; /* of a weight of 1 */
+    gint64 start;     /* what to add to its times to make them the profile's */
+
+    guint32 length;
+    gint64 *times;   /* in nanoseconds */
+    double *before;  /* length + 1 sums: the weight of all earlier entries */
+    guint32 *stacks; /* as recorded; see GmsSampleData.stack_of_recorded */
+} GmsSeries;
+
+#define GMS_MAX_METRICS 64
+
+struct _GmsSampleData {
+    GArray *series; /* of GmsSeries, by rank and thread */
+
+    guint32 n_stacks;
+    GmsSampledStack *stacks;
+    /* The series keep the numbers that their stacks were recorded with, so that profiles with other
+     * trees can share them. */
+    guint32 n_recorded;
+    guint32 *stack_of_recorded;
+};
+
+extern const GmsProfileSource gms_sample_source;
+
+/* Runs over a profile's series, from the one with the index first. */
+#define GMS_FOR_SERIES(each, data, first)                                                          \
+    for (guint each##_at = (first); each##_at < (data)->series->len; each##_at++)                  \
+        for (const GmsSeries *(each) = &g_array_index((data)->series, GmsSeries, each##_at); each; \
+             (each) = NULL)
+
+/* An empty GArray of GmsSeries. */
+GArray *gms_series_array_new(void);
+
+/* Gives a profile that has its locations the tree of these recorded stacks, with its call sites and
+ * arcs. A frame whose location is GMS_NONE is left out, and its samples go to its caller; if it has
+ * samples, one of its callers must be kept. */
+void gms_samples_set_stacks(GmsProfile *profile, const GmsTraceStack *recorded, guint32 count);
+
+/* The entries of a series that a query asks for. */
+typedef struct {
+    guint32 first, end;
+} GmsSeriesRange;
+
+/* This heeds the query's metric and times, but not its ranks or threads. */
+GmsSeriesRange gms_series_find_range(const GmsSeries *series, const GmsQuery *query);
+gboolean gms_series_is_chosen(const GmsSeries *series, const GmsQuery *query);
+/* The index of a rank's first series, or of the next one after it if it has none. */
+guint32 gms_samples_first_series(const GmsSampleData *data, guint32 rank);
+
+static inline double gms_series_cost(const GmsSeries *series, guint32 first, guint32 end)
+{
+    return (series->before[end] - series->before[first]) * series->unit_cost;
+}
+
+/* What a tally keeps of each stack. */
+typedef struct {
+    double self, total;
+} GmsStackCost;
+
+static inline const GmsStackCost *gms_tally_stack_costs(const GmsTally *tally)
+{
+    return tally->source_data;
+}
+
+/* For a pass over the stacks in their order: whether stack s is the outermost with some key, so
+ * that recursion counts once. *covered belongs to the key, and starts as 0. */
+static inline gboolean gms_stack_is_outermost(const GmsSampleData *data, guint32 s,
+                                              guint32 *covered)
+{
+    if (s < *covered)
+        return FALSE;
+    *covered = data->stacks[s].end;
+    return TRUE;
+}
+
+/* The parts of the source that have files of their own. */
+
+GArray *gms_samples_make_call_tree(const GmsTally *tally, GmsTreeFlags flags);
+GPtrArray *gms_samples_find_paths(const GmsTally *tally, guint count);
+void gms_samples_add_notices(const GmsTally *tally, GPtrArray *notices);
