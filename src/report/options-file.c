@@ -30,7 +30,8 @@ static char *normalise(const char *data, gsize size)
 {
     g_autoptr(GString) text = gms_decode(data, size);
 
-    if (strlen(text->str) < text->len)
+    /* Only a byte order mark, of at most four bytes, rightly decodes to nothing. */
+    if (strlen(text->str) < text->len || (text->len == 0 && size > 4))
         return NULL;
 
     g_auto(GStrv) lines = g_strsplit(text->str, "\r\n", -1);
@@ -88,7 +89,8 @@ GStrv gms_options_file_split(const char *data, gsize size, const char *name, GEr
     Scanner scanner = {.at = text, .line = 1};
 
     if (!text) {
-        gms_fail(error, GMS_ERROR_INVALID, name, _("this is not a text file of options"));
+        gms_fail(error, GMS_ERROR_INVALID, name,
+                 _("this cannot be read as text; save it as UTF-8 with a byte order mark"));
         return NULL;
     }
     for (skip_to_word(&scanner); *scanner.at; skip_to_word(&scanner)) {

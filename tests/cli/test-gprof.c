@@ -160,6 +160,22 @@ static void test_files_against_gnu(void)
                 1, "main\\.c-ann: ");
 }
 
+/* One record is added: the block at 0x13cc, in score_route, ran 7 times. */
+static void test_blocks_against_gnu(void)
+{
+    const char *folder = use_new_folder();
+
+    g_free(
+        run_text("cd $TMP && cp $CORPUS/x86_64-pie/routes . && { cat $CORPUS/x86_64-pie/gmon.out; "
+                 "printf '%s'; } >gmon.out",
+                 "\\2\\1\\0\\0\\0\\314\\23\\0\\0\\0\\0\\0\\0\\7\\0\\0\\0\\0\\0\\0\\0"));
+    compare_with_gnu(folder, "-l -C routes | grep score_route", TRUE);
+    compare_with_gnu(folder, "-i routes", TRUE);
+
+    g_autofree char *counts = run_text("cd $TMP && $CLI gprof -l -C routes");
+    assert_matches(counts, "\\(score_route:0x13cc\\) 7 executions$");
+}
+
 static void test_slash_in_a_path(void)
 {
     g_autofree char *by_path = run_text("$CLI gprof -b -qroutes/score.c x86_64-pie");
@@ -274,6 +290,7 @@ void add_gprof_tests(void)
     g_test_add_func("/cli/gprof/against-gnu", test_against_gnu);
     g_test_add_func("/cli/gprof/more-against-gnu", test_more_against_gnu);
     g_test_add_func("/cli/gprof/files-against-gnu", test_files_against_gnu);
+    g_test_add_func("/cli/gprof/blocks-against-gnu", test_blocks_against_gnu);
     g_test_add_func("/cli/gprof/slash-in-a-path", test_slash_in_a_path);
     g_test_add_func("/cli/gprof/random-graphs", test_random_graphs);
     g_test_add_func("/cli/gprof/where-gnu-is-wrong", test_where_gnu_is_wrong);

@@ -38,6 +38,10 @@ static void test_options_file(void)
     g_clear_error(&error);
     g_assert_null(gms_options_file_split("a\0b", 3, "options", &error));
     g_assert_error(error, GMS_ERROR, GMS_ERROR_INVALID);
+
+    /* Some versions of ICU take this for EBCDIC. It may be refused, but not read as empty. */
+    g_auto(GStrv) words = gms_options_file_split("ifndef NETLINK_TC_H_\n", 21, "options", NULL);
+    g_assert_true(!words || g_strv_length(words) == 2);
 }
 
 static void test_cutoff(void)
