@@ -11,6 +11,7 @@
 #include "formats/folded.h"
 #include "formats/gmon.h"
 #include "formats/job/recognise.h"
+#include "formats/perf/reader.h"
 #include "formats/recording/names.h"
 #include "formats/recording/reader.h"
 
@@ -44,6 +45,8 @@ GmsKind gms_kind_of(const guint8 *head, gsize head_size, guint64 file_size)
         return GMS_KIND_PROGRAM;
     if (gms_recording_is_one(head, head_size))
         return GMS_KIND_RECORDING;
+    if (gms_perf_data_is_one(head, head_size))
+        return GMS_KIND_PERF_DATA;
 
     /* An uncompressed archive shows the text of its members, and starts with a member's name. */
     GmsPacking packing = gms_packing_of(head, head_size);
@@ -112,7 +115,7 @@ gboolean gms_kind_named_like_profile(const char *path)
     if (name[0] == '.')
         return FALSE;
     if (g_str_has_suffix(name, ".gmon") || g_str_has_suffix(name, GMS_RECORDING_SUFFIX) ||
-        g_str_has_suffix(name, ".folded") ||
+        g_str_has_suffix(name, ".folded") || g_str_equal(name, "perf.data") ||
         (g_str_has_suffix(name, ".profile") && strstr(name, ".so.")))
         return TRUE;
     if (!g_str_has_prefix(name, "gmon"))
@@ -135,6 +138,8 @@ guint64 gms_kind_get_limit(GmsKind kind)
         return GMS_MAX_PROGRAM_BYTES;
     case GMS_KIND_RECORDING:
         return GMS_MAX_RECORDING_BYTES;
+    case GMS_KIND_PERF_DATA:
+        return GMS_MAX_PERF_DATA_BYTES;
     case GMS_KIND_ARCHIVE:
         return G_MAXUINT64;
     default:

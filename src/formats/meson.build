@@ -9,4 +9,5 @@ core_sources += files(
 
 subdir('archive')
 subdir('job')
+subdir('perf')
 subdir('recording')

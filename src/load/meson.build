@@ -1,5 +1,6 @@
 subdir('inputs')
 subdir('gmon')
+subdir('perf')
 subdir('samples')
 
 core_sources += files(

@@ -38,6 +38,7 @@ core_sources += files(
   'symbols.c',
   'twins.c',
   'uses.c',
+  'vdso.c',
 )
 
 subdir('unwind')
@@ -53,7 +54,6 @@ core_deps += [
   cc.find_library('iberty'),
   dependency('capstone', include_type: 'system'),
   dependency('libelf', include_type: 'system'),
-  dependency('libzstd', include_type: 'system'),
   dependency('threads'),
   dependency('zlib', include_type: 'system'),
 ]

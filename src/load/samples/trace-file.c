@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "formats/folded.h"
 #include "formats/recording/reader.h"
+#include "load/perf/read.h"
 #include "model/notice.h"
 
 /* The kinds of profile, with the one that tells the most first. A folder that holds gmon files
@@ -85,6 +86,12 @@ GStrv gms_trace_files_list_folders(const GmsProfile *profile, const GmsInput *in
 GmsTrace *gms_trace_file_read(const GmsProfile *profile, const GmsInput *input, GmsKind kind,
                               const GmsProgress *progress, GError **error)
 {
+    if (kind == GMS_KIND_PERF_DATA) {
+        g_auto(GStrv) folders = gms_trace_files_list_folders(profile, input);
+        GmsModuleSearch search = {(const char *const *)folders};
+        return gms_perf_data_read(input->path, input->name, &search, progress, error);
+    }
+
     g_autoptr(GBytes) bytes = gms_file_read(input->path, gms_kind_get_limit(kind), error);
 
     if (!bytes) {
