@@ -41,6 +41,8 @@ static void add_children(Tree *tree, guint32 index, GArray *children)
         node.inlined = branches[i].inlined;
         node.cost = branches[i].cost;
         node.self_cost = branches[i].self_cost;
+        node.range = branches[i].range;
+        node.skips_calls = branches[i].skips_calls;
         gms_heap_push(tree->heap, node.cost, tree->nodes->len);
         g_array_append_val(tree->nodes, node);
         g_array_append_val(tree->branches, branches[i]);
@@ -81,7 +83,23 @@ GPtrArray *gms_paths_find(const GmsTally *tally, guint count)
     return tally->profile->source->find_paths(tally, count);
 }
 
-char *gms_path_to_text(const GmsProfile *profile, const GmsPath *path)
+GmsRange gms_path_range(const GmsTally *tally, const GmsPath *path)
+{
+    double self_cost = tally->functions[path->functions[path->length - 1]].self_cost;
+
+    if (tally->profile->source->measures_totals)
+        return (GmsRange){0, 0};
+    for (guint32 i = 0; i < path->length; i++) {
+        const GmsFunctionTally *function = &tally->functions[path->functions[i]];
+
+        if (function->dominator != (i > 0 ? path->functions[i - 1] : GMS_NONE) ||
+            (!function->has_one_way && function->cycle == GMS_NONE))
+            return (GmsRange){0, self_cost};
+    }
+    return (GmsRange){self_cost, self_cost};
+}
+
+char *gms_path_to_text(const GmsTally *tally, const GmsPath *path)
 {
     const guint32 head = 3, tail = 8;
     GString *text = g_string_new(NULL);
@@ -92,7 +110,8 @@ char *gms_path_to_text(const GmsProfile *profile, const GmsPath *path)
             i = path->length - tail;
         }
         g_string_append(text, i > 0 ? " → " : "");
-        g_string_append(text, gms_profile_function_short_name(profile, path->functions[i]));
+        g_string_append(text, gms_tally_hides_way_to(tally, path->functions[i]) ? "? → " : "");
+        g_string_append(text, gms_profile_function_short_name(tally->profile, path->functions[i]));
     }
     return g_string_free(text, FALSE);
 }

@@ -3,7 +3,8 @@
 #include "model/tally.h"
 
 /* A tally's calls as a tree, and its hottest paths. With stacks they are measured. From gmon files
- * they are estimates, which take every call of a function to cost the same. */
+ * they are estimates, which take every call of a function to cost the same, and show no way into or
+ * through a cycle that the arcs do not prove. */
 
 #define GMS_CALL_TREE_MAX_NODES 20000
 
@@ -21,6 +22,8 @@ typedef struct {
     guint32 first_child, n_children; /* costliest first */
     double start, cost;              /* start is the left edge in a flame graph */
     double self_cost;                /* bottom-up, only the first node's children have any */
+    GmsRange range;                  /* of cost */
+    gboolean skips_calls;            /* unknown calls lie between it and its parent */
 } GmsCallNode;
 
 /* An array of GmsCallNode. The costliest nodes are unfolded first, up to GMS_CALL_TREE_MAX_NODES in
@@ -31,11 +34,14 @@ GArray *gms_call_tree_new(const GmsTally *tally, GmsTreeFlags flags);
 typedef struct {
     double cost;
     guint32 length;
-    guint32 functions[]; /* outermost first; each calls the next */
+    guint32
+        functions[]; /* outermost first; each calls the next, but see gms_tally_hides_way_to() */
 } GmsPath;
 
 /* At most count of GmsPath, hottest first. The work is bounded however many paths there are. */
 GPtrArray *gms_paths_find(const GmsTally *tally, guint count);
 
-/* "main → solve → relax", in short names. A very long path loses its middle. */
-char *gms_path_to_text(const GmsProfile *profile, const GmsPath *path);
+GmsRange gms_path_range(const GmsTally *tally, const GmsPath *path);
+/* "main → solve → relax", in short names. A very long path loses its middle, and unknown calls
+ * are a "?". */
+char *gms_path_to_text(const GmsTally *tally, const GmsPath *path);

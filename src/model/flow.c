@@ -56,7 +56,7 @@ double gms_flow_weight(const GmsTally *tally, guint32 arc)
 {
     const GmsFunctionTally *callee = &tally->functions[tally->profile->arcs[arc].callee];
 
-    if (!gms_flow_is_in_cycle(tally, arc))
+    if (callee->cycle == GMS_NONE || tally->arcs[arc].cost > 0)
         return tally->arcs[arc].cost;
     return callee->total_cost * tally->arcs[arc].share;
 }

@@ -46,7 +46,7 @@ static inline gboolean gms_flow_is_in_cycle(const GmsTally *tally, guint32 arc)
 double gms_flow_root_share(const GmsTally *tally, guint32 function);
 /* The member by which function's unit is usually entered. */
 guint32 gms_flow_entry(const GmsTally *tally, guint32 function);
-/* How much an arc matters: its time, or inside a cycle its share of the callee's own total. */
+/* How much an arc matters: its time, or where that is unknown its share of the callee's total. */
 double gms_flow_weight(const GmsTally *tally, guint32 arc);
 
 /* The active functions, as guint32, callers first. A cycle's members stay together, in the order

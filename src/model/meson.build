@@ -8,6 +8,7 @@ core_sources += files(
   'options.c',
   'profile.c',
   'query.c',
+  'range.c',
   'rank-set.c',
   'tally.c',
   'trust.c',

@@ -52,6 +52,8 @@ typedef struct {
     double cost, self_cost;
     guint32 state; /* these two are the source's own */
     double portion;
+    GmsRange range; /* these two are as in GmsCallNode */
+    gboolean skips_calls;
 } GmsBranch;
 
 /* Appends the GmsBranches below parent, which is NULL for the first node. */

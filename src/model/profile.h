@@ -46,7 +46,8 @@ typedef struct {
     guint32 callee;
     guint32 arc;    /* GMS_NONE unless GMS_CALL_ARC */
     guint16 module; /* of from */
-    guint8 kind;
+    guint8 kind : 7;
+    guint8 inferred : 1; /* found in the code; it has no count, and may never have been taken */
     guint8 slack; /* the return address lies in [from, from + slack); 0 if from is only an entry */
 } GmsCallSite;
 

@@ -219,6 +219,30 @@ static GArray *list_arcs(const GmsTally *tally, const guint32 *ids, guint32 firs
     return arcs;
 }
 
+double gms_tally_gprof_total(const GmsTally *tally, guint32 function)
+{
+    const GmsFunctionTally *numbers = &tally->functions[function];
+
+    return tally->profile->source->measures_totals ? numbers->total_cost : numbers->gprof_cost;
+}
+
+double gms_tally_gprof_arc_cost(const GmsTally *tally, guint32 arc)
+{
+    const GmsFunctionTally *callee = &tally->functions[tally->profile->arcs[arc].callee];
+
+    if (tally->profile->source->measures_totals)
+        return tally->arcs[arc].cost;
+    return tally->arcs[arc].entry_share * (callee->cycle == GMS_NONE
+                                               ? callee->gprof_cost
+                                               : tally->cycles[callee->cycle].total_cost);
+}
+
+gboolean gms_tally_hides_way_to(const GmsTally *tally, guint32 function)
+{
+    return !tally->profile->source->measures_totals &&
+           tally->functions[function].cycle != GMS_NONE && !tally->functions[function].has_one_way;
+}
+
 GArray *gms_tally_list_callers(const GmsTally *tally, guint32 function)
 {
     const guint32 *first = &tally->profile->first_arc_to[function];

@@ -9,23 +9,35 @@ typedef struct {
     double samples, cost;
 } GmsAmount;
 
+/* What an estimated cost is proven to lie in. A measured one has a zeroed range. See range.h. */
+typedef struct {
+    double min, max;
+} GmsRange;
+
 typedef struct {
     double self_samples; /* fractional where a gmon file cannot place them exactly */
     double self_cost;
-    double total_cost; /* where it is estimated, without the rest of its cycle */
-    double calls;      /* by other functions; 0 means unknown */
+    double total_cost;
+    double calls; /* by other functions; 0 means unknown */
     double recursive_calls;
     guint32 cycle;   /* or GMS_NONE */
     gboolean active; /* has samples, or calls, or is called */
+
+    /* Only where totals are estimated. */
+    GmsRange total_range;
+    double gprof_cost;    /* see gms_tally_gprof_total() */
+    guint32 dominator;    /* the nearest function that every way to it leads through, or GMS_NONE */
+    gboolean has_one_way; /* only its dominator calls it, apart from its own recursion */
 } GmsFunctionTally;
 
 typedef struct {
     double calls; /* 0 means unknown */
     double cost;  /* the part of the callee's total that is charged to the caller; where totals are
-                     estimated, 0 inside a cycle */
+                     estimated, 0 if it is one of several ways to a cycle's member */
     double entry_share; /* of the callee's whole cycle, if it is in one; 0 inside a cycle */
     float share;        /* of the callee alone */
-    gboolean taken;
+    guint8 taken;
+    guint8 inferred; /* found in the code, without a count */
 } GmsArcTally;
 
 /* Functions that call each other in a ring. People count cycles from 1, the hottest. */
@@ -79,6 +91,13 @@ double *gms_tally_total_groups(const GmsTally *tally, const guint32 *group_of, g
 
 /* cost as a fraction of all that was sampled; 0 if nothing was. */
 double gms_tally_share(const GmsTally *tally, double cost);
+/* Totals by gprof's arithmetic, which leaves out the rest of a function's cycle and shares a cycle
+ * among its callers. Scripts rely on these. Where totals are measured, they are the same. */
+double gms_tally_gprof_total(const GmsTally *tally, guint32 function);
+double gms_tally_gprof_arc_cost(const GmsTally *tally, guint32 arc);
+/* Whether call trees and paths leave out the calls that lead to function, since they are not known:
+ * it is in a cycle, and has several ways to it. */
+gboolean gms_tally_hides_way_to(const GmsTally *tally, guint32 function);
 /* The arcs into or out of function that were taken, as guint32 ids, by time and then by calls. */
 GArray *gms_tally_list_callers(const GmsTally *tally, guint32 function);
 GArray *gms_tally_list_callees(const GmsTally *tally, guint32 function);

@@ -114,6 +114,11 @@ void gms_comparison_print(const GmsDiff *diff, const GmsDocument *document)
     gms_terminal_paragraph(terminal, 0, GMS_STYLE_DIM, "%s", diff->method);
 }
 
+static double total_of(const GmsTally *tally, guint32 function)
+{
+    return function == GMS_NONE ? 0 : gms_tally_gprof_total(tally, function);
+}
+
 static double percent_of(const GmsChange *change)
 {
     return change->before_cost > 0 ? 100 * change->fraction : NAN;
@@ -168,8 +173,8 @@ static void write_row(GmsRecords *records, const GmsDiff *diff, const GmsDiffRow
     gms_records_number(records, percent_of(&row->self));
     gms_records_number(records, 100 * row->self.before_share);
     gms_records_number(records, 100 * row->self.after_share);
-    gms_records_number(records, row->before_total_cost);
-    gms_records_number(records, row->after_total_cost);
+    gms_records_number(records, total_of(diff->before, row->before));
+    gms_records_number(records, total_of(diff->after, row->after));
     gms_records_calls(records, row->before_calls);
     gms_records_calls(records, row->after_calls);
     gms_records_text(records, states[row->state]);

@@ -3,6 +3,7 @@
 #include "base/sort.h"
 #include "graph/prune/filter.h"
 #include "model/call-tree.h"
+#include "model/range.h"
 #include "report/summary.h"
 
 #define USUAL_PATHS 20
@@ -35,17 +36,19 @@ static void write_functions(const GmsSummary *summary, const GmsDocument *docume
     gms_profile_prepare_places(profile, (guint32 *)chosen->data, chosen->len, document->progress);
     gms_records_begin_list(records, "functions",
                            "name symbols self_samples self_seconds total_seconds calls "
-                           "recursive_calls self_percent file line module kind cycle id");
+                           "recursive_calls self_percent file line module kind cycle id "
+                           "total_min_seconds total_max_seconds");
     for (guint i = 0; i < chosen->len; i++) {
         guint32 id = g_array_index(chosen, guint32, i);
         const GmsFunctionTally *function = &tally->functions[id];
+        GmsRange range = gms_range_ends(function->total_cost, function->total_range);
         g_auto(GStrv) symbols = gms_profile_function_symbols(profile, id);
 
         gms_records_function(records, profile, id);
         gms_records_texts(records, (const char *const *)symbols);
         gms_records_number(records, function->self_samples);
         gms_records_number(records, function->self_cost);
-        gms_records_number(records, function->total_cost);
+        gms_records_number(records, gms_tally_gprof_total(tally, id));
         gms_records_calls(records, function->calls);
         gms_records_number(records, function->recursive_calls);
         gms_records_number(records, 100 * gms_tally_share(tally, function->self_cost));
@@ -54,6 +57,8 @@ static void write_functions(const GmsSummary *summary, const GmsDocument *docume
         gms_records_text(records, kind_name(gms_profile_function_kind(profile, id)));
         gms_records_number(records, function->cycle == GMS_NONE ? NAN : function->cycle + 1.0);
         gms_records_number(records, id);
+        gms_records_number(records, range.min);
+        gms_records_number(records, range.max);
     }
     gms_records_end_list(records);
 }
@@ -146,22 +151,30 @@ static void write_calls(const GmsSummary *summary, const GmsDocument *document, 
 
     for (guint32 arc = 0; arc < profile->n_arcs; arc++)
         if (tally->arcs[arc].taken && is_wanted(summary, &profile->arcs[arc]))
-            order[count++] = (GmsKeyed){~gms_sort_key_of_double(tally->arcs[arc].cost), arc};
+            order[count++] =
+                (GmsKeyed){~gms_sort_key_of_double(gms_tally_gprof_arc_cost(tally, arc)), arc};
     gms_sort_keyed(order, count);
 
-    gms_records_begin_list(records, "calls", "caller callee calls seconds caller_id callee_id");
+    gms_records_begin_list(
+        records, "calls",
+        "caller callee calls seconds caller_id callee_id inferred min_seconds max_seconds");
     for (guint32 i = 0; i < count; i++) {
         const GmsArc *arc = &profile->arcs[order[i].id];
         const GmsArcTally *taken = &tally->arcs[order[i].id];
+        double cost = gms_tally_gprof_arc_cost(tally, order[i].id);
+        GmsRange range = gms_range_ends(taken->cost, gms_tally_arc_range(tally, order[i].id));
 
-        if (!gms_cutter_take_total(&cutter, gms_tally_share(tally, taken->cost), 0))
+        if (!gms_cutter_take_total(&cutter, gms_tally_share(tally, cost), 0))
             break;
         gms_records_function(records, profile, arc->caller);
         gms_records_function(records, profile, arc->callee);
-        gms_records_number(records, taken->calls);
-        gms_records_number(records, taken->cost);
+        gms_records_calls(records, taken->calls);
+        gms_records_number(records, cost);
         gms_records_number(records, arc->caller);
         gms_records_number(records, arc->callee);
+        gms_records_boolean(records, taken->inferred);
+        gms_records_number(records, range.min);
+        gms_records_number(records, range.max);
     }
     gms_records_end_list(records);
 }
@@ -173,15 +186,19 @@ static void write_paths(const GmsSummary *summary, const GmsDocument *document, 
                                                        : (GmsCutoff){.top = USUAL_PATHS}};
     g_autoptr(GPtrArray) paths = gms_summary_choose_paths(summary, cutter);
 
-    gms_records_begin_list(records, "paths", "path seconds length function");
+    gms_records_begin_list(records, "paths",
+                           "path seconds length function min_seconds max_seconds");
     for (guint i = 0; i < paths->len; i++) {
         const GmsPath *path = paths->pdata[i];
-        g_autofree char *text = gms_path_to_text(profile, path);
+        g_autofree char *text = gms_path_to_text(summary->tally, path);
+        GmsRange range = gms_range_ends(path->cost, gms_path_range(summary->tally, path));
 
         gms_records_text(records, text);
         gms_records_number(records, path->cost);
         gms_records_number(records, path->length);
         gms_records_function(records, profile, path->functions[path->length - 1]);
+        gms_records_number(records, range.min);
+        gms_records_number(records, range.max);
     }
     gms_records_end_list(records);
 }

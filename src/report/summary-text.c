@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "model/call-tree.h"
-#include "model/flow.h"
+#include "model/range.h"
 #include "model/wording.h"
 #include "program/names.h"
 #include "report/source-cache.h"
@@ -21,6 +21,14 @@ static void add_time(GmsTextTable *table, const GmsTally *tally, double cost, do
     gms_text_table_add_percent(table, gms_tally_share(tally, cost));
     gms_text_table_add_bar(table, cost, hottest);
     gms_text_table_add_cost(table, tally->unit, cost);
+}
+
+/* Two cells: share and seconds. */
+static void add_total(GmsTextTable *table, const GmsTally *tally, GmsStyle style, double cost,
+                      GmsRange range)
+{
+    gms_text_table_add(table, style, gms_format_total_share(tally, cost, range).text);
+    gms_text_table_add(table, style, gms_format_total(tally, cost, range).text);
 }
 
 static void add_function_name(GmsTextTable *table, const GmsSummary *summary,
@@ -101,7 +109,9 @@ static void print_functions(const GmsSummary *summary, const GmsDocument *docume
         const GmsFunctionTally *function = &tally->functions[id];
 
         add_time(table, tally, function->self_cost, tally->hottest_cost);
-        gms_text_table_add_cost(table, tally->unit, function->total_cost);
+        gms_text_table_add(
+            table, GMS_STYLE_PLAIN,
+            gms_format_total(tally, function->total_cost, function->total_range).text);
         gms_text_table_add_calls(table, function->calls);
         if (function->calls > 0 && function->self_cost > 0)
             gms_text_table_add(table, GMS_STYLE_PLAIN,
@@ -216,15 +226,13 @@ static void add_neighbours(GmsTextTable *table, const GmsSummary *summary,
         guint32 id = g_array_index(arcs, guint32, i);
         const GmsArc *arc = &tally->profile->arcs[id];
 
-        if (gms_flow_is_in_cycle(tally, id) && tally->arcs[id].cost == 0) {
-            /* Translators: in place of the time of calls within a ring of functions. */
-            gms_text_table_add(table, GMS_STYLE_DIM, _("cycle"));
-            gms_text_table_skip(table, 1);
-        } else {
-            gms_text_table_add_percent(table, gms_tally_share(tally, tally->arcs[id].cost));
-            gms_text_table_add_cost(table, tally->unit, tally->arcs[id].cost);
-        }
-        gms_text_table_add_count(table, tally->arcs[id].calls);
+        add_total(table, tally, GMS_STYLE_PLAIN, tally->arcs[id].cost,
+                  gms_tally_arc_range(tally, id));
+        if (tally->arcs[id].inferred)
+            /* Translators: in place of a number of calls, for a call that was found in the code. */
+            gms_text_table_add(table, GMS_STYLE_DIM, _("inferred"));
+        else
+            gms_text_table_add_count(table, tally->arcs[id].calls);
         if (callers)
             /* Translators: follows a number of calls; %s is the function that made them. */
             add_indented(table, GMS_STYLE_PLAIN, _("from %s"),
@@ -273,10 +281,7 @@ static void print_calls(const GmsSummary *summary, const GmsDocument *document)
         guint32 id = g_array_index(chosen, guint32, i);
         const GmsFunctionTally *function = &tally->functions[id];
 
-        gms_text_table_add(table, GMS_STYLE_BOLD,
-                           gms_format_percent(gms_tally_share(tally, function->total_cost)).text);
-        gms_text_table_add(table, GMS_STYLE_BOLD,
-                           gms_format_cost(tally->unit, function->total_cost).text);
+        add_total(table, tally, GMS_STYLE_BOLD, function->total_cost, function->total_range);
         gms_text_table_add_calls(table, function->calls);
         gms_text_table_add(table, GMS_STYLE_BOLD, gms_document_name(document, tally->profile, id));
         add_neighbours(table, summary, document, id, TRUE);
@@ -311,9 +316,14 @@ static void print_paths(const GmsSummary *summary, const GmsDocument *document)
     g_autoptr(GPtrArray) paths = gms_summary_choose_paths(summary, cutter);
     for (guint i = 0; i < paths->len; i++) {
         const GmsPath *path = paths->pdata[i], *hottest = paths->pdata[0];
-        g_autofree char *text = gms_path_to_text(summary->tally->profile, path);
+        g_autofree char *text = gms_path_to_text(summary->tally, path);
+        GmsRange range = gms_path_range(summary->tally, path);
 
-        add_time(table, summary->tally, path->cost, hottest->cost);
+        gms_text_table_add(table, GMS_STYLE_PLAIN,
+                           gms_format_total_share(summary->tally, path->cost, range).text);
+        gms_text_table_add_bar(table, path->cost, hottest->cost);
+        gms_text_table_add(table, GMS_STYLE_PLAIN,
+                           gms_format_total(summary->tally, path->cost, range).text);
         gms_text_table_add(table, GMS_STYLE_PLAIN, text);
     }
     gms_terminal_heading(&document->terminal, _("Hot paths"),

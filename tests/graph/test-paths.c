@@ -14,13 +14,13 @@ static void test_hottest_first(void)
     g_assert_cmpuint(paths->len, ==, 7);
     for (guint i = 0; i < G_N_ELEMENTS(expected); i++) {
         const GmsPath *path = paths->pdata[i];
-        g_autofree char *text = gms_path_to_text(tally->profile, path);
+        g_autofree char *text = gms_path_to_text(tally, path);
         g_assert_cmpstr(text, ==, expected[i].text);
         assert_near(path->cost, expected[i].cost);
     }
 }
 
-/* All paths add up to the whole, and so do all frames; both follow real arcs. */
+/* All paths add up to the whole, and so do all frames; both follow real arcs or admit a gap. */
 static void test_time_is_conserved(void)
 {
     for (guint seed = 1; seed <= 3; seed++) {
@@ -34,14 +34,15 @@ static void test_time_is_conserved(void)
             g_assert_cmpfloat(path->cost, <=, previous + 1e-9);
             in_paths += previous = path->cost;
             for (const guint32 *at = path->functions + 1; at < path->functions + path->length; at++)
-                g_assert_cmpuint(gms_profile_find_arc(tally->profile, at[-1], *at), !=, GMS_NONE);
+                g_assert_true(gms_tally_hides_way_to(tally, *at) ||
+                              gms_profile_find_arc(tally->profile, at[-1], *at) != GMS_NONE);
         }
         for (guint i = 1; i < frames->len; i++) {
             const GmsCallNode *frame = &g_array_index(frames, GmsCallNode, i);
             const GmsCallNode *parent = &g_array_index(frames, GmsCallNode, frame->parent);
             in_frames += frame->self_cost;
             g_assert_cmpfloat(frame->start + frame->cost, <=, parent->start + parent->cost + 1e-9);
-            g_assert_true(frame->parent == 0 ||
+            g_assert_true(frame->parent == 0 || frame->skips_calls ||
                           gms_profile_find_arc(tally->profile, parent->function, frame->function) !=
                               GMS_NONE);
         }

@@ -111,7 +111,7 @@ static void test_hiding(Pruned *pruned, gconstpointer data)
 static void test_conditions(Pruned *pruned, gconstpointer data)
 {
     pruned->filter->min_share = 0.4;
-    assert_shows(pruned, "kernel main solve");
+    assert_shows(pruned, "even kernel main solve");
     pruned->filter->min_share = 0;
     pruned->filter->min_calls = 5;
     assert_shows(pruned, "even leaf main odd");

@@ -24,6 +24,7 @@ void add_corpus_tests(void);
 void add_layout_tests(void);
 void add_loading_tests(void);
 void add_number_tests(void);
+void add_range_tests(void);
 void add_rerun_tests(void);
 void add_run_tests(void);
 void add_source_tests(void);

@@ -6,6 +6,7 @@ unit_tests += {
     'test-loading.c',
     'test-model.c',
     'test-numbers.c',
+    'test-ranges.c',
     'test-reruns.c',
     'test-runs.c',
     'test-sources.c',

@@ -7,6 +7,7 @@ int main(int argc, char **argv)
     add_layout_tests();
     add_loading_tests();
     add_number_tests();
+    add_range_tests();
     add_rerun_tests();
     add_run_tests();
     add_source_tests();

@@ -33,7 +33,8 @@ static void test_propagation(void)
         double scale = combine == GMS_COMBINE_MEAN ? 0.5 : 1;
 
         for (guint f = 0; f < 6; f++)
-            g_assert_cmpfloat_with_epsilon(tally->functions[f].total_cost, scale * totals[f], 1e-9);
+            g_assert_cmpfloat_with_epsilon(gms_tally_gprof_total(tally, f), scale * totals[f],
+                                           1e-9);
         g_assert_cmpfloat_with_epsilon(tally->cycles[0].total_cost, scale * 8, 1e-9);
         g_assert_cmpfloat(tally->functions[5].calls, ==, scale * 2);
         g_assert_cmpfloat(tally->functions[5].recursive_calls, ==, scale * 50);
@@ -85,7 +86,7 @@ static void test_properties(void)
             const GmsFunctionTally *function = &tally->functions[f];
 
             self += function->self_samples;
-            at_roots += function->calls == 0 ? function->total_cost : 0;
+            at_roots += function->calls == 0 ? gms_tally_gprof_total(tally, f) : 0;
             g_assert_cmpfloat(function->total_cost, <=, tally->cost);
             g_assert_cmpfloat(function->total_cost, ==, shuffled->functions[f].total_cost);
             g_assert_cmpfloat(function->calls, ==, shuffled->functions[f].calls);

@@ -151,7 +151,7 @@ static GtkWidget *new_path_row(const GmsTally *tally, const GmsPath *path)
         gms_profile_function_short_name(tally->profile, path->functions[path->length - 1]);
     g_autofree char *name = gms_fit_name_in_chars(last, NAME_CHARS);
     g_autofree char *callers = list_callers(tally->profile, path);
-    g_autofree char *text = gms_path_to_text(tally->profile, path);
+    g_autofree char *text = gms_path_to_text(tally, path);
     GmsShortText percent = gms_format_percent(gms_tally_share(tally, path->cost));
     GtkGrid *grid = g_object_new(GTK_TYPE_GRID, "column-spacing", 10, NULL);
     GtkWidget *row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", grid, "tooltip-text", text, NULL);

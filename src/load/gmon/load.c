@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "load/gmon/attribute.h"
 #include "load/gmon/earlier-build.h"
+#include "load/gmon/infer-calls.h"
 #include "load/gmon/match.h"
 #include "load/gmon/modules.h"
 #include "load/gmon/remarks.h"
@@ -142,6 +143,7 @@ static gboolean load_runs(GmsProfile *profile, const GmsProfile *previous,
     gms_progress_report(progress, _("Attributing samples and calls"), 0);
     gms_attribute_samples(profile, &keys.bins);
     gms_attribute_calls(profile, &keys.sites);
+    gms_infer_calls(profile);
     return TRUE;
 }
 

@@ -4,6 +4,7 @@ core_sources += files(
   'candidate.c',
   'earlier-build.c',
   'executable.c',
+  'infer-calls.c',
   'library.c',
   'load.c',
   'match.c',

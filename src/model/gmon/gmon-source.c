@@ -36,6 +36,7 @@ void gms_gmon_data_free(GmsGmonData *gmon)
     g_array_unref(gmon->shapes);
     g_free(gmon->bins);
     g_free(gmon->weights);
+    g_free(gmon->traits);
     g_free(gmon);
 }
 
@@ -91,6 +92,45 @@ static void count_site_calls(GmsTally *tally)
     g_hash_table_foreach(times, add_call_counts, tally->site_calls);
 }
 
+/* A function whose calls are counted on other ranks, and that is not active, never ran on these. */
+static gboolean may_have_run(const GmsTally *tally, const guint8 *is_counted, guint32 function)
+{
+    return tally->functions[function].active || !is_counted[function];
+}
+
+static void take_inferred_arcs(GmsTally *tally)
+{
+    const GmsProfile *profile = tally->profile;
+    const GmsCallSite *end = profile->sites + profile->n_sites;
+    g_autofree guint8 *is_counted = g_new0(guint8, profile->n_functions + 1);
+    g_autoptr(GArray) queue = g_array_new(FALSE, FALSE, sizeof(guint32));
+
+    for (const GmsCallSite *site = profile->sites; site < end; site++) {
+        if (site->kind != GMS_CALL_ARC)
+            continue;
+        is_counted[site->callee] |= !site->inferred;
+        if (site->inferred && !tally->arcs[site->arc].taken)
+            tally->arcs[site->arc].inferred = TRUE;
+    }
+    for (guint32 f = 0; f < profile->n_functions; f++)
+        if (tally->functions[f].active)
+            g_array_append_val(queue, f);
+    for (guint i = 0; i < queue->len; i++) {
+        const guint32 *first = &profile->first_arc_to[g_array_index(queue, guint32, i)];
+
+        for (guint32 at = first[0]; at < first[1]; at++) {
+            guint32 arc = profile->arcs_to[at], caller = profile->arcs[arc].caller;
+
+            if (!tally->arcs[arc].inferred || !may_have_run(tally, is_counted, caller))
+                continue;
+            tally->arcs[arc].taken = TRUE;
+            if (!tally->functions[caller].active)
+                g_array_append_val(queue, caller);
+            tally->functions[caller].active = TRUE;
+        }
+    }
+}
+
 void gms_gmon_count_calls(GmsTally *tally)
 {
     count_site_calls(tally);
@@ -109,6 +149,7 @@ void gms_gmon_count_calls(GmsTally *tally)
             tally->functions[site->caller].active = TRUE;
         }
     }
+    take_inferred_arcs(tally);
 }
 
 static void fill_tally(GmsTally *tally)

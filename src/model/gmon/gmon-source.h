@@ -50,6 +50,13 @@ typedef struct {
     GmsCallCounts *calls; /* shared between runs that made the same calls */
 } GmsRun;
 
+/* What a function's machine code tells about the calls that no file holds. */
+typedef enum {
+    GMS_TRAIT_CALLS_ONLY_KNOWN = 1 << 0,    /* every call that it makes is counted */
+    GMS_TRAIT_HAS_UNKNOWN_CALLERS = 1 << 1, /* besides those of its arcs */
+    GMS_TRAIT_RUN_BY_SYSTEM = 1 << 2,       /* before or after main */
+} GmsFunctionTraits;
+
 struct _GmsGmonData {
     /* Each rank's run has the rank's index. The libraries' LD_PROFILE files follow. */
     guint32 n_runs;
@@ -59,6 +66,7 @@ struct _GmsGmonData {
     guint32 n_bins;
     GmsBin *bins;    /* by module and address */
     double *weights; /* by location: its share of its bin */
+    guint8 *traits;  /* by function: its GmsFunctionTraits */
 
     GmsGmonTarget target;
     gboolean shares_folder; /* the only file is a gmon.out that other ranks may have overwritten */
@@ -90,6 +98,9 @@ void gms_gmon_count_calls(GmsTally *tally);
 
 /* Finds the cycles, and from self times and calls estimates every total and every arc's time. */
 void gms_gmon_propagate(GmsTally *tally);
+/* Its last two steps. */
+void gms_gmon_prove_ranges(GmsTally *tally);
+void gms_gmon_estimate_totals(GmsTally *tally);
 void gms_gmon_total_groups(const GmsTally *tally, const guint32 *group_of, guint32 n_groups,
                            double *totals);
 GArray *gms_gmon_make_call_tree(const GmsTally *tally, GmsTreeFlags flags);

@@ -1,8 +1,11 @@
 core_sources += files(
+  'charges.c',
   'estimated-paths.c',
+  'estimated-totals.c',
   'estimated-tree.c',
   'gmon-source.c',
   'notices.c',
   'propagate.c',
+  'ranges.c',
   'sum.c',
 )

@@ -6,104 +6,66 @@
 
 #include "model/flow.h"
 
-static void charge_arc(const GmsTally *tally, GmsArcTally *arc, const GmsFunctionTally *callee)
+/* An arc without a count is taken to be used once in each call of its caller. */
+static double weigh_arc(const GmsTally *tally, guint32 arc)
 {
-    const GmsCycle *cycle = callee->cycle != GMS_NONE ? &tally->cycles[callee->cycle] : NULL;
-    double calls = cycle ? cycle->calls : callee->calls;
+    if (!tally->arcs[arc].inferred)
+        return tally->arcs[arc].calls;
+    return MAX(tally->functions[tally->profile->arcs[arc].caller].calls, tally->scale);
+}
 
-    if (calls > 0) {
-        arc->cost = arc->calls * ((cycle ? cycle->total_cost : callee->total_cost) / calls);
-        arc->entry_share = arc->calls / calls;
+/* Returns the weight of the ways into function from outside its cycle. */
+static double share_among_callers(GmsTally *tally, guint32 function, GmsCycle *cycle)
+{
+    double all = tally->functions[function].calls, inner = 0;
+
+    GMS_FOR_ARCS_TO (arc, tally, function) {
+        if (tally->arcs[arc].inferred)
+            all += weigh_arc(tally, arc);
+        if (cycle && gms_flow_is_in_cycle(tally, arc)) {
+            inner += weigh_arc(tally, arc);
+            cycle->inner_calls += tally->arcs[arc].calls;
+        }
     }
+    GMS_FOR_ARCS_TO (arc, tally, function)
+        tally->arcs[arc].share = weigh_arc(tally, arc) / all;
+    /* Calls are whole numbers times the scale; anything less is rounding. */
+    return cycle ? round((all - inner) / tally->scale) * tally->scale : all;
 }
 
 /* Callees are finished before their callers, which is the way that time flows. */
 static void finish_component(GmsTally *tally, const guint32 *members, guint32 count,
                              GmsCycle *cycle)
 {
+    double entries = 0;
+
     for (guint32 i = 0; i < count; i++) {
         GmsFunctionTally *member = &tally->functions[members[i]];
 
-        member->total_cost = member->self_cost;
-        GMS_FOR_ARCS_FROM (a, tally, members[i]) {
-            GmsArcTally *arc = &tally->arcs[a];
-            const GmsFunctionTally *callee = &tally->functions[tally->profile->arcs[a].callee];
-
-            arc->share = arc->calls / callee->calls;
-            if (cycle && callee->cycle == member->cycle)
-                cycle->inner_calls += arc->calls;
-            else
-                charge_arc(tally, arc, callee);
-            member->total_cost += arc->cost;
-        }
+        member->gprof_cost = member->self_cost;
+        GMS_FOR_ARCS_FROM (arc, tally, members[i])
+            member->gprof_cost += gms_tally_gprof_arc_cost(tally, arc);
         /* Rounding must not take a part past the whole. */
-        member->total_cost = MIN(member->total_cost, tally->cost);
+        member->gprof_cost = MIN(member->gprof_cost, tally->cost);
+        entries += share_among_callers(tally, members[i], cycle);
         if (cycle) {
-            cycle->total_cost += member->total_cost;
+            cycle->total_cost += member->gprof_cost;
             cycle->calls += member->calls;
         }
     }
     if (cycle) {
-        /* Calls are whole numbers times the scale; anything less is rounding. */
         cycle->calls = round((cycle->calls - cycle->inner_calls) / tally->scale) * tally->scale;
         cycle->total_cost = MIN(cycle->total_cost, tally->cost);
     }
+    for (guint32 i = 0; i < count && entries > 0; i++)
+        GMS_FOR_ARCS_TO (arc, tally, members[i])
+            if (!gms_flow_is_in_cycle(tally, arc))
+                tally->arcs[arc].entry_share = weigh_arc(tally, arc) / entries;
 }
 
 void gms_gmon_propagate(GmsTally *tally)
 {
     gms_tally_find_cycles(tally, finish_component);
-    for (guint32 s = 0; s < tally->profile->n_sites; s++) {
-        const GmsCallSite *site = &tally->profile->sites[s];
-        const GmsArcTally *arc = site->kind == GMS_CALL_ARC ? &tally->arcs[site->arc] : NULL;
-
-        if (arc && arc->cost > 0)
-            tally->site_costs[s] = arc->cost * (tally->site_calls[s] * tally->scale) / arc->calls;
-    }
-}
-
-/* order is from gms_flow_order(). */
-static double total_group(const GmsTally *tally, const GArray *order, const guint32 *group_of,
-                          guint32 group, guint32 remaining)
-{
-    /* By unit: the share of its time that has already been counted in a member above it. */
-    g_autofree double *counted = g_new0(double, tally->profile->n_functions);
-    double cost = 0;
-
-    for (guint i = 0; i < order->len && remaining > 0; i++) {
-        guint32 function = g_array_index(order, guint32, i);
-        double share = counted[gms_flow_unit(tally, function)];
-        if (group_of[function] == group) {
-            cost += tally->functions[function].total_cost * (1 - share);
-            share = 1;
-            remaining--;
-        }
-        if (share > 0) {
-            GMS_FOR_ARCS_FROM (arc, tally, function)
-                counted[gms_flow_unit(tally, tally->profile->arcs[arc].callee)] +=
-                    share * tally->arcs[arc].entry_share;
-        }
-    }
-    return cost;
-}
-
-void gms_gmon_total_groups(const GmsTally *tally, const guint32 *group_of, guint32 n_groups,
-                           double *totals)
-{
-    g_autofree guint32 *sizes = g_new0(guint32, n_groups + 1);
-    g_autoptr(GArray) order = NULL;
-
-    for (guint32 f = 0; f < tally->profile->n_functions; f++) {
-        if (group_of[f] != GMS_NONE) {
-            sizes[group_of[f]]++;
-            totals[group_of[f]] = tally->functions[f].total_cost;
-        }
-    }
-    for (guint32 group = 0; group < n_groups; group++) {
-        if (sizes[group] < 2)
-            continue;
-        if (!order)
-            order = gms_flow_order(tally);
-        totals[group] = total_group(tally, order, group_of, group, sizes[group]);
-    }
+    gms_gmon_prove_ranges(tally);
+    gms_gmon_estimate_totals(tally);
 }

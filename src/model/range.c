@@ -1,0 +1,126 @@
+#include "model/range.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#include "model/wording.h"
+
+/* A range counts as exact if it spans less than this part of its upper end. */
+#define EXACT_WIDTH 0.01
+/* A range that spans this share of all that was sampled is shown in place of the guess. */
+#define WIDE_SHARE 0.1
+
+gboolean gms_range_is_exact(const GmsTally *tally, GmsRange range)
+{
+    return range.max - range.min <=
+           MAX(EXACT_WIDTH * range.max, 0.25 * tally->sample_cost * tally->scale);
+}
+
+static gboolean is_wide(const GmsTally *tally, GmsRange range)
+{
+    return gms_tally_share(tally, range.max - range.min) >= WIDE_SHARE;
+}
+
+static GmsShortText mark_as_guess(GmsShortText number)
+{
+    GmsShortText text;
+
+    g_snprintf(text.text, sizeof text.text, "≈%s", number.text);
+    return text;
+}
+
+/* A unit that both ends have is written once. */
+static GmsShortText join_ends(GmsShortText low, GmsShortText high)
+{
+    const char *digits = "0123456789.,<";
+    char *unit = low.text + strspn(low.text, digits);
+    GmsShortText text;
+
+    if (g_str_equal(unit, high.text + strspn(high.text, digits)))
+        *unit = '\0';
+    g_snprintf(text.text, sizeof text.text, "%s–%s", low.text, high.text);
+    return text;
+}
+
+static GmsShortText format_costs(const GmsTally *tally, GmsRange range)
+{
+    return join_ends(range.min > 0 ? gms_format_cost(tally->unit, range.min) : (GmsShortText){"0"},
+                     gms_format_cost(tally->unit, range.max));
+}
+
+static GmsShortText format_shares(const GmsTally *tally, GmsRange range)
+{
+    double low = 100 * gms_tally_share(tally, range.min);
+    double high = 100 * gms_tally_share(tally, range.max);
+    GmsShortText text;
+
+    /* Rounding outward keeps it true. The small terms absorb the error of the sums. */
+    g_snprintf(text.text, sizeof text.text, "%.0f–%.0f%%", floor(low + 1e-6), ceil(high - 1e-6));
+    return text;
+}
+
+GmsShortText gms_format_total(const GmsTally *tally, double cost, GmsRange range)
+{
+    GmsShortText number = gms_format_cost(tally->unit, cost);
+
+    if (gms_range_is_exact(tally, range))
+        return number;
+    return is_wide(tally, range) ? format_costs(tally, range) : mark_as_guess(number);
+}
+
+GmsShortText gms_format_total_share(const GmsTally *tally, double cost, GmsRange range)
+{
+    GmsShortText number = gms_format_percent(gms_tally_share(tally, cost));
+
+    if (gms_range_is_exact(tally, range))
+        return number;
+    return is_wide(tally, range) ? format_shares(tally, range) : mark_as_guess(number);
+}
+
+char *gms_range_describe(const GmsTally *tally, GmsRange range)
+{
+    if (gms_range_is_exact(tally, range))
+        return NULL;
+    /* Translators: two times, and then the same as a range of percentages. */
+    return g_strdup_printf(_("The calls prove only that it lies between %s and %s (%s)."),
+                           gms_format_cost(tally->unit, range.min).text,
+                           gms_format_cost(tally->unit, range.max).text,
+                           format_shares(tally, range).text);
+}
+
+GmsRange gms_range_ends(double cost, GmsRange range)
+{
+    return range.max > 0 ? range : (GmsRange){cost, cost};
+}
+
+GmsRange gms_tally_arc_range(const GmsTally *tally, guint32 arc)
+{
+    const GmsArc *ends = &tally->profile->arcs[arc];
+    const GmsFunctionTally *callee = &tally->functions[ends->callee];
+
+    if (!tally->arcs[arc].taken)
+        return (GmsRange){0, 0};
+    if (callee->has_one_way && callee->dominator == ends->caller)
+        return callee->total_range;
+    return (GmsRange){0, callee->total_range.max};
+}
+
+GmsRange gms_tally_call_range(const GmsTally *tally, guint32 caller, guint32 callee, double cost)
+{
+    guint32 arc = gms_profile_find_arc(tally->profile, caller, callee);
+
+    if (arc != GMS_NONE && fabs(cost - tally->arcs[arc].cost) <= 1e-12 * cost)
+        return gms_tally_arc_range(tally, arc);
+    return (GmsRange){0, tally->functions[callee].total_range.max};
+}
+
+void gms_range_add_function(GmsRange *range, const GmsTally *tally, guint32 function,
+                            double self_cost)
+{
+    GmsRange own = tally->functions[function].total_range;
+
+    if (gms_profile_measures_totals(tally->profile))
+        return;
+    range->min = fmax(fmax(range->min, own.min), self_cost);
+    range->max = fmin(range->max + own.max, tally->cost);
+}
