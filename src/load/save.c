@@ -9,7 +9,10 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "formats/archive/writer.h"
+#include "formats/recording/names.h"
 #include "load/inputs/folder.h"
+#include "load/samples/portable.h"
+#include "load/samples/trace-file.h"
 #include "model/code/sources.h"
 #include "model/gmon/gmon-source.h"
 #include "model/job/stacks.h"
@@ -32,6 +35,7 @@ typedef struct {
     GPtrArray *notices;
     GmsManifest *manifest;
     GArray *contents;
+    gboolean converts;       /* the ranks are perf.data files, which go in as recordings */
     GHashTable *name_counts; /* how many inputs have each name within their run */
 } Packer;
 
@@ -47,10 +51,11 @@ static GmsManifestFile *add_file(Packer *packer, GmsRole role, const char *name,
     const char *folder = gms_role_get_name(role);
 
     g_strcanon(tail, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "+-.", '_');
-    g_autofree char *member = g_strconcat(folder, "/", tail, NULL);
+    const char *suffix = content.rank && packer->converts ? GMS_RECORDING_SUFFIX : "";
+    g_autofree char *member = g_strconcat(folder, "/", tail, suffix, NULL);
     GmsManifestFile *file = gms_manifest_add(packer->manifest, role, member, name);
     for (guint number = packer->contents->len; !file; number++) {
-        g_autofree char *numbered = g_strdup_printf("%s/%u-%s", folder, number, tail);
+        g_autofree char *numbered = g_strdup_printf("%s/%u-%s%s", folder, number, tail, suffix);
         file = gms_manifest_add(packer->manifest, role, numbered, name);
     }
     if (content.contents)
@@ -92,23 +97,35 @@ static const char *name_to_record(const Packer *packer, const GmsInput *input)
 }
 
 /* The archive must hold the numbers that were seen, not those of a later run. */
+static gboolean check_unchanged(const GmsInput *input, GError **error)
+{
+    struct stat status;
+
+    if (stat(input->path, &status) == 0 && (guint64)status.st_size == input->size &&
+        status.st_mtim.tv_sec == input->modified.tv_sec &&
+        status.st_mtim.tv_nsec == input->modified.tv_nsec)
+        return TRUE;
+    return gms_fail(error, GMS_ERROR_IO, input->name,
+                    _("the file has changed since it was opened; open it again, then save"));
+}
+
 static GBytes *read_input(const GmsInput *input, GError **error)
 {
     g_autoptr(GBytes) contents = gms_file_read(input->path, GMS_MAX_GMON_BYTES, error);
-    struct stat status;
 
-    if (!contents) {
+    if (!contents)
         gms_input_rename_error(input, error);
-        return NULL;
-    }
-    if (stat(input->path, &status) != 0 || g_bytes_get_size(contents) != input->size ||
-        status.st_mtim.tv_sec != input->modified.tv_sec ||
-        status.st_mtim.tv_nsec != input->modified.tv_nsec) {
-        gms_fail(error, GMS_ERROR_IO, input->name,
-                 _("the file has changed since it was opened; open it again, then save"));
-        return NULL;
-    }
-    return g_steal_pointer(&contents);
+    return contents && check_unchanged(input, error) ? g_steal_pointer(&contents) : NULL;
+}
+
+static GBytes *read_rank(const Packer *packer, const GmsInput *input, GError **error)
+{
+    if (!packer->converts)
+        return read_input(input, error);
+
+    g_autoptr(GBytes) contents =
+        gms_perf_data_to_recording(packer->profile, input, packer->progress, error);
+    return contents && check_unchanged(input, error) ? g_steal_pointer(&contents) : NULL;
 }
 
 static gboolean add_input(Packer *packer, GmsRole role, const GmsInput *input, GError **error)
@@ -143,6 +160,34 @@ static gboolean add_program(Packer *packer, GmsProgram *program, GError **error)
     return TRUE;
 }
 
+static void add_rank(Packer *packer, const GmsRank *rank)
+{
+    const GmsInput *input = rank->input;
+
+    add_file(packer, GMS_ROLE_RANK, name_to_record(packer, input),
+             (Content){.rank = input, .modified = input->modified.tv_sec})
+        ->rank = rank->number;
+}
+
+/* A recording may have the gmon files of its processes beside it, which hold the call counts. */
+static gboolean add_sampled_ranks(Packer *packer, const GmsRankSet *ranks, GError **error)
+{
+    const GmsProfile *profile = packer->profile;
+
+    for (guint32 i = 0; i < profile->n_ranks; i++) {
+        const GmsInput *gmon;
+
+        if (ranks && !ranks->has[i])
+            continue;
+        add_rank(packer, &profile->ranks[i]);
+        for (guint k = 0; (gmon = gms_inputs_get(profile->inputs, GMS_KIND_GMON, k)); k++)
+            if (gms_recording_get_gmon_pid(profile->ranks[i].input->name, gmon->name) >= 0 &&
+                !add_input(packer, GMS_ROLE_RANK, gmon, error))
+                return FALSE;
+    }
+    return TRUE;
+}
+
 static gboolean add_runs(Packer *packer, const GmsRankSet *ranks, GError **error)
 {
     const GmsProfile *profile = packer->profile;
@@ -153,9 +198,7 @@ static gboolean add_runs(Packer *packer, const GmsRankSet *ranks, GError **error
         if (ranks && !gms_run_counts(&profile->gmon->runs[i], ranks))
             continue;
         if (i < profile->n_ranks)
-            add_file(packer, GMS_ROLE_RANK, name_to_record(packer, input),
-                     (Content){.rank = input, .modified = input->modified.tv_sec})
-                ->rank = profile->ranks[i].number;
+            add_rank(packer, &profile->ranks[i]);
         else if (!add_input(packer, GMS_ROLE_LIBRARY_PROFILE, input, error))
             return FALSE;
     }
@@ -266,8 +309,8 @@ static gboolean write_archive(const Packer *packer, GmsArchiveWriter *writer, GE
     for (guint i = 0; i < packer->contents->len; i++) {
         const GmsManifestFile *file = packer->manifest->files->pdata[i];
         const Content *content = &g_array_index(packer->contents, Content, i);
-        g_autoptr(GBytes) bytes =
-            content->rank ? read_input(content->rank, error) : g_bytes_ref(content->contents);
+        g_autoptr(GBytes) bytes = content->rank ? read_rank(packer, content->rank, error)
+                                                : g_bytes_ref(content->contents);
 
         gms_progress_report(packer->progress, _("Saving the Profile"),
                             (double)i / packer->contents->len);
@@ -287,7 +330,8 @@ gboolean gms_archive_save(GmsProfile *profile, const GmsRankSet *ranks,
     g_autoptr(GmsManifest) manifest = gms_manifest_new();
     g_autoptr(GArray) contents = g_array_new(FALSE, FALSE, sizeof(Content));
     g_autoptr(GHashTable) name_counts = g_hash_table_new(g_str_hash, g_str_equal);
-    Packer packer = {profile, progress, notices, manifest, contents, name_counts};
+    gboolean converts = gms_trace_files_choose_kind(profile->inputs) == GMS_KIND_PERF_DATA;
+    Packer packer = {profile, progress, notices, manifest, contents, converts, name_counts};
 
     if (!writer)
         return FALSE;
@@ -295,12 +339,14 @@ gboolean gms_archive_save(GmsProfile *profile, const GmsRankSet *ranks,
     manifest->rate = profile->options->rate;
     manifest->force = profile->options->force;
     manifest->ranks_guessed = profile->ranks_guessed;
+    manifest->is_sampled = profile->samples != NULL;
     count_names(&packer);
 
     for (guint32 i = 0; i < profile->n_modules; i++)
-        if (!add_program(&packer, profile->modules[i].program, error))
+        if (gms_module_has_file(&profile->modules[i]) &&
+            !add_program(&packer, profile->modules[i].program, error))
             return FALSE;
-    return add_runs(&packer, ranks, error) && add_job(&packer, error) &&
-           (!with_sources || add_sources(&packer, extra_maps, error)) &&
+    return (profile->samples ? add_sampled_ranks : add_runs)(&packer, ranks, error) &&
+           add_job(&packer, error) && (!with_sources || add_sources(&packer, extra_maps, error)) &&
            write_archive(&packer, writer, error);
 }

@@ -102,6 +102,12 @@ static GmsModuleStatus judge(const GmsTraceModule *module, const char *path,
                                                                          : GMS_MODULE_REBUILT;
 }
 
+void gms_module_search_clear(GmsModuleSearch *search)
+{
+    g_strfreev((GStrv)search->folders);
+    g_strfreev((GStrv)search->files);
+}
+
 char *gms_module_search_find(const GmsModuleSearch *search, const GmsTraceModule *module,
                              GmsModuleStatus *status)
 {
@@ -109,6 +115,13 @@ char *gms_module_search_find(const GmsModuleSearch *search, const GmsTraceModule
     GmsModuleStatus result = GMS_MODULE_MISSING;
     char *found = NULL;
 
+    for (const char *const *file = search && module->build_id ? search->files : NULL;
+         file && *file && !found; file++) {
+        if (judge(module, *file, FALSE) == GMS_MODULE_FOUND) {
+            result = GMS_MODULE_FOUND;
+            found = g_strdup(*file);
+        }
+    }
     for (guint i = 0; i < paths->len && !found; i++) {
         /* Names such as "[vdso]" are not files in the working folder. */
         if (i == 0 && !g_path_is_absolute(module->path))

@@ -6,7 +6,12 @@
 
 typedef struct {
     const char *const *folders; /* tried after the recorded path; NULL-terminated, or NULL */
+    const char *const *files; /* tried first, and taken by build id whatever their names; or NULL */
 } GmsModuleSearch;
+
+/* For a search that owns its lists. */
+void gms_module_search_clear(GmsModuleSearch *search);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GmsModuleSearch, gms_module_search_clear)
 
 typedef enum {
     GMS_MODULE_FOUND,

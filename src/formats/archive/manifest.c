@@ -84,7 +84,7 @@ GBytes *gms_manifest_to_json(const GmsManifest *manifest)
     JsonArray *files = json_array_sized_new(manifest->files->len);
 
     json_object_set_string_member(object, "format", FORMAT_NAME);
-    json_object_set_int_member(object, "version", GMS_MANIFEST_VERSION);
+    json_object_set_int_member(object, "version", manifest->is_sampled ? 2 : 1);
     json_object_set_string_member(object, "generator", "Gmonscope " GMS_VERSION);
     if (manifest->rate > 0)
         json_object_set_double_member(object, "rate", manifest->rate);

@@ -6,7 +6,8 @@
 
 #define GMS_ARCHIVE_SUFFIX ".gmonscope"
 #define GMS_MANIFEST_MEMBER "gmonscope.json"
-#define GMS_MANIFEST_VERSION 1
+/* Version 2 added ranks that are not gmon files, and only archives with those have it. */
+#define GMS_MANIFEST_VERSION 2
 
 typedef enum {
     GMS_ROLE_PROGRAM, /* the executable, or a shared library */
@@ -30,6 +31,7 @@ typedef struct {
     double rate; /* an override, or 0 */
     gboolean force;
     gboolean ranks_guessed;
+    gboolean is_sampled;   /* only for writing, since the ranks themselves tell */
     GPtrArray *files;      /* of GmsManifestFile */
     GHashTable *by_member; /* of the same */
 } GmsManifest;

@@ -93,13 +93,12 @@ gboolean gms_load_samples(GmsProfile *profile, GmsKind kind, const GmsProgress *
 
     GmsTracePart *all = (GmsTracePart *)(void *)parts->data;
     guint32 executable = gms_trace_parts_find_executable(all, parts->len, merged->modules->len);
-    g_auto(GStrv) folders = gms_trace_files_list_folders(profile, all[0].input);
+    g_auto(GmsModuleSearch) search = gms_trace_files_make_search(profile, all[0].input);
     gms_load_trace_processes(profile, all);
     gms_remark_on_traces(profile, all);
 
     gms_progress_report(progress, _("Reading the executable"), 0);
-    if (!gms_load_trace_modules(profile, merged, executable, (const char *const *)folders, progress,
-                                error))
+    if (!gms_load_trace_modules(profile, merged, executable, &search, progress, error))
         return FALSE;
     gms_samples_set_stacks(profile, (const GmsTraceStack *)(void *)merged->stacks->data,
                            merged->stacks->len);

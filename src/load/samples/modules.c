@@ -9,7 +9,6 @@
 #include "load/gmon/candidate.h"
 #include "model/notice.h"
 #include "model/profile-private.h"
-#include "program/module-search.h"
 #include "program/named.h"
 
 /* A call site holds its module in 16 bits. */
@@ -29,7 +28,7 @@ typedef struct {
 typedef struct {
     const GmsProfile *profile;
     const GmsTrace *trace;
-    const char *const *folders;
+    const GmsModuleSearch *search;
     const GmsProgress *progress;
     GArray *modules;
 } Opener;
@@ -95,20 +94,6 @@ static GArray *list_modules(const GmsTrace *trace, guint32 executable)
     return modules;
 }
 
-/* A program among the inputs may have been renamed since it ran. */
-static char *find_given_build(const GmsInputs *inputs, const char *build_id)
-{
-    const GmsInput *input;
-
-    for (guint i = 0; build_id && (input = gms_inputs_get(inputs, GMS_KIND_PROGRAM, i)); i++) {
-        g_autofree char *given = input->named ? gms_read_build_id(input->path) : NULL;
-
-        if (gms_build_id_matches(build_id, given))
-            return g_strdup(input->path);
-    }
-    return NULL;
-}
-
 /* NULL for a module that has no file, or whose file is not to be had. */
 static GmsProgram *open_file(const Opener *opener, Module *module)
 {
@@ -120,10 +105,7 @@ static GmsProgram *open_file(const Opener *opener, Module *module)
     if (recorded->kind != GMS_TRACE_MODULE_FILE && recorded->kind != GMS_TRACE_MODULE_VDSO)
         return NULL;
 
-    g_autofree char *path = find_given_build(opener->profile->inputs, recorded->build_id);
-    if (!path)
-        path =
-            gms_module_search_find(&(GmsModuleSearch){opener->folders}, recorded, &module->status);
+    g_autofree char *path = gms_module_search_find(opener->search, recorded, &module->status);
     GmsProgram *program = path ? gms_candidate_open(opener->profile, path, NULL) : NULL;
     if (path && !program)
         module->status = GMS_MODULE_MISSING;
@@ -281,7 +263,7 @@ static void remark_on_modules(const GArray *modules, GPtrArray *notices)
     g_autofree char *unverified = list_names(modules, GMS_MODULE_UNVERIFIED, &count);
     if (unverified)
         gms_notices_add(notices, "module-unverified", GMS_NOTICE_INFO,
-                        _("Link with -Wl,--build-id to be sure."),
+                        _("To be sure, link with -Wl,--build-id and give perf --buildid-mmap."),
                         ngettext("%s was found by its name alone, and may be another build.",
                                  "%s were found by their names alone, and may be other builds.",
                                  count),
@@ -289,7 +271,7 @@ static void remark_on_modules(const GArray *modules, GPtrArray *notices)
 }
 
 gboolean gms_load_trace_modules(GmsProfile *profile, GmsTrace *trace, guint32 executable,
-                                const char *const *folders, const GmsProgress *progress,
+                                const GmsModuleSearch *search, const GmsProgress *progress,
                                 GError **error)
 {
     g_autoptr(GArray) modules = list_modules(trace, executable);
@@ -300,7 +282,7 @@ gboolean gms_load_trace_modules(GmsProfile *profile, GmsTrace *trace, guint32 ex
                         _("it has samples in more than %s modules"),
                         gms_format_count(MAX_MODULES).text);
     gms_parallel_for(modules->len, open_module,
-                     &(Opener){profile, trace, folders, progress, modules});
+                     &(Opener){profile, trace, search, progress, modules});
 
     profile->locations = g_new(GmsLocation, trace->locations->len + 1);
     for (guint32 m = 0; m < modules->len; m++) {

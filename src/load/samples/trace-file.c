@@ -6,8 +6,10 @@
 #include "base/file.h"
 #include "formats/folded.h"
 #include "formats/recording/reader.h"
+#include "load/inputs/folder.h"
 #include "load/perf/read.h"
 #include "model/notice.h"
+#include "program/named.h"
 
 /* The kinds of profile, with the one that tells the most first. A folder that holds gmon files
  * stands for those rather than for what another profiler left there. */
@@ -62,33 +64,47 @@ GPtrArray *gms_trace_files_list(const GmsInputs *inputs, GmsKind kind, GPtrArray
     return files;
 }
 
-static void add_folder_of(GStrvBuilder *folders, const GmsInput *input)
+static void add_folder_of(GStrvBuilder *folders, const char *path)
 {
-    g_autofree char *folder = g_path_get_dirname(input->path);
+    g_autofree char *folder = g_path_get_dirname(path);
 
     g_strv_builder_add(folders, folder);
 }
 
-GStrv gms_trace_files_list_folders(const GmsProfile *profile, const GmsInput *input)
+GmsModuleSearch gms_trace_files_make_search(const GmsProfile *profile, const GmsInput *input)
 {
     g_autoptr(GStrvBuilder) folders = g_strv_builder_new();
+    g_autoptr(GStrvBuilder) files = g_strv_builder_new();
     const GmsInput *program;
 
-    for (guint i = 0; (program = gms_inputs_get(profile->inputs, GMS_KIND_PROGRAM, i)); i++)
-        if (program->named)
-            add_folder_of(folders, program);
-    add_folder_of(folders, input);
+    for (guint i = 0; (program = gms_inputs_get(profile->inputs, GMS_KIND_PROGRAM, i)); i++) {
+        if (program->named) {
+            g_strv_builder_add(files, program->path);
+            add_folder_of(folders, program->path);
+        }
+    }
+    add_folder_of(folders, input->path);
+
+    /* The files of a job may lie in a subfolder for each rank. */
+    g_autofree char *run = gms_folder_of_run(input->path);
+    g_strv_builder_add(folders, run);
     if (profile->options->module_dirs)
         g_strv_builder_addv(folders, (const char **)profile->options->module_dirs);
-    return g_strv_builder_end(folders);
+    return (GmsModuleSearch){.folders = (const char *const *)g_strv_builder_end(folders),
+                             .files = (const char *const *)g_strv_builder_end(files)};
+}
+
+gboolean gms_module_has_file(const GmsModule *module)
+{
+    return !gms_program_is_named(module->program) &&
+           !g_str_has_prefix(gms_program_get_info(module->program)->name, "[vdso");
 }
 
 GmsTrace *gms_trace_file_read(const GmsProfile *profile, const GmsInput *input, GmsKind kind,
                               const GmsProgress *progress, GError **error)
 {
     if (kind == GMS_KIND_PERF_DATA) {
-        g_auto(GStrv) folders = gms_trace_files_list_folders(profile, input);
-        GmsModuleSearch search = {(const char *const *)folders};
+        g_auto(GmsModuleSearch) search = gms_trace_files_make_search(profile, input);
         return gms_perf_data_read(input->path, input->name, &search, progress, error);
     }
 

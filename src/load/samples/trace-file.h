@@ -2,6 +2,7 @@
 
 #include "formats/trace.h"
 #include "model/profile.h"
+#include "program/module-search.h"
 
 /* Which of a profile's inputs hold samples, and how each kind is read. */
 
@@ -11,8 +12,11 @@ GmsKind gms_trace_files_choose_kind(const GmsInputs *inputs);
 /* The GmsInputs of that kind that are ranks. Adds a notice about named profiles of other kinds. */
 GPtrArray *gms_trace_files_list(const GmsInputs *inputs, GmsKind kind, GPtrArray *notices);
 
-/* Where to look for the modules of a profile, besides their recorded paths. */
-GStrv gms_trace_files_list_folders(const GmsProfile *profile, const GmsInput *input);
+/* Where to look for the modules of a profile, besides their recorded paths. It owns its lists. */
+GmsModuleSearch gms_trace_files_make_search(const GmsProfile *profile, const GmsInput *input);
+
+/* FALSE for the kernel, the vDSO, folded stacks and a module that was not found. */
+gboolean gms_module_has_file(const GmsModule *module);
 
 /* Any thread may call this. */
 GmsTrace *gms_trace_file_read(const GmsProfile *profile, const GmsInput *input, GmsKind kind,

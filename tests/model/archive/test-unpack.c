@@ -106,12 +106,12 @@ static void test_manifests(void)
         "cp $G a; pack() { name=$1; printf '{\"format\": \"gmonscope-archive\", %s, \"files\":"
         "[{\"role\": \"rank\", \"member\": \"%s\", \"name\": \"../x\", \"rank\": 7}]}' \"$2\" $3"
         " >gmonscope.json; zip -q $name.zip a gmonscope.json; }\n"
-        "pack good '\"version\": 1' a; pack newer '\"version\": 2' a\n"
+        "pack good '\"version\": 1' a; pack newer '\"version\": 3' a\n"
         "pack lacking '\"version\": 1' b; pack fast '\"version\": 1, \"rate\": 1000' a");
     g_autoptr(GmsInputs) inputs = collect("good.zip");
 
     g_assert_cmpint(((GmsInput *)inputs->files[GMS_KIND_GMON]->pdata[0])->rank, ==, 7);
-    assert_refused("newer.zip", GMS_ERROR_UNSUPPORTED, "newer.zip: *version 2*newer release");
+    assert_refused("newer.zip", GMS_ERROR_UNSUPPORTED, "newer.zip: *version 3*newer release");
     assert_refused("lacking.zip", GMS_ERROR_INVALID, "lacking.zip: *b is missing from it");
     assert_refused("good.zip fast.zip", GMS_ERROR_INVALID,
                    "good.zip: *another --rate than fast.zip");
