@@ -7,14 +7,14 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 packages_to_run=(
     gcc libc6-dev meson ninja-build pkg-config gettext libglib2.0-dev libxml2-utils
     libelf-dev libdwarf-dev libiberty-dev libcapstone-dev libjson-glib-dev libarchive-dev
-    libzstd-dev zlib1g-dev libicu-dev libpango1.0-dev libcairo2-dev graphviz
+    libzstd-dev liblzma-dev zlib1g-dev libicu-dev libpango1.0-dev libcairo2-dev graphviz
     libgtk-4-dev libadwaita-1-dev libgtksourceview-5-dev python3-markdown
     adwaita-icon-theme librsvg2-common fonts-dejavu-core shared-mime-info
 )
 packages_to_test=(
     "${packages_to_run[@]}"
     g++ gfortran clang lld binutils locales python3 zip unzip xz-utils zstd openmpi-bin
-    librsvg2-bin man-db bash-completion
+    dwz libdebuginfod1 librsvg2-bin man-db bash-completion
     xvfb xauth xdotool x11-utils weston dbus dbus-x11 fonts-cantarell
     at-spi2-core python3-pyatspi python3-gi gir1.2-gtk-4.0
 )

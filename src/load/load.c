@@ -1,6 +1,7 @@
 /* The stages of loading. */
 #include "load/load.h"
 
+#include "load/download.h"
 #include "load/gmon/load.h"
 #include "load/inputs/collect.h"
 #include "load/samples/load.h"
@@ -9,8 +10,9 @@
 #include "model/notice.h"
 #include "model/profile-private.h"
 
-static GmsProfile *load(const char *const *paths, const GmsOptions *options,
-                        const GmsProfile *previous, const GmsProgress *progress, GError **error)
+static GmsProfile *read_files(const char *const *paths, const GmsOptions *options,
+                              const GmsProfile *previous, const GmsProgress *progress,
+                              GError **error)
 {
     g_autoptr(GmsInputs) inputs = gms_inputs_collect(paths, progress, error);
 
@@ -29,6 +31,28 @@ static GmsProfile *load(const char *const *paths, const GmsOptions *options,
     profile->priv->free_job = (GDestroyNotify)gms_job_free;
     profile->job = gms_job_load(profile, profile->notices, progress, error);
     return profile->job ? g_steal_pointer(&profile) : NULL;
+}
+
+/* Only a loaded profile tells which debug files to ask for, and programs are opened with them. */
+static GmsProfile *load(const char *const *paths, const GmsOptions *options,
+                        const GmsProfile *previous, const GmsProgress *progress, GError **error)
+{
+    g_autoptr(GmsProfile) profile = read_files(paths, options, previous, progress, error);
+
+    if (!profile || !profile->options->debuginfod)
+        return g_steal_pointer(&profile);
+
+    g_autoptr(GPtrArray) notices = gms_notices_new();
+    gboolean got_any = gms_download_debug_files(profile, notices, progress);
+    if (gms_progress_cancelled(progress, error))
+        return NULL;
+    if (got_any) {
+        gms_profile_unref(profile);
+        profile = read_files(paths, options, NULL, progress, error);
+    }
+    if (profile)
+        gms_notices_extend(profile->notices, notices);
+    return g_steal_pointer(&profile);
 }
 
 GmsProfile *gms_profile_load(const char *const *paths, const GmsOptions *options,

@@ -4,6 +4,7 @@ subdir('perf')
 subdir('samples')
 
 core_sources += files(
+  'download.c',
   'load.c',
   'nearby.c',
   'numbering.c',

@@ -45,6 +45,8 @@ void gms_options_add_to_context(GmsOptions *options, GOptionContext *context)
          N_("Look in NEW for the sources that were compiled in OLD"), N_("OLD=NEW")},
         {"debug-dir", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->debug_dirs,
          N_("Look for separate debug files in DIR"), N_("DIR")},
+        {"debuginfod", 0, 0, G_OPTION_ARG_NONE, &options->debuginfod,
+         N_("Download missing debug files and sources from $DEBUGINFOD_URLS"), NULL},
         {"module-dir", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->module_dirs,
          N_("Look for profiled shared libraries in DIR"), N_("DIR")},
         {"ranks", 0, 0, G_OPTION_ARG_STRING, &options->ranks,

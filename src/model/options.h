@@ -13,6 +13,7 @@ typedef struct {
     char *gcov_tool;         /* NULL for "gcov" */
     double rate;             /* samples per second, or 0 for what each file says */
     gboolean force;          /* accept an executable that does not match */
+    gboolean debuginfod;     /* download the debug files and sources that are missing */
     gboolean copy_programs;  /* see GmsProgramOptions.copy */
 } GmsOptions;
 
@@ -20,8 +21,7 @@ GmsOptions *gms_options_new(void);
 GmsOptions *gms_options_copy(const GmsOptions *options);
 void gms_options_free(GmsOptions *options);
 
-/* Adds --source-dir, --source-map, --debug-dir, --module-dir, --ranks, --gcov, --rate and --force
- * to the main group. */
+/* Adds those that the user can set to the main group. */
 void gms_options_add_to_context(GmsOptions *options, GOptionContext *context);
 /* After parsing: refuses bad values with GMS_ERROR_USAGE, and makes folders absolute. */
 gboolean gms_options_finish(GmsOptions *options, GError **error);

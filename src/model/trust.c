@@ -3,8 +3,10 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "base/limits.h"
 #include "base/text.h"
 #include "model/profile-source.h"
+#include "program/debug-faults.h"
 
 /* docs/accuracy.md gives the reasons for these. */
 #define FEW_SAMPLES 200
@@ -41,6 +43,46 @@ static void check_symbols(const GmsTally *tally, GPtrArray *notices)
                         _("%s is stripped, so most of its code has no name."), info->name);
 }
 
+static void check_debug_information(GmsProgram *program, GPtrArray *notices)
+{
+    GmsDebugFaults faults = gms_program_get_debug_faults(program);
+    const char *name = gms_program_get_info(program)->name;
+
+    if (faults & GMS_DEBUG_DAMAGED)
+        gms_notices_add(notices, "damaged-debug", GMS_NOTICE_WARNING,
+                        _("Copy it again, or link it again from the same objects."),
+                        _("The debug information of %s is damaged, so some of its code has no "
+                          "lines. The times of functions are still right."),
+                        name);
+    if (faults & GMS_DEBUG_PAST_LIMIT) {
+        g_autofree char *most = g_format_size_full(GMS_MAX_PROGRAM_BYTES, G_FORMAT_SIZE_IEC_UNITS);
+        gms_notices_add(notices, "debug-past-limit", GMS_NOTICE_WARNING,
+                        _("Compile with -g1 or -gsplit-dwarf, or link without -gz."),
+                        _("A debug section of %s would unpack to more than the limit of %s, or of "
+                          "%d times its size, so lines are missing."),
+                        name, most, GMS_MAX_COMPRESSION_RATIO);
+    }
+    if (faults & GMS_DEBUG_NO_SUPPLEMENT)
+        gms_notices_add(notices, "no-dwz-file", GMS_NOTICE_INFO,
+                        _("Give that file too, or use --debug-dir or --debuginfod."),
+                        _("The dwz file that %s shares with other programs was not found, so "
+                          "inlined functions may have no name."),
+                        name);
+}
+
+/* Only those that took time, since the check reads their lists of units. */
+static void check_modules(const GmsTally *tally, GPtrArray *notices)
+{
+    const GmsProfile *profile = tally->profile;
+    g_autofree gboolean *is_active = g_new0(gboolean, profile->n_modules);
+
+    for (guint32 i = 0; i < tally->n_active; i++)
+        is_active[gms_profile_module_of(profile, tally->active[i], NULL) - profile->modules] = TRUE;
+    for (guint32 m = 0; m < profile->n_modules; m++)
+        if (is_active[m])
+            check_debug_information(profile->modules[m].program, notices);
+}
+
 void gms_trust_check_overhead(const GmsTally *tally, GPtrArray *notices)
 {
     for (guint32 i = 0; i < tally->n_active; i++) {
@@ -71,6 +113,7 @@ GPtrArray *gms_trust_check(const GmsTally *tally)
 
     gms_notices_extend(notices, tally->profile->notices);
     check_symbols(tally, notices);
+    check_modules(tally, notices);
     if (tally->profile->n_ranks > 0)
         tally->profile->source->add_notices(tally, notices);
     g_ptr_array_sort(notices, compare_levels);

@@ -42,6 +42,21 @@ gboolean gms_debug_has_lines(const GmsDebug *debug)
     return debug->units || debug->has_stabs;
 }
 
+GmsDebugFaults gms_debug_get_faults(GmsDebug *debug)
+{
+    return debug->units ? gms_units_get_faults(debug->units) : 0;
+}
+
+gboolean gms_debug_has_named(GmsDebug *debug, const char *file)
+{
+    return debug->units && gms_units_have_named(debug->units, file);
+}
+
+const char *gms_debug_get_missing_supplement(const GmsDebug *debug)
+{
+    return debug->units ? gms_units_get_missing_supplement(debug->units) : NULL;
+}
+
 static guint32 find_unit_number(GmsDebug *debug, guint64 address)
 {
     return debug->units ? gms_units_find(debug->units, address) : GMS_NONE;

@@ -1,5 +1,6 @@
 #include <gelf.h>
 
+#include "base/sort.h"
 #include "program/symbols.h"
 
 typedef struct {
@@ -19,6 +20,16 @@ static gboolean is_marker(const char *name)
            g_str_has_prefix(name, "__stop_") || g_strv_contains(bounds, name + strspn(name, "_"));
 }
 
+/* ARM and RISC-V mark where data starts among the code with $d, and code with $a, $t or $x. */
+static void note_mapping(GmsSymbols *symbols, const char *name, guint64 address)
+{
+    GmsArch arch = symbols->object->info.arch;
+
+    if ((arch == GMS_ARCH_ARM || arch == GMS_ARCH_AARCH64 || arch == GMS_ARCH_RISCV) &&
+        name[0] == '$')
+        g_array_append_vals(symbols->data_marks, &(GmsKeyed){address, name[1] == 'd'}, 1);
+}
+
 static void add_symbol(Reader *reader, const GElf_Sym *raw, const char *name)
 {
     const GmsObject *object = reader->symbols->object;
@@ -29,7 +40,10 @@ static void add_symbol(Reader *reader, const GElf_Sym *raw, const char *name)
 
     if (type == STT_NOTYPE) {
         gms_symbols_note(reader->symbols, name, raw->st_value);
-        if (is_marker(name) || !section || !section->is_code)
+        if (!section || !section->is_code)
+            return;
+        note_mapping(reader->symbols, name, raw->st_value);
+        if (is_marker(name))
             return;
         symbol.flags |= GMS_SYMBOL_LABEL;
     } else if (object->descriptors && symbol.address != raw->st_value) {
@@ -86,4 +100,6 @@ void gms_elf_read_symbols(GmsSymbols *symbols, const GmsObject *table)
     Reader reader = {symbols, table, 0};
 
     read_table(&reader, table->info.has_symbols ? SHT_SYMTAB : SHT_DYNSYM);
+    if (table->lacks_exports)
+        read_table(&(Reader){symbols, symbols->object, 0}, SHT_DYNSYM);
 }

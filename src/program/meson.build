@@ -5,6 +5,8 @@ core_sources += files(
   'cxx.c',
   'debug-file.c',
   'debug.c',
+  'debuginfod.c',
+  'download.c',
   'dwarf/entry.c',
   'dwarf/file.c',
   'dwarf/lines.c',
@@ -54,6 +56,8 @@ core_deps += [
   cc.find_library('iberty'),
   dependency('capstone', include_type: 'system'),
   dependency('libelf', include_type: 'system'),
+  dependency('liblzma', include_type: 'system'),
+  dependency('libzstd', include_type: 'system'),
   dependency('threads'),
   dependency('zlib', include_type: 'system'),
 ]

@@ -24,12 +24,14 @@ typedef struct {
     GmsProgramInfo info; /* as far as the headers tell */
     GBytes *bytes;
     GStringChunk *strings;
-    GArray *sections;   /* by the number that symbols know them by */
-    GPtrArray *code;    /* the executable ones, by address and disjoint */
-    GArray *segments;   /* of GmsSegment; none for PE */
-    Elf *elf;           /* NULL for PE */
-    gboolean is_linked; /* not an object file or a core dump */
+    GArray *sections;       /* by the number that symbols know them by */
+    GPtrArray *code;        /* the executable ones, by address and disjoint */
+    GArray *segments;       /* of GmsSegment; none for PE */
+    Elf *elf;               /* NULL for PE */
+    gboolean is_linked;     /* not an object file or a core dump */
+    gboolean lacks_exports; /* its symbols only add to the program's dynamic ones */
     gboolean code_is_big_endian;
+    gboolean has_short_mips_code; /* MIPS16 or microMIPS */
     guint64 global_offset_table;
     const GmsSection *descriptors; /* .opd, on PowerPC64 ELFv1 */
 } GmsObject;

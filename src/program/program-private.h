@@ -10,8 +10,11 @@ struct _GmsProgram {
     gint references;
     GmsProgramInfo info;
     GmsObject *object;
-    GmsObject *debug_object; /* the separate debug file, or NULL */
-    GmsSymbols *symbols;     /* without their list */
+    GmsObject *debug_object;       /* the separate debug file, or NULL */
+    GmsObject *mini_object;        /* its MiniDebugInfo, where that gives the symbols; or NULL */
+    GStrv debug_dirs, debug_files; /* as it was opened with */
+    gboolean copy;
+    GmsSymbols *symbols; /* without their list */
     GmsFunctions functions;
     GmsDebug *debug;
 

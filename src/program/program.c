@@ -69,7 +69,14 @@ GmsProgram *gms_program_open(const char *path, const GmsProgramOptions *options,
     if (!program->object || !check_kind(program->object, path, error))
         return NULL;
 
+    program->debug_dirs = g_strdupv((GStrv)options->debug_dirs);
+    program->debug_files = g_strdupv((GStrv)options->debug_files);
+    program->copy = options->copy;
     const GmsObject *table = open_debug(program, options);
+    if (!table->info.has_symbols)
+        program->mini_object = gms_debug_file_unpack_mini(program->object);
+    if (program->mini_object)
+        table = program->mini_object;
     program->symbols = gms_symbols_read(program->object, table);
     if (program->symbols->past_limit) {
         g_autofree char *most = g_format_size_full(GMS_MAX_SYMBOL_BYTES, G_FORMAT_SIZE_IEC_UNITS);
@@ -111,6 +118,9 @@ void gms_program_unref(GmsProgram *program)
     g_clear_pointer(&program->debug, gms_debug_free);
     gms_symbols_free(program->symbols);
     gms_object_free(program->debug_object);
+    gms_object_free(program->mini_object);
+    g_strfreev(program->debug_dirs);
+    g_strfreev(program->debug_files);
     gms_object_free(program->object);
     pthread_mutex_destroy(&program->places_lock);
     g_free(program);
@@ -161,6 +171,11 @@ GStrv gms_program_list_debug_files(GmsProgram *program)
         g_strv_builder_add(paths, program->debug_object->info.path);
     gms_debug_list_files(program->debug, paths);
     return g_strv_builder_end(paths);
+}
+
+GmsDebugFaults gms_program_get_debug_faults(GmsProgram *program)
+{
+    return gms_debug_get_faults(program->debug);
 }
 
 const GmsPiece *gms_program_get_pieces(const GmsProgram *program, guint32 *count)

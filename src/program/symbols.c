@@ -1,6 +1,7 @@
 #include "program/symbols.h"
 
 #include "base/limits.h"
+#include "base/sort.h"
 #include "program/fortran.h"
 #include "program/roles.h"
 
@@ -131,6 +132,7 @@ GmsSymbols *gms_symbols_read(const GmsObject *object, const GmsObject *table)
     symbols->object = object;
     symbols->list = g_array_new(FALSE, FALSE, sizeof(GmsSymbol));
     symbols->files = g_ptr_array_new();
+    symbols->data_marks = g_array_new(FALSE, FALSE, sizeof(GmsKeyed));
     symbols->strings = g_string_chunk_new(4096);
     symbols->imports = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     symbols->name_budget = file_bytes * NAME_BYTES_PER_FILE_BYTE;
@@ -141,6 +143,7 @@ GmsSymbols *gms_symbols_read(const GmsObject *object, const GmsObject *table)
     } else {
         gms_pe_read_symbols(symbols, table);
     }
+    gms_sort_keyed((GmsKeyed *)(void *)symbols->data_marks->data, symbols->data_marks->len);
     return symbols;
 }
 
@@ -150,6 +153,7 @@ void gms_symbols_free(GmsSymbols *symbols)
         return;
     g_clear_pointer(&symbols->list, g_array_unref);
     g_ptr_array_unref(symbols->files);
+    g_array_unref(symbols->data_marks);
     g_string_chunk_free(symbols->strings);
     g_hash_table_unref(symbols->imports);
     g_free(symbols);

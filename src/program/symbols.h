@@ -28,7 +28,8 @@ typedef struct {
 typedef struct {
     const GmsObject *object; /* the one with the code */
     GArray *list;
-    GPtrArray *files; /* the names of source files; the first is "" */
+    GPtrArray *files;   /* the names of source files; the first is "" */
+    GArray *data_marks; /* sorted GmsKeyed: an address in the code, and whether data starts there */
     GStringChunk *strings;
     guint64 name_budget;
     gboolean past_limit; /* a name was too long */

@@ -5,6 +5,7 @@ test(
     'run.c',
     'test-commands.c',
     'test-corpus.c',
+    'test-debuginfod.c',
     'test-gprof.c',
     'test-manuals.c',
     'test-other-files.c',

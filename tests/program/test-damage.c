@@ -1,6 +1,7 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "program/common.h"
+#include "program/debug-faults.h"
 
 static void check_refused(const char *folder, const char *name, GmsError code, const char *cause)
 {
@@ -52,15 +53,59 @@ static void test_name_limit(void)
 /* Functions need no debug information, however damaged it is. */
 static void test_damaged_debug_information(void)
 {
-    g_autofree char *folder = build("gcc -g -O2 $P/inlined.c $P/inlined-other.c -o whole");
+    g_autofree char *folder =
+        build("gcc -g -O2 $P/inlined.c $P/inlined-other.c -o whole && seq 999 >text");
     const char *const sections[] = {"info", "abbrev", "line"};
 
     for (guint i = 0; i < G_N_ELEMENTS(sections); i++) {
         g_free(
-            gms_test_run(folder, "objcopy --update-section .debug_%s=whole whole p", sections[i]));
+            gms_test_run(folder, "objcopy --update-section .debug_%s=text whole p", sections[i]));
         g_autoptr(GmsProgram) program = open_in(folder, "p", NULL);
         g_assert_null(gms_program_function_place(program, find_function(program, "outer")).file);
+        g_assert_cmpint(gms_program_get_debug_faults(program), ==, GMS_DEBUG_DAMAGED);
     }
+}
+
+static GmsProgram *open_patched(const char *folder, const char *section, guint offset,
+                                const char *bytes)
+{
+    g_free(gms_test_run(folder,
+                        "at=$(objdump -h whole | awk '$2 == \"%s\" { print $6 }') && cp whole p && "
+                        "printf '%s' | dd of=p bs=1 seek=$((0x$at + %u)) conv=notrunc 2>&1",
+                        section, bytes, offset));
+    return open_in(folder, "p", NULL);
+}
+
+/* The first unit's length, version, kind, abbreviations and first entry are damaged in turn. */
+static void test_damaged_unit(void)
+{
+    g_autofree char *folder = build("gcc -gdwarf-5 -O2 $P/inlined.c $P/inlined-other.c -o whole");
+    g_autoptr(GmsProgram) whole = open_in(folder, "whole", NULL);
+    g_autofree char *expected = describe_frames(whole, "other_file");
+    const guint offsets[] = {0, 3, 4, 6, 11, 12};
+
+    g_assert_nonnull(strstr(expected, " in innermost,"));
+    g_assert_cmpint(gms_program_get_debug_faults(whole), ==, 0);
+    for (guint i = 0; i < G_N_ELEMENTS(offsets); i++) {
+        g_autoptr(GmsProgram) program = open_patched(folder, ".debug_info", offsets[i], "\\177");
+        g_autofree char *frames = describe_frames(program, "other_file");
+
+        g_test_message("offset %u", offsets[i]);
+        g_assert_cmpstr(frames, ==, expected);
+        g_assert_cmpint(gms_program_get_debug_faults(program), ==, GMS_DEBUG_DAMAGED);
+    }
+}
+
+static void test_compressed_section(void)
+{
+    g_autofree char *folder = build("gcc -g -gz -O2 $P/inlined.c $P/inlined-other.c -o whole");
+    /* The header has the unpacked size at 8, and the stream starts at 24. */
+    g_autoptr(GmsProgram) huge = open_patched(folder, ".debug_info", 13, "\\1");
+
+    g_assert_true(gms_program_get_info(huge)->has_lines);
+    g_assert_cmpint(gms_program_get_debug_faults(huge), ==, GMS_DEBUG_PAST_LIMIT);
+    g_autoptr(GmsProgram) broken = open_patched(folder, ".debug_info", 24, "broken");
+    g_assert_cmpint(gms_program_get_debug_faults(broken), ==, GMS_DEBUG_DAMAGED);
 }
 
 static void test_copy_outlives_file(void)
@@ -82,5 +127,7 @@ void add_damage_tests(void)
                          test_cut_short);
     g_test_add_func("/program/damage/name-limit", test_name_limit);
     g_test_add_func("/program/damage/debug-information", test_damaged_debug_information);
+    g_test_add_func("/program/damage/unit", test_damaged_unit);
+    g_test_add_func("/program/damage/compressed-section", test_compressed_section);
     g_test_add_func("/program/damage/copy-outlives-file", test_copy_outlives_file);
 }

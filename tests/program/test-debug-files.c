@@ -1,4 +1,5 @@
 #include "program/common.h"
+#include "program/debug-faults.h"
 
 #define BUILD_AND_STRIP(flags)                                                                     \
     "mkdir kept && gcc -g -O2 " flags " $P/inlined.c $P/inlined-other.c -o p && "                  \
@@ -112,10 +113,54 @@ static void test_package(gconstpointer fixture)
     g_assert_true(has_inlined_frames(folder, NULL, 1));
 }
 
+static void test_dwz(gconstpointer flags)
+{
+    g_autofree char *folder = build("gcc -g -O2 $P/inlined.c $P/inlined-other.c -o p");
+    g_autofree char *kept = g_build_filename(folder, "kept", NULL);
+    g_autofree char *moved = g_build_filename(kept, "shared", NULL);
+
+    g_free(gms_test_run(folder, "cp p twin && dwz %s -m shared p twin", (const char *)flags));
+    g_assert_true(has_inlined_frames(folder, NULL, 1));
+
+    /* What now lies at the recorded path is the dwz file of other programs. */
+    g_free(gms_test_run(folder, "mkdir kept && mv shared kept && "
+                                "echo 'int main(void) { return 0; }' | gcc -g -xc - -o a && "
+                                "cp a b && dwz -m shared a b"));
+    g_autoptr(GmsProgram) alone = open_in(folder, "p", NULL);
+    g_assert_cmpint(gms_program_get_debug_faults(alone), ==, GMS_DEBUG_NO_SUPPLEMENT);
+    g_assert_false(has_inlined_frames(folder, NULL, 0));
+    g_assert_true(has_inlined_frames(
+        folder, &(GmsProgramOptions){.debug_dirs = (const char *const[]){kept, NULL}}, 1));
+    g_assert_true(has_inlined_frames(
+        folder, &(GmsProgramOptions){.debug_files = (const char *const[]){moved, NULL}}, 1));
+}
+
+/* The packed table has only the symbols that the library does not export. */
+static void test_mini_debug_info(void)
+{
+    g_autofree char *folder = build(
+        "echo 'static int hidden(int i) { return i; } int shown(int i) { return hidden(i); }' "
+        "| gcc -shared -xc - -o whole && objcopy --only-keep-debug whole mini && "
+        "objcopy -S --keep-symbol=hidden mini && xz mini && "
+        "objcopy -S --add-section .gnu_debugdata=mini.xz whole p && head -c 99 mini.xz >cut "
+        "&& objcopy -S --add-section .gnu_debugdata=cut whole damaged");
+    g_autoptr(GmsProgram) whole = open_in(folder, "whole", NULL);
+    g_autoptr(GmsProgram) program = open_in(folder, "p", NULL);
+    g_autoptr(GmsProgram) damaged = open_in(folder, "damaged", NULL);
+
+    g_assert_cmphex(find_piece(program, "hidden")->start, ==, find_piece(whole, "hidden")->start);
+    g_assert_cmphex(find_piece(program, "shown")->end, ==, find_piece(whole, "shown")->end);
+    g_assert_true(gms_program_get_info(program)->has_symbols);
+    g_assert_false(gms_program_get_info(damaged)->has_symbols);
+}
+
 void add_debug_file_tests(void)
 {
     g_test_add_func("/program/debug-files/link", test_link);
     g_test_add_func("/program/debug-files/build-id", test_build_id);
+    g_test_add_data_func("/program/debug-files/dwz", "", test_dwz);
+    g_test_add_data_func("/program/debug-files/dwz-5", "--dwarf-5", test_dwz);
+    g_test_add_func("/program/debug-files/mini-debug-info", test_mini_debug_info);
     g_test_add_func("/program/debug-files/moved-units", test_moved_units);
     g_test_add_data_func("/program/debug-files/package-4", "program/fixtures/packed-4",
                          test_package);

@@ -41,7 +41,16 @@ static void compare_with_addr2line(GmsProgram *program, const char *symbol)
     g_autofree char *expected = ask_addr2line(program, symbol);
 
     g_assert_nonnull(strstr(found, ".c:"));
-    g_assert_cmpstr(found, ==, expected);
+    g_auto(GStrv) ours = g_strsplit(found, "\n", -1);
+    g_auto(GStrv) theirs = g_strsplit(expected, "\n", -1);
+    g_assert_cmpuint(g_strv_length(ours), ==, g_strv_length(theirs));
+    for (guint i = 0; ours[i]; i++) {
+        /* Code on line 0 may continue the byte before it, in the same inlined call. */
+        if (i > 0 && strstr(theirs[i], " :0") && !g_str_equal(ours[i], theirs[i]))
+            g_assert_cmpstr(strchr(ours[i], ' '), ==, strchr(ours[i - 1], ' '));
+        else
+            g_assert_cmpstr(ours[i], ==, theirs[i]);
+    }
 }
 
 static void test_like_addr2line(gconstpointer command)

@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "program/download.h"
 
 /* Copying a tree stamps its files in no particular order, within moments of each other. */
 #define COPY_SECONDS 10
@@ -109,7 +110,7 @@ static char *find_as_spelt(const GmsProfile *profile, const char *const *extra_m
     return found;
 }
 
-char *gms_source_find(const GmsProfile *profile, const char *const *extra_maps, const char *file)
+static char *find_here(const GmsProfile *profile, const char *const *extra_maps, const char *file)
 {
     if (!file || !*file)
         return NULL;
@@ -124,6 +125,31 @@ char *gms_source_find(const GmsProfile *profile, const char *const *extra_maps, 
     if (!found && !g_str_equal(file, slashed))
         found = find_as_spelt(profile, extra_maps, is_unix ? slashed : file);
     return found;
+}
+
+/* Sets error only if a server was to be asked. */
+static char *download(const GmsProfile *profile, const char *file, GError **error)
+{
+    g_autoptr(GError) failure = NULL;
+
+    for (guint32 m = 0; file && profile->options->debuginfod && m < profile->n_modules; m++) {
+        char *found = gms_program_download_source(profile->modules[m].program, file,
+                                                  failure ? NULL : &failure);
+        if (found)
+            return found;
+    }
+    if (failure)
+        /* Translators: %s is a whole message with the cause. */
+        gms_fail(error, GMS_ERROR_IO, file, _("the source file was not found. %s"),
+                 failure->message);
+    return NULL;
+}
+
+char *gms_source_find(const GmsProfile *profile, const char *const *extra_maps, const char *file)
+{
+    char *found = find_here(profile, extra_maps, file);
+
+    return found ? found : download(profile, file, NULL);
 }
 
 /* Keeps each line on the number that the compiler gave it. */
@@ -154,10 +180,14 @@ static char *tidy(const GString *text)
 GmsSource *gms_source_load(const GmsProfile *profile, const char *const *extra_maps,
                            const char *file, GError **error)
 {
-    g_autofree char *path = gms_source_find(profile, extra_maps, file);
+    g_autofree char *path = find_here(profile, extra_maps, file);
+    gboolean is_download = !path;
 
+    if (!path)
+        path = download(profile, file, error);
     if (!path) {
-        gms_fail(error, GMS_ERROR_IO, file, _("the source file was not found"));
+        if (error && !*error)
+            gms_fail(error, GMS_ERROR_IO, file, _("the source file was not found"));
         return NULL;
     }
     g_autoptr(GBytes) bytes = gms_file_read(path, GMS_MAX_SOURCE_BYTES, error);
@@ -167,7 +197,7 @@ GmsSource *gms_source_load(const GmsProfile *profile, const char *const *extra_m
     g_autoptr(GString) text = gms_decode(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
     GmsSource *source = g_new0(GmsSource, 1);
     source->text = tidy(text);
-    source->newer_than_program = is_newer(profile, path);
+    source->newer_than_program = !is_download && is_newer(profile, path);
     source->path = g_steal_pointer(&path);
     return source;
 }

@@ -10,8 +10,8 @@ typedef struct {
 } GmsSource;
 
 /* Looks in the profile's archive, through the options' source maps and folders, at the recorded
- * path, through extra_maps (which may be NULL) and around the executable. Returns NULL if it is
- * nowhere. */
+ * path, through extra_maps (which may be NULL) and around the executable. Last it asks
+ * debuginfod, if the options say so. Returns NULL if it is nowhere. */
 char *gms_source_find(const GmsProfile *profile, const char *const *extra_maps, const char *file);
 GmsSource *gms_source_load(const GmsProfile *profile, const char *const *extra_maps,
                            const char *file, GError **error);

@@ -54,25 +54,57 @@ static Dwarf_Attribute find_attribute(Dwarf_Die entry, guint name, Dwarf_Half *f
 
 Dwarf_Die gms_entry_next_unit(Dwarf_Debug instance, GmsUnitHeader *header)
 {
-    Dwarf_Unsigned length, type_offset, next;
+    Dwarf_Unsigned length = 0, type_offset;
     Dwarf_Half extension_size, form;
     Dwarf_Die entry = NULL;
 
     *header = (GmsUnitHeader){0};
     while (!entry) {
-        if (!instance ||
-            dwarf_next_cu_header_d(instance, TRUE, &length, &header->version,
-                                   &header->abbreviations, &header->address_size,
-                                   &header->offset_size, &extension_size, &header->id, &type_offset,
-                                   &next, &header->type, GMS_DWARF_IGNORE_ERROR) != DW_DLV_OK)
+        if (!instance || dwarf_next_cu_header_d(instance, TRUE, &length, &header->version,
+                                                &header->abbreviations, &header->address_size,
+                                                &header->offset_size, &extension_size, &header->id,
+                                                &type_offset, &header->end, &header->type,
+                                                GMS_DWARF_IGNORE_ERROR) != DW_DLV_OK)
             return NULL;
         if (dwarf_siblingof_b(instance, NULL, TRUE, &entry, GMS_DWARF_IGNORE_ERROR) != DW_DLV_OK)
             entry = NULL;
     }
+    header->start = header->end - length - (header->offset_size == 8 ? 12 : 4);
     g_auto(Dwarf_Attribute) old_id = find_attribute(entry, DW_AT_GNU_dwo_id, &form);
     if (form == DW_FORM_data8)
         dwarf_formsig8_const(old_id, &header->id, GMS_DWARF_IGNORE_ERROR);
     return entry;
+}
+
+static gboolean looks_like_unit(GmsCursor bytes, guint64 abbreviations_size)
+{
+    guint64 length = gms_cursor_uint(&bytes, 4);
+    guint offset_size = length == G_MAXUINT32 ? 8 : 4;
+    GmsCursor unit =
+        gms_cursor_split(&bytes, offset_size == 8 ? gms_cursor_uint(&bytes, 8) : length);
+    guint version = gms_cursor_uint(&unit, 2), type = DW_UT_compile, address_size = 0;
+
+    if (version == 5) {
+        type = gms_cursor_uint(&unit, 1);
+        address_size = gms_cursor_uint(&unit, 1);
+    }
+    guint64 abbreviations = gms_cursor_uint(&unit, offset_size);
+    if (version >= 2 && version <= 4)
+        address_size = gms_cursor_uint(&unit, 1);
+    return (address_size == 4 || address_size == 8) && type >= DW_UT_compile &&
+           type <= DW_UT_split_type && abbreviations < abbreviations_size &&
+           gms_cursor_left(&unit) > 0;
+}
+
+guint64 gms_entry_search_for_unit(GmsDwarfFile *file, guint64 offset)
+{
+    GmsCursor units = gms_dwarf_file_read(file, GMS_DWARF_INFO);
+    GmsCursor abbreviations = gms_dwarf_file_read(file, GMS_DWARF_ABBREV);
+
+    for (; offset < gms_cursor_left(&units); offset++)
+        if (looks_like_unit(gms_cursor_from(units, offset), gms_cursor_left(&abbreviations)))
+            return offset;
+    return gms_cursor_left(&units);
 }
 
 static gboolean read_number(Dwarf_Attribute attribute, guint form, guint64 *number)
@@ -82,12 +114,6 @@ static gboolean read_number(Dwarf_Attribute attribute, guint form, guint64 *numb
     int result = DW_DLV_NO_ENTRY;
 
     switch (form) {
-    case DW_FORM_ref1:
-    case DW_FORM_ref2:
-    case DW_FORM_ref4:
-    case DW_FORM_ref8:
-    case DW_FORM_ref_udata:
-    case DW_FORM_ref_addr:
     case DW_FORM_sec_offset:
         result = dwarf_global_formref(attribute, &value, GMS_DWARF_IGNORE_ERROR);
         break;
@@ -120,16 +146,47 @@ guint64 gms_entry_number(Dwarf_Die entry, guint attribute, guint64 fallback)
     return read_number(found, form, &number) ? number : fallback;
 }
 
-const char *gms_entry_text(Dwarf_Die entry, guint attribute)
+/* The attribute's bytes as a number, for the forms that only some releases of libdwarf read. */
+static guint64 read_raw(GmsDwarfFile *file, Dwarf_Die entry, Dwarf_Attribute attribute, guint form)
+{
+    Dwarf_Half version, size = form == DW_FORM_ref_sup8 ? 8 : 4;
+    Dwarf_Off offset;
+
+    if (form != DW_FORM_ref_sup4 && form != DW_FORM_ref_sup8)
+        dwarf_get_version_of_die(entry, &version, &size);
+    if (dwarf_attr_offset(entry, attribute, &offset, GMS_DWARF_IGNORE_ERROR) != DW_DLV_OK)
+        return 0;
+    GmsCursor bytes = gms_cursor_from(gms_dwarf_file_read(file, GMS_DWARF_INFO), offset);
+    return gms_cursor_uint(&bytes, size);
+}
+
+guint64 gms_entry_reference(GmsDwarfFile *file, Dwarf_Die entry, guint attribute)
 {
     Dwarf_Half form;
     g_auto(Dwarf_Attribute) found = find_attribute(entry, attribute, &form);
+    Dwarf_Off offset;
+
+    if (form == DW_FORM_GNU_ref_alt || form == DW_FORM_ref_sup4 || form == DW_FORM_ref_sup8)
+        return read_raw(file, entry, found, form) | GMS_REFERENCE_IN_SUPPLEMENT;
+    if (form < DW_FORM_ref_addr || form > DW_FORM_ref_udata ||
+        dwarf_global_formref(found, &offset, GMS_DWARF_IGNORE_ERROR) != DW_DLV_OK)
+        return 0;
+    return form == DW_FORM_ref_addr ? offset | GMS_REFERENCE_IN_WHOLE_FILE : offset;
+}
+
+const char *gms_entry_text(GmsDwarfFile *file, Dwarf_Die entry, guint attribute)
+{
+    Dwarf_Half form;
+    g_auto(Dwarf_Attribute) found = find_attribute(entry, attribute, &form);
+    GmsDwarfFile *supplement = gms_dwarf_file_get_supplement(file);
     char *text;
 
-    /* These lie in a file that dwz shares between programs. */
-    if (!found || form == DW_FORM_GNU_strp_alt || form == DW_FORM_strp_sup)
-        return NULL;
-    return dwarf_formstring(found, &text, GMS_DWARF_IGNORE_ERROR) == DW_DLV_OK ? text : NULL;
+    if (form == DW_FORM_GNU_strp_alt || form == DW_FORM_strp_sup)
+        return supplement ? gms_cursor_string_at(gms_dwarf_file_read(supplement, GMS_DWARF_STR),
+                                                 read_raw(file, entry, found, form))
+                          : NULL;
+    return found && dwarf_formstring(found, &text, GMS_DWARF_IGNORE_ERROR) == DW_DLV_OK ? text
+                                                                                        : NULL;
 }
 
 static guint64 look_up_address(const GmsAddressing *addressing, guint64 index)
@@ -269,22 +326,33 @@ static gboolean tells_scope(const char *symbol)
     return gms_name_is_mangled(symbol) || fortran || strstr(symbol, "_mp_");
 }
 
-const char *gms_entry_function_name(Dwarf_Debug instance, guint64 offset, GmsLanguage language)
+/* Fills in the names that are still NULL. Returns the reference to the entry that it elaborates. */
+static guint64 read_names(GmsDwarfFile *file, Dwarf_Die entry, const char **name,
+                          const char **symbol)
+{
+    guint64 origin = gms_entry_reference(file, entry, DW_AT_abstract_origin);
+
+    *symbol = gms_entry_text(file, entry, DW_AT_linkage_name);
+    if (!*symbol)
+        *symbol = gms_entry_text(file, entry, DW_AT_MIPS_linkage_name);
+    if (!*name)
+        *name = gms_entry_text(file, entry, DW_AT_name);
+    return origin != 0 ? origin : gms_entry_reference(file, entry, DW_AT_specification);
+}
+
+const char *gms_entry_function_name(GmsDwarfFile *file, guint64 reference, GmsLanguage language)
 {
     const char *name = NULL, *symbol = NULL;
 
-    for (guint i = 0; i < MAX_REFERENCES && offset != 0 && !symbol; i++) {
-        g_auto(Dwarf_Die) entry = gms_entry_at(instance, offset);
-        if (!entry)
+    for (guint i = 0; i < MAX_REFERENCES && reference != 0 && !symbol; i++) {
+        file = gms_dwarf_file_follow(file, &reference);
+        if (!file)
             break;
-        symbol = gms_entry_text(entry, DW_AT_linkage_name);
-        if (!symbol)
-            symbol = gms_entry_text(entry, DW_AT_MIPS_linkage_name);
-        if (!name)
-            name = gms_entry_text(entry, DW_AT_name);
-        offset = gms_entry_number(entry, DW_AT_abstract_origin, 0);
-        if (offset == 0)
-            offset = gms_entry_number(entry, DW_AT_specification, 0);
+        Dwarf_Debug instance = gms_dwarf_file_borrow(file);
+        Dwarf_Die entry = gms_entry_at(instance, reference);
+        reference = entry ? read_names(file, entry, &name, &symbol) : 0;
+        gms_entry_free(entry);
+        gms_dwarf_file_return(file, instance);
     }
     if (symbol && (!name || tells_scope(symbol)))
         name = symbol;

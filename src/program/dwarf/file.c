@@ -6,9 +6,6 @@
 
 #include "base/limits.h"
 
-/* Twice what zlib can reach; zstd reaches more only on what is not debug information. */
-#define MAX_COMPRESSION_RATIO 2048
-
 /* libdwarf is shown the sections before this one. */
 #define FIRST_OWN_SECTION GMS_DWARF_RANGES
 
@@ -20,7 +17,7 @@ typedef struct {
     Packing packing;
     guint64 address, size;
     pthread_mutex_t lock;
-    gboolean is_inflated;
+    gboolean is_inflated, is_past_limit;
     guint8 *inflated;
 } Section;
 
@@ -36,6 +33,11 @@ struct _GmsDwarfFile {
     Access access;
     pthread_mutex_t lock;
     GPtrArray *idle; /* instances of libdwarf */
+
+    GmsDwarfFile *supplement;
+    GPtrArray *tails;
+    GmsDwarfFile *whole; /* the file that this is a tail of, or itself */
+    guint64 start;       /* where a tail's units start in the whole */
 };
 
 static void read_packing(const GmsObject *object, const GmsSection *stored, Section *section)
@@ -55,8 +57,10 @@ static void read_packing(const GmsObject *object, const GmsSection *stored, Sect
         section->size = gms_read_u64(gms_cursor_take(bytes, 12) + 4, TRUE);
         section->packing = ZLIB;
     }
-    if (section->size / MAX_COMPRESSION_RATIO >= gms_cursor_left(bytes) ||
-        section->size > MIN(GMS_MAX_PROGRAM_BYTES, (guint64)G_MAXSSIZE))
+    section->is_past_limit =
+        section->size > 0 && (section->size / GMS_MAX_COMPRESSION_RATIO >= gms_cursor_left(bytes) ||
+                              section->size > MIN(GMS_MAX_PROGRAM_BYTES, (guint64)G_MAXSSIZE));
+    if (section->is_past_limit)
         section->size = 0;
 }
 
@@ -113,6 +117,50 @@ GmsCursor gms_dwarf_file_read(GmsDwarfFile *file, GmsDwarfSection which)
     section->is_inflated = TRUE;
     pthread_mutex_unlock(&section->lock);
     return gms_cursor_new(section->inflated, section->size, big_endian);
+}
+
+GmsDebugFaults gms_dwarf_file_get_faults(GmsDwarfFile *file)
+{
+    GmsDebugFaults faults = 0;
+
+    for (guint i = 0; i < GMS_DWARF_SECTIONS; i++) {
+        Section *section = &file->sections[i];
+        pthread_mutex_lock(&section->lock);
+        if (section->is_past_limit)
+            faults |= GMS_DEBUG_PAST_LIMIT;
+        else if (section->is_inflated && !section->inflated && section->size > 0)
+            faults |= GMS_DEBUG_DAMAGED;
+        pthread_mutex_unlock(&section->lock);
+    }
+    return faults;
+}
+
+void gms_dwarf_file_set_supplement(GmsDwarfFile *file, GmsDwarfFile *supplement)
+{
+    file->supplement = supplement;
+}
+
+GmsDwarfFile *gms_dwarf_file_get_supplement(const GmsDwarfFile *file)
+{
+    return file->whole->supplement;
+}
+
+GmsDwarfFile *gms_dwarf_file_follow(GmsDwarfFile *from, guint64 *reference)
+{
+    const GPtrArray *tails = from->whole->tails;
+
+    if (*reference & GMS_REFERENCE_IN_SUPPLEMENT) {
+        *reference &= ~GMS_REFERENCE_IN_SUPPLEMENT;
+        return gms_dwarf_file_get_supplement(from);
+    }
+    if (!(*reference & GMS_REFERENCE_IN_WHOLE_FILE))
+        return from;
+    GmsDwarfFile *found = from->whole;
+    *reference &= ~GMS_REFERENCE_IN_WHOLE_FILE;
+    for (guint i = 0; i < tails->len && ((GmsDwarfFile *)tails->pdata[i])->start <= *reference; i++)
+        found = tails->pdata[i];
+    *reference -= found->start;
+    return found;
 }
 
 /* What follows shows libdwarf the sections. It counts them from 1. */
@@ -276,6 +324,8 @@ static GmsDwarfFile *new_without_sections(const GmsObject *object, gboolean is_s
     GmsDwarfFile *file = g_new0(GmsDwarfFile, 1);
 
     file->object = object;
+    file->whole = file;
+    file->tails = g_ptr_array_new_with_free_func((GDestroyNotify)gms_dwarf_file_free);
     file->access = (Access){file, &methods};
     file->idle = g_ptr_array_new_with_free_func(finish_instance);
     pthread_mutex_init(&file->lock, NULL);
@@ -309,11 +359,29 @@ GmsDwarfFile *gms_dwarf_file_new_part(GmsDwarfFile *package,
     return file;
 }
 
+GmsDwarfFile *gms_dwarf_file_add_tail(GmsDwarfFile *file, guint64 offset)
+{
+    GmsDwarfFile *tail = new_without_sections(file->object, FALSE);
+
+    for (guint i = 0; i < GMS_DWARF_SECTIONS; i++) {
+        Section *section = &tail->sections[i];
+        section->packed =
+            gms_cursor_from(gms_dwarf_file_read(file, i), i == GMS_DWARF_INFO ? offset : 0);
+        section->size = gms_cursor_left(&section->packed);
+    }
+    tail->whole = file;
+    tail->start = offset;
+    g_ptr_array_add(file->tails, tail);
+    return tail;
+}
+
 void gms_dwarf_file_free(GmsDwarfFile *file)
 {
     if (!file)
         return;
     g_ptr_array_unref(file->idle);
+    g_ptr_array_unref(file->tails);
+    gms_dwarf_file_free(file->supplement);
     for (guint i = 0; i < GMS_DWARF_SECTIONS; i++) {
         g_free(file->sections[i].inflated);
         pthread_mutex_destroy(&file->sections[i].lock);

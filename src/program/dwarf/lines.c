@@ -9,6 +9,7 @@
 #include "program/paths.h"
 
 #define ROWS_PER_BOOKMARK 24
+#define MAX_ROWS_WITHOUT_LINE 16
 
 typedef struct {
     const char *name;
@@ -146,15 +147,35 @@ static void read_old_lists(GmsLineTable *table, GmsCursor *bytes)
     }
 }
 
-static gboolean read_header(GmsLineTable *table, GmsDwarfFile *file, guint64 offset)
+/* What follows the table's length. */
+static GmsCursor find_table(GmsDwarfFile *file, guint64 offset, guint *offset_size)
 {
     GmsCursor section = gms_cursor_from(gms_dwarf_file_read(file, GMS_DWARF_LINE), offset);
     guint64 length = gms_cursor_uint(&section, 4);
-    Header header = {.file = file, .offset_size = length == G_MAXUINT32 ? 8 : 4};
+
+    *offset_size = length == G_MAXUINT32 ? 8 : 4;
+    return gms_cursor_split(&section, *offset_size == 8 ? gms_cursor_uint(&section, 8) : length);
+}
+
+static gboolean is_known_version(guint version)
+{
+    return version >= 2 && version <= 5;
+}
+
+gboolean gms_line_table_exists(GmsDwarfFile *file, guint64 offset)
+{
+    guint offset_size;
+    GmsCursor table = find_table(file, offset, &offset_size);
+
+    return is_known_version(gms_cursor_uint(&table, 2));
+}
+
+static gboolean read_header(GmsLineTable *table, GmsDwarfFile *file, guint64 offset)
+{
+    Header header = {.file = file};
     GmsCursor *bytes = &header.bytes, *program = &table->program;
 
-    *program =
-        gms_cursor_split(&section, header.offset_size == 8 ? gms_cursor_uint(&section, 8) : length);
+    *program = find_table(file, offset, &header.offset_size);
     guint version = gms_cursor_uint(program, 2);
     gms_cursor_take(program, version >= 5 ? 2 : 0); /* sizes of an address and a segment */
     *bytes = gms_cursor_split(program, gms_cursor_uint(program, header.offset_size));
@@ -165,7 +186,7 @@ static gboolean read_header(GmsLineTable *table, GmsDwarfFile *file, guint64 off
     guint line_range = gms_cursor_uint(bytes, 1);
     table->first_special = gms_cursor_uint(bytes, 1);
     table->operand_counts = gms_cursor_take(bytes, (guint64)table->first_special - 1);
-    if (bytes->failed || version < 2 || version > 5 || line_range == 0)
+    if (bytes->failed || !is_known_version(version) || line_range == 0)
         return FALSE;
 
     for (guint opcode = table->first_special; opcode < 256; opcode++) {
@@ -321,6 +342,14 @@ GmsPlace gms_line_table_place(GmsLineTable *table, guint64 file, guint32 line)
     return (GmsPlace){listed->path, listed->path ? line : 0};
 }
 
+gboolean gms_line_table_has_named(const GmsLineTable *table, const char *file)
+{
+    for (guint i = 0; i < table->files->len; i++)
+        if (g_array_index(table->files, File, i).path == file)
+            return TRUE;
+    return FALSE;
+}
+
 static Row find_bookmark(const GmsLineTable *table, const Sequence *sequence, guint64 address)
 {
     const Row *first = &g_array_index(table->bookmarks, Row, sequence->first);
@@ -331,16 +360,33 @@ static Row find_bookmark(const GmsLineTable *table, const Sequence *sequence, gu
     return *first;
 }
 
-GmsPlace gms_line_table_find(GmsLineTable *table, guint64 address, gboolean wants_first)
+/* A row of zeros where the table has none. */
+static Row find_row(const GmsLineTable *table, guint64 address, gboolean wants_first)
 {
     const GmsCodeRange *span = gms_code_ranges_find(table->spans, address);
 
     if (!span)
-        return (GmsPlace){NULL, 0};
+        return (Row){0};
     Row found = find_bookmark(table, &g_array_index(table->sequences, Sequence, span->id), address);
     Row next = found;
     while (!(wants_first && found.address == address && found.is_statement) &&
            advance(table, &next) == ROW && next.address <= address)
         found = next;
-    return gms_line_table_place(table, found.file, found.line);
+    return found;
+}
+
+GmsPlace gms_line_table_find(GmsLineTable *table, guint64 address, gboolean wants_first)
+{
+    Row row = find_row(table, address, wants_first);
+
+    return gms_line_table_place(table, row.file, row.line);
+}
+
+GmsPlace gms_line_table_find_last(GmsLineTable *table, guint64 low, guint64 address)
+{
+    Row row = find_row(table, address, FALSE);
+
+    for (guint i = 0; i < MAX_ROWS_WITHOUT_LINE && row.line == 0 && row.address > low; i++)
+        row = find_row(table, row.address - 1, FALSE);
+    return gms_line_table_place(table, row.file, row.line);
 }

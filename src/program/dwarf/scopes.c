@@ -12,6 +12,7 @@ typedef struct {
 
 typedef struct {
     GmsInlineScopes *scopes;
+    GmsDwarfFile *file;
     GmsAddressing addressing;
     const GArray *code;
 } Walk;
@@ -37,7 +38,8 @@ static guint32 add_scope(Walk *walk, Dwarf_Die entry, guint32 caller)
     if (spans->len == first)
         return GMS_NONE;
     if (caller != GMS_NONE) {
-        scope.origin = gms_entry_number(entry, DW_AT_abstract_origin, scope.origin);
+        guint64 origin = gms_entry_reference(walk->file, entry, DW_AT_abstract_origin);
+        scope.origin = origin != 0 ? origin : scope.origin;
         scope.call_file = gms_entry_number(entry, DW_AT_call_file, G_MAXUINT32);
         scope.call_line = gms_entry_number(entry, DW_AT_call_line, 0);
     } else if (!is_linked(walk, &g_array_index(spans, GmsCodeRange, first))) {
@@ -49,9 +51,10 @@ static guint32 add_scope(Walk *walk, Dwarf_Die entry, guint32 caller)
 }
 
 /* Most entries are members of classes. Only local classes and closures hold code. */
-static gboolean may_hold_code(const Level *level)
+static gboolean may_hold_code(const Walk *walk, const Level *level)
 {
-    const char *name = level->is_in_function ? NULL : gms_entry_text(level->entry, DW_AT_name);
+    const char *name =
+        level->is_in_function ? NULL : gms_entry_text(walk->file, level->entry, DW_AT_name);
 
     return !name || name[0] == '<';
 }
@@ -72,7 +75,7 @@ static gboolean visit(Walk *walk, const Level *level, Level *inner)
     case DW_TAG_class_type:
     case DW_TAG_structure_type:
     case DW_TAG_union_type:
-        return may_hold_code(level);
+        return may_hold_code(walk, level);
     case DW_TAG_lexical_block:
     case DW_TAG_try_block:
     case DW_TAG_catch_block:
@@ -152,16 +155,19 @@ static GArray *flatten(GArray *nested)
     return flat;
 }
 
-void gms_inline_scopes_read(GmsInlineScopes *scopes, Dwarf_Debug instance, guint64 unit_offset,
+void gms_inline_scopes_read(GmsInlineScopes *scopes, GmsDwarfFile *file, guint64 unit_offset,
                             GmsAddressing addressing, const GArray *code)
 {
-    g_auto(Dwarf_Die) unit = gms_entry_at(instance, unit_offset);
+    Dwarf_Debug instance = gms_dwarf_file_borrow(file);
+    Dwarf_Die unit = gms_entry_at(instance, unit_offset);
     g_autoptr(GArray) nested = gms_code_ranges_new();
-    Walk walk = {scopes, addressing, code};
+    Walk walk = {scopes, file, addressing, code};
 
     *scopes = (GmsInlineScopes){g_array_new(FALSE, FALSE, sizeof(GmsInlineScope)), nested};
     if (unit)
         walk_entries(&walk, instance, unit);
+    gms_entry_free(unit);
+    gms_dwarf_file_return(file, instance);
     scopes->spans = flatten(nested);
 }
 

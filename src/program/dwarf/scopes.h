@@ -4,7 +4,7 @@
 
 /* A function's code in one unit: either its own, or inlined into another. */
 typedef struct {
-    guint64 origin; /* the offset of the entry that names it */
+    guint64 origin; /* a reference to the entry that names it */
     guint32 caller; /* the scope that it is inlined into, or GMS_NONE */
     guint32 call_file, call_line;
 } GmsInlineScope;
@@ -15,7 +15,7 @@ typedef struct {
 } GmsInlineScopes;
 
 /* Reads the entries under a unit's. code holds the unit's spans, to tell what was discarded. */
-void gms_inline_scopes_read(GmsInlineScopes *scopes, Dwarf_Debug instance, guint64 unit_offset,
+void gms_inline_scopes_read(GmsInlineScopes *scopes, GmsDwarfFile *file, guint64 unit_offset,
                             GmsAddressing addressing, const GArray *code);
 void gms_inline_scopes_clear(GmsInlineScopes *scopes);
 /* Whether the abbreviations that start at the cursor could describe an inlined call. */

@@ -4,6 +4,7 @@
 #include <pthread.h>
 
 #include "base/text.h"
+#include "program/debug-file.h"
 #include "program/dwarf/lines.h"
 #include "program/dwarf/scopes.h"
 #include "program/dwarf/split.h"
@@ -12,6 +13,9 @@
 
 /* Nested scopes may share a range list, but not without end. */
 #define RANGES_PER_BYTE 8
+
+/* The units after so many damaged stretches are given up. */
+#define MAX_TAILS 1024
 
 struct _GmsUnit {
     GmsUnits *units;
@@ -35,9 +39,12 @@ struct _GmsUnits {
     const GmsObject *program;
     GmsDwarfFile *file;
     GmsSplitFiles *split_files;
+    GmsObject *supplement; /* or NULL */
+    char *supplement_id;   /* NULL if it needs none */
 
     pthread_mutex_t lock;
     GPtrArray *all;
+    gboolean is_damaged;
     GArray *spans; /* set once, atomically, when all is complete */
 };
 
@@ -65,9 +72,9 @@ static GmsLanguage read_language(Dwarf_Die entry)
     }
 }
 
-static GmsUnitFacts read_facts(Dwarf_Die entry)
+static GmsUnitFacts read_facts(GmsDwarfFile *file, Dwarf_Die entry)
 {
-    const char *producer = gms_entry_text(entry, DW_AT_producer);
+    const char *producer = gms_entry_text(file, entry, DW_AT_producer);
 
     return (GmsUnitFacts){producer ? producer : "", read_language(entry)};
 }
@@ -98,23 +105,24 @@ static GmsAddressing read_addressing(GmsDwarfFile *file, Dwarf_Die entry,
     return addressing;
 }
 
-static GmsUnit *read_unit(GmsUnits *units, Dwarf_Die entry, const GmsUnitHeader *header)
+static GmsUnit *read_unit(GmsUnits *units, GmsDwarfFile *file, Dwarf_Die entry,
+                          const GmsUnitHeader *header)
 {
     GmsUnit *unit = g_new(GmsUnit, 1);
 
     *unit = (GmsUnit){
         .units = units,
-        .folder = gms_entry_text(entry, DW_AT_comp_dir),
+        .folder = gms_entry_text(file, entry, DW_AT_comp_dir),
         .lines_offset = gms_entry_number(entry, DW_AT_stmt_list, NO_OFFSET),
         .abbreviations_offset = header->abbreviations,
         .split_ranges_offset = gms_entry_number(entry, DW_AT_GNU_ranges_base, 0),
-        .skeleton = {gms_entry_text(entry,
+        .skeleton = {gms_entry_text(file, entry,
                                     header->version >= 5 ? DW_AT_dwo_name : DW_AT_GNU_dwo_name),
                      header->id},
-        .file = units->file,
+        .file = file,
         .offset = gms_entry_offset(entry),
         .addressing = read_addressing(units->file, entry, header),
-        .facts = read_facts(entry),
+        .facts = read_facts(file, entry),
     };
     pthread_mutex_init(&unit->lock, NULL);
     return unit;
@@ -151,30 +159,74 @@ static void add_spans_of_lines(GmsUnit *unit, guint32 number, GArray *spans)
     }
 }
 
-static GArray *read_units(GmsUnits *units)
+typedef struct {
+    GmsUnits *units;
+    GArray *spans;
+    GHashTable *seen_tables;
+    guint64 last_start, end; /* of the last unit that was read, in the whole section */
+} Listing;
+
+static void add_unit(Listing *listing, GmsDwarfFile *file, Dwarf_Die entry,
+                     const GmsUnitHeader *header)
 {
-    Dwarf_Debug instance = gms_dwarf_file_borrow(units->file);
-    g_autoptr(GHashTable) seen_tables = g_hash_table_new(g_int64_hash, g_int64_equal);
-    GArray *spans = gms_code_ranges_new();
+    GmsUnits *units = listing->units;
+    GmsUnit *unit = read_unit(units, file, entry, header);
+    GmsAddressing addressing = unit->addressing;
+    guint32 number = units->all->len;
+
+    g_ptr_array_add(units->all, unit);
+    units->is_damaged |=
+        unit->lines_offset != NO_OFFSET && !gms_line_table_exists(units->file, unit->lines_offset);
+    addressing.budget -= MIN(addressing.budget, listing->spans->len);
+    if (!gms_entry_add_spans(entry, &addressing, number, listing->spans) &&
+        g_hash_table_add(listing->seen_tables, &unit->lines_offset))
+        add_spans_of_lines(unit, number, listing->spans);
+}
+
+/* Adds the units of the file, or of its tail at start, up to a damaged one. */
+static void add_units(Listing *listing, GmsDwarfFile *file, guint64 start)
+{
+    Dwarf_Debug instance = gms_dwarf_file_borrow(file);
     GmsUnitHeader header;
 
+    listing->last_start = listing->end = start;
     for (Dwarf_Die entry; (entry = gms_entry_next_unit(instance, &header)); gms_entry_free(entry)) {
         guint tag = gms_entry_tag(entry);
-        if (tag != DW_TAG_compile_unit && tag != DW_TAG_skeleton_unit)
-            continue;
-        GmsUnit *unit = read_unit(units, entry, &header);
-        GmsAddressing addressing = unit->addressing;
-        guint32 number = units->all->len;
-
-        g_ptr_array_add(units->all, unit);
-        addressing.budget -= MIN(addressing.budget, spans->len);
-        if (!gms_entry_add_spans(entry, &addressing, number, spans) &&
-            g_hash_table_add(seen_tables, &unit->lines_offset))
-            add_spans_of_lines(unit, number, spans);
+        listing->units->is_damaged |= start + header.start != listing->end;
+        listing->last_start = start + header.start;
+        listing->end = start + header.end;
+        if (tag == DW_TAG_compile_unit || tag == DW_TAG_skeleton_unit)
+            add_unit(listing, file, entry, &header);
     }
-    gms_dwarf_file_return(units->file, instance);
-    gms_code_ranges_settle(spans, units->program);
-    return spans;
+    gms_dwarf_file_return(file, instance);
+}
+
+/* Linkers may pad a section with zeros. */
+static gboolean is_at_end(GmsCursor rest)
+{
+    while (gms_cursor_left(&rest) > 0)
+        if (gms_cursor_uint(&rest, 1) != 0)
+            return FALSE;
+    return TRUE;
+}
+
+static GArray *read_units(GmsUnits *units)
+{
+    g_autoptr(GHashTable) seen_tables = g_hash_table_new(g_int64_hash, g_int64_equal);
+    Listing listing = {units, gms_code_ranges_new(), seen_tables, 0, 0};
+    GmsCursor section = gms_dwarf_file_read(units->file, GMS_DWARF_INFO);
+
+    add_units(&listing, units->file, 0);
+    for (guint i = 0; i < MAX_TAILS && !is_at_end(gms_cursor_from(section, listing.end)); i++) {
+        /* The damage may be in the length of the last unit that seemed sound. */
+        guint64 next = gms_entry_search_for_unit(units->file, listing.last_start + 1);
+        units->is_damaged = TRUE;
+        if (next == gms_cursor_left(&section))
+            break;
+        add_units(&listing, gms_dwarf_file_add_tail(units->file, next), next);
+    }
+    gms_code_ranges_settle(listing.spans, units->program);
+    return listing.spans;
 }
 
 static const GArray *get_spans(GmsUnits *units)
@@ -212,7 +264,7 @@ static void join_split(GmsUnit *unit)
     Dwarf_Debug instance = gms_dwarf_file_borrow(unit->file);
     Dwarf_Die entry = gms_entry_at(instance, unit->offset);
     if (entry)
-        unit->facts = read_facts(entry);
+        unit->facts = read_facts(unit->file, entry);
     gms_entry_free(entry);
     gms_dwarf_file_return(unit->file, instance);
 }
@@ -233,18 +285,23 @@ static const GmsInlineScope *get_scope(const GmsUnit *unit, guint32 id)
     return id != GMS_NONE ? &g_array_index(unit->scopes.scopes, GmsInlineScope, id) : NULL;
 }
 
-/* The innermost one at address, or NULL. */
-static const GmsInlineScope *find_scope(GmsUnit *unit, guint64 address)
+/* The stretch around address that lies in one scope, or NULL. */
+static const GmsCodeRange *find_scope_span(GmsUnit *unit, guint64 address)
 {
     if (!unit->scopes.spans) {
         join_split(unit);
-        Dwarf_Debug instance = gms_dwarf_file_borrow(unit->file);
-        gms_inline_scopes_read(&unit->scopes, instance, unit->offset, unit->addressing,
+        gms_inline_scopes_read(&unit->scopes, unit->file, unit->offset, unit->addressing,
                                gms_line_table_get_spans(get_lines(unit)));
-        gms_dwarf_file_return(unit->file, instance);
         unit->names = g_hash_table_new(g_int64_hash, g_int64_equal);
     }
-    const GmsCodeRange *span = gms_code_ranges_find(unit->scopes.spans, address);
+    return gms_code_ranges_find(unit->scopes.spans, address);
+}
+
+/* The innermost one at address, or NULL. */
+static const GmsInlineScope *find_scope(GmsUnit *unit, guint64 address)
+{
+    const GmsCodeRange *span = find_scope_span(unit, address);
+
     return get_scope(unit, span ? span->id : GMS_NONE);
 }
 
@@ -253,18 +310,26 @@ static const char *get_name(GmsUnit *unit, const GmsInlineScope *scope)
     gpointer name;
 
     if (!g_hash_table_lookup_extended(unit->names, &scope->origin, NULL, &name)) {
-        Dwarf_Debug instance = gms_dwarf_file_borrow(unit->file);
-        name = (gpointer)gms_entry_function_name(instance, scope->origin, unit->facts.language);
-        gms_dwarf_file_return(unit->file, instance);
+        name = (gpointer)gms_entry_function_name(unit->file, scope->origin, unit->facts.language);
         g_hash_table_insert(unit->names, (gpointer)&scope->origin, name);
     }
     return name;
 }
 
+/* Clang gives line 0 to code that it moved or merged. As in debuggers, that continues the line
+ * before it, but only within one function or inlined call. */
+static GmsPlace find_place(GmsUnit *unit, guint64 address)
+{
+    GmsPlace place = gms_line_table_find(get_lines(unit), address, FALSE);
+    const GmsCodeRange *span = place.file ? NULL : find_scope_span(unit, address);
+
+    return span ? gms_line_table_find_last(unit->lines, span->start, address) : place;
+}
+
 void gms_unit_add_frames(GmsUnit *unit, guint64 address, GArray *frames)
 {
     pthread_mutex_lock(&unit->lock);
-    GmsFrame frame = {gms_line_table_find(get_lines(unit), address, FALSE), NULL};
+    GmsFrame frame = {find_place(unit, address), NULL};
     const GmsInlineScope *scope = has_inlined_calls(unit) ? find_scope(unit, address) : NULL;
 
     for (; scope && scope->caller != GMS_NONE; scope = get_scope(unit, scope->caller)) {
@@ -314,7 +379,8 @@ GmsUnits *gms_units_new(const GmsObject *program, const GmsObject *source,
 {
     GmsDwarfFile *file = gms_dwarf_file_new(source, FALSE);
 
-    if (!gms_dwarf_file_has(file, GMS_DWARF_INFO) || !gms_dwarf_file_has(file, GMS_DWARF_LINE)) {
+    if (!(gms_dwarf_file_has(file, GMS_DWARF_INFO) && gms_dwarf_file_has(file, GMS_DWARF_LINE)) &&
+        !gms_dwarf_file_get_faults(file)) {
         gms_dwarf_file_free(file);
         return NULL;
     }
@@ -322,6 +388,9 @@ GmsUnits *gms_units_new(const GmsObject *program, const GmsObject *source,
     units->program = program;
     units->file = file;
     units->split_files = gms_split_files_new(program, options);
+    units->supplement = gms_debug_file_find_supplement(source, options, &units->supplement_id);
+    if (units->supplement)
+        gms_dwarf_file_set_supplement(file, gms_dwarf_file_new(units->supplement, FALSE));
     units->all = g_ptr_array_new_with_free_func(free_unit);
     pthread_mutex_init(&units->lock, NULL);
     return units;
@@ -333,6 +402,8 @@ void gms_units_free(GmsUnits *units)
     g_ptr_array_unref(units->all);
     gms_split_files_free(units->split_files);
     gms_dwarf_file_free(units->file);
+    gms_object_free(units->supplement);
+    g_free(units->supplement_id);
     pthread_mutex_destroy(&units->lock);
     g_free(units);
 }
@@ -349,17 +420,49 @@ GmsUnit *gms_units_get(GmsUnits *units, guint32 number)
     return units->all->pdata[number];
 }
 
+GmsDebugFaults gms_units_get_faults(GmsUnits *units)
+{
+    get_spans(units);
+    GmsDebugFaults faults = gms_dwarf_file_get_faults(units->file);
+
+    /* Without one of their sections, sound units look damaged. */
+    if (units->is_damaged && !(faults & GMS_DEBUG_PAST_LIMIT))
+        faults |= GMS_DEBUG_DAMAGED;
+    return faults | (gms_units_get_missing_supplement(units) ? GMS_DEBUG_NO_SUPPLEMENT : 0);
+}
+
+const char *gms_units_get_missing_supplement(const GmsUnits *units)
+{
+    return units->supplement ? NULL : units->supplement_id;
+}
+
+gboolean gms_units_have_named(GmsUnits *units, const char *file)
+{
+    gboolean found = FALSE;
+
+    for (guint i = 0; g_atomic_pointer_get(&units->spans) && i < units->all->len && !found; i++) {
+        GmsUnit *unit = units->all->pdata[i];
+        pthread_mutex_lock(&unit->lock);
+        found = unit->lines && gms_line_table_has_named(unit->lines, file);
+        pthread_mutex_unlock(&unit->lock);
+    }
+    return found;
+}
+
 void gms_units_list_files(GmsUnits *units, GStrvBuilder *paths)
 {
     g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
 
+    if (units->supplement)
+        g_strv_builder_add(paths, units->supplement->info.path);
+    g_hash_table_add(listed, (gpointer)gms_dwarf_file_get_path(units->file));
     get_spans(units);
     for (guint i = 0; i < units->all->len; i++) {
         GmsUnit *unit = units->all->pdata[i];
         pthread_mutex_lock(&unit->lock);
         join_split(unit);
         const char *path = gms_dwarf_file_get_path(unit->file);
-        if (unit->file != units->file && g_hash_table_add(listed, (gpointer)path))
+        if (g_hash_table_add(listed, (gpointer)path))
             g_strv_builder_add(paths, path);
         pthread_mutex_unlock(&unit->lock);
     }

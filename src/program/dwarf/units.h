@@ -1,5 +1,6 @@
 #pragma once
 
+#include "program/debug-faults.h"
 #include "program/languages.h"
 #include "program/object.h"
 
@@ -13,13 +14,18 @@ typedef struct {
     GmsLanguage language;
 } GmsUnitFacts;
 
-/* NULL if source has no line tables. Reads nothing yet. */
+/* NULL if source has no line tables, not even ones past the limit. Reads nothing yet. */
 GmsUnits *gms_units_new(const GmsObject *program, const GmsObject *source,
                         const GmsProgramOptions *options);
 void gms_units_free(GmsUnits *units);
 /* The number of the unit that describes address, or GMS_NONE. */
 guint32 gms_units_find(GmsUnits *units, guint64 address);
 GmsUnit *gms_units_get(GmsUnits *units, guint32 number);
+GmsDebugFaults gms_units_get_faults(GmsUnits *units);
+/* Whether a place that was given out lies in this interned file. */
+gboolean gms_units_have_named(GmsUnits *units, const char *file);
+/* The id of the dwz file that it needs and that was not found, or NULL. */
+const char *gms_units_get_missing_supplement(const GmsUnits *units);
 void gms_units_list_files(GmsUnits *units, GStrvBuilder *paths);
 
 /* Appends at least one GmsFrame. */
