@@ -11,7 +11,8 @@
 #define BSD_VERSION 0x51879
 #define ONE_TO_ONE 65536
 
-static const GmsGmonTarget all_targets[] = {{8, FALSE}, {4, FALSE}, {8, TRUE}, {4, TRUE}};
+static const GmsGmonTarget all_targets[] = {
+    {8, FALSE, FALSE}, {4, FALSE, FALSE}, {8, TRUE, FALSE}, {4, TRUE, FALSE}};
 
 typedef struct {
     const guint8 *data;
@@ -169,6 +170,22 @@ static guint old_bsd_header_size(const guint8 *head, gsize head_size, GmsGmonTar
     return 0;
 }
 
+/* The PlayStation runtimes keep a 32-bit counter for each instruction, under a header that does not
+ * say so. As 16-bit counters, every second one would be for the middle of an instruction. */
+static gboolean has_wide_counters(const GmsHistogram *histogram, GmsGmonTarget target)
+{
+    const GmsBinning *binning = &histogram->binning;
+
+    if (!target.has_word_instructions ||
+        binning->n_bins != (binning->high - binning->low + 3) / 4 * 2)
+        return FALSE;
+    /* With the low half first, both readings agree for as long as the counts are small. */
+    for (gsize i = 1; target.big_endian && i < histogram->n_present; i += 2)
+        if (gms_read_u16(histogram->bins + 2 * i, TRUE) != 0)
+            return TRUE;
+    return !target.big_endian;
+}
+
 static void read_bsd(Cursor *cursor)
 {
     GmsGmon *gmon = cursor->gmon;
@@ -207,7 +224,8 @@ gboolean gms_binning_is_glibc(const GmsBinning *binning)
 {
     guint64 expected = (binning->high - binning->low) / 4;
 
-    return binning->n_bins >= expected && binning->n_bins <= expected + 8;
+    /* No program is as short as the histograms that a probe puts around single addresses. */
+    return expected > 16 && binning->n_bins >= expected && binning->n_bins <= expected + 8;
 }
 
 gboolean gms_binning_is_from_probe(const GmsBinning *binning, gboolean has_arcs)
@@ -220,6 +238,13 @@ static void settle_binning(const GmsGmon *gmon, GmsHistogram *histogram)
     GmsBinning *binning = &histogram->binning;
     guint64 range = binning->high - binning->low, bytes = 2 * (guint64)binning->n_bins;
 
+    if (gmon->layout == GMS_GMON_BSD && has_wide_counters(histogram, gmon->target)) {
+        histogram->has_wide_counters = TRUE;
+        histogram->n_present /= 2;
+        binning->n_bins /= 2;
+        binning->scale = ONE_TO_ONE / 2;
+        return;
+    }
     if (gmon->layout == GMS_GMON_TAGGED && gms_binning_is_from_probe(binning, gmon->n_arcs > 0)) {
         /* A file cut short may have lost its arcs, so that it only seems to have none. */
         histogram->big_endian &= gmon->cut_short;
@@ -374,17 +399,20 @@ GmsGmonRecord gms_gmon_get_record(const GmsGmon *gmon, const GmsGmonSpan *span, 
 guint32 gms_histogram_next(const GmsHistogram *histogram, guint32 index, guint32 *samples)
 {
     typedef guint64 Vector __attribute__((vector_size(16)));
-    enum { BINS_PER_STEP = 4 * sizeof(Vector) / 2 };
+    const gsize width = histogram->has_wide_counters ? 4 : 2;
+    const guint32 bins_per_step = 4 * sizeof(Vector) / width;
 
-    for (; histogram->n_present - index >= BINS_PER_STEP; index += BINS_PER_STEP) {
+    for (; histogram->n_present - index >= bins_per_step; index += bins_per_step) {
         Vector parts[4];
-        memcpy(parts, histogram->bins + 2 * (gsize)index, sizeof parts);
+        memcpy(parts, histogram->bins + width * index, sizeof parts);
         Vector any = parts[0] | parts[1] | parts[2] | parts[3];
         if (any[0] | any[1])
             break;
     }
     for (; index < histogram->n_present; index++) {
-        *samples = gms_read_u16(histogram->bins + 2 * (gsize)index, histogram->big_endian);
+        const guint8 *counter = histogram->bins + width * index;
+        *samples = width == 4 ? gms_read_u32(counter, histogram->big_endian)
+                              : gms_read_u16(counter, histogram->big_endian);
         if (*samples)
             break;
     }

@@ -7,6 +7,7 @@
 typedef struct {
     guint pointer_size;
     gboolean big_endian;
+    gboolean has_word_instructions; /* all are four bytes long */
 } GmsGmonTarget;
 
 typedef enum {
@@ -30,6 +31,7 @@ typedef struct {
     guint32 rate;      /* 0 if the file does not say */
     guint32 n_present; /* fewer than n_bins in a file that is cut short */
     gboolean big_endian;
+    gboolean has_wide_counters; /* of 32 bits rather than 16 */
     const guint8 *bins;
 } GmsHistogram;
 

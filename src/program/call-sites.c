@@ -1,3 +1,5 @@
+#include "program/call-sites.h"
+
 #include "program/branch.h"
 #include "program/program-private.h"
 
@@ -131,6 +133,26 @@ gboolean gms_program_find_return(GmsProgram *program, guint64 low, guint64 high,
         }
     }
     return best != CANNOT;
+}
+
+const GmsPiece *gms_program_find_only_caller(GmsProgram *program, guint64 low, guint64 high,
+                                             guint32 callee)
+{
+    guint step = gms_branch_alignment(program->info.arch);
+    const GmsPiece *caller = NULL;
+    Fit best = CANNOT;
+
+    for (guint64 address = low + -low % step; address >= low && address < high; address += step) {
+        const GmsPiece *piece = gms_functions_piece_at(&program->functions, address - 1);
+        Fit fit = judge(program, decode_before(program, piece, address), callee);
+
+        if (fit > best)
+            caller = piece;
+        else if (fit == best && caller && (!piece || piece->function != caller->function))
+            caller = NULL;
+        best = MAX(best, fit);
+    }
+    return caller;
 }
 
 GmsAnswer gms_program_function_is_instrumented(GmsProgram *program, guint32 function)

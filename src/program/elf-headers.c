@@ -3,6 +3,9 @@
 
 #include "program/object.h"
 
+/* Flags of the header that not every elf.h has. */
+#define MIPS16_OR_MICROMIPS 0x06000000
+
 static const GmsMachine machines[] = {
     {EM_386, GMS_ARCH_X86, "x86"},
     {EM_X86_64, GMS_ARCH_X86_64, "x86-64"},
@@ -160,6 +163,8 @@ gboolean gms_elf_read_headers(GmsObject *object, const char *path, GError **erro
     info->is_relocatable = header.e_type == ET_DYN;
     object->is_linked = header.e_type != ET_REL && header.e_type != ET_CORE;
     object->code_is_big_endian = has_big_endian_code(&header);
+    object->has_short_mips_code =
+        header.e_machine == EM_MIPS && (header.e_flags & MIPS16_OR_MICROMIPS);
     if (!read_sections(object, &header) || !read_segments(object, &has_interpreter))
         return gms_object_fail_cut_short(path, error);
 

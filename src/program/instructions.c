@@ -5,6 +5,7 @@
 #include "base/sort.h"
 #include "program/branch.h"
 #include "program/program-private.h"
+#include "program/starts.h"
 
 typedef struct {
     cs_arch arch;
@@ -86,21 +87,6 @@ static guint32 find_callee(const GmsProgram *program, const GmsPiece *piece, con
     return callee && callee->function != piece->function ? callee->function : GMS_NONE;
 }
 
-/* How many bytes to show as data when they are no instruction that Capstone knows. */
-static guint measure_unknown(const GmsObject *object, const GmsPiece *piece, const guint8 *code)
-{
-    switch (object->info.arch) {
-    case GMS_ARCH_ARM:
-        return piece->flags & GMS_PIECE_THUMB && code[!object->code_is_big_endian] < 0xe8 ? 2 : 4;
-    case GMS_ARCH_RISCV:
-        return (code[0] & 3) == 3 ? 4 : 2;
-    case GMS_ARCH_S390:
-        return code[0] < 0x40 ? 2 : code[0] < 0xc0 ? 4 : 6;
-    default:
-        return gms_branch_alignment(object->info.arch);
-    }
-}
-
 static GmsInstruction describe_bytes(const guint8 *code, guint size, guint64 address)
 {
     GString *bytes = g_string_new(NULL);
@@ -132,8 +118,8 @@ static gboolean add_piece(const GmsProgram *program, const GmsPiece *piece, GArr
                                            find_callee(program, piece, code, decoded),
                                            g_strdup(decoded->mnemonic), g_strdup(decoded->op_str)};
         } else {
-            guint size = left > 1 ? measure_unknown(object, piece, code) : 1;
-            instruction = describe_bytes(code, MIN(size, left), address);
+            instruction =
+                describe_bytes(code, gms_instruction_measure(program, piece, code, left), address);
             code += instruction.size;
             address += instruction.size;
             left -= instruction.size;

@@ -36,11 +36,13 @@ core_sources += files(
   'roles.c',
   'shorten.c',
   'stabs.c',
+  'starts.c',
   'suffix.c',
   'symbols.c',
   'twins.c',
   'uses.c',
   'vdso.c',
+  'x86-length.c',
 )
 
 subdir('unwind')
@@ -57,7 +59,6 @@ core_deps += [
   dependency('capstone', include_type: 'system'),
   dependency('libelf', include_type: 'system'),
   dependency('liblzma', include_type: 'system'),
-  dependency('libzstd', include_type: 'system'),
   dependency('threads'),
   dependency('zlib', include_type: 'system'),
 ]

@@ -158,12 +158,12 @@ static void test_annotate(void)
     JsonObject *hottest = row_at(inlined, "functions", 0);
     double samples = json_object_get_double_member(hottest, "self_samples");
 
-    assert_matches(tight, "72\\.1% .* 0\\.75 s +8 +x \\^= \\(x << 7\\)");
+    assert_matches(tight, "52\\.9% .* 0\\.55 s +8 +x \\^= \\(x << 7\\)");
     assert_lacks(tight, " 6 +\\{|1664525|Instruction");
     assert_matches(wide, " 7 +for \\(unsigned");
     assert_matches(wide, "% .* 13[0-9a-f]{2} +(mov|add|xor|sh)");
     assert_matches(whole, "#include \"routes.h\"(.*\n)+.*return n \\+ 1;");
-    assert_matches(lost->out, "0\\.75 s +8$");
+    assert_matches(lost->out, "0\\.55 s +8$");
     assert_matches(lost->err, "score\\.c.*--source-dir");
     g_assert_cmpfloat_with_epsilon(sum_of(hottest, "lines", "self_samples"), samples, 1e-6);
     g_assert_cmpfloat_with_epsilon(sum_of(hottest, "instructions", "self_samples"), samples, 1e-6);
@@ -175,7 +175,7 @@ static void test_line_counts(void)
     g_autofree char *text =
         run_text("$CLI annotate $MAP --top 1 x86_64-pie ../cli/job/score.c.gcov");
 
-    assert_matches(text, "0\\.75 s +220,000,000 +3\\.41 ns +8 ");
+    assert_matches(text, "0\\.55 s +220,000,000 +2\\.50? ns +8 ");
     assert_matches(text, "never +9 ");
 }
 

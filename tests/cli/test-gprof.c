@@ -229,7 +229,7 @@ static void test_lines_and_unused(void)
     g_autofree char *one_line = run_text("$CLI gprof -bLl -pscore.c:8 x86_64-pie");
     g_autofree char *unused = run_text("$CLI gprof -bz x86_64-pie");
 
-    assert_matches(lines, "^ 72\\.12      0\\.75     0\\.75 {29}mix \\(score\\.c:8 @ 13..\\)$");
+    assert_matches(lines, "^ 52\\.88      0\\.55     0\\.55 {29}mix \\(score\\.c:8 @ 13..\\)$");
     assert_matches(lines, " 200 .* score_route \\(score\\.c:1[23] @ 13bd\\)$");
     assert_matches(lines, " 150/200 +plan_north \\(main\\.c:20 @ \\w+\\) \\[\\d+\\]$");
     assert_matches(one_line,

@@ -48,7 +48,7 @@ static void analyse(const uint8_t *data, size_t size)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     for (guint i = 0; i < 4; i++)
-        read_for_target(data, size, (GmsGmonTarget){i % 2 ? 4 : 8, i / 2});
+        read_for_target(data, size, (GmsGmonTarget){i % 2 ? 4 : 8, i / 2, size % 2});
     if (gms_gmon_kind_of(data, size, size) != GMS_KIND_UNKNOWN)
         analyse(data, size);
     return 0;

@@ -27,4 +27,5 @@ void add_number_tests(void);
 void add_range_tests(void);
 void add_rerun_tests(void);
 void add_run_tests(void);
+void add_small_runtime_tests(void);
 void add_source_tests(void);

@@ -9,6 +9,7 @@ unit_tests += {
     'test-ranges.c',
     'test-reruns.c',
     'test-runs.c',
+    'test-small-runtimes.c',
     'test-sources.c',
   ),
 }

@@ -182,7 +182,8 @@ static void test_blocks(Fixture *fixture, gconstpointer name)
     g_assert_cmpfloat(tally_of(tally, "factorial")->calls, ==, 1);
 }
 
-/* One 16-byte bin, as a debug probe writes it, with 12 bytes in one function and 4 in the next. */
+/* One 16-byte bin, as a debug probe writes it, in which objdump has five instructions of one
+ * function start and two of the next. */
 static void test_straddling_bin(Fixture *fixture, gconstpointer name)
 {
     guint64 border = piece_of(fixture, "score_route").start;
@@ -193,8 +194,8 @@ static void test_straddling_bin(Fixture *fixture, gconstpointer name)
         put(fixture, i == 20 ? 60000 : 0, 2);
     g_autoptr(GmsTally) tally = finish(fixture);
     g_autofree char *ids = notice_ids(tally);
-    g_assert_cmpfloat_with_epsilon(tally_of(tally, "score.c:mix")->self_cost, 4.5, 1e-9);
-    g_assert_cmpfloat_with_epsilon(tally_of(tally, "score_route")->self_cost, 1.5, 1e-9);
+    g_assert_cmpfloat_with_epsilon(tally_of(tally, "score.c:mix")->self_cost, 6.0 * 5 / 7, 1e-9);
+    g_assert_cmpfloat_with_epsilon(tally_of(tally, "score_route")->self_cost, 6.0 * 2 / 7, 1e-9);
     g_assert_cmpstr(ids, ==, "no-arcs bin-wrap ambiguous ");
 }
 

@@ -10,6 +10,7 @@ int main(int argc, char **argv)
     add_range_tests();
     add_rerun_tests();
     add_run_tests();
+    add_small_runtime_tests();
     add_source_tests();
     return g_test_run();
 }

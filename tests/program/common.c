@@ -92,6 +92,7 @@ int main(int argc, char **argv)
     add_line_tests();
     add_debug_file_tests();
     add_code_tests();
+    add_start_tests();
     add_damage_tests();
     return g_test_run();
 }

@@ -25,3 +25,4 @@ void add_function_tests(void);
 void add_line_tests(void);
 void add_loop_tests(void);
 void add_name_tests(void);
+void add_start_tests(void);

@@ -8,5 +8,6 @@ unit_tests += {
     'test-lines.c',
     'test-loops.c',
     'test-names.c',
+    'test-starts.c',
   ),
 }

@@ -174,7 +174,7 @@ static GString *make_executable(const GmsTestJob *job)
 static void write_rank(const GmsTestJob *job, const char *path, const Event *first,
                        const Event *end)
 {
-    GmsGmonTarget target = {8, G_BYTE_ORDER == G_BIG_ENDIAN};
+    GmsGmonTarget target = {8, G_BYTE_ORDER == G_BIG_ENDIAN, FALSE};
     guint64 high = address_of(job->n_functions);
     GmsBinning binning = {LOAD_ADDRESS, high, (high - LOAD_ADDRESS) / 4, 0};
     g_autofree guint64 *samples = g_new0(guint64, binning.n_bins);

@@ -22,6 +22,7 @@ typedef struct {
     int best_score;
     GmsProgram *misfit; /* the first that could have written a profile, but not these */
     gboolean several_misfits;
+    GmsProgram *library; /* one that fits, since a few runtimes write a gmon file for a library */
 } Choice;
 
 static const GmsInput *find_newest(const GPtrArray *files)
@@ -77,8 +78,11 @@ static void consider(Choice *choice, GmsProgram *program, GmsFit least)
     const GmsProgramInfo *info = gms_program_get_info(program);
     const GmsInput *first = gms_inputs_get(choice->profile->inputs, GMS_KIND_GMON, 0);
 
-    if (info->is_library)
+    if (info->is_library) {
+        if (!choice->library && fit_of_profile(program, choice->profile) == GMS_FIT_CERTAIN)
+            choice->library = gms_program_ref(program);
         return;
+    }
     GmsFit fit = fit_of_profile(program, choice->profile);
     if (fit < least) {
         if (least == GMS_FIT_POSSIBLE && info->uses_mcount)
@@ -106,17 +110,26 @@ static void consider_path(Choice *choice, const char *path, GmsFit least)
 /* One that the user named is taken even if it does not match: reading the files then says why. */
 static gboolean choose_among_named(Choice *choice, GError **error)
 {
+    const GmsInputs *inputs = choice->profile->inputs;
     g_autoptr(GPtrArray) named = g_ptr_array_new_with_free_func((GDestroyNotify)gms_program_unref);
+    g_autoptr(GPtrArray) libraries =
+        g_ptr_array_new_with_free_func((GDestroyNotify)gms_program_unref);
     const GmsInput *file;
 
-    for (guint i = 0; (file = gms_inputs_get(choice->profile->inputs, GMS_KIND_PROGRAM, i)); i++) {
+    for (guint i = 0; (file = gms_inputs_get(inputs, GMS_KIND_PROGRAM, i)); i++) {
         if (!file->named)
             continue;
-        g_autoptr(GmsProgram) program = gms_candidate_open(choice->profile, file->path, error);
+        GmsProgram *program = gms_candidate_open(choice->profile, file->path, error);
         if (!program)
             return FALSE;
-        if (!gms_program_get_info(program)->is_library)
-            g_ptr_array_add(named, g_steal_pointer(&program));
+        g_ptr_array_add(gms_program_get_info(program)->is_library ? libraries : named, program);
+    }
+    /* With neither an executable nor an LD_PROFILE file, a library was given for the gmon files. */
+    if (named->len == 0 && libraries->len > 0 && gms_inputs_get(inputs, GMS_KIND_GMON, 0) &&
+        !gms_inputs_get(inputs, GMS_KIND_LIBRARY_GMON, 0)) {
+        for (guint i = 0; i < libraries->len; i++)
+            consider(choice, libraries->pdata[i], GMS_FIT_CERTAIN);
+        choice->best = gms_program_ref(choice->library ? choice->library : libraries->pdata[0]);
     }
     for (guint i = 0; named->len > 1 && i < named->len; i++)
         consider(choice, named->pdata[i], GMS_FIT_POSSIBLE);
@@ -210,11 +223,14 @@ gboolean gms_modules_add_executable(GmsProfile *profile, const GmsProfile *previ
 
     g_autoptr(GmsProgram) best = choice.best;
     g_autoptr(GmsProgram) misfit = choice.misfit;
+    g_autoptr(GmsProgram) library = choice.library;
     if (gms_progress_cancelled(progress, error))
         return FALSE;
     /* The only profiled executable there is has most likely been rebuilt, which is worth saying. */
     if (best || (misfit && !choice.several_misfits))
         gms_profile_add_module(profile, best ? best : misfit);
+    else if (library && !misfit)
+        gms_profile_add_module(profile, library);
     if (profile->n_modules > 0 || !anchor)
         return TRUE;
     if (run && !check_readable(run, error))

@@ -23,6 +23,16 @@ static gboolean has_soname(GmsProgram *program, const char *soname)
     return g_strcmp0(info->soname, soname) == 0 || g_str_equal(gms_path_tail(info->path), soname);
 }
 
+static gboolean was_named(const GmsProfile *profile, const char *path)
+{
+    const GmsInput *file;
+
+    for (guint i = 0; (file = gms_inputs_get(profile->inputs, GMS_KIND_PROGRAM, i)); i++)
+        if (file->named && g_str_equal(file->path, path))
+            return TRUE;
+    return FALSE;
+}
+
 /* The paths at which a library may be, likeliest first. */
 static GPtrArray *list_library_paths(const GmsProfile *profile, const GmsInput *run,
                                      const char *soname)
@@ -65,9 +75,12 @@ guint32 gms_modules_add_library(GmsProfile *profile, const GmsInput *file, GErro
         if (!program || !gms_program_get_info(program)->is_library)
             continue;
 
-        /* The name alone will do, so that a rebuilt library is reported as one. */
+        /* The name alone will do, so that a rebuilt library is reported as one. One that the user
+         * gave is not passed over for a better fit. */
         GmsFit fit = gms_candidate_fit(program, file);
-        int score = has_soname(program, soname) ? 2 + (int)fit : fit == GMS_FIT_CERTAIN;
+        int score = has_soname(program, soname)
+                        ? 2 + (int)fit + 4 * was_named(profile, paths->pdata[i])
+                        : fit == GMS_FIT_CERTAIN;
         if (score > best_score) {
             g_clear_pointer(&best, gms_program_unref);
             best = g_steal_pointer(&program);

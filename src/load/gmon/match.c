@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "base/error.h"
+#include "program/starts.h"
 
 #define PAGE_BYTES 4096
 #define WINDOWS_ALLOCATION_BYTES 65536
@@ -25,7 +26,8 @@ GmsGmonTarget gms_match_target(const GmsProgram *program)
 {
     const GmsProgramInfo *info = gms_program_get_info(program);
 
-    return (GmsGmonTarget){info->pointer_size, info->big_endian};
+    return (GmsGmonTarget){info->pointer_size, info->big_endian,
+                           gms_program_has_word_instructions(program)};
 }
 
 static Range range_of(const GmsGmon *gmon)
@@ -109,12 +111,38 @@ static gboolean starts_as_usual(const GmsProgramInfo *info, guint64 low)
     return low == info->image_start || low == (info->entry & ~(guint64)3);
 }
 
+/* Whether the range would end at end, once that is rounded up as a runtime does: to a few bytes, or
+ * to the width of a bin where that is more. */
+static gboolean ends_at(const GmsGmon *gmon, guint64 high, guint64 end)
+{
+    const GmsBinning *binning = &g_array_index(gmon->histograms, GmsHistogram, 0).binning;
+    guint64 bin_bytes = (binning->high - binning->low - 1) / binning->n_bins + 1;
+
+    return high >= end && high - end < MAX(bin_bytes, gmon->layout == GMS_GMON_BSD ? 16 : 4);
+}
+
+/* Some runtimes, such as AmigaOS's, count from the start of the code wherever that was linked. */
+static guint64 find_start_of_count(const GmsProgramInfo *info, const GmsGmon *gmon, Range range)
+{
+    const guint64 starts[] = {0, info->code_start, info->image_start};
+    const GmsBinning *binning = &g_array_index(gmon->histograms, GmsHistogram, 0).binning;
+
+    if (range.low != 0 || binning->scale == 0)
+        return 0;
+    for (guint i = 0; i < G_N_ELEMENTS(starts); i++)
+        if (ends_at(gmon, starts[i] + range.high, info->etext ? info->etext : info->code_end))
+            return starts[i];
+    return 0;
+}
+
 static guint64 find_offset(GmsProgram *program, const GmsGmon *gmon, Range range)
 {
     const GmsProgramInfo *info = gms_program_get_info(program);
 
-    if (!info->is_relocatable || gmon->layout == GMS_GMON_LIBRARY)
+    if (gmon->layout == GMS_GMON_LIBRARY)
         return 0;
+    if (!info->is_relocatable)
+        return gmon->histograms->len > 0 ? -find_start_of_count(info, gmon, range) : 0;
     if (gmon->histograms->len == 0)
         return offset_from_arcs(program, gmon);
     if (range.low < info->code_end && range.high > info->code_start)
@@ -146,8 +174,7 @@ static gboolean check_range(const GmsProgramInfo *info, const GmsGmon *gmon, Ran
     gboolean from_library = gmon->layout == GMS_GMON_BSD || gms_binning_is_glibc(binning);
     if (!info->etext || gmon->layout == GMS_GMON_LIBRARY || !from_library || !range.single)
         return TRUE;
-    match->certain =
-        high >= info->etext && high - info->etext < (gmon->layout == GMS_GMON_BSD ? 16 : 4);
+    match->certain = ends_at(gmon, high, info->etext);
     if (match->certain || !(starts_as_usual(info, low) || match->offset != 0))
         return TRUE;
 

@@ -12,6 +12,8 @@
 #include "load/gmon/match.h"
 
 #define USUAL_RATE 100
+/* Small runtimes round callers down by up to this much, to save memory. */
+#define MOST_SLACK 64
 
 /* A file in memory. Reading into a buffer that is used again is faster than mapping each file,
  * and survives a job that is still writing. */
@@ -120,12 +122,17 @@ static Likeness compare_files(const Held *current, const Held *previous)
  * that this kind of writer rounds. */
 static guint find_slack(const GmsGmon *gmon)
 {
-    guint64 low = G_MAXUINT64, bits = 2 * (guint64)gmon->target.pointer_size;
+    guint64 low = G_MAXUINT64, bits = MOST_SLACK;
 
     if (gmon->layout == GMS_GMON_LIBRARY)
         return 1;
-    for (guint i = 0; i < gmon->histograms->len; i++)
-        low = MIN(low, g_array_index(gmon->histograms, GmsHistogram, i).binning.low);
+    for (guint i = 0; i < gmon->histograms->len; i++) {
+        const GmsBinning *binning = &g_array_index(gmon->histograms, GmsHistogram, i).binning;
+
+        low = MIN(low, binning->low);
+        if (gmon->layout == GMS_GMON_TAGGED && gms_binning_is_glibc(binning))
+            bits = 2 * (guint64)gmon->target.pointer_size;
+    }
     for (guint s = 0; s < gmon->spans->len; s++) {
         const GmsGmonSpan *span = &g_array_index(gmon->spans, GmsGmonSpan, s);
         for (gsize i = 0; i < span->count && !span->blocks; i++) {
@@ -267,7 +274,8 @@ static void take_hits(Reader *reader, Worker *worker, GmsReading *reading)
         take_histogram(reader, worker, reading, &g_array_index(gmon->histograms, GmsHistogram, i));
     run->n_hits = worker->hits->len;
     run->hits = g_memdup2(worker->hits->data, run->n_hits * sizeof(GmsHit));
-    if (repeats_a_range(gmon))
+    if (repeats_a_range(gmon) ||
+        (run->n_hits > 0 && g_array_index(gmon->histograms, GmsHistogram, 0).has_wide_counters))
         return;
     for (guint32 i = 0; i < run->n_hits; i++)
         if (run->hits[i].samples > run->fullest.samples)

@@ -122,9 +122,10 @@ static void check_main(const GmsTally *tally, GPtrArray *notices)
     const GmsProfile *profile = tally->profile;
     const GArray *shapes = profile->gmon->shapes;
     guint32 function = gms_profile_main_function(profile);
-    gboolean from_library = FALSE;
+    gboolean from_library = FALSE, from_glibc = FALSE;
 
-    if (function == GMS_NONE)
+    /* Without -pg, a debug probe took the samples, and its range is only where it found some. */
+    if (function == GMS_NONE || !executable_of(tally)->uses_mcount)
         return;
     const GmsPiece *piece = gms_profile_function_entry(profile, function);
     for (guint i = 0; i < shapes->len; i++) {
@@ -134,14 +135,16 @@ static void check_main(const GmsTally *tally, GPtrArray *notices)
             continue;
         if (shape->binning.low < piece->end && shape->binning.high > piece->start)
             return;
-        /* A probe's range is only where it found samples. */
         from_library |= shape->binning.scale != 0;
+        from_glibc |= gms_binning_is_glibc(&shape->binning) && !executable_of(tally)->is_pe;
     }
     if (from_library)
-        gms_notices_add(notices, "main-not-sampled", GMS_NOTICE_WARNING,
-                        _("Compile with -fno-reorder-functions, or link with glibc 2.35 or later."),
-                        _("main lies outside the sampled range, so its own time, the time of what "
-                          "was inlined into it, and the calls it makes are missing."))
+        gms_notices_add(
+            notices, "main-not-sampled", GMS_NOTICE_WARNING,
+            from_glibc ? _("Compile with -fno-reorder-functions, or link with glibc 2.35 or later.")
+                       : _("Have the runtime sample all of the code."),
+            _("main lies outside the sampled range, so its own time, the time of what "
+              "was inlined into it, and the calls it makes are missing."))
             ->function = function;
 }
 
@@ -174,7 +177,7 @@ static void check_ambiguity(const GmsTally *tally, GPtrArray *notices)
     gms_notices_add(notices, "ambiguous", GMS_NOTICE_WARNING,
                     _("Compile with -falign-functions=16, or sample with narrower bins."),
                     _("%s of the time is in bins that span two functions, such as %s and %s. It is "
-                      "shared by size, which is a guess."),
+                      "shared by their number of instructions, which is a guess."),
                     share_text(tally, samples).text,
                     gms_profile_function_short_name(profile, first->function),
                     gms_profile_function_short_name(profile, other->function))

@@ -200,7 +200,7 @@ static void test_locate(void)
 
     g_assert_nonnull(gms_gui_find_text(view, "Locate…"));
     assert_at(view, "mix");
-    assert_gutter(view, 8, SELF, "72.1%");
+    assert_gutter(view, 8, SELF, "52.9%");
     gms_gui_shoot(view, "source-missing");
 
     gms_source_view_locate(GMS_SOURCE_VIEW(view), found);
@@ -223,7 +223,7 @@ static void test_newer_and_shorter_source(void)
     g_autoptr(GmsSession) session = gms_gui_open(load(folder));
     GmsCodePane *view = show(GMS_TYPE_SOURCE_VIEW, session);
     g_assert_nonnull(gms_gui_find_text(view, "newer than the executable"));
-    assert_gutter(view, 8, SELF, "72.1%");
+    assert_gutter(view, 8, SELF, "52.9%");
     gms_gui_close(view);
 }
 
@@ -291,7 +291,7 @@ static void test_line_counts(void)
     GmsCodePane *view = show(GMS_TYPE_SOURCE_VIEW, session);
 
     assert_gutter(view, 8, EXECUTIONS, "220 M ×");
-    assert_gutter(view, 8, PER_EXECUTION, "3.41 ns");
+    assert_gutter(view, 8, PER_EXECUTION, "2.50 ns");
     assert_gutter(view, 37, EXECUTIONS, "never");
     assert_gutter(view, 1, EXECUTIONS, "");
     gms_gui_shoot(view, "source-counts");
