@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "model/notice.h"
 #include "model/profile-source.h"
+#include "program/twins.h"
 
 GmsProfile *gms_profile_new(GmsInputs *inputs, const GmsOptions *options)
 {
@@ -213,11 +214,17 @@ GStrv gms_profile_function_symbols(const GmsProfile *profile, guint32 function)
     guint32 count = 0;
     const GmsPiece *all = gms_program_get_pieces(program, NULL);
     const guint32 *pieces = gms_program_function_pieces(program, function, &count);
-    GStrv symbols = g_new0(char *, count + 1);
+    GPtrArray *symbols = g_ptr_array_new();
 
-    for (guint32 i = 0; i < count; i++)
-        symbols[i] = gms_text_clean(all[pieces[i]].symbol);
-    return symbols;
+    for (guint32 i = 0; i < count; i++) {
+        const GmsPiece *piece = &all[pieces[i]];
+
+        g_ptr_array_add(symbols, gms_text_clean(piece->symbol));
+        for (const char *const *twin = gms_program_piece_twins(program, piece); *twin; twin++)
+            g_ptr_array_add(symbols, gms_text_clean(*twin));
+    }
+    g_ptr_array_add(symbols, NULL);
+    return (GStrv)g_ptr_array_free(symbols, FALSE);
 }
 
 guint32 gms_profile_main_function(const GmsProfile *profile)
