@@ -47,6 +47,11 @@
       <summary>The command that opens a source line in an editor</summary>
       <description>When this is empty, the desktop’s default application opens the file.</description>
     </key>
+    <key name="record-command" type="(sss)">
+      <default>("", "", "")</default>
+      <summary>What was last recorded</summary>
+      <description>The command, its MPI launcher, and the folder that it ran in, as a URI.</description>
+    </key>
     <key name="table-columns" type="a{sv}">
       <default>{}</default>
       <summary>The columns of each table</summary>

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/text.h"
 #include "config.h"
 
 GStrv gms_paths_join(const char *const *first, const char *const *second)
@@ -72,23 +73,46 @@ GmsKind gms_path_kind(const char *path)
     return size > 0 ? gms_kind_of(head, size, file_size) : GMS_KIND_UNKNOWN;
 }
 
-char *gms_path_find_data(const char *name)
+char *gms_path_abbreviate(const char *path)
+{
+    const char *home = g_get_home_dir();
+    g_autofree char *shortened =
+        gms_path_is_inside(path, home) ? g_strconcat("~", path + strlen(home), NULL) : NULL;
+
+    return gms_text_clean(shortened ? shortened : path);
+}
+
+/* Looks for relative from the program's own folder, and then from each folder above that. */
+static char *find_above_program(const char *relative)
 {
     g_autofree char *folder = g_file_read_link("/proc/self/exe", NULL);
-    g_autofree char *path = g_build_filename(GMS_PKGDATADIR, name, NULL);
 
-    /* If the program is not installed, it lies in a build folder, and that usually in the source.
-     */
-    while (!g_file_test(path, G_FILE_TEST_EXISTS)) {
-        char *slash = folder ? strrchr(folder, '/') : NULL;
-
-        if (!slash)
-            return NULL;
+    for (char *slash; folder && (slash = strrchr(folder, '/'));) {
         *slash = '\0';
-        g_free(path);
-        path = g_strconcat(folder, "/data/", name, NULL);
+
+        g_autofree char *path = g_strconcat(folder, "/", relative, NULL);
+        if (g_file_test(path, G_FILE_TEST_EXISTS))
+            return g_steal_pointer(&path);
     }
-    return g_steal_pointer(&path);
+    return NULL;
+}
+
+char *gms_path_find_data(const char *name)
+{
+    g_autofree char *installed = g_build_filename(GMS_PKGDATADIR, name, NULL);
+    /* A program that is not installed lies in a build folder, and that usually in the source. */
+    g_autofree char *built = g_build_filename("data", name, NULL);
+
+    return g_file_test(installed, G_FILE_TEST_EXISTS) ? g_steal_pointer(&installed)
+                                                      : find_above_program(built);
+}
+
+char *gms_path_find_cli(void)
+{
+    char *path = find_above_program("src/cli/gmonscope-cli");
+
+    path = path ? path : find_above_program("gmonscope-cli");
+    return path ? path : g_strdup("gmonscope-cli");
 }
 
 const char *gms_executable_path(const GmsProfile *profile)

@@ -38,14 +38,10 @@ static GVariant *uris_from_paths(const char *const *paths)
 
 static char *describe_location(const char *const *paths)
 {
-    const char *home = g_get_home_dir();
     guint count = g_strv_length((GStrv)paths);
     g_autofree char *path = count == 1 ? g_strdup(paths[0]) : g_path_get_dirname(paths[count - 1]);
-    g_autofree char *shortened = NULL;
 
-    if (gms_path_is_inside(path, home))
-        shortened = g_strconcat("~", path + strlen(home), NULL);
-    return gms_text_clean(shortened ? shortened : path);
+    return gms_path_abbreviate(path);
 }
 
 /* The place tells runs of one program apart. */

@@ -15,6 +15,7 @@ typedef enum {
     NEEDS_PLACE,
     NEEDS_BASELINE,
     NEEDS_PREVIOUS, /* a reload */
+    NEEDS_OWN_RECORDING,
     NEEDS_PAST,
     NEEDS_FUTURE,
 } Need;
@@ -50,6 +51,16 @@ static void open_paths(GmsWindow *window, int detail, GVariant *parameter)
 static void clear_recents(GmsWindow *window)
 {
     g_settings_reset(gms_settings_get(), "recent-profiles");
+}
+
+static void record(GmsWindow *window)
+{
+    gms_record_dialog_ask(gms_window_get_record_dialog(window));
+}
+
+static void record_again(GmsWindow *window)
+{
+    gms_record_dialog_repeat(gms_window_get_record_dialog(window));
 }
 
 static void reload(GmsWindow *window)
@@ -162,6 +173,8 @@ static const Action actions[] = {
     {"open-folder", NEEDS_NOTHING, .run_with = choose_folder, .detail = GMS_LOAD_OPEN},
     {"open-paths", NEEDS_NOTHING, .run_with = open_paths, .parameter_type = "aay"},
     {"clear-recents", NEEDS_NOTHING, .run = clear_recents},
+    {"record", NEEDS_NOTHING, .run = record},
+    {"record-again", NEEDS_OWN_RECORDING, .run = record_again},
     {"add", NEEDS_PROFILE, .run_with = choose_files, .detail = GMS_LOAD_ADD},
     {"add-folder", NEEDS_PROFILE, .run_with = choose_folder, .detail = GMS_LOAD_ADD},
     {"compare", NEEDS_SAMPLES, .run_with = choose_files, .detail = GMS_LOAD_COMPARE},
@@ -224,6 +237,7 @@ static void update_enabled(GmsWindow *window)
         [NEEDS_BASELINE] = scope && scope->baseline,
         [NEEDS_PREVIOUS] = scope && scope->profile->n_ranks > 0 &&
                            gms_opener_get_previous(gms_window_get_opener(window)),
+        [NEEDS_OWN_RECORDING] = scope && gms_window_shows_own_recording(window),
         [NEEDS_FUTURE] = FALSE,
     };
 
@@ -261,6 +275,8 @@ void gms_actions_set_accels(GtkApplication *application)
         {"win.help", {"F1"}},
         {"win.open", {"<Control>o"}},
         {"win.open-folder", {"<Control><Shift>o"}},
+        {"win.record", {"F9"}},
+        {"win.record-again", {"<Shift>F9"}},
         {"win.reload", {"<Control>r", "F5"}},
         {"win.save", {"<Control>s"}},
         {"win.export-graph", {"<Control><Shift>s"}},

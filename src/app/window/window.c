@@ -23,9 +23,10 @@ struct _GmsWindow {
     GmsWorkspace *workspace; /* or NULL */
     GmsFinder *finder;
     GmsRankPicker *picker;
+    GmsRecordDialog *record_dialog; /* or NULL */
 
     AdwWindowTitle *title;
-    GtkWidget *history, *tools;
+    GtkWidget *record_again, *history, *tools;
     GmsToast *toast;
     GtkOverlay *overlay;
     GtkStack *pages;
@@ -80,6 +81,21 @@ void gms_window_pick_ranks(GmsWindow *self)
     gms_rank_picker_popup(self->picker);
 }
 
+GmsRecordDialog *gms_window_get_record_dialog(GmsWindow *self)
+{
+    if (!self->record_dialog)
+        self->record_dialog = gms_record_dialog_new(GTK_WINDOW(self), self->opener);
+    return self->record_dialog;
+}
+
+gboolean gms_window_shows_own_recording(GmsWindow *self)
+{
+    const GmsScope *scope = gms_session_get_scope(self->session);
+
+    return scope && self->record_dialog &&
+           gms_record_dialog_made(self->record_dialog, scope->profile);
+}
+
 static void show_welcome(GmsWindow *self)
 {
     if (!gtk_stack_get_child_by_name(self->pages, "welcome"))
@@ -93,6 +109,7 @@ static void update_page(GmsWindow *self)
 {
     gboolean has_profile = gms_session_get_analysis(self->session) != NULL;
 
+    gtk_widget_set_visible(self->record_again, gms_window_shows_own_recording(self));
     gtk_widget_set_visible(self->history, has_profile);
     gtk_widget_set_visible(self->tools, has_profile);
     gtk_widget_set_valign(GTK_WIDGET(self->tasks), has_profile ? GTK_ALIGN_END : GTK_ALIGN_CENTER);
@@ -228,6 +245,7 @@ static void gms_window_dispose(GObject *object)
         gtk_overlay_remove_overlay(self->overlay, GTK_WIDGET(self->tasks));
         gms_session_cancel(self->session);
     }
+    g_clear_pointer((GtkWindow **)&self->record_dialog, gtk_window_destroy);
     g_clear_object(&self->opener);
     g_clear_object(&self->session);
     G_OBJECT_CLASS(gms_window_parent_class)->dispose(object);
@@ -244,6 +262,7 @@ static void gms_window_class_init(GmsWindowClass *class)
     g_type_ensure(GMS_TYPE_TOAST);
     gtk_widget_class_set_template_from_resource(widget_class, "/org/gmonscope/Gmonscope/window.ui");
     gtk_widget_class_bind_template_child(widget_class, GmsWindow, title);
+    gtk_widget_class_bind_template_child(widget_class, GmsWindow, record_again);
     gtk_widget_class_bind_template_child(widget_class, GmsWindow, history);
     gtk_widget_class_bind_template_child(widget_class, GmsWindow, tools);
     gtk_widget_class_bind_template_child(widget_class, GmsWindow, toast);

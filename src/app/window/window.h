@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/opening/opener.h"
+#include "app/record/record-dialog.h"
 #include "app/window/workspace.h"
 
 /* A session, with the means to fill it and the views of it. */
@@ -17,5 +18,8 @@ void gms_window_pick_ranks(GmsWindow *self);
 GmsSession *gms_window_get_session(GmsWindow *self);
 GmsOpener *gms_window_get_opener(GmsWindow *self);
 GmsTasks *gms_window_get_tasks(GmsWindow *self);
-/* Made on first use. */
+/* These two are made on first use. */
 GmsWorkspace *gms_window_get_workspace(GmsWindow *self);
+GmsRecordDialog *gms_window_get_record_dialog(GmsWindow *self);
+/* Whether the profile is the last one that this window recorded. */
+gboolean gms_window_shows_own_recording(GmsWindow *self);
