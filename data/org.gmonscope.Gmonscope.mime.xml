@@ -39,4 +39,32 @@
     </magic>
     <glob pattern="*.gmonscope"/>
   </mime-type>
+  <mime-type type="application/x-gmonscope-recording">
+    <comment>Gmonscope recording</comment>
+    <comment xml:lang="de">Gmonscope-Aufzeichnung</comment>
+    <generic-icon name="org.gmonscope.Gmonscope"/>
+    <magic priority="60">
+      <match type="string" offset="0" value="\x89GMSREC\n"/>
+    </magic>
+    <glob pattern="*.gmsrec"/>
+  </mime-type>
+  <mime-type type="application/x-perf-data">
+    <comment>perf profile</comment>
+    <comment xml:lang="de">perf-Profil</comment>
+    <generic-icon name="org.gmonscope.Gmonscope"/>
+    <magic priority="60">
+      <!-- In both byte orders. -->
+      <match type="string" offset="0" value="PERFILE2"/>
+      <match type="string" offset="0" value="2ELIFREP"/>
+    </magic>
+    <glob pattern="perf.data"/>
+    <glob pattern="perf.data.*" weight="60"/>
+  </mime-type>
+  <mime-type type="text/x-folded-stacks">
+    <comment>folded call stacks</comment>
+    <comment xml:lang="de">gefaltete Aufrufstapel</comment>
+    <sub-class-of type="text/plain"/>
+    <generic-icon name="org.gmonscope.Gmonscope"/>
+    <glob pattern="*.folded"/>
+  </mime-type>
 </mime-info>

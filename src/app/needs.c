@@ -28,6 +28,7 @@ GmsNeeds gms_needs_list_met(const GmsAnalysis *analysis)
         {GMS_NEEDS_RANKS, analysis->spread != NULL},
         {GMS_NEEDS_JOB,
          profile->n_ranks > 1 || (has_samples && (job->has_mpi || job->has_counters))},
+        {GMS_NEEDS_CALL_COUNTS, gms_profile_has(profile, GMS_HAS_CALL_COUNTS)},
         {GMS_NEEDS_BASELINE, analysis->diff != NULL},
     };
     GmsNeeds met = GMS_NEEDS_NOTHING;

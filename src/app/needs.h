@@ -14,6 +14,7 @@ typedef enum {
     GMS_NEEDS_RANKS = 1 << 6, /* two or more that are not left out */
     GMS_NEEDS_JOB = 1 << 7,   /* several ranks, or MPI times or counters of one */
     GMS_NEEDS_BASELINE = 1 << 8,
+    GMS_NEEDS_CALL_COUNTS = 1 << 9,
 } GmsNeeds;
 
 /* Every need that analysis meets. */

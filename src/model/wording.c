@@ -17,6 +17,20 @@ static const struct {
     [GMS_WORDING_CYCLE_LINE] = {N_("In cycle %u, which takes an estimated %s"),
                                 N_("In cycle %u, which takes a measured %s")},
     [GMS_WORDING_ARC_LINE] = {N_("Estimated time: %s (%s)"), N_("Measured: %s (%s)")},
+    [GMS_WORDING_CALLS_LINE] = {N_("Calls to %s: %s, an estimated %s"),
+                                N_("Calls to %s: %s, a measured %s")},
+    [GMS_WORDING_PATH_LINE] = {N_("Estimated time on this path: %s (%s)"),
+                               N_("Measured on this path: %s (%s)")},
+    [GMS_WORDING_FLAME] = {N_("Estimated from call counts."), N_("Measured from stacks.")},
+    [GMS_WORDING_HOW] =
+        {N_("Self time is measured. Total time is an estimate: a gmon file holds no call stacks, "
+            "so every call of a function is taken to cost the same."),
+         N_("Each sample holds a call stack, so self and total time are both measured. A recursive "
+            "function counts once in each sample.")},
+    [GMS_WORDING_COVERAGE] = {N_("Only time inside the profiled code is sampled. The C library, "
+                                 "MPI and waiting are not in it."),
+                              N_("The samples of all threads are added up, with the time that they "
+                                 "spent in libraries.")},
 };
 
 gboolean gms_profile_measures_totals(const GmsProfile *profile)

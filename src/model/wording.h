@@ -11,6 +11,11 @@ typedef enum {
     GMS_WORDING_TOTAL_LINE,     /* a format for a total and its share */
     GMS_WORDING_CYCLE_LINE,     /* a format for a cycle's number and its total */
     GMS_WORDING_ARC_LINE,       /* a format for an arc's cost and its share */
+    GMS_WORDING_CALLS_LINE,     /* a format for a callee, its number of calls and their cost */
+    GMS_WORDING_PATH_LINE,      /* a format for a path's cost and its share */
+    GMS_WORDING_FLAME,          /* how a flame graph's widths come about, in a few words */
+    GMS_WORDING_HOW,            /* how totals come about */
+    GMS_WORDING_COVERAGE,       /* what time the samples hold */
 } GmsWording;
 
 /* Translated. */

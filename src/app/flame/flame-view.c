@@ -5,6 +5,7 @@
 
 #include "app/flame/frames.h"
 #include "app/widgets/legend.h"
+#include "model/wording.h"
 
 #define LEAST_WIDTH 100
 #define BOTTOM_MARGIN 8
@@ -181,9 +182,12 @@ static void on_unfolded(gpointer owner, gpointer data)
     self->flame = *next;
     *next = last;
 
-    gms_legend_set(self->legend, comparing,
-                   comparing ? _("Estimated from call counts. Width is the later run’s total time.")
-                             : _("Estimated from call counts. Width is total time."));
+    const GmsProfile *profile = self->flame.analysis->scope->profile;
+    g_autofree char *note = g_strjoin(
+        " ", gms_wording(profile, GMS_WORDING_FLAME),
+        comparing ? _("Width is the later run’s total time.") : _("Width is total time."), NULL);
+    gms_legend_set(self->legend, comparing, note);
+    gtk_widget_set_tooltip_text(GTK_WIDGET(self->legend), gms_wording(profile, GMS_WORDING_HOW));
     gtk_widget_set_visible(self->empty, self->flame.analysis->tally->cost == 0);
     fit_to_area(self);
     selection_changed(owner, gms_session_get_selection(gms_view_get_session(self)));

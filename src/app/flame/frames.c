@@ -6,6 +6,7 @@
 #include "app/widgets/drawing.h"
 #include "graph/draw/painter.h"
 #include "model/diff/counterparts.h"
+#include "model/wording.h"
 
 #define MARGIN 8
 #define NARROWEST_FRAME 0.6
@@ -62,7 +63,7 @@ char *gms_flame_frame_describe(const GmsFlameFrames *flame, guint32 index)
     const GmsCallNode *frame = gms_flame_frame(flame, index);
     const GmsTally *tally = flame->analysis->tally;
     const GmsChange *change = find_change(flame, frame->function);
-    GmsShortText cost = gms_format_seconds(frame->cost);
+    GmsShortText cost = gms_format_cost(tally->unit, frame->cost);
     GString *text = g_string_new(frame->function == GMS_NONE
                                      ? tally->profile->name
                                      : gms_profile_function_name(tally->profile, frame->function));
@@ -71,13 +72,13 @@ char *gms_flame_frame_describe(const GmsFlameFrames *flame, guint32 index)
         gms_text_add_line(text, _("Sampled time: %s"), cost.text);
         return g_string_free(text, FALSE);
     }
-    /* Translators: a time, then its percentage, then another time. */
-    gms_text_add_line(text, _("Estimated time on this path: %s (%s)\nSelf time on this path: %s"),
-                      cost.text, gms_format_percent(gms_tally_share(tally, frame->cost)).text,
-                      gms_format_seconds(frame->self_cost).text);
+    gms_text_add_line(text, gms_wording(tally->profile, GMS_WORDING_PATH_LINE), cost.text,
+                      gms_format_percent(gms_tally_share(tally, frame->cost)).text);
+    gms_text_add_line(text, _("Self time on this path: %s"),
+                      gms_format_cost(tally->unit, frame->self_cost).text);
     if (change && change->significant) {
         gms_text_add_line(text, _("Change in self time, on all paths: %s"),
-                          gms_format_seconds_change(change->cost).text);
+                          gms_format_cost_change(tally->unit, change->cost).text);
     }
     return g_string_free(text, FALSE);
 }
@@ -179,7 +180,7 @@ static GmsShortText frame_figure(const GmsFlameFrames *flame, const GmsCallNode 
     const GmsChange *change = find_change(flame, frame->function);
 
     if (change && change->significant)
-        return gms_format_seconds_change(change->cost);
+        return gms_format_cost_change(flame->analysis->tally->unit, change->cost);
     return gms_format_percent(gms_tally_share(flame->analysis->tally, frame->cost));
 }
 

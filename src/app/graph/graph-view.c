@@ -3,6 +3,7 @@
 #include "app/graph/graph-view-private.h"
 #include "app/graph/minimap.h"
 #include "app/graph/options.h"
+#include "model/wording.h"
 
 #define TIME_LIMIT_SECONDS 30
 #define SLOW_MILLISECONDS 500
@@ -98,8 +99,14 @@ static void show_layout(GmsGraphView *self, GmsLayout *layout)
     gtk_widget_set_visible(self->empty, graph && graph->n_nodes == 0);
     if (graph) {
         g_autofree char *limits = gms_graph_describe_limits(graph);
+        g_autofree char *key = g_strjoin(
+            " ", gms_wording(graph->tally->profile, GMS_WORDING_HOW),
+            _("Wider arrows carry more time, and dashed ones pass through hidden functions. Violet "
+              "marks recursion and cycles, and a violet badge is the number of a cycle."),
+            NULL);
 
         gms_legend_set(self->legend, graph->diff != NULL, limits);
+        gtk_widget_set_tooltip_text(GTK_WIDGET(self->legend), key);
         gtk_label_set_text(GTK_LABEL(self->empty), gms_graph_describe_emptiness(graph));
     }
     gms_graph_view_update_actions(self);

@@ -4,7 +4,9 @@
 #include <math.h>
 
 #include "app/graph/graph-view-private.h"
+#include "app/needs.h"
 #include "model/call-tree.h"
+#include "model/wording.h"
 
 #define LISTED_PATHS 12
 #define LISTED_CALLERS 6
@@ -22,10 +24,10 @@ struct _GmsGraphOptions {
 
     GtkAdjustment *nodes; /* the logarithm, so that small numbers get room */
     GtkAdjustment *min_percent, *min_calls, *depth;
-    GtkLabel *nodes_label;
+    GtkLabel *nodes_label, *paths_note;
     GtkEditable *pattern, *hide_pattern;
     GtkDropDown *direction, *cluster_by;
-    GtkWidget *depth_button;
+    GtkWidget *depth_button, *calls_button;
     GtkListBox *path_list;
 };
 
@@ -208,7 +210,7 @@ static void forget_paths(GmsGraphOptions *self)
     g_clear_pointer(&self->paths_tally, gms_tally_unref);
 }
 
-static void update_paths(GmsGraphOptions *self)
+static void update_from_analysis(GmsGraphOptions *self)
 {
     static const GmsWork work = {find_paths_in_thread, on_paths_found, free_path_search};
     GmsAnalysis *analysis = gms_view_get_analysis(self->view);
@@ -216,6 +218,9 @@ static void update_paths(GmsGraphOptions *self)
     if (!gtk_widget_get_mapped(GTK_WIDGET(self)) || !analysis ||
         analysis->tally == self->paths_tally)
         return;
+    gtk_widget_set_visible(self->calls_button, gms_needs_are_met(GMS_NEEDS_CALL_COUNTS, analysis));
+    gtk_label_set_text(self->paths_note,
+                       gms_wording(analysis->scope->profile, GMS_WORDING_CALL_TIMES));
     forget_paths(self);
     gms_widget_remove_children(self->path_list);
     self->paths_tally = gms_tally_ref(analysis->tally);
@@ -236,7 +241,7 @@ void gms_graph_options_follow(GmsGraphOptions *self, GmsGraphView *view)
     self->view = view;
     g_signal_connect_object(view, "filter-changed", G_CALLBACK(on_filter_changed), self,
                             G_CONNECT_SWAPPED);
-    g_signal_connect_object(view, "filter-changed", G_CALLBACK(update_paths), self,
+    g_signal_connect_object(view, "filter-changed", G_CALLBACK(update_from_analysis), self,
                             G_CONNECT_SWAPPED);
     on_filter_changed(self);
 }
@@ -258,6 +263,8 @@ static void gms_graph_options_class_init(GmsGraphOptionsClass *class)
     gtk_widget_class_bind_template_child(widget_class, GmsGraphOptions, nodes);
     gtk_widget_class_bind_template_child(widget_class, GmsGraphOptions, min_percent);
     gtk_widget_class_bind_template_child(widget_class, GmsGraphOptions, min_calls);
+    gtk_widget_class_bind_template_child(widget_class, GmsGraphOptions, calls_button);
+    gtk_widget_class_bind_template_child(widget_class, GmsGraphOptions, paths_note);
     gtk_widget_class_bind_template_child(widget_class, GmsGraphOptions, depth);
     gtk_widget_class_bind_template_child(widget_class, GmsGraphOptions, nodes_label);
     gtk_widget_class_bind_template_child(widget_class, GmsGraphOptions, pattern);
@@ -271,7 +278,7 @@ static void gms_graph_options_class_init(GmsGraphOptionsClass *class)
     gtk_widget_class_bind_template_callback(widget_class, on_hide_pattern);
     gtk_widget_class_bind_template_callback(widget_class, on_path_activated);
     gtk_widget_class_bind_template_callback(widget_class, on_closed);
-    gtk_widget_class_bind_template_callback(widget_class, update_paths);
+    gtk_widget_class_bind_template_callback(widget_class, update_from_analysis);
 }
 
 static void gms_graph_options_init(GmsGraphOptions *self)

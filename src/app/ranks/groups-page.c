@@ -22,13 +22,13 @@ struct _GmsGroupsPage {
 G_DEFINE_FINAL_TYPE(GmsGroupsPage, gms_groups_page, ADW_TYPE_BIN)
 
 static GtkActionable *add_row(GtkListBox *list, const char *title, const char *subtitle,
-                              double cost)
+                              GmsUnit unit, double cost)
 {
     g_autofree char *markup = g_markup_escape_text(subtitle, -1);
     AdwActionRow *row =
         g_object_new(ADW_TYPE_ACTION_ROW, "title", title, "subtitle", markup, "title-lines", 1,
                      "subtitle-lines", 2, "activatable", TRUE, NULL);
-    GtkWidget *time = gtk_label_new(gms_format_seconds(cost).text);
+    GtkWidget *time = gtk_label_new(gms_format_cost(unit, cost).text);
 
     gtk_widget_add_css_class(time, "numeric");
     adw_action_row_add_suffix(row, time);
@@ -36,7 +36,7 @@ static GtkActionable *add_row(GtkListBox *list, const char *title, const char *s
     return GTK_ACTIONABLE(row);
 }
 
-static char *describe_group(const GmsSpread *spread, const GmsRankGroup *group)
+static char *describe_group(const GmsSpread *spread, GmsUnit unit, const GmsRankGroup *group)
 {
     guint32 count = group->ranks->count;
 
@@ -50,11 +50,11 @@ static char *describe_group(const GmsSpread *spread, const GmsRankGroup *group)
         /* Translators: a number, a change in time such as "+1.36 s", and a function's name. */
         ngettext("%s rank, with %s in %s against the first group",
                  "%s ranks, each with %s in %s against the first group", count),
-        gms_format_count(count).text, gms_format_seconds_change(group->function_cost).text,
+        gms_format_count(count).text, gms_format_cost_change(unit, group->function_cost).text,
         gms_profile_function_short_name(spread->profile, group->function));
 }
 
-static char *describe_outlier(const GmsSpread *spread, const GmsSpreadRank *rank)
+static char *describe_outlier(const GmsSpread *spread, GmsUnit unit, const GmsSpreadRank *rank)
 {
     if (rank->throughout)
         return g_strdup(_("Slower throughout"));
@@ -62,24 +62,24 @@ static char *describe_outlier(const GmsSpread *spread, const GmsSpreadRank *rank
         return g_strdup(_("Faster throughout"));
     /* Translators: a change in time such as "+1.34 s", and a function's name. */
     return g_strdup_printf(_("%s in %s, against a typical rank"),
-                           gms_format_seconds_change(rank->blame_cost).text,
+                           gms_format_cost_change(unit, rank->blame_cost).text,
                            gms_profile_function_short_name(spread->profile, rank->blame));
 }
 
-static void list_groups(GmsGroupsPage *self, const GmsSpread *spread)
+static void list_groups(GmsGroupsPage *self, const GmsSpread *spread, GmsUnit unit)
 {
     for (guint32 i = 0; i < spread->n_groups; i++) {
         const GmsRankGroup *group = &spread->groups[i];
         g_autofree char *title =
             gms_ranks_title(spread->profile, group->ranks, MOST_ITEMS_IN_TITLE);
-        g_autofree char *subtitle = describe_group(spread, group);
-        GtkActionable *row = add_row(self->groups, title, subtitle, group->mean_cost);
+        g_autofree char *subtitle = describe_group(spread, unit, group);
+        GtkActionable *row = add_row(self->groups, title, subtitle, unit, group->mean_cost);
         gtk_actionable_set_action_target(row, "u", i);
         gtk_actionable_set_action_name(row, "ranks.show-group");
     }
 }
 
-static void list_outliers(GmsGroupsPage *self, const GmsSpread *spread)
+static void list_outliers(GmsGroupsPage *self, const GmsSpread *spread, GmsUnit unit)
 {
     guint32 unlisted = 0;
 
@@ -91,8 +91,8 @@ static void list_outliers(GmsGroupsPage *self, const GmsSpread *spread)
         const GmsSpreadRank *rank = &spread->ranks[spread->outliers[i]];
         g_autofree char *title =
             g_strdup_printf(_("Rank %u"), spread->profile->ranks[rank->index].number);
-        g_autofree char *subtitle = describe_outlier(spread, rank);
-        GtkActionable *row = add_row(self->outliers, title, subtitle, rank->cost);
+        g_autofree char *subtitle = describe_outlier(spread, unit, rank);
+        GtkActionable *row = add_row(self->outliers, title, subtitle, unit, rank->cost);
         gtk_actionable_set_action_target(row, "(uu)", rank->index, rank->blame);
         gtk_actionable_set_action_name(row, "ranks.choose");
     }
@@ -137,8 +137,8 @@ void gms_groups_page_update(GmsGroupsPage *self, const GmsAnalysis *analysis)
         self->spread = gms_spread_ref(analysis->spread);
         gms_widget_remove_children(self->groups);
         gms_widget_remove_children(self->outliers);
-        list_groups(self, self->spread);
-        list_outliers(self, self->spread);
+        list_groups(self, self->spread, analysis->tally->unit);
+        list_outliers(self, self->spread, analysis->tally->unit);
     }
     mark_shown(self, analysis->scope);
 }

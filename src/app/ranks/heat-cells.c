@@ -13,13 +13,15 @@
 /* As much as the longest time leaves room for, so that all cells look alike. */
 GmsHeatCells gms_heat_cells_begin(GmsPen *pen, const GmsChartFrame *frame)
 {
-    GmsShortText longest = gms_format_seconds(frame->axis->analysis->spread->whole.max);
+    GmsShortText longest = gms_format_cost(frame->axis->analysis->tally->unit,
+                                           frame->axis->analysis->spread->whole.max);
     double width = gms_pen_text_width(pen, longest.text, GMS_TEXT_BOLD);
     double room = frame->columns.slot_width - 3;
 
     return (GmsHeatCells){
         .pen = pen,
         .frame = frame,
+        .unit = frame->axis->analysis->tally->unit,
         .tiled = frame->columns.slot_width >= TILE_WIDTH,
         .numbered = width - gms_pen_text_width(pen, UNIT, GMS_TEXT_BOLD) <= room,
         .with_units = width + 2 <= room,
@@ -50,7 +52,7 @@ static void draw_seconds(const GmsHeatCells *cells, GmsRect tile, double cost, G
     if (cost <= 0 || !cells->numbered)
         return;
 
-    GmsShortText text = gms_format_seconds(cost);
+    GmsShortText text = gms_format_cost(cells->unit, cost);
     if (!cells->with_units && g_str_has_suffix(text.text, UNIT))
         text.text[strlen(text.text) - strlen(UNIT)] = '\0';
     try_text(cells->pen, tile, text.text, style, color);
@@ -90,8 +92,9 @@ static void draw_whole_time(const GmsHeatCells *cells, GmsRect tile, guint32 slo
 
     tile.height -= GAUGE_HEIGHT;
     if (cells->with_units && !isnan(before)) {
-        g_autofree char *both = g_strdup_printf("%s → %s", gms_format_seconds(before).text,
-                                                gms_format_seconds(cost).text);
+        g_autofree char *both =
+            g_strdup_printf("%s → %s", gms_format_cost(cells->unit, before).text,
+                            gms_format_cost(cells->unit, cost).text);
         if (try_text(pen, tile, both, style, pen->ink))
             return;
     }

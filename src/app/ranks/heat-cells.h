@@ -7,6 +7,7 @@
 typedef struct {
     GmsPen *pen;
     const GmsChartFrame *frame;
+    GmsUnit unit;
     gboolean tiled;    /* cells are wide enough to be drawn one by one, with room between them */
     gboolean numbered; /* and for their times */
     gboolean with_units;

@@ -169,16 +169,18 @@ static GmsChartCell gms_heat_map_locate(GmsRankChart *chart, const GmsChartFrame
 
 static char *describe_whole_time(GmsRankAxis *axis, guint32 slot)
 {
-    GmsShortText cost = gms_format_seconds(axis->cost[axis->positions[slot]]);
+    GmsShortText cost =
+        gms_format_cost(axis->analysis->tally->unit, axis->cost[axis->positions[slot]]);
     double before = gms_rank_axis_get_cost_before(axis, slot);
 
     if (!isnan(before))
         /* Translators: a rank's time now, and in the run that it is compared with. */
         return g_strdup_printf(_("%s sampled; it was %s before"), cost.text,
-                               gms_format_seconds(before).text);
+                               gms_format_cost(axis->analysis->tally->unit, before).text);
     /* Translators: a rank's time, and the median of all ranks' times. */
-    return g_strdup_printf(_("%s sampled; the median is %s"), cost.text,
-                           gms_format_seconds(axis->analysis->spread->median_cost).text);
+    return g_strdup_printf(
+        _("%s sampled; the median is %s"), cost.text,
+        gms_format_cost(axis->analysis->tally->unit, axis->analysis->spread->median_cost).text);
 }
 
 static char *describe_time(GmsRankAxis *axis, guint32 slot, guint32 function)
@@ -189,9 +191,12 @@ static char *describe_time(GmsRankAxis *axis, guint32 slot, guint32 function)
 
     return g_strdup_printf(
         /* Translators: a function's time, a percentage, and its mean time on all ranks. */
-        _("%s, which is %s of this rank; the mean is %s"), gms_format_seconds(cost).text,
+        _("%s, which is %s of this rank; the mean is %s"),
+        gms_format_cost(axis->analysis->tally->unit, cost).text,
         gms_format_percent(whole > 0 ? cost / whole : 0).text,
-        gms_format_seconds(gms_spread_get_function(spread, function)->mean).text);
+        gms_format_cost(axis->analysis->tally->unit,
+                        gms_spread_get_function(spread, function)->mean)
+            .text);
 }
 
 static char *gms_heat_map_describe(GmsRankChart *chart, GmsChartCell cell)

@@ -75,7 +75,8 @@ static void draw_scale(GmsRankBars *self, GmsPen *pen, const GmsChartFrame *fram
         gms_pen_text(pen,
                      (GmsRect){frame->notes.x, y_of(self, frame, i * step) - frame->line / 2,
                                frame->notes.width, frame->line},
-                     gms_format_seconds(i * step).text, GMS_TEXT_RIGHT, pen->dim);
+                     gms_format_cost(frame->axis->analysis->tally->unit, i * step).text,
+                     GMS_TEXT_RIGHT, pen->dim);
     }
 }
 
@@ -136,7 +137,7 @@ static void draw_segment(GmsRankBars *self, GmsPen *pen, const GmsChartFrame *fr
     if (is_lone(self) || box.height < frame->line || box.width < 2 * frame->line)
         return;
 
-    GmsShortText text = gms_format_seconds(cost);
+    GmsShortText text = gms_format_cost(frame->axis->analysis->tally->unit, cost);
     if (gms_pen_text_width(pen, text.text, 0) <= box.width - 2)
         gms_pen_text(pen, box, text.text, GMS_TEXT_CENTRE,
                      gms_color_to_rgba(gms_text_color_on(fill), 1));
@@ -234,8 +235,8 @@ static char *gms_rank_bars_describe(GmsRankChart *chart, GmsChartCell cell)
         else
             /* Translators: a function or part, its time on one rank, and its mean on all. */
             g_string_append_printf(text, _("%s: %s; the mean is %s"), series->name,
-                                   gms_format_seconds(cost).text,
-                                   gms_format_seconds(series->mean).text);
+                                   gms_format_cost(axis->analysis->tally->unit, cost).text,
+                                   gms_format_cost(axis->analysis->tally->unit, series->mean).text);
     }
     return g_string_free(text, FALSE);
 }

@@ -56,11 +56,11 @@ static void fill_row(Row *row)
                              !scope->included->has[index] || scope->included->count > 1);
     gtk_widget_set_tooltip_text(row->check, include);
     gms_widget_set_label(row->check, include);
-    gms_widget_set_description(row->check, gms_format_seconds(cost).text);
+    gms_widget_set_description(row->check, gms_format_cost(analysis->tally->unit, cost).text);
 
     gtk_label_set_text(GTK_LABEL(row->name), name);
     gtk_label_set_text(GTK_LABEL(row->pid), rank->pid >= 0 ? pid : outlier ? _("outlier") : "");
-    gtk_label_set_text(GTK_LABEL(row->time), gms_format_seconds(cost).text);
+    gtk_label_set_text(GTK_LABEL(row->time), gms_format_cost(analysis->tally->unit, cost).text);
     gtk_progress_bar_set_fraction(GTK_PROGRESS_BAR(row->bar),
                                   cost > 0 ? cost / row->list->longest : 0);
     gtk_widget_set_tooltip_text(box, rank->file);

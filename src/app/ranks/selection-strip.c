@@ -39,31 +39,32 @@ static char *name_selection(const GmsProfile *profile, const GmsSelection *selec
     return g_strdup(gms_profile_function_short_name(profile, selection->function));
 }
 
-static void show_stats(GmsSelectionStrip *self, const GmsProfile *profile, GmsSpreadStats stats)
+static void show_stats(GmsSelectionStrip *self, const GmsTally *tally, GmsSpreadStats stats)
 {
     g_autofree char *slowest =
         stats.slowest != GMS_NONE
-            ? g_strdup_printf(_("Rank %u"), profile->ranks[stats.slowest].number)
+            ? g_strdup_printf(_("Rank %u"), tally->profile->ranks[stats.slowest].number)
             : g_strdup("—");
 
-    gtk_label_set_text(self->values[MINIMUM], gms_format_seconds(stats.min).text);
-    gtk_label_set_text(self->values[MEAN], gms_format_seconds(stats.mean).text);
-    gtk_label_set_text(self->values[MAXIMUM], gms_format_seconds(stats.max).text);
-    gtk_label_set_text(self->values[DEVIATION], gms_format_seconds(stats.deviation).text);
+    gtk_label_set_text(self->values[MINIMUM], gms_format_cost(tally->unit, stats.min).text);
+    gtk_label_set_text(self->values[MEAN], gms_format_cost(tally->unit, stats.mean).text);
+    gtk_label_set_text(self->values[MAXIMUM], gms_format_cost(tally->unit, stats.max).text);
+    gtk_label_set_text(self->values[DEVIATION], gms_format_cost(tally->unit, stats.deviation).text);
     gtk_label_set_text(self->values[SLOWEST], slowest);
     gtk_label_set_text(self->values[IMBALANCE], gms_format_percent(stats.imbalance).text);
     gtk_label_set_text(self->values[SAVING], stats.uneven || stats.max <= 0
-                                                 ? gms_format_seconds(stats.saving).text
+                                                 ? gms_format_cost(tally->unit, stats.saving).text
                                                  : _("Within noise"));
 }
 
 void gms_selection_strip_update(GmsSelectionStrip *self, const GmsSelection *selection)
 {
-    const GmsSpread *spread = gms_rank_chart_get_axis(GMS_RANK_CHART(self->bars))->analysis->spread;
+    const GmsAnalysis *analysis = gms_rank_chart_get_axis(GMS_RANK_CHART(self->bars))->analysis;
+    const GmsSpread *spread = analysis->spread;
     g_autofree char *name = name_selection(spread->profile, selection);
     double *cost = gms_selection_cost(spread, selection);
 
-    show_stats(self, spread->profile, gms_spread_describe(spread, cost));
+    show_stats(self, analysis->tally, gms_spread_describe(spread, cost));
     gms_rank_bars_clear(self->bars);
     gms_rank_bars_add(self->bars, name, GMS_NONE, 0, TRUE, cost);
 }

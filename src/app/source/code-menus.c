@@ -44,7 +44,8 @@ static GMenu *list_leads(const GmsCodePage *page, const GmsNote *note)
         g_autofree char *label =
             lead->cost > 0
                 /* Translators: a function's name, and the time spent in it. */
-                ? g_strdup_printf(_("Go to %s (%s)"), name, gms_format_seconds(lead->cost).text)
+                ? g_strdup_printf(_("Go to %s (%s)"), name,
+                                  gms_format_cost(page->tally->unit, lead->cost).text)
                 /* Translators: %s is a function's name. */
                 : g_strdup_printf(_("Go to %s"), name);
 

@@ -106,7 +106,7 @@ static char *hint_of(const GmsCodePage *page, const GmsNote *note)
         if (lead->inlined)
             continue;
         g_string_append_printf(hint, "    → %s", name);
-        if (!isnan(lead->calls))
+        if (lead->calls > 0)
             g_string_append_printf(hint, " × %s", gms_format_brief_count(lead->calls).text);
     }
     return g_string_free(hint, FALSE);

@@ -50,7 +50,7 @@ GmsShortText gms_gutter_text(const GmsCodePage *page, const GmsNote *note, GmsGu
     switch (column) {
     case GMS_GUTTER_CHANGE:
         if (note->change.significant)
-            return gms_format_seconds_change(note->change.cost);
+            return gms_format_cost_change(page->tally->unit, note->change.cost);
         return join(note->compared ? "–" : "", "");
     case GMS_GUTTER_SELF:
         return share(page, "", note->self_cost);

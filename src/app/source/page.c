@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/sort.h"
+#include "model/wording.h"
 #include "program/names.h"
 
 /* Pango takes seconds over the lines that generators write. */
@@ -160,7 +161,7 @@ char *gms_lead_name(const GmsCodePage *page, const GmsLead *lead)
 static void explain_lead(GString *text, const GmsCodePage *page, const GmsLead *lead)
 {
     g_autofree char *name = gms_lead_name(page, lead);
-    GmsShortText cost = gms_format_seconds(lead->cost);
+    GmsShortText cost = gms_format_cost(page->tally->unit, lead->cost);
 
     if (lead->inlined)
         /* Translators: a function's name, and the time spent in it. */
@@ -168,9 +169,11 @@ static void explain_lead(GString *text, const GmsCodePage *page, const GmsLead *
     else if (isnan(lead->calls))
         /* Translators: of an instruction; %s is the function that it calls or jumps to. */
         gms_text_add_line(text, _("Leads to %s"), name);
+    else if (lead->calls == 0)
+        /* Translators: a function's name, and the time of calls to it that nobody counted. */
+        gms_text_add_line(text, _("In calls to %s: %s"), name, cost.text);
     else if (lead->cost > 0)
-        /* Translators: a function's name, a number of calls, and their time. */
-        gms_text_add_line(text, _("Calls to %s: %s, an estimated %s"), name,
+        gms_text_add_line(text, gms_wording(page->tally->profile, GMS_WORDING_CALLS_LINE), name,
                           gms_format_count(lead->calls).text, cost.text);
     else
         /* Translators: a function's name, and a number of calls. */
@@ -184,7 +187,7 @@ char *gms_note_explain(const GmsCodePage *page, const GmsNote *note)
     if (note->self_cost > 0)
         /* Translators: a time, a percentage, and a number. */
         gms_text_add_line(text, _("Self time: %s, %s of all (samples: %s)"),
-                          gms_format_seconds(note->self_cost).text,
+                          gms_format_cost(page->tally->unit, note->self_cost).text,
                           gms_format_percent(gms_tally_share(page->tally, note->self_cost)).text,
                           gms_format_count(note->self_samples).text);
     if (note->compared) {

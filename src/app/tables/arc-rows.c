@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "app/tables/common-columns.h"
 #include "base/sort.h"
 
 double gms_arc_known_cost(const GmsRows *rows, const GmsRow *row, double cost)
@@ -10,36 +11,43 @@ double gms_arc_known_cost(const GmsRows *rows, const GmsRow *row, double cost)
     guint32 cycle = functions[row->caller].cycle;
     gboolean in_cycle = cycle != GMS_NONE && cycle == functions[row->function].cycle;
 
-    return in_cycle || row->caller == row->function ? NAN : cost;
+    return cost == 0 && (in_cycle || row->caller == row->function) ? NAN : cost;
 }
 
-static double calls_in_baseline(const GmsDiff *diff, GmsArc arc)
+/* The same arc in the baseline; NULL unless it was taken there. */
+static const GmsArcTally *find_in_baseline(const GmsDiff *diff, GmsArc arc)
 {
     const GmsDiffRow *caller = gms_diff_find_after(diff, arc.caller);
     const GmsDiffRow *callee = gms_diff_find_after(diff, arc.callee);
 
     if (!caller || !callee || caller->before == GMS_NONE || callee->before == GMS_NONE)
-        return 0;
+        return NULL;
 
     guint32 before = gms_profile_find_arc(diff->before->profile, caller->before, callee->before);
-    return before == GMS_NONE ? 0 : diff->before->arcs[before].calls;
+    return before != GMS_NONE && diff->before->arcs[before].taken ? &diff->before->arcs[before]
+                                                                  : NULL;
 }
 
 GmsRow *gms_rows_add_arc(GmsRows *rows, guint32 arc)
 {
     const GmsAnalysis *analysis = rows->analysis;
     GmsArc ends = gms_rows_profile(rows)->arcs[arc];
-    double before_calls = analysis->diff ? calls_in_baseline(analysis->diff, ends) : NAN;
+    const GmsArcTally *now = &analysis->tally->arcs[arc];
+    const GmsArcTally *before = analysis->diff ? find_in_baseline(analysis->diff, ends) : NULL;
 
-    if (!analysis->tally->arcs[arc].taken && !(before_calls > 0))
+    if (!now->taken && !before)
         return NULL;
 
     GmsRow *row = gms_rows_add(rows);
-    row->before_calls = before_calls;
     row->caller = ends.caller;
     row->function = ends.callee;
-    row->calls = analysis->tally->arcs[arc].calls;
-    row->total = gms_arc_known_cost(rows, row, analysis->tally->arcs[arc].cost);
+    row->calls = now->taken ? gms_known_calls(now->calls) : 0;
+    row->total = gms_arc_known_cost(rows, row, now->cost);
+    if (analysis->diff) {
+        row->before_calls = before ? gms_known_calls(before->calls) : 0;
+        row->new_arc = !before;
+        row->vanished_arc = !now->taken;
+    }
     return row;
 }
 
@@ -50,7 +58,7 @@ void gms_rows_sort_arcs(GmsRows *rows)
     GArray *sorted = g_array_sized_new(FALSE, FALSE, sizeof(GmsRow), count);
 
     for (guint i = 0; i < count; i++) {
-        items[i] = (GmsKeyed){~gms_sort_key_of_double(gms_rows_at(rows, i)->calls), i};
+        items[i] = (GmsKeyed){~gms_sort_key_of_double(fmax(0, gms_rows_at(rows, i)->calls)), i};
         rows->hottest = fmax(rows->hottest, gms_rows_at(rows, i)->total);
     }
     gms_sort_keyed(items, count);

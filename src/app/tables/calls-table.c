@@ -16,9 +16,14 @@ static void list_by_line(GmsRows *rows)
         row->caller = call->caller;
         row->function = call->callee;
         row->place = call->place;
-        row->calls = call->calls;
+        row->calls = gms_known_calls(call->calls);
         row->total = gms_arc_known_cost(rows, row, call->cost);
     }
+}
+
+static gboolean is_busier(const GmsCall *call, const GmsCall *other)
+{
+    return call->cost != other->cost ? call->cost > other->cost : call->calls > other->calls;
 }
 
 /* Lines move between builds, so a comparison has one row for each arc, at its busiest line. */
@@ -32,7 +37,7 @@ static void list_by_arc(GmsRows *rows)
         const GmsCall *call = &calls->calls[i];
         guint32 arc = gms_profile_find_arc(profile, call->caller, call->callee);
 
-        if (arc != GMS_NONE && (!busiest[arc] || call->calls > busiest[arc]->calls))
+        if (arc != GMS_NONE && (!busiest[arc] || is_busier(call, busiest[arc])))
             busiest[arc] = call;
     }
     for (guint32 arc = 0; arc < profile->n_arcs; arc++) {
@@ -81,5 +86,5 @@ const GmsTableKind gms_calls_table = {
     .fit = fit,
     .select = gms_arc_row_select,
     .empty_title = N_("No Calls"),
-    .empty_hint = N_("Calls are counted only in code that was compiled with -pg."),
+    .empty_hint = N_("Calls are known only from stacks, or in code that was compiled with -pg."),
 };

@@ -83,6 +83,11 @@ static double calls_change(const GmsRows *rows, const GmsRow *row)
     return fabs(difference) < 1e-12 * row->calls ? 0 : difference;
 }
 
+double gms_known_calls(double calls)
+{
+    return calls > 0 ? calls : NAN;
+}
+
 double gms_row_calls(const GmsRows *rows, const GmsRow *row)
 {
     return row->calls;
@@ -93,6 +98,7 @@ const GmsColumn gms_column_self_share = {
     /* xgettext:no-c-format */
     .title = N_("Self %"),
     .tooltip = N_("Self time as a share of all that was sampled inside this executable."),
+    .measured_tooltip = N_("Self time as a share of all that was sampled."),
     .type = GMS_COLUMN_HEAT,
     .number = self_cost,
     .shown = GMS_SHOWN_ALONE,
@@ -185,7 +191,7 @@ const GmsColumn gms_column_calls_before = {
     .tooltip = N_("Calls in the baseline."),
     .type = GMS_COLUMN_COUNT,
     .number = calls_before,
-    .needs = GMS_NEEDS_BASELINE,
+    .needs = GMS_NEEDS_BASELINE | GMS_NEEDS_CALL_COUNTS,
 };
 const GmsColumn gms_column_calls_change = {
     .id = "change-calls",
@@ -193,7 +199,7 @@ const GmsColumn gms_column_calls_change = {
     .tooltip = N_("The change in the number of calls, where both sides know it."),
     .type = GMS_COLUMN_COUNT_CHANGE,
     .number = calls_change,
-    .needs = GMS_NEEDS_BASELINE,
+    .needs = GMS_NEEDS_BASELINE | GMS_NEEDS_CALL_COUNTS,
     .shown = GMS_SHOWN_COMPARING,
     .spare = 2,
 };
@@ -201,12 +207,14 @@ const GmsColumn gms_column_calls_change = {
 #define ARC_TOOLTIP                                                                                \
     N_("An estimate: the callee’s total time is shared among its callers by their numbers of "   \
        "calls. Calls inside a cycle have no time of their own.")
+#define MEASURED_ARC_TOOLTIP N_("Measured: the time during which this call was on the stack.")
 
 const GmsColumn gms_column_arc_share = {
     .id = "estimated-percent",
     /* Translators: a noun; the part of all sampled time. */
     .title = N_("Share"),
     .tooltip = ARC_TOOLTIP,
+    .measured_tooltip = MEASURED_ARC_TOOLTIP,
     .type = GMS_COLUMN_HEAT,
     .number = gms_row_total,
     .shown = GMS_SHOWN_ALWAYS,
@@ -215,7 +223,9 @@ const GmsColumn gms_column_arc_cost = {
     .id = "estimated-seconds",
     /* Translators: "est." is short for "estimated". */
     .title = N_("Time (est.)"),
+    .measured_title = N_("Total"),
     .tooltip = ARC_TOOLTIP,
+    .measured_tooltip = MEASURED_ARC_TOOLTIP,
     .type = GMS_COLUMN_COST,
     .number = gms_row_total,
     .shown = GMS_SHOWN_ALWAYS,
@@ -226,5 +236,6 @@ const GmsColumn gms_column_arc_calls = {
     .title = N_("Calls"),
     .type = GMS_COLUMN_COUNT,
     .number = gms_row_calls,
+    .needs = GMS_NEEDS_CALL_COUNTS,
     .shown = GMS_SHOWN_ALWAYS,
 };

@@ -7,11 +7,6 @@
 #include "model/ranks/spread.h"
 #include "program/names.h"
 
-static double known_calls(double calls)
-{
-    return calls > 0 ? calls : NAN;
-}
-
 static void add_inlined(GmsRows *rows, guint32 function)
 {
     guint32 holder = rows->rows->len - 1, count;
@@ -43,7 +38,7 @@ static void add_function(GmsRows *rows, guint32 function, const GmsDiffRow *diff
         row->place.file = gms_profile_function_place(gms_rows_profile(rows), function).file;
         row->self = tally->self_cost;
         row->total = tally->total_cost;
-        row->calls = known_calls(tally->calls);
+        row->calls = gms_known_calls(tally->calls);
     } else if (diff) {
         const GmsProfile *baseline = rows->analysis->scope->baseline;
 
@@ -56,7 +51,7 @@ static void add_function(GmsRows *rows, guint32 function, const GmsDiffRow *diff
     if (diff) {
         row->diff = diff;
         row->change = &diff->self;
-        row->before_calls = diff->state == GMS_DIFF_NEW ? 0 : known_calls(diff->before_calls);
+        row->before_calls = diff->state == GMS_DIFF_NEW ? 0 : gms_known_calls(diff->before_calls);
         if (diff->state == GMS_DIFF_VANISHED)
             row->calls = 0;
     }
@@ -96,12 +91,12 @@ static void select_row(GmsSession *session, const GmsRows *rows, const GmsRow *r
 
 static double self_per_call(const GmsRows *rows, const GmsRow *row)
 {
-    return row->self > 0 ? row->self / known_calls(row->calls) : NAN;
+    return row->self > 0 ? row->self / gms_known_calls(row->calls) : NAN;
 }
 
 static double total_per_call(const GmsRows *rows, const GmsRow *row)
 {
-    return row->total > 0 ? row->total / known_calls(row->calls) : NAN;
+    return row->total > 0 ? row->total / gms_known_calls(row->calls) : NAN;
 }
 
 static double total_share(const GmsRows *rows, const GmsRow *row)
@@ -118,6 +113,20 @@ static double recursive_calls(const GmsRows *rows, const GmsRow *row)
 static double total_before(const GmsRows *rows, const GmsRow *row)
 {
     return row->diff ? row->diff->before_total_cost : NAN;
+}
+
+/* A library without debug information has no source files, so its own name stands in. */
+static GmsLabel file_or_library(const GmsRows *rows, const GmsRow *row)
+{
+    const GmsProfile *profile = gms_rows_profile(rows);
+    const GmsModule *module =
+        is_whole_function(row) ? gms_profile_module_of(profile, row->function, NULL) : NULL;
+
+    if (row->place.file || !module || module == profile->modules)
+        return gms_row_place(rows, row);
+
+    const GmsProgramInfo *info = gms_program_get_info(module->program);
+    return (GmsLabel){info->name, info->path, 0, GMS_NONE};
 }
 
 static const GmsSpreadStats *stats_of(const GmsRows *rows, const GmsRow *row)
@@ -162,32 +171,40 @@ SPREAD_COLUMN(saving, "saving-seconds", N_("Saving"), NULL, GMS_COLUMN_COST);
 #define TOTAL_TOOLTIP                                                                              \
     N_("Self time plus the time of everything that it calls. This is an estimate: a callee’s "   \
        "time is shared among its callers by their numbers of calls.")
+#define MEASURED_TOTAL_TOOLTIP                                                                     \
+    N_("Measured: the time during which it was on the stack, which is its self time plus that of " \
+       "everything that it calls.")
 
 static const GmsColumn *const columns[] = {
     GMS_SELF_COLUMNS,
     &(const GmsColumn){"before-total-seconds", N_("Total Before"), TOTAL_TOOLTIP, GMS_COLUMN_COST,
                        total_before, .needs = GMS_NEEDS_BASELINE,
-                       .title_between_ranks = N_("Baseline Total")},
+                       .title_between_ranks = N_("Baseline Total"),
+                       .measured_tooltip = MEASURED_TOTAL_TOOLTIP},
     /* Translators: "est." is short for "estimated". */
     &(const GmsColumn){"total-seconds", N_("Total (est.)"), TOTAL_TOOLTIP, GMS_COLUMN_COST,
-                       gms_row_total, .shown = GMS_SHOWN_ALONE, .spare = 2},
+                       gms_row_total, .shown = GMS_SHOWN_ALONE, .spare = 2,
+                       .measured_title = N_("Total"), .measured_tooltip = MEASURED_TOTAL_TOOLTIP},
     /* xgettext:no-c-format */
     &(const GmsColumn){"total-percent", N_("Total %"), TOTAL_TOOLTIP, GMS_COLUMN_PERCENT,
-                       .number = total_share},
+                       total_share, .shown = GMS_SHOWN_WITHOUT_CALLS, .spare = 4,
+                       .measured_tooltip = MEASURED_TOTAL_TOOLTIP},
     &gms_column_calls_before,
     &(const GmsColumn){"calls", N_("Calls"),
                        N_("Calls by other functions. They are unknown for a function with no "
                           "recorded caller, and for inlined code."),
-                       GMS_COLUMN_COUNT, gms_row_calls, .shown = GMS_SHOWN_ALONE, .spare = 3},
+                       GMS_COLUMN_COUNT, gms_row_calls, .needs = GMS_NEEDS_CALL_COUNTS,
+                       .shown = GMS_SHOWN_ALONE, .spare = 3},
     &gms_column_calls_change,
     &(const GmsColumn){"recursive-calls", N_("Recursive"), N_("Calls that it made to itself."),
-                       GMS_COLUMN_COUNT, .number = recursive_calls},
+                       GMS_COLUMN_COUNT, recursive_calls, .needs = GMS_NEEDS_CALL_COUNTS},
     &(const GmsColumn){"self-seconds-per-call", N_("Self/Call"),
                        N_("Self time divided by calls, where both are known."), GMS_COLUMN_DURATION,
-                       self_per_call, .shown = GMS_SHOWN_ALONE, .spare = 7},
+                       self_per_call, .needs = GMS_NEEDS_CALL_COUNTS, .shown = GMS_SHOWN_ALONE,
+                       .spare = 7},
     &(const GmsColumn){"total-seconds-per-call", N_("Total/Call"),
-                       N_("The estimated total time divided by calls, where both are known."),
-                       GMS_COLUMN_DURATION, .number = total_per_call},
+                       N_("Total time divided by calls, where both are known."),
+                       GMS_COLUMN_DURATION, total_per_call, .needs = GMS_NEEDS_CALL_COUNTS},
     &min_column,
     &mean_column,
     &max_column,
@@ -198,7 +215,7 @@ static const GmsColumn *const columns[] = {
     &saving_column,
     &(const GmsColumn){"function", N_("Function"), .type = GMS_COLUMN_NAME,
                        .label = gms_row_function, .shown = GMS_SHOWN_ALWAYS, .badged = TRUE},
-    &(const GmsColumn){"file", N_("File"), .type = GMS_COLUMN_PLACE, .label = gms_row_place,
+    &(const GmsColumn){"file", N_("File"), .type = GMS_COLUMN_PLACE, .label = file_or_library,
                        .needs = GMS_NEEDS_LINES, .shown = GMS_SHOWN_ALWAYS, .spare = 6,
                        .dim = TRUE},
     NULL,

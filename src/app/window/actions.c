@@ -6,11 +6,13 @@
 #include "app/paths.h"
 #include "app/window/questions.h"
 #include "app/window/saving.h"
+#include "model/wording.h"
 
 typedef enum {
     NEEDS_NOTHING,
     NEEDS_PROFILE,
     NEEDS_SAMPLES, /* more than core files */
+    NEEDS_GMON,    /* and nothing better */
     NEEDS_FUNCTION,
     NEEDS_PLACE,
     NEEDS_BASELINE,
@@ -184,10 +186,10 @@ static const Action actions[] = {
     {"swap-sides", NEEDS_BASELINE, .run = swap_sides},
     {"stop-comparing", NEEDS_BASELINE, .run = stop_comparing},
     {"reload", NEEDS_PROFILE, .run = reload},
-    {"set-rate", NEEDS_SAMPLES, .run = gms_ask_rate},
+    {"set-rate", NEEDS_GMON, .run = gms_ask_rate},
     {"set-editor", NEEDS_NOTHING, .run = gms_ask_editor},
     {"save", NEEDS_PROFILE, .run = gms_save_archive},
-    {"save-report", NEEDS_SAMPLES, .run = gms_save_report},
+    {"save-report", NEEDS_GMON, .run = gms_save_report},
     {"export-graph", NEEDS_SAMPLES, .run_with = export_graph},
     {"export-graph-as", NEEDS_SAMPLES, .run_with = export_graph, .parameter_type = "s"},
     {"go-back", NEEDS_PAST, .run = go_back},
@@ -232,6 +234,8 @@ static void update_enabled(GmsWindow *window)
         [NEEDS_NOTHING] = TRUE,
         [NEEDS_PROFILE] = scope != NULL,
         [NEEDS_SAMPLES] = scope && scope->profile->n_ranks > 0,
+        [NEEDS_GMON] =
+            scope && scope->profile->n_ranks > 0 && !gms_profile_measures_totals(scope->profile),
         [NEEDS_FUNCTION] = selected && selection->function != GMS_NONE,
         [NEEDS_PLACE] = selected && selection->place.file,
         [NEEDS_BASELINE] = scope && scope->baseline,

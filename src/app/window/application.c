@@ -47,13 +47,13 @@ static void quit(GSimpleAction *action, GVariant *parameter, gpointer self)
 
 static void show_about(GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-    adw_show_about_window(gtk_application_get_active_window(self), "application-name",
-                          _("Gmonscope"), "application-icon", GMS_APP_ID, "version", GMS_VERSION,
-                          "developer-name", _("A viewer for gprof profiles"), "comments",
-                          _("See which line is hot, which rank is slow and why, and whether your "
-                            "fix helped."),
-                          "license-type", GTK_LICENSE_MIT_X11, "translator-credits",
-                          _("translator-credits"), NULL);
+    adw_show_about_window(
+        gtk_application_get_active_window(self), "application-name", _("Gmonscope"),
+        "application-icon", GMS_APP_ID, "version", GMS_VERSION, "developer-name",
+        _("A profiler, and a viewer for gprof and perf profiles"), "comments",
+        _("See which line is hot, which rank is slow and why, and whether your "
+          "fix helped."),
+        "license-type", GTK_LICENSE_MIT_X11, "translator-credits", _("translator-credits"), NULL);
 }
 
 static void apply_color_scheme(GmsApplication *self)

@@ -27,8 +27,9 @@ static gboolean parse(char **argv, Arguments *arguments, GmsOptions *options, GE
 
     g_option_context_set_summary(
         context,
-        _("Shows where a program built with -pg spent its time.\n\n"
-          "Give an executable and its gmon files, in any order, or a folder or archive of them.\n"
+        _("Shows where a program spent its time.\n\n"
+          "Give a recording, a perf.data, folded stacks, or an executable and its gmon files,\n"
+          "in any order, or a folder or archive of them.\n"
           "Without the executable, it is looked for nearby. Files of two builds are compared,\n"
           "the first as “before”."));
     g_option_context_set_description(context, _("Without a display, use gmonscope-cli."));

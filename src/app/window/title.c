@@ -10,7 +10,7 @@ char *gms_title_describe(const GmsAnalysis *analysis)
     const GmsTally *tally = analysis->tally;
     const GmsProfile *profile = tally->profile;
     guint32 all = profile->n_ranks, shown = analysis->scope->query.ranks->count;
-    GmsShortText cost = gms_format_seconds(tally->cost);
+    GmsShortText cost = gms_format_cost(tally->unit, tally->cost);
 
     if (profile->n_ranks == 0)
         return g_strdup(_("Stacks from core files"));

@@ -10,6 +10,7 @@
 #include "app/window/questions.h"
 #include "app/window/title.h"
 #include "app/window/welcome.h"
+#include "model/wording.h"
 
 #define MOUSE_BACK 8
 #define MOUSE_FORWARD 9
@@ -130,10 +131,8 @@ static void on_analysis(GmsWindow *self)
 
     adw_window_title_set_title(self->title, name);
     adw_window_title_set_subtitle(self->title, subtitle);
-    gtk_widget_set_tooltip_text(
-        GTK_WIDGET(self->title),
-        _("Only time inside the profiled code is sampled. The C library, MPI and waiting are not "
-          "in it."));
+    gtk_widget_set_tooltip_text(GTK_WIDGET(self->title),
+                                gms_wording(analysis->scope->profile, GMS_WORDING_COVERAGE));
     gtk_window_set_title(GTK_WINDOW(self), title);
     update_page(self);
 }

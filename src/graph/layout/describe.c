@@ -118,7 +118,8 @@ char *gms_node_describe(const GmsGraph *graph, const GmsNode *node)
                       percent(graph, node->total_cost).text);
     if (node->calls > 1e-9)
         gms_text_add_line(text, _("Calls: %s"), gms_format_count(node->calls).text);
-    else if (node->state != GMS_DIFF_VANISHED)
+    else if (node->state != GMS_DIFF_VANISHED &&
+             gms_profile_has(graph->tally->profile, GMS_HAS_CALL_COUNTS))
         gms_text_add_line(text, "%s", _("Calls: unknown"));
     if (node->recursive_calls > 0)
         gms_text_add_line(text,

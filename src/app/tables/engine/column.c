@@ -4,6 +4,8 @@
 #include <math.h>
 
 #include "model/job/job.h"
+#include "model/ranks/spread.h"
+#include "model/wording.h"
 
 #define UNKNOWN "—"
 /* In characters: a tooltip has the start and the end of a longer name. */
@@ -15,8 +17,20 @@ const char *gms_column_title(const GmsColumn *column, const GmsAnalysis *analysi
 {
     gboolean between_ranks = analysis->scope->baseline == analysis->scope->profile;
 
-    return _(between_ranks && column->title_between_ranks ? column->title_between_ranks
-                                                          : column->title);
+    if (between_ranks && column->title_between_ranks)
+        return _(column->title_between_ranks);
+    if (column->measured_title && gms_profile_measures_totals(analysis->scope->profile))
+        return _(column->measured_title);
+    return _(column->title);
+}
+
+const char *gms_column_tooltip(const GmsColumn *column, const GmsAnalysis *analysis)
+{
+    if (column->measured_tooltip && gms_profile_measures_totals(analysis->scope->profile))
+        return _(column->measured_tooltip);
+    if (column->tooltip)
+        return _(column->tooltip);
+    return column->needs & GMS_NEEDS_RANKS ? gms_spread_formula() : NULL;
 }
 
 static gboolean is_time_change(const GmsColumn *column)
@@ -58,6 +72,7 @@ static char *format_number(const GmsColumn *column, const GmsTally *tally, const
     case GMS_COLUMN_HEAT:
         return g_strdup(gms_format_percent(gms_tally_share(tally, number)).text);
     case GMS_COLUMN_COST:
+        return g_strdup(gms_format_cost(tally->unit, number).text);
     case GMS_COLUMN_SECONDS:
         return g_strdup(gms_format_seconds(number).text);
     case GMS_COLUMN_BYTES:
@@ -71,7 +86,7 @@ static char *format_number(const GmsColumn *column, const GmsTally *tally, const
     case GMS_COLUMN_RANK:
         return g_strdup(gms_format_plain(number, 0).text);
     case GMS_COLUMN_COST_CHANGE:
-        return g_strdup(gms_format_seconds_change(row->change->cost).text);
+        return g_strdup(gms_format_cost_change(tally->unit, row->change->cost).text);
     case GMS_COLUMN_PERCENT_CHANGE:
         /* Translators: in place of a change in percent that sampling noise can explain. */
         return g_strdup(number == 0 ? C_("change", "noise")
@@ -129,7 +144,8 @@ static char *explain_number(const GmsColumn *column, const GmsRows *rows, const 
     double number = gms_column_denoise(column, rows, row);
 
     if (isnan(number))
-        return g_strdup(column->tooltip ? _(column->tooltip) : _("Not known"));
+        return g_strdup(column->tooltip ? gms_column_tooltip(column, rows->analysis)
+                                        : _("Not known"));
     if (column->type == GMS_COLUMN_COUNT || column->type == GMS_COLUMN_COUNT_CHANGE)
         return fabs(number) >= 1e6 ? g_strdup(gms_format_count(number).text) : NULL;
     if (is_time_change(column))
@@ -158,8 +174,6 @@ char *gms_column_explain(const GmsColumn *column, const GmsRows *rows, const Gms
 
 GmsShortText gms_row_badge(const GmsRows *rows, const GmsRow *row)
 {
-    gboolean new_arc = row->caller != GMS_NONE && row->before_calls == 0;
-    gboolean vanished_arc = row->caller != GMS_NONE && row->calls == 0;
     /* A row about an arc names its other end. */
     guint32 function = row->function == rows->subject ? row->caller : row->function;
     GmsShortText badge = {""};
@@ -167,10 +181,10 @@ GmsShortText gms_row_badge(const GmsRows *rows, const GmsRow *row)
     if (row->holder != GMS_NONE)
         /* Translators: a tag on a function that the compiler copied into its caller. */
         g_strlcpy(badge.text, _("inlined"), sizeof badge.text);
-    else if (vanished_arc || (row->diff && row->diff->state == GMS_DIFF_VANISHED))
+    else if (row->vanished_arc || (row->diff && row->diff->state == GMS_DIFF_VANISHED))
         /* Translators: a tag on a function or call that only the baseline has. */
         g_strlcpy(badge.text, _("vanished"), sizeof badge.text);
-    else if (new_arc || (row->diff && row->diff->state == GMS_DIFF_NEW))
+    else if (row->new_arc || (row->diff && row->diff->state == GMS_DIFF_NEW))
         /* Translators: a tag on a function or call that the baseline lacks. */
         g_strlcpy(badge.text, _("new"), sizeof badge.text);
     else if (function != GMS_NONE && rows->analysis->tally->functions[function].cycle != GMS_NONE)

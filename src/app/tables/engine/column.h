@@ -28,6 +28,7 @@ typedef enum {
     GMS_SHOWN_NEVER,
     GMS_SHOWN_ALONE = 1 << 0,
     GMS_SHOWN_COMPARING = 1 << 1,
+    GMS_SHOWN_WITHOUT_CALLS = 1 << 2, /* alone, in the room that columns of calls leave */
     GMS_SHOWN_ALWAYS = GMS_SHOWN_ALONE | GMS_SHOWN_COMPARING,
 } GmsColumnShown;
 
@@ -54,10 +55,13 @@ typedef struct {
     gboolean badged; /* it carries the row's badge, and cannot be hidden */
     gboolean dim;
     const char *title_between_ranks; /* for a title that speaks of time passing; else NULL */
-    guint value;                     /* the index of its number in a row's values */
+    const char *measured_title, *measured_tooltip; /* for those that speak of estimates */
+    guint value;                                   /* the index of its number in a row's values */
 } GmsColumn;
 
 const char *gms_column_title(const GmsColumn *column, const GmsAnalysis *analysis);
+/* NULL if the title says it all. */
+const char *gms_column_tooltip(const GmsColumn *column, const GmsAnalysis *analysis);
 double gms_column_number(const GmsColumn *column, const GmsRows *rows, const GmsRow *row);
 /* A column's number, or 0 for a change within the noise. Cells are sorted and dimmed by it. */
 double gms_column_denoise(const GmsColumn *column, const GmsRows *rows, const GmsRow *row);

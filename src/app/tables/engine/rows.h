@@ -15,9 +15,10 @@ typedef struct {
     const char *name, *whole_name; /* shown in place of the function's */
     double self, total;
     double calls, before_calls;
-    guint32 rank;         /* its index in the profile, for a row that stands for one */
-    gboolean is_shown;    /* that rank is shown alone */
-    const double *values; /* for columns that have no function for their number */
+    gboolean new_arc, vanished_arc; /* only one side of a comparison took it */
+    guint32 rank;                   /* its index in the profile, for a row that stands for one */
+    gboolean is_shown;              /* that rank is shown alone */
+    const double *values;           /* for columns that have no function for their number */
     const GmsChange *change;
     const GmsDiffRow *diff;
 } GmsRow;

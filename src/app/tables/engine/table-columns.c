@@ -5,7 +5,6 @@
 #include "app/tables/engine/table-cell.h"
 #include "app/widgets/column-view.h"
 #include "app/widgets/drawing.h"
-#include "model/ranks/spread.h"
 
 #define SETTING "table-columns"
 /* These two follow ui/table.css. */
@@ -20,7 +19,7 @@ typedef struct {
     GmsTableColumns *owner;
     const GmsColumn *column;
     GSimpleAction *action;
-    const char *title;
+    const char *title, *tooltip;
     GtkRequestedSize cells;     /* the most that they have asked for in this profile */
     GtkColumnViewColumn *shown; /* or NULL */
     int given_width;
@@ -130,13 +129,6 @@ static void on_sorter_changed(GtkSorter *sorter, GtkSorterChange change, GmsTabl
         self->sorted(self->data);
 }
 
-static const char *tooltip_of(const GmsColumn *column)
-{
-    if (column->tooltip)
-        return _(column->tooltip);
-    return column->needs & GMS_NEEDS_RANKS ? gms_spread_formula() : NULL;
-}
-
 static void append_column(Slot *slot)
 {
     GmsTableColumns *self = slot->owner;
@@ -152,7 +144,7 @@ static void append_column(Slot *slot)
     gtk_column_view_column_set_sorter(slot->shown, sorter);
     gtk_column_view_column_set_header_menu(slot->shown, G_MENU_MODEL(self->menu));
     gtk_column_view_append_column(self->view, slot->shown);
-    gms_column_view_dress_last_title(self->view, !column->label, tooltip_of(column));
+    gms_column_view_dress_last_title(self->view, !column->label);
 }
 
 static void hide_column(Slot *slot)
@@ -161,11 +153,18 @@ static void hide_column(Slot *slot)
     g_clear_object(&slot->shown);
 }
 
+static GmsColumnShown get_mode(const GmsTableColumns *self)
+{
+    if (is_comparing(self))
+        return GMS_SHOWN_COMPARING;
+    return GMS_SHOWN_ALONE | (self->met & GMS_NEEDS_CALL_COUNTS ? 0 : GMS_SHOWN_WITHOUT_CALLS);
+}
+
 /* Sets wanted, by slot, and leaves out spare columns until the rest have room. */
 static void choose(GmsTableColumns *self, gboolean *wanted)
 {
     g_autofree gboolean *spare = g_new0(gboolean, self->n_slots);
-    GmsColumnShown mode = is_comparing(self) ? GMS_SHOWN_COMPARING : GMS_SHOWN_ALONE;
+    GmsColumnShown mode = get_mode(self);
     guint highest = 0;
     int width = self->long_names ? ROOM_FOR_LONG_NAMES : 0;
 
@@ -197,6 +196,7 @@ static void share_width(GmsTableColumns *self)
 {
     g_autofree GtkRequestedSize *sizes = g_new0(GtkRequestedSize, self->n_slots);
     int spare = self->fitted_width;
+    guint position = 0;
 
     for (guint i = 0; i < self->n_slots; i++) {
         if (self->slots[i].shown)
@@ -211,6 +211,7 @@ static void share_width(GmsTableColumns *self)
         slot->given_width = sizes[i].minimum_size;
         if (slot->shown) {
             gtk_column_view_column_set_title(slot->shown, slot->title);
+            gms_column_view_set_title_tooltip(self->view, position++, slot->tooltip);
             gtk_column_view_column_set_fixed_width(slot->shown, slot->given_width);
         }
     }
@@ -326,6 +327,7 @@ void gms_table_columns_set_analysis(GmsTableColumns *self, const GmsAnalysis *an
     for (Slot *slot = self->slots; slot < self->slots + self->n_slots; slot++) {
         changed |= slot->title != gms_column_title(slot->column, analysis);
         slot->title = gms_column_title(slot->column, analysis);
+        slot->tooltip = gms_column_tooltip(slot->column, analysis);
         if (fresh)
             slot->cells = gms_table_cell_request(GTK_WIDGET(self->view), slot->column, NULL);
     }
