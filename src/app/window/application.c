@@ -113,6 +113,7 @@ GmsApplication *gms_application_new(const char *const *paths, const GmsOptions *
                                         G_APPLICATION_NON_UNIQUE, NULL);
 
     gms_memory_keep_pages();
+    gms_memory_share_heap();
     self->paths = g_strdupv((GStrv)paths);
     self->options = gms_options_copy(options);
     return self;

@@ -1,11 +1,14 @@
-/* Times the real window on the files given as arguments. Run it under tests/gui/in-display. */
+/* Times the real window on the files given as arguments. Run it under tests/gui/in-display.
+ * With GMS_BENCH_RELOADS set, it measures the memory of reloading instead. */
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include "app/window/application.h"
 #include "app/window/finder.h"
 #include "gui/harness.h"
 
 #define ROUNDS 5
+#define RELOADS 150
 
 typedef void (*Step)(GmsWindow *window, guint round);
 
@@ -137,6 +140,28 @@ static void measure(GmsWindow *window, const char *name, Step step)
     g_print("%-12s %9.0f %9.0f %9.0f\n", name, wall / ROUNDS, worst, cpu / ROUNDS);
 }
 
+static double resident_mb(void)
+{
+    g_autofree char *statm = NULL;
+
+    g_assert_true(g_file_get_contents("/proc/self/statm", &statm, NULL, NULL));
+    return g_ascii_strtod(strchr(statm, ' '), NULL) * getpagesize() / 1e6;
+}
+
+/* Prints the resident memory now, and the most after any of many reloads. */
+static void measure_reloads(GmsWindow *window)
+{
+    double first = resident_mb(), most = 0;
+
+    for (guint i = 0; i < RELOADS; i++) {
+        g_action_group_activate_action(G_ACTION_GROUP(window), "reload", NULL);
+        finish(window);
+        most = MAX(most, resident_mb());
+    }
+    g_print("%.0f MB after the first load, and at most %.0f MB in %d reloads\n", first, most,
+            RELOADS);
+}
+
 int main(int argc, char **argv)
 {
     double start = wall_ms();
@@ -154,6 +179,11 @@ int main(int argc, char **argv)
         get_tally(window)->n_active == 0) {
         g_printerr("Usage: %s EXECUTABLE GMON-FILE…\nThe files must open, and hold data.\n", *argv);
         return EXIT_FAILURE;
+    }
+
+    if (g_getenv("GMS_BENCH_RELOADS")) {
+        measure_reloads(window);
+        return EXIT_SUCCESS;
     }
 
     start = wall_ms() - start;
