@@ -23,11 +23,14 @@ GmsKind gms_path_kind(const char *path);
 /* A file of those that are installed with the program, such as "manual.html"; NULL if it is not
  * there. */
 char *gms_path_find_data(const char *name);
-/* The gmonscope-cli that was built or installed with the program; failing that, its bare name. */
-char *gms_path_find_cli(void);
+/* The gmonscope-record that was built or installed with the program; failing that, its bare name.
+ */
+char *gms_path_find_recorder(void);
 /* path with "~" for the home folder, safe to show. */
 char *gms_path_abbreviate(const char *path);
 
+/* The executable that gmon files were matched to. NULL for sampled profiles, which name their own.
+ */
 const char *gms_executable_path(const GmsProfile *profile);
 /* Has these tried before the executables that options knows already. */
 void gms_options_know_executables(GmsOptions *options, const char *const *executables);

@@ -4,6 +4,7 @@
 #include "app/opening/siblings.h"
 #include "app/paths.h"
 #include "base/error.h"
+#include "base/memory.h"
 #include "load/load.h"
 
 GmsLoad *gms_load_new(GmsLoadPurpose purpose, const char *const *paths, const GmsOptions *options,
@@ -86,8 +87,9 @@ static gboolean open_one_or_two(GmsLoad *load, const char *const *paths,
     g_autoptr(GError) failure = NULL;
     g_autoptr(GmsProfile) whole = gms_profile_load(paths, load->options, progress, &failure);
     /* Without their executables, the files of a second build are skipped as strays. */
-    gboolean mixed = whole ? whole->n_ranks < whole->inputs->files[GMS_KIND_GMON]->len
-                           : g_error_matches(failure, GMS_ERROR, GMS_ERROR_TWO_BUILDS);
+    gboolean mixed =
+        whole ? !whole->samples && whole->n_ranks < whole->inputs->files[GMS_KIND_GMON]->len
+              : g_error_matches(failure, GMS_ERROR, GMS_ERROR_TWO_BUILDS);
 
     if (mixed && gms_builds_load(paths, load->options, progress, &load->baseline, &load->profile))
         return TRUE;
@@ -104,6 +106,8 @@ gboolean gms_load_run(GmsLoad *load, const GmsProgress *progress, GError **error
     g_auto(GStrv) all = gms_paths_join(executable, (const char *const *)load->paths);
     const char *const *paths = (const char *const *)all;
 
+    if (load->shown)
+        gms_memory_release_pages();
     switch (load->purpose) {
     case GMS_LOAD_OPEN:
         return open_one_or_two(load, paths, progress, error);

@@ -176,7 +176,7 @@ void gms_executables_remember(const GmsProfile *profile)
     GHashTableIter iter;
     guint count;
 
-    if (gms_path_is_unpacked(path, profile->inputs))
+    if (!path || gms_path_is_unpacked(path, profile->inputs))
         return;
     uri = g_filename_to_uri(path, NULL, NULL);
     folders = collect_folders((const char *const *)profile->inputs->paths);

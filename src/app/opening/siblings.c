@@ -20,8 +20,11 @@ guint gms_siblings_count(const GmsProfile *profile)
 {
     const GmsInput *input = profile->n_ranks == 1 ? profile->ranks[0].input : NULL;
 
-    if (!input || !input->named || gms_path_is_unpacked(input->path, profile->inputs) ||
-        profile->inputs->files[GMS_KIND_GMON]->len > 1)
+    if (!input || !input->named || gms_path_is_unpacked(input->path, profile->inputs))
+        return 0;
+
+    GmsKind kind = gms_path_kind(input->path);
+    if (profile->inputs->files[kind]->len > 1)
         return 0;
 
     const char *own = gms_path_tail(input->path);
@@ -35,7 +38,7 @@ guint gms_siblings_count(const GmsProfile *profile)
 
         /* There may be thousands, so the first that is a profile vouches for the rest. */
         g_autofree char *path = g_build_filename(folder, name, NULL);
-        count += count > 0 || gms_path_kind(path) == GMS_KIND_GMON;
+        count += count > 0 || gms_path_kind(path) == kind;
     }
     return count;
 }

@@ -45,9 +45,11 @@ static GPtrArray *list_paths(const GmsProfile *profile)
 {
     GPtrArray *paths = g_ptr_array_new_null_terminated(16, NULL, TRUE);
     const GmsInputs *inputs = profile->inputs;
+    /* A sampled profile is not reloaded after a rebuild, which would only cost it its names. */
+    const char *executable = gms_executable_path(profile);
 
-    if (!gms_path_is_unpacked(gms_executable_path(profile), inputs))
-        g_ptr_array_add(paths, (gpointer)gms_executable_path(profile));
+    if (executable && !gms_path_is_unpacked(executable, inputs))
+        g_ptr_array_add(paths, (gpointer)executable);
     for (GStrv path = inputs->paths; *path; path++)
         g_ptr_array_add(paths, *path);
     for (GmsKind kind = 0; kind < GMS_N_KINDS; kind++) {

@@ -73,7 +73,6 @@ char *gms_command_write(const GmsCommand *command, const char *recorder, const c
     gboolean own_shell = needs_own_shell(command->line);
 
     /* The launcher starts one recorder for each rank. */
-    return g_strconcat(command->launcher, *command->launcher ? " " : "", program, " record -o ",
-                       output, " -- ", own_shell ? "sh -c " : "",
-                       own_shell ? quoted : command->line, NULL);
+    return g_strconcat(command->launcher, *command->launcher ? " " : "", program, " -o ", output,
+                       " -- ", own_shell ? "sh -c " : "", own_shell ? quoted : command->line, NULL);
 }

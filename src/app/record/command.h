@@ -20,7 +20,7 @@ void gms_command_remember(const GmsCommand *command);
 
 /* "recording-N", with a higher number than any in the command's folder. */
 char *gms_command_name_recording(const GmsCommand *command);
-/* The line for a shell that has recorder, which is gmonscope-cli, record command into output. */
+/* The line for a shell that has recorder, which is gmonscope-record, record command into output. */
 char *gms_command_write(const GmsCommand *command, const char *recorder, const char *output);
 /* Quotes word for a shell, if it needs that. */
 char *gms_command_quote(const char *word);

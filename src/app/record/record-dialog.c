@@ -56,7 +56,7 @@ static void show_instruction(GmsRecordDialog *self)
 {
     g_auto(GmsCommand) command = read_form(self);
     g_autofree char *name = gms_command_name_recording(&command);
-    g_autofree char *line = gms_command_write(&command, "gmonscope-cli", name);
+    g_autofree char *line = gms_command_write(&command, "gmonscope-record", name);
     g_autofree char *folder = gms_command_quote(command.folder);
     g_autofree char *both = g_strdup_printf("cd %s && %s", folder, line);
     g_autofree char *text = gms_text_clean(both);

@@ -110,7 +110,7 @@ static gboolean spawn(GmsRecordRun *self, const char *line, const char *folder, 
 GmsRecordRun *gms_record_run_start(const GmsCommand *command, GError **error)
 {
     g_autoptr(GmsRecordRun) self = g_object_new(GMS_TYPE_RECORD_RUN, NULL);
-    g_autofree char *recorder = gms_path_find_cli();
+    g_autofree char *recorder = gms_path_find_recorder();
     g_autofree char *name = gms_command_name_recording(command);
     g_autofree char *line = gms_command_write(command, recorder, name);
 

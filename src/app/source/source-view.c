@@ -6,6 +6,7 @@
 #include "app/source/pages.h"
 #include "app/widgets/chooser.h"
 #include "model/code/sources.h"
+#include "program/named.h"
 
 #define MOST_MAPS 100
 
@@ -28,7 +29,12 @@ static void explain_absence(GmsCodePane *pane, const GmsSelection *selection)
     const GmsProgramInfo *info = gms_program_get_info(module->program);
     g_autofree char *description = NULL;
 
-    if (!info->has_lines) {
+    if (gms_program_is_named(module->program)) {
+        gms_code_pane_show_status(
+            pane, _("No Source"),
+            _("The profile has only the name of this code, as for the kernel, folded stacks, and a "
+              "program or library that was not found."));
+    } else if (!info->has_lines) {
         description = g_strdup_printf(
             /* Translators: %s is the name of an executable or a library. */
             _("Compile %s with -g and profile it again to see the time of each line. If it has a "

@@ -1,5 +1,8 @@
 #include "gui/window/driver.h"
 
+#include <gtksourceview/gtksource.h>
+
+#include "app/source/source-view.h"
 #include "app/window/application.h"
 #include "base/text.h"
 
@@ -191,6 +194,21 @@ const char *driver_subtitle(Driver *driver)
     return adw_window_title_get_subtitle(driver_view(driver, ADW_TYPE_WINDOW_TITLE));
 }
 
+gboolean driver_cursor_line_holds(Driver *driver, const char *text)
+{
+    GtkTextBuffer *buffer = gtk_text_view_get_buffer(
+        gms_gui_find_type(driver_view(driver, GMS_TYPE_SOURCE_VIEW), GTK_SOURCE_TYPE_VIEW));
+    g_autofree char *line = NULL;
+    GtkTextIter start, end;
+
+    gtk_text_buffer_get_iter_at_mark(buffer, &start, gtk_text_buffer_get_insert(buffer));
+    gtk_text_iter_set_line_offset(&start, 0);
+    end = start;
+    gtk_text_iter_forward_line(&end);
+    line = gtk_text_iter_get_text(&start, &end);
+    return strstr(line, text) != NULL;
+}
+
 gpointer driver_view(Driver *driver, GType type)
 {
     gpointer view = gms_gui_find_type(driver->window, type);
@@ -215,5 +233,6 @@ int main(int argc, char **argv)
     add_view_tests();
     add_saving_tests();
     add_input_tests();
+    add_sampled_tests();
     return g_test_run();
 }

@@ -38,6 +38,7 @@ void driver_choose(Driver *driver, const char *path);
 const GmsAnalysis *driver_analysis(Driver *driver);
 void driver_select(Driver *driver, const char *function);
 const char *driver_subtitle(Driver *driver);
+gboolean driver_cursor_line_holds(Driver *driver, const char *text);
 /* The first view of that type, which must exist. */
 gpointer driver_view(Driver *driver, GType type);
 
@@ -49,3 +50,4 @@ void add_habit_tests(void);
 void add_view_tests(void);
 void add_saving_tests(void);
 void add_input_tests(void);
+void add_sampled_tests(void);

@@ -1,6 +1,6 @@
 test_window = executable(
   'test-window',
-  files('comparing.c', 'driver.c', 'habits.c', 'input.c', 'opening.c', 'saving.c', 'views.c'),
+  files('comparing.c', 'driver.c', 'habits.c', 'input.c', 'opening.c', 'sampled.c', '../tables/reading.c', 'saving.c', 'views.c'),
   dependencies: gui_support_dep,
 )
 window_env = test_env

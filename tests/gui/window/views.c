@@ -6,27 +6,10 @@
 #include "app/tables/relatives-view.h"
 #include "gui/window/driver.h"
 
-#include <gtksourceview/gtksource.h>
-
 static void open_heat(Driver *driver)
 {
     driver_open(driver, "mpi-before");
     gms_gui_wait_until(!gms_gui_is_busy(driver_view(driver, GMS_TYPE_GRAPH_VIEW)));
-}
-
-static gboolean cursor_line_holds(Driver *driver, const char *text)
-{
-    GtkTextBuffer *buffer = gtk_text_view_get_buffer(
-        gms_gui_find_type(driver_view(driver, GMS_TYPE_SOURCE_VIEW), GTK_SOURCE_TYPE_VIEW));
-    g_autofree char *line = NULL;
-    GtkTextIter start, end;
-
-    gtk_text_buffer_get_iter_at_mark(buffer, &start, gtk_text_buffer_get_insert(buffer));
-    gtk_text_iter_set_line_offset(&start, 0);
-    end = start;
-    gtk_text_iter_forward_line(&end);
-    line = gtk_text_iter_get_text(&start, &end);
-    return strstr(line, text) != NULL;
 }
 
 static void assert_followed(Driver *driver, const char *function)
@@ -49,7 +32,7 @@ static void test_first_screen(Driver *driver, gconstpointer data)
 {
     open_heat(driver);
     assert_followed(driver, "react");
-    gms_gui_wait_until(cursor_line_holds(driver, "root = 0.5"));
+    gms_gui_wait_until(driver_cursor_line_holds(driver, "root = 0.5"));
     g_assert_true(gtk_widget_get_mapped(gms_gui_find_name(driver->window, "functions")));
     g_assert_false(gtk_widget_get_visible(driver_view(driver, GMS_TYPE_STACKS_VIEW)));
     gms_gui_shoot(driver->window, "first-screen");
@@ -72,7 +55,7 @@ static void test_tables_lead(Driver *driver, gconstpointer data)
     g_assert_cmpstr(search, ==, "diffuse.f90");
     choose_first_match(driver, "react");
     assert_followed(driver, "react");
-    gms_gui_wait_until(cursor_line_holds(driver, "react("));
+    gms_gui_wait_until(driver_cursor_line_holds(driver, "react("));
 }
 
 static void test_graph_leads_and_zooms(Driver *driver, gconstpointer data)
@@ -84,7 +67,7 @@ static void test_graph_leads_and_zooms(Driver *driver, gconstpointer data)
     canvas = driver_view(driver, GMS_TYPE_GRAPH_CANVAS);
     gms_gui_press(canvas, "Up");
     assert_followed(driver, "main");
-    gms_gui_wait_until(!cursor_line_holds(driver, "root = 0.5"));
+    gms_gui_wait_until(!driver_cursor_line_holds(driver, "root = 0.5"));
     gms_gui_settle(GTK_WIDGET(canvas));
 
     zoom = gms_graph_canvas_get_camera(canvas).zoom;
@@ -104,7 +87,7 @@ static void test_graph_leads_and_zooms(Driver *driver, gconstpointer data)
 static void test_source_leads(Driver *driver, gconstpointer data)
 {
     open_heat(driver);
-    gms_gui_wait_until(cursor_line_holds(driver, "root = 0.5"));
+    gms_gui_wait_until(driver_cursor_line_holds(driver, "root = 0.5"));
     driver_act(driver, "win.next-hot");
     g_assert_cmpint(gms_session_get_selection(driver->session)->kind, ==, GMS_SELECTED_LINE);
     g_assert_cmpuint(gms_session_get_selection(driver->session)->place.line, !=, 10);
