@@ -58,7 +58,14 @@ static void scroll_to_current(GmsFlameView *self)
         return;
 
     double top = gms_flame_frame(flame, flame->current)->depth * flame->row_height;
-    gtk_adjustment_clamp_page(self->scroll, top - flame->row_height, top + 2 * flame->row_height);
+    double above = top - flame->row_height, below = top + 2 * flame->row_height;
+    double shown = gtk_adjustment_get_value(self->scroll),
+           page = gtk_adjustment_get_page_size(self->scroll);
+
+    /* A frame that is far down comes to the top, since what it calls says more than its callers. */
+    if (top > shown + page)
+        below = above + page;
+    gtk_adjustment_clamp_page(self->scroll, above, below);
 }
 
 static void fit_to_area(GmsFlameView *self)

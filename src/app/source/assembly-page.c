@@ -4,8 +4,10 @@
 #include "app/source/pages.h"
 #include "model/code/listing.h"
 #include "model/code/sources.h"
+#include "model/wording.h"
 
 #define MNEMONIC_WIDTH 7
+#define LONGEST_INSTRUCTION 15
 
 typedef struct {
     GmsCodePage *page;
@@ -13,6 +15,7 @@ typedef struct {
     guint32 function;
     GHashTable *sources; /* file to its lines, of which there are none if it was not found */
     const char *last_file;
+    GArray *sites; /* of guint32: the function's call sites that have a measured cost */
 } Writer;
 
 static const char *source_line(Writer *writer, GmsPlace place)
@@ -56,7 +59,35 @@ static void add_source_row(Writer *writer, GmsPlace place)
     add_note(writer, note);
 }
 
-static void add_instruction(Writer *writer, const GmsListingRow *row)
+static GArray *list_measured_sites(const GmsTally *tally, guint32 function)
+{
+    const GmsProfile *profile = tally->profile;
+    GArray *sites = g_array_new(FALSE, FALSE, sizeof(guint32));
+
+    for (guint32 i = 0; gms_profile_measures_totals(profile) && i < profile->n_sites; i++)
+        if (profile->sites[i].caller == function && tally->site_costs[i] > 0)
+            g_array_append_val(sites, i);
+    return sites;
+}
+
+/* A call through a pointer may lead to several functions. end is the next instruction's address. */
+static void note_measured_calls(Writer *writer, GmsNote *note, guint64 start, guint64 end)
+{
+    const GmsTally *tally = writer->page->tally;
+
+    for (guint i = 0; i < writer->sites->len; i++) {
+        guint32 index = g_array_index(writer->sites, guint32, i);
+        const GmsCallSite *site = &tally->profile->sites[index];
+
+        if (site->from <= start || site->from > end)
+            continue;
+        note->called_cost += tally->site_costs[index];
+        gms_note_add_lead(note,
+                          (GmsLead){.function = site->callee, .cost = tally->site_costs[index]});
+    }
+}
+
+static void add_instruction(Writer *writer, const GmsListingRow *row, guint64 end)
 {
     g_autofree char *address = g_strdup_printf("  %" G_GINT64_MODIFIER "x  ", row->address);
     g_autofree char *text =
@@ -69,7 +100,8 @@ static void add_instruction(Writer *writer, const GmsListingRow *row)
     gms_page_add_span(writer->page, strlen(address), strlen(row->mnemonic), GMS_SPAN_STRONG);
     note.self_samples = row->samples;
     note.self_cost = row->cost;
-    if (row->callee != GMS_NONE)
+    note_measured_calls(writer, &note, row->address, end);
+    if (!note.leads && row->callee != GMS_NONE)
         gms_note_add_lead(&note, (GmsLead){.function = row->callee, .calls = NAN});
     add_note(writer, note);
 }
@@ -79,7 +111,8 @@ GmsCodePage *gms_assembly_page_new(GmsAnalysis *analysis, const char *const *map
     g_autoptr(GmsListing) listing = gms_listing_new(analysis->tally, function);
     g_autoptr(GHashTable) sources =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
-    Writer writer = {gms_page_new(analysis, analysis->tally), maps, function, sources, NULL};
+    g_autoptr(GArray) sites = list_measured_sites(analysis->tally, function);
+    Writer writer = {gms_page_new(analysis, analysis->tally), maps, function, sources, NULL, sites};
     GmsProgram *program = gms_profile_module_of(analysis->scope->profile, function, NULL)->program;
     GmsPlace last = {0};
 
@@ -97,7 +130,8 @@ GmsCodePage *gms_assembly_page_new(GmsAnalysis *analysis, const char *const *map
         if (row->place.file && !gms_place_equal(row->place, last))
             add_source_row(&writer, row->place);
         last = row->place;
-        add_instruction(&writer, row);
+        guint64 end = row->address + LONGEST_INSTRUCTION;
+        add_instruction(&writer, row, i + 1 < listing->n_rows ? MIN(end, row[1].address) : end);
     }
     return writer.page;
 }

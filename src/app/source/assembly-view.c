@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "app/source/pages.h"
+#include "program/named.h"
 
 #define LONGEST_TITLE 28
 
@@ -18,11 +19,15 @@ G_DEFINE_FINAL_TYPE(GmsAssemblyView, gms_assembly_view, GMS_TYPE_CODE_PANE)
 static void choose_page(GmsCodePane *pane, const GmsSelection *selection)
 {
     GmsAssemblyView *self = GMS_ASSEMBLY_VIEW(pane);
+    const GmsProfile *profile = gms_view_get_analysis(pane)->scope->profile;
 
     self->function = selection->kind == GMS_SELECTED_ARC ? selection->caller : selection->function;
     if (self->function == GMS_NONE)
         gms_code_pane_show_status(pane, _("Nothing Selected"),
                                   _("Select a function to see its instructions."));
+    else if (gms_program_is_named(gms_profile_module_of(profile, self->function, NULL)->program))
+        gms_code_pane_show_status(pane, _("No Instructions"),
+                                  _("The profile has only the name of this code."));
     else
         gms_code_pane_show(pane, (GmsPageKey){.function = self->function});
 }

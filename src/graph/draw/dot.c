@@ -64,7 +64,7 @@ static void append_edge(GString *dot, const GmsGraph *graph, const GmsEdge *edge
                         const GmsTheme *theme)
 {
     g_string_append_printf(dot, "  n%u -> n%u [", edge->from, edge->to);
-    append_attribute(dot, "label", gms_edge_text(edge).text);
+    append_attribute(dot, "label", gms_edge_text(graph, edge).text);
     append_color(dot, "color", gms_edge_color(graph, edge, theme));
     g_string_append_printf(dot, " penwidth=%.2f%s ];\n", 1 + 5 * gms_edge_strength(graph, edge),
                            gms_edge_is_dashed(edge) ? " style=dashed" : "");

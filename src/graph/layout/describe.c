@@ -6,6 +6,8 @@
 #include "graph/caption.h"
 #include "model/wording.h"
 
+#define LEAST_LABELLED_SHARE 0.01
+
 static GmsShortText percent(const GmsGraph *graph, double cost)
 {
     return gms_format_percent(gms_tally_share(graph->tally, cost));
@@ -78,13 +80,23 @@ GmsNodeText gms_node_text(const GmsGraph *graph, const GmsNode *node)
     return text;
 }
 
-GmsShortText gms_edge_text(const GmsEdge *edge)
+GmsShortText gms_calls_text(double calls)
 {
-    GmsShortText text = {""};
+    GmsShortText text;
 
-    if (edge->kind == GMS_EDGE_DIRECT && edge->calls > 0)
-        g_snprintf(text.text, sizeof text.text, "×%s", gms_format_brief_count(edge->calls).text);
+    g_snprintf(text.text, sizeof text.text, "×%s", gms_format_brief_count(calls).text);
     return text;
+}
+
+GmsShortText gms_edge_text(const GmsGraph *graph, const GmsEdge *edge)
+{
+    if (edge->kind == GMS_EDGE_DIRECT && edge->calls > 0)
+        return gms_calls_text(edge->calls);
+    if (!gms_profile_has(graph->tally->profile, GMS_HAS_CALL_COUNTS) &&
+        edge->kind == GMS_EDGE_DIRECT &&
+        gms_tally_share(graph->tally, edge->cost) >= LEAST_LABELLED_SHARE)
+        return percent(graph, edge->cost);
+    return (GmsShortText){""};
 }
 
 static void add_comparison(GString *text, const GmsGraph *graph, const GmsNode *node)

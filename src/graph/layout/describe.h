@@ -14,8 +14,10 @@ typedef struct {
 } GmsNodeText;
 
 GmsNodeText gms_node_text(const GmsGraph *graph, const GmsNode *node);
-/* Empty where the count is unknown. */
-GmsShortText gms_edge_text(const GmsEdge *edge);
+/* "×48,000". */
+GmsShortText gms_calls_text(double calls);
+/* Its calls, or in a profile that counts none, its share of the time. It may be empty. */
+GmsShortText gms_edge_text(const GmsGraph *graph, const GmsEdge *edge);
 
 /* Several lines, of which the first holds the whole names. */
 char *gms_node_describe(const GmsGraph *graph, const GmsNode *node);

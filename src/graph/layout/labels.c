@@ -175,7 +175,7 @@ void gms_layout_place_labels(GmsLayout *layout, GmsFonts *fonts)
 
     find_obstacles(&labeller, fonts);
     for (guint32 i = 0; i < layout->graph->n_edges; i++) {
-        GmsShortText text = gms_edge_text(&layout->graph->edges[i]);
+        GmsShortText text = gms_edge_text(layout->graph, &layout->graph->edges[i]);
         if (*text.text &&
             place_label(&labeller, i, gms_fonts_measure(fonts, GMS_FONT_COUNT, text.text)))
             layout->arrows[i].text = text;

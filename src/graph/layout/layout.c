@@ -41,7 +41,7 @@ static void write_card(GmsCard *card, const GmsGraph *graph, const GmsNode *node
     card->box.height = GMS_CARD_HEIGHT + (node->spread ? GMS_CARD_LINE : 0);
 
     if (node->kind == GMS_NODE_FUNCTION && node->recursive_calls > 0) {
-        card->loop = gms_edge_text(&(GmsEdge){.calls = node->recursive_calls});
+        card->loop = gms_calls_text(node->recursive_calls);
         if (graph->filter->left_to_right)
             card->loop_height = LOOP_RADIUS;
         else
