@@ -29,6 +29,11 @@ core_dep = declare_dependency(
   dependencies: core_deps,
 )
 
+# The recorder must know the processor's registers.
+recorder = []
+if host_machine.system() == 'linux' and host_machine.cpu_family() in ['x86_64', 'aarch64']
+  subdir('record')
+endif
 subdir('cli')
 if get_option('gui')
   subdir('app')

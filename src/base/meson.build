@@ -8,6 +8,7 @@ core_sources += files(
   'fit.c',
   'heap.c',
   'ids.c',
+  'installation.c',
   'key-table.c',
   'memory.c',
   'output.c',

@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "cli/commands.h"
 #include "cli/meter.h"
+#include "record/exit-status.h"
 #include "report/locale.h"
 #include "report/options-file.h"
 
@@ -16,6 +17,7 @@ typedef struct {
 } Command;
 
 static const Command commands[] = {
+    {"record", gms_run_record, N_("-- COMMAND…"), N_("Record where a program spends its time")},
     {"report", gms_run_report, N_("FILE…"),
      N_("Show the hottest functions, lines, calls and paths")},
     {"annotate", gms_run_annotate, N_("FILE…"),
@@ -148,6 +150,12 @@ int main(int argc, char **argv)
 
     gms_memory_keep_pages();
     gms_locale_init();
+    /* This comes first because the recorded program must inherit signals as they were. */
+    if (argc > 1 && g_str_equal(argv[1], "record")) {
+        gms_become_recorder(argv + 1, &error);
+        g_printerr("%s: %s\n", GMS_CLI_NAME, error->message);
+        return GMS_EXIT_RECORDER_FAILED;
+    }
     setvbuf(stdout, output_buffer, _IOFBF, sizeof output_buffer);
     setvbuf(stderr, NULL, _IOLBF, 0);
     /* Whatever was inherited, a closed pipe ends us quietly and a quota is an error to report. */

@@ -9,6 +9,7 @@ gmonscope_cli = executable(
   'main.c',
   'meter.c',
   'ranks.c',
+  'record.c',
   'report.c',
   'save.c',
   'sides.c',
@@ -16,5 +17,6 @@ gmonscope_cli = executable(
   'sum.c',
   'values.c',
   dependencies: core_dep,
+  link_depends: recorder,
   install: true,
 )
