@@ -1,6 +1,6 @@
 #pragma once
 
-#include "program/languages.h"
+#include "program/names/languages.h"
 
 /* A C++, Fortran, Rust, D or Ada symbol as its author would write it, bounded in length and safe
  * to show. Suffixes such as ".isra.0" and "@GLIBC_2.4" are left out. */

@@ -2,7 +2,7 @@
 
 #include <libelf.h>
 
-#include "program/cursor.h"
+#include "program/object/cursor.h"
 #include "program/program.h"
 
 /* One ELF or PE file: its header and sections. Immutable once opened. */

@@ -2,7 +2,7 @@
 
 #include <pthread.h>
 
-#include "program/functions.h"
+#include "program/functions/functions.h"
 
 /* What the files that implement program.h share. */
 

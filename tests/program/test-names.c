@@ -1,8 +1,8 @@
 #include <pthread.h>
 
 #include "program/common.h"
-#include "program/cxx.h"
 #include "program/names.h"
+#include "program/names/cxx.h"
 #include "program/twins.h"
 
 static void test_demangle(void)

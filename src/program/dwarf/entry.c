@@ -1,8 +1,8 @@
 #include "program/dwarf/entry.h"
 
 #include "base/text.h"
-#include "program/fortran.h"
 #include "program/names.h"
+#include "program/names/fortran.h"
 
 /* An inlined call leads to its abstract function, and that to a declaration. More is a loop. */
 #define MAX_REFERENCES 8

@@ -2,7 +2,7 @@
 
 #include "program/dwarf/file.h"
 #include "program/dwarf/ranges.h"
-#include "program/languages.h"
+#include "program/names/languages.h"
 
 /* The attributes of debugging information entries. */
 

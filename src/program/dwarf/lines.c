@@ -5,8 +5,8 @@
 #include "program/dwarf/lines.h"
 
 #include "base/text.h"
+#include "program/debug/paths.h"
 #include "program/dwarf/ranges.h"
-#include "program/paths.h"
 
 #define ROWS_PER_BOOKMARK 24
 #define MAX_ROWS_WITHOUT_LINE 16

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "program/debug-faults.h"
-#include "program/languages.h"
+#include "program/names/languages.h"
 #include "program/object.h"
 
 /* A program's DWARF, by compilation unit. Any thread may ask; two that ask of one unit take turns.

@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "fuzz/fuzz.h"
-#include "program/cxx.h"
 #include "program/names.h"
-#include "program/symbols.h"
+#include "program/names/cxx.h"
+#include "program/object/symbols.h"
 
 static void take_apart(const char *name)
 {

@@ -1,0 +1,8 @@
+core_sources += files(
+  'clones.c',
+  'functions.c',
+  'nameless.c',
+  'roles.c',
+  'suffix.c',
+  'twins.c',
+)

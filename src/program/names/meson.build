@@ -1,0 +1,8 @@
+core_sources += files(
+  'cxx.c',
+  'fortran.c',
+  'function-names.c',
+  'languages.c',
+  'names.c',
+  'shorten.c',
+)
