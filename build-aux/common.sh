@@ -18,6 +18,10 @@ packages_to_test=(
     xvfb xauth xdotool x11-utils weston dbus dbus-x11 fonts-cantarell
     at-spi2-core python3-pyatspi python3-gi gir1.2-gtk-4.0
 )
+# Ubuntu has a package of perf for each kernel. The tests that run perf are skipped without it.
+if grep -qs '^ID=debian' /etc/os-release; then
+    packages_to_test+=(linux-perf)
+fi
 
 say() {
     echo "== $*" >&2

@@ -1,6 +1,8 @@
 fuzz_targets += {'folded': files('fuzz-folded.c')}
 fuzz_targets += {'gmon': files('fuzz-gmon.c')}
+fuzz_targets += {'perf-data': files('fuzz-perf-data.c')}
 fuzz_targets += {'recording': files('fuzz-recording.c')}
+fuzz_targets += {'unwind': files('fuzz-unwind.c')}
 
 subdir('archive')
 subdir('cli')
