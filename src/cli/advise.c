@@ -17,10 +17,11 @@ gboolean gms_run_advise(GmsInvocation *invocation, GError **error)
         return FALSE;
 
     g_autoptr(GmsLines) lines = gms_lines_new(tally, document->progress);
+    g_autoptr(GmsLoops) loops = gms_loops_new(tally);
     g_autoptr(GmsSpread) spread =
         tally->query.ranks->count > 1 ? gms_spread_new(tally->profile, &tally->query) : NULL;
     g_autoptr(GPtrArray) notices = gms_trust_check(tally);
-    g_autoptr(GPtrArray) findings = gms_advice_new(tally, lines, spread, notices);
+    g_autoptr(GPtrArray) findings = gms_advice_new(tally, lines, loops, spread, notices);
     guint n_findings = findings->len;
     g_ptr_array_set_size(findings, gms_document_count_rows(document, 0, n_findings));
 

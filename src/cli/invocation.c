@@ -9,13 +9,18 @@
 #include "cli/meter.h"
 #include "cli/values.h"
 #include "load/load.h"
+#include "model/own/my-code.h"
+#include "model/own/own-code.h"
 #include "report/options-file.h"
 
 #define MOST_COLUMNS 10000
+/* These are the commands that show time by function. */
+#define TAKES_MY_CODE (GMS_TAKES_MEAN | GMS_TAKES_CUTOFF)
 
 /* The shared options as they were typed. */
 typedef struct {
     char *format, *color, *width, *top, *cutoff;
+    GStrv own_paths, library_paths;
     gboolean mean, help, version;
 } Given;
 
@@ -26,6 +31,8 @@ static void clear_given(Given *given)
     g_free(given->width);
     g_free(given->top);
     g_free(given->cutoff);
+    g_strfreev(given->own_paths);
+    g_strfreev(given->library_paths);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Given, clear_given)
@@ -36,6 +43,7 @@ GmsInvocation *gms_invocation_new(GStrv words, const char *parameters, const cha
 
     invocation->words = words;
     invocation->options = gms_options_new();
+    invocation->code_rules = g_ptr_array_new_null_terminated(0, g_free, TRUE);
     invocation->messages = gms_terminal_for(stderr, GMS_COLOR_AUTO, 0);
     invocation->document.progress = gms_meter_start();
     invocation->context = g_option_context_new(parameters);
@@ -51,6 +59,7 @@ void gms_invocation_free(GmsInvocation *invocation)
     g_option_context_free(invocation->context);
     gms_options_free(invocation->options);
     g_strfreev(invocation->words);
+    g_ptr_array_unref(invocation->code_rules);
     g_free(invocation->output_path);
     g_free(invocation);
 }
@@ -69,6 +78,15 @@ static void add_shared_options(GmsInvocation *invocation, GmsTakes takes, Given 
                   N_("MIN[,SUM]"))},
         {GMS_TAKES_MEAN,
          GMS_FLAG("mean", &given->mean, N_("Show the mean of the ranks, not their sum"))},
+        {TAKES_MY_CODE, GMS_FLAG("my-code", &invocation->my_code,
+                                 N_("Charge the time of libraries to your own code"))},
+        {TAKES_MY_CODE,
+         GMS_TEXTS("own-code", &given->own_paths,
+                   N_("Like --my-code, with this folder, file or module as your own"), N_("PATH"))},
+        {TAKES_MY_CODE,
+         GMS_TEXTS("library-code", &given->library_paths,
+                   N_("Like --my-code, with this folder, file or module as a library"),
+                   N_("PATH"))},
         {GMS_TAKES_PAGE, GMS_TEXT("format", &given->format, N_("Print in this format"),
                                   takes & GMS_TAKES_CSV ? "text|json|csv" : "text|json")},
         {GMS_TAKES_PAGE | GMS_TAKES_TARGET,
@@ -99,6 +117,18 @@ static void add_shared_options(GmsInvocation *invocation, GmsTakes takes, Given 
     g_option_context_add_main_entries(invocation->context, last, GETTEXT_PACKAGE);
 }
 
+static void add_code_rules(GmsInvocation *invocation, char kind, GStrv paths)
+{
+    for (char **path = paths; path && *path; path++) {
+        g_autofree char *absolute = g_canonicalize_filename(*path, NULL);
+
+        /* As it was typed, it may be a module's name or a path from another machine. */
+        g_ptr_array_add(invocation->code_rules, g_strdup_printf("%c%s", kind, *path));
+        g_ptr_array_add(invocation->code_rules, g_strdup_printf("%c%s", kind, absolute));
+        invocation->my_code = TRUE;
+    }
+}
+
 static gboolean read_given(GmsInvocation *invocation, GmsTakes takes, const Given *given,
                            GError **error)
 {
@@ -113,6 +143,8 @@ static gboolean read_given(GmsInvocation *invocation, GmsTakes takes, const Give
         !gms_value_count("--top", given->top, 0, G_MAXINT, &document->cutoff.top, error) ||
         (given->cutoff && !gms_cutoff_parse(&document->cutoff, given->cutoff, error)))
         return FALSE;
+    add_code_rules(invocation, GMS_RULE_LIBRARY, given->library_paths);
+    add_code_rules(invocation, GMS_RULE_OWN, given->own_paths);
     document->format = format;
     document->has_cutoff = given->top || given->cutoff;
     invocation->combine = given->mean ? GMS_COMBINE_MEAN : GMS_COMBINE_SUM;
@@ -180,7 +212,12 @@ const char *const *gms_invocation_get_files(const GmsInvocation *invocation)
 
 GmsProfile *gms_invocation_load(GmsInvocation *invocation, const char *const *files, GError **error)
 {
-    return gms_profile_load(files, invocation->options, invocation->document.progress, error);
+    const GmsProgress *progress = invocation->document.progress;
+    g_autoptr(GmsProfile) profile = gms_profile_load(files, invocation->options, progress, error);
+
+    if (!profile || !invocation->my_code)
+        return g_steal_pointer(&profile);
+    return gms_my_code_new(profile, (const char *const *)invocation->code_rules->pdata, progress);
 }
 
 GmsRankSet *gms_invocation_choose_ranks(const GmsProfile *profile, const char *text, GError **error)

@@ -33,7 +33,8 @@ typedef struct {
     /* Private. */
     GmsOutput *output;
     GmsColorMode color;
-    gboolean quiet;
+    gboolean quiet, my_code;
+    GPtrArray *code_rules; /* NULL-terminated; see own-code.h */
     guint width;
 } GmsInvocation;
 

@@ -6,7 +6,7 @@
 #include "report/summary.h"
 
 /* In the order of GmsSummarySection. */
-#define SECTIONS "functions, lines, files, calls, paths, inlined"
+#define SECTIONS "functions, lines, files, calls, paths, inlined, loops"
 #define NEED_LINES (GMS_SUMMARY_LINES | GMS_SUMMARY_FILES | GMS_SUMMARY_INLINED)
 
 static guint usual_sections(GmsFormat format, gboolean inlined, gboolean named)
@@ -33,7 +33,7 @@ gboolean gms_run_report(GmsInvocation *invocation, GError **error)
     guint order = GMS_SORT_SELF;
     const GOptionEntry entries[] = {
         GMS_TEXT("section", &section,
-                 N_("Print only these of: functions, lines, files, calls, paths, inlined"),
+                 N_("Print only these of: functions, lines, files, calls, paths, inlined, loops"),
                  N_("LIST")),
         GMS_TEXT("sort", &sort, N_("Order the functions by this"), "self|total|calls"),
         GMS_TEXTS("function", &names, N_("Print the callers and callees of this function"),
@@ -64,9 +64,11 @@ gboolean gms_run_report(GmsInvocation *invocation, GError **error)
     g_autoptr(GmsSpread) spread = compares ? gms_spread_new(tally->profile, &tally->query) : NULL;
     g_autoptr(GmsLines) lines =
         summary.sections & NEED_LINES ? gms_lines_new(tally, document->progress) : NULL;
+    g_autoptr(GmsLoops) loops = summary.sections & GMS_SUMMARY_LOOPS ? gms_loops_new(tally) : NULL;
     g_autoptr(GPtrArray) notices = gms_trust_check(tally);
     summary.tally = tally;
     summary.lines = lines;
+    summary.loops = loops;
     summary.spread = spread;
     summary.notices = notices;
     summary.sort = order;

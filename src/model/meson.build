@@ -3,6 +3,7 @@ core_sources += files(
   'flow.c',
   'frames.c',
   'inputs.c',
+  'labels.c',
   'metric.c',
   'notice.c',
   'options.c',
@@ -21,5 +22,6 @@ subdir('code')
 subdir('diff')
 subdir('gmon')
 subdir('job')
+subdir('own')
 subdir('ranks')
 subdir('samples')

@@ -2,18 +2,30 @@
 
 #include <pthread.h>
 
-#include "model/profile.h"
+#include "model/labels.h"
 
 /* How a profile is put together, for its loaders and its source. */
+
+typedef struct _GmsFoldedCalls GmsFoldedCalls;
 
 struct _GmsProfilePrivate {
     GStringChunk *strings;
     GDestroyNotify free_job;
-    pthread_mutex_t location_lock, site_lock;
+    pthread_mutex_t location_lock, site_lock, loops_lock;
     GmsFrames *location_frames, *site_frames;
+    GHashTable *code_loops; /* function to its GmsCodeLoops, once those were needed */
+    GmsLabels *labels;
+
+    /* These are NULL except in a profile of own code. See own/my-code.h. */
+    GmsProfile *whole;
+    GStrv code_rules;
+    const char **library_callees; /* by location: the library function that it is charged for */
+    GmsFoldedCalls *folded_calls; /* for gmon files */
 };
 
 GmsProfile *gms_profile_new(GmsInputs *inputs, const GmsOptions *options);
+/* A profile that shares all with whole but the source, locations, call sites and arcs. */
+GmsProfile *gms_profile_derive(GmsProfile *whole);
 /* Takes a reference to program, and returns the module's index. */
 guint32 gms_profile_add_module(GmsProfile *profile, GmsProgram *program);
 /* A copy of text that is safe to show, and lives as long as the profile. */

@@ -4,7 +4,21 @@
 #include "base/text.h"
 #include "model/notice.h"
 #include "model/profile-source.h"
+#include "program/loops/loops.h"
 #include "program/twins.h"
+
+static GmsProfilePrivate *new_private(void)
+{
+    GmsProfilePrivate *priv = g_new0(GmsProfilePrivate, 1);
+
+    priv->strings = g_string_chunk_new(4096);
+    priv->code_loops = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)gms_code_loops_free);
+    priv->labels = gms_labels_new();
+    pthread_mutex_init(&priv->location_lock, NULL);
+    pthread_mutex_init(&priv->site_lock, NULL);
+    pthread_mutex_init(&priv->loops_lock, NULL);
+    return priv;
+}
 
 GmsProfile *gms_profile_new(GmsInputs *inputs, const GmsOptions *options)
 {
@@ -13,10 +27,24 @@ GmsProfile *gms_profile_new(GmsInputs *inputs, const GmsOptions *options)
     profile->inputs = gms_inputs_ref(inputs);
     profile->options = options ? gms_options_copy(options) : gms_options_new();
     profile->notices = gms_notices_new();
-    profile->priv = g_new0(GmsProfilePrivate, 1);
-    profile->priv->strings = g_string_chunk_new(4096);
-    pthread_mutex_init(&profile->priv->location_lock, NULL);
-    pthread_mutex_init(&profile->priv->site_lock, NULL);
+    profile->priv = new_private();
+    return profile;
+}
+
+GmsProfile *gms_profile_derive(GmsProfile *whole)
+{
+    GmsProfile *profile = g_atomic_rc_box_dup(sizeof *whole, whole);
+
+    profile->n_locations = profile->n_sites = profile->n_arcs = 0;
+    profile->locations = NULL;
+    profile->sites = NULL;
+    profile->arcs = NULL;
+    profile->first_arc_from = profile->first_arc_to = profile->arcs_to = NULL;
+    profile->source = NULL;
+    profile->gmon = NULL;
+    profile->samples = NULL;
+    profile->priv = new_private();
+    profile->priv->whole = gms_profile_ref(whole);
     return profile;
 }
 
@@ -94,22 +122,26 @@ void gms_profile_make_arcs(GmsProfile *profile)
     index_arcs(profile);
 }
 
-static void clear_profile(gpointer data)
+static void free_private(GmsProfilePrivate *priv)
 {
-    GmsProfile *profile = data;
-    GmsProfilePrivate *priv = profile->priv;
-
-    if (profile->job)
-        priv->free_job(profile->job);
-    if (profile->source)
-        profile->source->clear(profile);
     g_clear_pointer(&priv->location_frames, gms_frames_free);
     g_clear_pointer(&priv->site_frames, gms_frames_free);
     pthread_mutex_destroy(&priv->location_lock);
     pthread_mutex_destroy(&priv->site_lock);
+    pthread_mutex_destroy(&priv->loops_lock);
+    g_hash_table_unref(priv->code_loops);
+    gms_labels_free(priv->labels);
     g_string_chunk_free(priv->strings);
+    g_strfreev(priv->code_rules);
+    g_free(priv->library_callees);
     g_free(priv);
+}
 
+/* A derived profile only borrows these. */
+static void free_shared_parts(GmsProfile *profile)
+{
+    if (profile->job)
+        profile->priv->free_job(profile->job);
     for (guint32 i = 0; i < profile->n_processes; i++)
         g_free(profile->processes[i].resident_sizes);
     for (guint32 i = 0; i < profile->n_modules; i++)
@@ -119,12 +151,25 @@ static void clear_profile(gpointer data)
     g_free(profile->processes);
     g_free(profile->threads);
     g_free(profile->modules);
-    g_free(profile->locations);
-    g_free(profile->sites);
-    free_arcs(profile);
     g_ptr_array_unref(profile->notices);
     gms_options_free(profile->options);
     gms_inputs_unref(profile->inputs);
+}
+
+static void clear_profile(gpointer data)
+{
+    GmsProfile *profile = data;
+
+    if (profile->source)
+        profile->source->clear(profile);
+    g_free(profile->locations);
+    g_free(profile->sites);
+    free_arcs(profile);
+    if (profile->priv->whole)
+        gms_profile_unref(profile->priv->whole);
+    else
+        free_shared_parts(profile);
+    free_private(profile->priv);
 }
 
 GmsProfile *gms_profile_ref(GmsProfile *profile)

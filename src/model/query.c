@@ -22,8 +22,7 @@ gboolean gms_query_equal(const GmsQuery *a, const GmsQuery *b)
                                                      : a->threads == b->threads;
 
     return same_threads && gms_rank_set_equal(a->ranks, b->ranks) && a->from == b->from &&
-           a->to == b->to && a->metric == b->metric && a->own_code == b->own_code &&
-           a->combine == b->combine;
+           a->to == b->to && a->metric == b->metric && a->combine == b->combine;
 }
 
 /* Ids change from run to run, so threads are matched by name. NULL if none has such a name. */

@@ -15,7 +15,6 @@ typedef struct {
     GmsThreadSet *threads; /* NULL for all */
     double from, to;       /* seconds since the profile's start; to is 0 for its end */
     guint32 metric;        /* an index in the profile's metrics */
-    gboolean own_code;     /* charge the time of libraries to the code that called them */
     GmsCombine combine;
 } GmsQuery;
 

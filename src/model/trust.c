@@ -5,6 +5,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "model/own/my-code.h"
 #include "model/profile-source.h"
 #include "program/debug-faults.h"
 
@@ -107,7 +108,7 @@ static int compare_levels(gconstpointer a, gconstpointer b)
     return (int)(*(GmsNotice *const *)b)->level - (int)(*(GmsNotice *const *)a)->level;
 }
 
-GPtrArray *gms_trust_check(const GmsTally *tally)
+static GPtrArray *check_whole(const GmsTally *tally)
 {
     GPtrArray *notices = gms_notices_new();
 
@@ -117,5 +118,16 @@ GPtrArray *gms_trust_check(const GmsTally *tally)
     if (tally->profile->n_ranks > 0)
         tally->profile->source->add_notices(tally, notices);
     g_ptr_array_sort(notices, compare_levels);
+    return notices;
+}
+
+GPtrArray *gms_trust_check(const GmsTally *tally)
+{
+    if (!gms_profile_is_my_code(tally->profile))
+        return check_whole(tally);
+
+    g_autoptr(GmsTally) whole = gms_tally_new(gms_profile_get_whole(tally->profile), &tally->query);
+    GPtrArray *notices = check_whole(whole);
+    gms_my_code_add_notice(tally, notices);
     return notices;
 }

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "model/own/my-code.h"
 #include "model/profile-source.h"
 
 static const struct {
@@ -40,5 +41,8 @@ gboolean gms_profile_measures_totals(const GmsProfile *profile)
 
 const char *gms_wording(const GmsProfile *profile, GmsWording which)
 {
+    if (which == GMS_WORDING_SELF_AND_TOTAL && gms_profile_is_my_code(profile) &&
+        !gms_profile_measures_totals(profile))
+        return _("Self time includes library calls, which are estimated, as is total time.");
     return _(gms_profile_measures_totals(profile) ? texts[which].measured : texts[which].estimated);
 }

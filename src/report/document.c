@@ -4,6 +4,8 @@
 
 #include "base/text.h"
 #include "graph/caption.h"
+#include "model/labels.h"
+#include "model/own/my-code.h"
 #include "model/wording.h"
 
 GmsCutter gms_document_cutter(const GmsDocument *document, guint usual_rows)
@@ -23,8 +25,9 @@ guint gms_document_count_rows(const GmsDocument *document, guint usual_rows, gui
 const char *gms_document_name(const GmsDocument *document, const GmsProfile *profile,
                               guint32 function)
 {
+    gms_profile_prepare_labels(profile, &function, 1);
     return document->full_names ? gms_profile_function_name(profile, function)
-                                : gms_profile_function_short_name(profile, function);
+                                : gms_profile_function_label(profile, function);
 }
 
 void gms_document_print_facts(const GmsDocument *document, GmsStyle style, const char *subject,
@@ -47,6 +50,7 @@ void gms_document_write_title(GmsJson *json, const GmsTally *tally)
     gms_json_text(json, "executable", tally->profile->name);
     gms_json_number(json, "rank_count", tally->query.ranks->count);
     gms_json_text(json, "combine", tally->query.combine == GMS_COMBINE_MEAN ? "mean" : "sum");
+    gms_json_text(json, "code", gms_profile_is_my_code(tally->profile) ? "own" : "all");
     gms_json_number(json, "samples", tally->samples);
     gms_json_number(json, "seconds", tally->cost);
     gms_document_write_method(json, tally);

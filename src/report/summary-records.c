@@ -85,6 +85,31 @@ static void write_lines(const GmsSummary *summary, const GmsDocument *document, 
     gms_records_end_list(records);
 }
 
+static void write_loops(const GmsSummary *summary, const GmsDocument *document, GmsRecords *records)
+{
+    static const char *const arithmetic[] = {"none", "scalar", "vector"};
+    const GmsLoops *loops = summary->loops;
+    GmsCutter cutter = gms_document_cutter(document, 0);
+
+    gms_records_begin_list(records, "loops",
+                           "function file first_line last_line depth total_seconds self_seconds "
+                           "division_seconds arithmetic");
+    for (const GmsLoop *loop = loops->loops; loop < loops->loops + loops->n_loops; loop++) {
+        if (!gms_cutter_take_total(&cutter, gms_tally_share(summary->tally, loop->total_cost),
+                                   gms_tally_share(summary->tally, loop->self_cost)))
+            break;
+        gms_records_function(records, summary->tally->profile, loop->function);
+        gms_records_place(records, loop->place);
+        gms_records_number(records, loop->place.file ? (double)loop->last_line : NAN);
+        gms_records_number(records, loop->depth);
+        gms_records_number(records, loop->total_cost);
+        gms_records_number(records, loop->self_cost);
+        gms_records_number(records, loop->division_cost);
+        gms_records_text(records, arithmetic[gms_loop_get_arithmetic(loop)]);
+    }
+    gms_records_end_list(records);
+}
+
 static void write_files(const GmsSummary *summary, const GmsDocument *document, GmsRecords *records)
 {
     GmsCutter cutter = gms_document_cutter(document, 0);
@@ -228,6 +253,8 @@ void gms_summary_write(const GmsSummary *summary, const GmsDocument *document)
         write_inlined(summary, document, &records);
     if (summary->sections & GMS_SUMMARY_LINES)
         write_lines(summary, document, &records);
+    if (summary->sections & GMS_SUMMARY_LOOPS)
+        write_loops(summary, document, &records);
     if (summary->sections & GMS_SUMMARY_FILES)
         write_files(summary, document, &records);
     if (summary->sections & GMS_SUMMARY_CALLS)

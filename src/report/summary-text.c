@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "model/call-tree.h"
+#include "model/labels.h"
 #include "model/range.h"
 #include "model/wording.h"
 #include "program/names.h"
@@ -103,6 +104,7 @@ static void print_functions(const GmsSummary *summary, const GmsDocument *docume
     g_autoptr(GArray) chosen =
         gms_summary_choose_functions(summary, gms_document_cutter(document, USUAL_FUNCTIONS));
 
+    gms_profile_prepare_labels(tally->profile, (guint32 *)chosen->data, chosen->len);
     gms_profile_prepare_places(tally->profile, (guint32 *)chosen->data, chosen->len, NULL);
     for (guint i = 0; i < chosen->len; i++) {
         guint32 id = g_array_index(chosen, guint32, i);
@@ -169,6 +171,43 @@ static void print_lines(const GmsSummary *summary, const GmsDocument *document)
     gms_text_table_print(table);
     gms_document_print_rest(document, cutter.taken, lines->n_hot);
     gms_document_explain_no_lines(document, tally->profile);
+}
+
+static void print_loops(const GmsSummary *summary, const GmsDocument *document)
+{
+    static const GmsTextColumn columns[] = {
+        {N_("Share"), GMS_TEXT_COLUMN_NUMBER, 0},      {NULL, GMS_TEXT_COLUMN_WORD, 4},
+        {N_("Time"), GMS_TEXT_COLUMN_NUMBER, 0},       {N_("Loop"), GMS_TEXT_COLUMN_NAME, 0},
+        {N_("Depth"), GMS_TEXT_COLUMN_NUMBER, 3},      {N_("Function"), GMS_TEXT_COLUMN_NAME, 1},
+        {N_("Instructions"), GMS_TEXT_COLUMN_WORD, 2},
+    };
+    const GmsLoops *loops = summary->loops;
+    g_autoptr(GmsTextTable) table =
+        gms_text_table_new(&document->terminal, columns, G_N_ELEMENTS(columns));
+    g_autofree char *gaps = gms_loops_explain_gaps(loops);
+    GmsCutter cutter = gms_document_cutter(document, USUAL_FUNCTIONS);
+
+    for (const GmsLoop *loop = loops->loops; loop < loops->loops + loops->n_loops; loop++) {
+        if (!gms_cutter_take_total(&cutter, gms_tally_share(summary->tally, loop->total_cost),
+                                   gms_tally_share(summary->tally, loop->self_cost)))
+            break;
+
+        g_autofree char *where = gms_loop_to_text(loop), *code = gms_loop_describe_code(loop);
+        add_time(table, summary->tally, loop->total_cost, loops->loops->total_cost);
+        gms_text_table_add(table, GMS_STYLE_PLAIN, where);
+        gms_text_table_add_count(table, loop->depth);
+        gms_text_table_add(table, GMS_STYLE_PLAIN,
+                           gms_document_name(document, summary->tally->profile, loop->function));
+        gms_text_table_add(table, GMS_STYLE_DIM, code);
+    }
+    gms_terminal_heading(&document->terminal, _("Loops"),
+                         _("A loop counts the loops inside it, but not the functions it calls."));
+    if (loops->n_loops > 0)
+        gms_text_table_print(table);
+    else
+        gms_terminal_paragraph(&document->terminal, 2, GMS_STYLE_DIM, "%s",
+                               gaps ? gaps : _("No loop has samples."));
+    gms_document_print_rest(document, cutter.taken, loops->n_loops);
 }
 
 static void print_files(const GmsSummary *summary, const GmsDocument *document)
@@ -345,6 +384,8 @@ void gms_summary_print(const GmsSummary *summary, const GmsDocument *document)
         print_functions(summary, document);
     if (sections & GMS_SUMMARY_LINES && tally->samples > 0)
         print_lines(summary, document);
+    if (sections & GMS_SUMMARY_LOOPS)
+        print_loops(summary, document);
     if (sections & GMS_SUMMARY_FILES && tally->samples > 0)
         print_files(summary, document);
     if (sections & GMS_SUMMARY_CALLS && tally->profile->n_sites > 0)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/code/lines.h"
+#include "model/code/loops.h"
 #include "model/ranks/spread.h"
 #include "report/document.h"
 
@@ -13,6 +14,7 @@ typedef enum {
     GMS_SUMMARY_CALLS = 1 << 3,
     GMS_SUMMARY_PATHS = 1 << 4,
     GMS_SUMMARY_INLINED = 1 << 5,
+    GMS_SUMMARY_LOOPS = 1 << 6,
 } GmsSummarySection;
 
 typedef enum { GMS_SORT_SELF, GMS_SORT_TOTAL, GMS_SORT_CALLS } GmsSummarySort;
@@ -20,6 +22,7 @@ typedef enum { GMS_SORT_SELF, GMS_SORT_TOTAL, GMS_SORT_CALLS } GmsSummarySort;
 typedef struct {
     const GmsTally *tally;
     const GmsLines *lines;   /* may be NULL without the sections of lines, files and inlined */
+    const GmsLoops *loops;   /* may be NULL without their section */
     const GmsSpread *spread; /* or NULL */
     const GPtrArray *notices;
     guint sections; /* just one for CSV */

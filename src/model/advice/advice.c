@@ -6,6 +6,7 @@
 
 #include "base/sort.h"
 #include "base/text.h"
+#include "model/labels.h"
 #include "model/ranks/noise.h"
 
 /* The shares of all samples that a finding must reach even at the low end of its noise. */
@@ -20,7 +21,7 @@
 /* Asking how a function was compiled reads its unit, so only the hottest are asked. */
 #define MOST_UNITS_ASKED 24
 
-static gboolean surely_reaches(const GmsTally *tally, double cost, double share)
+gboolean gms_advice_surely_reaches(const GmsTally *tally, double cost, double share)
 {
     double seen = gms_tally_share(tally, cost);
 
@@ -28,13 +29,13 @@ static gboolean surely_reaches(const GmsTally *tally, double cost, double share)
            gms_noise_least_share(seen * tally->samples, tally->samples, 1) >= share;
 }
 
-static gboolean is_own_code(const GmsTally *tally, guint32 function)
+static gboolean is_named_code(const GmsTally *tally, guint32 function)
 {
     return function != GMS_NONE &&
            gms_profile_function_kind(tally->profile, function) == GMS_FUNCTION_CODE;
 }
 
-static void set_saving(GmsFinding *finding, const GmsTally *tally, double cost)
+void gms_advice_set_saving(GmsFinding *finding, const GmsTally *tally, double cost)
 {
     gboolean summed = tally->query.combine == GMS_COMBINE_SUM && tally->query.ranks->count > 1;
 
@@ -44,8 +45,8 @@ static void set_saving(GmsFinding *finding, const GmsTally *tally, double cost)
 
 static gboolean is_hot_line(const GmsTally *tally, const GmsLine *line)
 {
-    return line && line->place.file && is_own_code(tally, line->function) &&
-           surely_reaches(tally, line->self_cost, HOT_LINE_SHARE);
+    return line && line->place.file && is_named_code(tally, line->function) &&
+           gms_advice_surely_reaches(tally, line->self_cost, HOT_LINE_SHARE);
 }
 
 static void advise_on_lines(GPtrArray *findings, const GmsTally *tally, const GmsLines *lines)
@@ -65,12 +66,12 @@ static void advise_on_lines(GPtrArray *findings, const GmsTally *tally, const Gm
         finding->evidence =
             g_strdup_printf(ngettext("This line of %s has %s of %s sample.",
                                      "This line of %s has %s of the %s samples.", tally->samples),
-                            gms_profile_function_short_name(tally->profile, line->function),
+                            gms_profile_function_label(tally->profile, line->function),
                             gms_format_count(round(line->self_samples)).text,
                             gms_format_count(tally->samples).text);
         finding->function = line->function;
         finding->place = line->place;
-        set_saving(finding, tally, line->self_cost);
+        gms_advice_set_saving(finding, tally, line->self_cost);
     }
 }
 
@@ -79,8 +80,8 @@ static void advise_on_functions(GPtrArray *findings, const GmsTally *tally, cons
     for (guint32 i = 0; i < MIN(tally->n_active, GMS_MOST_OF_A_KIND); i++) {
         guint32 function = tally->active[i];
         const GmsFunctionTally *numbers = &tally->functions[function];
-        if (!is_own_code(tally, function) ||
-            !surely_reaches(tally, numbers->self_cost, HOT_FUNCTION_SHARE))
+        if (!is_named_code(tally, function) ||
+            !gms_advice_surely_reaches(tally, numbers->self_cost, HOT_FUNCTION_SHARE))
             continue;
         /* Its hot line says the same more exactly. */
         const GmsLine *line = gms_lines_hottest_in(lines, function);
@@ -91,7 +92,7 @@ static void advise_on_functions(GPtrArray *findings, const GmsTally *tally, cons
             findings, "hot-function",
             _("Call it less often, or give it a cheaper algorithm. Then look at its hottest "
               "lines."),
-            _("%s takes %s of the time"), gms_profile_function_short_name(tally->profile, function),
+            _("%s takes %s of the time"), gms_profile_function_label(tally->profile, function),
             gms_format_percent(gms_tally_share(tally, numbers->self_cost)).text);
         finding->evidence =
             g_strdup_printf(ngettext("Its own code has %s of %s sample.",
@@ -99,7 +100,7 @@ static void advise_on_functions(GPtrArray *findings, const GmsTally *tally, cons
                             gms_format_count(round(numbers->self_samples)).text,
                             gms_format_count(tally->samples).text);
         finding->function = function;
-        set_saving(finding, tally, numbers->self_cost);
+        gms_advice_set_saving(finding, tally, numbers->self_cost);
     }
 }
 
@@ -113,10 +114,10 @@ static void advise_on_tiny_functions(GPtrArray *findings, const GmsTally *tally)
         double calls = numbers->calls;
         /* Recursion cannot be inlined away, and a short call may be that of a long function. */
         gboolean recurses = numbers->recursive_calls > 0 || numbers->cycle != GMS_NONE;
-        if (!surely_reaches(tally, numbers->self_cost, TINY_FUNCTION_SHARE))
+        if (!gms_advice_surely_reaches(tally, numbers->self_cost, TINY_FUNCTION_SHARE))
             return;
         if (recurses || calls < many || numbers->total_cost > TINY_CALL_SECONDS * calls ||
-            !is_own_code(tally, function))
+            !is_named_code(tally, function))
             continue;
 
         GmsFinding *finding = gms_findings_add(
@@ -124,7 +125,7 @@ static void advise_on_tiny_functions(GPtrArray *findings, const GmsTally *tally)
             _("Let the compiler inline it, by defining it in a header or linking with -flto, or "
               "hand it many items in one call. Profiling itself makes such calls look dearer."),
             _("%s is tiny and called very often"),
-            gms_profile_function_short_name(tally->profile, function));
+            gms_profile_function_label(tally->profile, function));
         finding->evidence = g_strdup_printf(
             ngettext("Its %s call takes %s, so calling it costs about as much as its work.",
                      "Its %s calls take %s each, so calling it costs about as much as its work.",
@@ -132,7 +133,7 @@ static void advise_on_tiny_functions(GPtrArray *findings, const GmsTally *tally)
             gms_format_count(round(calls)).text,
             gms_format_duration(numbers->total_cost / calls).text);
         finding->function = function;
-        set_saving(finding, tally, numbers->self_cost);
+        gms_advice_set_saving(finding, tally, numbers->self_cost);
         found++;
     }
 }
@@ -141,7 +142,7 @@ static void advise_on_cycles(GPtrArray *findings, const GmsTally *tally)
 {
     for (guint32 i = 0, found = 0; i < tally->n_cycles && found < GMS_MOST_OF_A_KIND; i++) {
         const GmsCycle *cycle = &tally->cycles[i];
-        if (!surely_reaches(tally, cycle->self_cost, CYCLE_SHARE))
+        if (!gms_advice_surely_reaches(tally, cycle->self_cost, CYCLE_SHARE))
             continue;
 
         GmsFinding *finding = gms_findings_add(
@@ -154,9 +155,9 @@ static void advise_on_cycles(GPtrArray *findings, const GmsTally *tally)
             ngettext("%u function calls itself in a ring, and the hottest is %s.",
                      "%u functions call each other in a ring, and the hottest is %s.",
                      cycle->n_members),
-            cycle->n_members, gms_profile_function_short_name(tally->profile, cycle->members[0]));
+            cycle->n_members, gms_profile_function_label(tally->profile, cycle->members[0]));
         finding->function = cycle->members[0];
-        set_saving(finding, tally, cycle->self_cost);
+        gms_advice_set_saving(finding, tally, cycle->self_cost);
         found++;
     }
 }
@@ -169,7 +170,7 @@ static void advise_on_optimisation(GPtrArray *findings, const GmsTally *tally)
     for (guint32 i = 0; i < MIN(tally->n_active, MOST_UNITS_ASKED); i++) {
         guint32 function = tally->active[i], local;
         double self_cost = tally->functions[function].self_cost;
-        if (self_cost <= 0 || !is_own_code(tally, function))
+        if (self_cost <= 0 || !is_named_code(tally, function))
             continue;
         GmsProgram *program = gms_profile_module_of(tally->profile, function, &local)->program;
         asked += self_cost;
@@ -180,7 +181,7 @@ static void advise_on_optimisation(GPtrArray *findings, const GmsTally *tally)
     }
     /* Where none of the hottest is optimised, the rest is unlikely to be. */
     double at_stake = cost > 0 && cost == asked ? tally->cost : cost;
-    if (!surely_reaches(tally, at_stake, UNOPTIMISED_SHARE))
+    if (!gms_advice_surely_reaches(tally, at_stake, UNOPTIMISED_SHARE))
         return;
 
     GmsFinding *finding = gms_findings_add(
@@ -192,9 +193,9 @@ static void advise_on_optimisation(GPtrArray *findings, const GmsTally *tally)
         _("The compiler recorded no optimisation for functions that hold at least %s of the time, "
           "above all %s."),
         gms_format_percent(gms_tally_share(tally, cost)).text,
-        gms_profile_function_short_name(tally->profile, hottest));
+        gms_profile_function_label(tally->profile, hottest));
     finding->function = hottest;
-    set_saving(finding, tally, at_stake);
+    gms_advice_set_saving(finding, tally, at_stake);
 }
 
 static int compare_savings(gconstpointer a, gconstpointer b)
@@ -204,8 +205,8 @@ static int compare_savings(gconstpointer a, gconstpointer b)
     return GMS_COMPARE(y->saving_share, x->saving_share);
 }
 
-GPtrArray *gms_advice_new(const GmsTally *tally, const GmsLines *lines, const GmsSpread *spread,
-                          const GPtrArray *notices)
+GPtrArray *gms_advice_new(const GmsTally *tally, const GmsLines *lines, const GmsLoops *loops,
+                          const GmsSpread *spread, const GPtrArray *notices)
 {
     GPtrArray *findings = gms_findings_new();
 
@@ -213,6 +214,7 @@ GPtrArray *gms_advice_new(const GmsTally *tally, const GmsLines *lines, const Gm
     advise_on_optimisation(findings, tally);
     advise_on_lines(findings, tally, lines);
     advise_on_functions(findings, tally, lines);
+    gms_advise_on_loops(findings, tally, loops);
     advise_on_tiny_functions(findings, tally);
     advise_on_cycles(findings, tally);
     g_ptr_array_sort(findings, compare_savings);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/code/lines.h"
+#include "model/code/loops.h"
 #include "model/notice.h"
 #include "model/ranks/spread.h"
 
@@ -32,5 +33,5 @@ typedef struct {
 
 /* A GPtrArray of GmsFinding: the advice by saving_share, largest first, then the notices in their
  * order. spread and notices may be NULL. Free it with g_ptr_array_unref(). */
-GPtrArray *gms_advice_new(const GmsTally *tally, const GmsLines *lines, const GmsSpread *spread,
-                          const GPtrArray *notices);
+GPtrArray *gms_advice_new(const GmsTally *tally, const GmsLines *lines, const GmsLoops *loops,
+                          const GmsSpread *spread, const GPtrArray *notices);

@@ -23,6 +23,11 @@ typedef enum {
 
 void gms_finding_set_saving(GmsFinding *finding, GmsSavingBasis basis, GmsUnit unit, double cost,
                             double whole);
+/* The same for a part of a tally. */
+void gms_advice_set_saving(GmsFinding *finding, const GmsTally *tally, double cost);
+/* Whether cost is at least this share of the tally, even at the low end of its noise. */
+gboolean gms_advice_surely_reaches(const GmsTally *tally, double cost, double share);
 
+void gms_advise_on_loops(GPtrArray *findings, const GmsTally *tally, const GmsLoops *loops);
 /* The rules about ranks and MPI. spread may be NULL. */
 void gms_advise_on_ranks(GPtrArray *findings, const GmsTally *tally, const GmsSpread *spread);

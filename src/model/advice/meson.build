@@ -1,5 +1,6 @@
 core_sources += files(
   'advice.c',
   'finding.c',
+  'loop-rules.c',
   'rank-rules.c',
 )

@@ -4,8 +4,12 @@
 
 #include "model/advice/advice.h"
 #include "model/diff/diff.h"
+#include "model/labels.h"
 #include "model/ranks/spread.h"
 #include "model/trust.h"
+
+/* Labels need every name demangled, so the coldest functions of a huge program go without. */
+#define MOST_LABELS 20000
 
 static GmsTally *make_tally(GmsProfile *profile, const GmsQuery *query, const GmsAnalysis *previous)
 {
@@ -46,6 +50,7 @@ static GmsLines *make_lines(const GmsTally *tally, const GmsProgress *progress)
 {
     gms_progress_report(progress, _("Reading debug information"), 0);
     gms_profile_prepare_places(tally->profile, tally->active, tally->n_active, progress);
+    gms_profile_prepare_labels(tally->profile, tally->active, MIN(tally->n_active, MOST_LABELS));
     return gms_lines_new(tally, progress);
 }
 
@@ -72,10 +77,11 @@ GmsAnalysis *gms_analysis_new(const GmsScope *scope, const GmsAnalysis *previous
             return NULL;
         analysis->diff = gms_diff_new(analysis->baseline_tally, analysis->tally);
     }
+    analysis->loops = gms_loops_new(analysis->tally);
     analysis->spread = make_spread(scope, previous);
     analysis->notices = gms_trust_check(analysis->tally);
-    analysis->advice =
-        gms_advice_new(analysis->tally, analysis->lines, analysis->spread, analysis->notices);
+    analysis->advice = gms_advice_new(analysis->tally, analysis->lines, analysis->loops,
+                                      analysis->spread, analysis->notices);
     return gms_progress_cancelled(progress, NULL) ? NULL : g_steal_pointer(&analysis);
 }
 
@@ -94,6 +100,7 @@ static void clear_analysis(gpointer data)
     g_clear_pointer(&analysis->diff, gms_diff_unref);
     g_clear_pointer(&analysis->baseline_lines, gms_lines_free);
     g_clear_pointer(&analysis->baseline_tally, gms_tally_unref);
+    g_clear_pointer(&analysis->loops, gms_loops_free);
     g_clear_pointer(&analysis->calls, gms_calls_free);
     g_clear_pointer(&analysis->lines, gms_lines_free);
     g_clear_pointer(&analysis->tally, gms_tally_unref);

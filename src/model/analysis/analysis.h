@@ -3,6 +3,7 @@
 #include "model/analysis/scope.h"
 #include "model/code/calls.h"
 #include "model/code/lines.h"
+#include "model/code/loops.h"
 
 /* From a scope to all that the views show of it. */
 
@@ -15,6 +16,7 @@ typedef struct {
     GmsTally *tally; /* of the shown ranks; a mean if the baseline has another number of ranks */
     GmsLines *lines;
     GmsCalls *calls;
+    GmsLoops *loops;
     GmsSpread *spread;  /* over the included ranks; NULL with fewer than two */
     GPtrArray *notices; /* of GmsNotice */
     GPtrArray *advice;  /* of GmsFinding */

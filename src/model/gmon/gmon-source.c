@@ -67,14 +67,17 @@ static void tally_samples(GmsTally *tally)
     }
 }
 
-static void add_call_counts(gpointer key, gpointer times, gpointer site_calls)
+void gms_call_counts_add_to(const GmsCallCounts *counts, guint times, guint64 *site_calls)
 {
-    const GmsCallCounts *counts = key;
-
     for (guint32 i = 0; i < counts->length; i++) {
         guint64 count = counts->low[i] | (counts->high ? (guint64)counts->high[i] << 32 : 0);
-        ((guint64 *)site_calls)[counts->sites[i]] += count * GPOINTER_TO_UINT(times);
+        site_calls[counts->sites[i]] += count * times;
     }
+}
+
+static void add_call_counts(gpointer counts, gpointer times, gpointer site_calls)
+{
+    gms_call_counts_add_to(counts, GPOINTER_TO_UINT(times), site_calls);
 }
 
 static void count_site_calls(GmsTally *tally)
@@ -134,6 +137,11 @@ static void take_inferred_arcs(GmsTally *tally)
 void gms_gmon_count_calls(GmsTally *tally)
 {
     count_site_calls(tally);
+    gms_gmon_add_site_calls(tally);
+}
+
+void gms_gmon_add_site_calls(GmsTally *tally)
+{
     for (guint32 s = 0; s < tally->profile->n_sites; s++) {
         const GmsCallSite *site = &tally->profile->sites[s];
         GmsFunctionTally *callee = &tally->functions[site->callee];

@@ -4,8 +4,8 @@
 #include "model/profile-private.h"
 #include "model/profile-source.h"
 
-/* What gmon files hold: histograms and call counts. Outside this folder, only the loader and the
- * gprof command look at it. */
+/* What gmon files hold: histograms and call counts. Outside this folder, only the loader, own/
+ * and the gprof command look at it. */
 
 /* The shape of a histogram that some run has, at the addresses of its module's file. */
 typedef struct {
@@ -78,6 +78,7 @@ GmsGmonData *gms_gmon_data_new(void);
 void gms_gmon_data_free(GmsGmonData *gmon);
 void gms_run_clear(GmsRun *run);
 void gms_call_counts_unref(GmsCallCounts *counts);
+void gms_call_counts_add_to(const GmsCallCounts *counts, guint times, guint64 *site_calls);
 
 /* Whether a run counts with these ranks. A library's run, which all of them wrote, needs all. */
 static inline gboolean gms_run_counts(const GmsRun *run, const GmsRankSet *ranks)
@@ -93,6 +94,8 @@ static inline const guint64 *gms_tally_bin_samples(const GmsTally *tally)
 
 /* Fills in the calls of a tally's sites, arcs and functions. */
 void gms_gmon_count_calls(GmsTally *tally);
+/* The same where those of the sites are there already. */
+void gms_gmon_add_site_calls(GmsTally *tally);
 
 /* The parts of the source that have files of their own. */
 

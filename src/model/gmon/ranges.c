@@ -6,6 +6,7 @@
 #include "base/dominators.h"
 #include "base/reach.h"
 #include "model/flow.h"
+#include "model/own/my-code.h"
 
 /* Past this many steps, upper ends come out too high rather than take longer. */
 #define MOST_REACH_STEPS 30000000
@@ -21,7 +22,7 @@ typedef struct {
 
 static gboolean has_trait(const GmsTally *tally, guint32 function, GmsFunctionTraits trait)
 {
-    return (tally->profile->gmon->traits[function] & trait) != 0;
+    return (gms_profile_get_whole(tally->profile)->gmon->traits[function] & trait) != 0;
 }
 
 static gboolean has_unseen_caller(const GmsTally *tally, guint32 function)
