@@ -17,6 +17,7 @@
 #include "model/gmon/gmon-source.h"
 #include "model/job/stacks.h"
 #include "model/notice.h"
+#include "model/own/own-code.h"
 #include "model/tally.h"
 
 /* Past this many, sources that are left out are counted rather than named. */
@@ -227,32 +228,55 @@ static gboolean add_job(Packer *packer, GError **error)
     return TRUE;
 }
 
-static void note_frames(GHashTable *files, const GmsFrames *frames, guint32 n_addresses)
+typedef struct {
+    GmsProfile *profile;
+    GmsOwnCode *own;
+    GHashTable *files; /* from a recorded path to whether code of an own module lies there */
+} Sources;
+
+/* function may be GMS_NONE. */
+static void note_file(Sources *sources, const char *file, guint32 function)
 {
-    for (guint32 i = 0; frames && i < frames->first[n_addresses]; i++)
-        g_hash_table_add(files, (gpointer)frames->frames[i].place.file);
+    const GmsProfile *profile = sources->profile;
+
+    if (!file || g_hash_table_lookup(sources->files, file))
+        return;
+    gboolean is_own =
+        function == GMS_NONE ||
+        gms_own_code_has_module(sources->own,
+                                gms_profile_module_of(profile, function, NULL) - profile->modules);
+    g_hash_table_insert(sources->files, (gpointer)file, GINT_TO_POINTER(is_own));
 }
 
-/* The recorded path of every file that a view can lead to, in order. */
-static GList *list_sources(const Packer *packer)
+static void note_frames(Sources *sources, const GmsFrames *frames, guint32 item, guint32 function)
+{
+    for (guint32 i = frames->first[item]; i < frames->first[item + 1]; i++)
+        note_file(sources, frames->frames[i].place.file, function);
+}
+
+/* Every file that a view can lead to, as in Sources.files. */
+static GHashTable *find_sources(const Packer *packer)
 {
     GmsProfile *profile = packer->profile;
-    g_autoptr(GHashTable) files = g_hash_table_new(NULL, NULL);
+    g_autoptr(GmsOwnCode) own = gms_own_code_new(profile, NULL);
     g_autoptr(GmsTally) tally = gms_tally_new(profile, NULL);
     const GmsStacks *stacks = profile->job->stacks;
+    const GmsFrames *locations = gms_profile_get_location_frames(profile, packer->progress);
+    const GmsFrames *sites = gms_profile_get_site_frames(profile, packer->progress);
+    Sources sources = {profile, own, g_hash_table_new(NULL, NULL)};
 
-    note_frames(files, gms_profile_get_location_frames(profile, packer->progress),
-                profile->n_locations);
-    note_frames(files, gms_profile_get_site_frames(profile, packer->progress), profile->n_sites);
+    for (guint32 i = 0; locations && i < profile->n_locations; i++)
+        note_frames(&sources, locations, i, profile->locations[i].function);
+    for (guint32 i = 0; sites && i < profile->n_sites; i++)
+        note_frames(&sources, sites, i, profile->sites[i].caller);
     gms_profile_prepare_places(profile, tally->active, tally->n_active, packer->progress);
     for (guint32 i = 0; i < tally->n_active && !gms_progress_cancelled(packer->progress, NULL); i++)
-        g_hash_table_add(files,
-                         (gpointer)gms_profile_function_place(profile, tally->active[i]).file);
+        note_file(&sources, gms_profile_function_place(profile, tally->active[i]).file,
+                  tally->active[i]);
     for (guint32 i = 0; stacks && i < stacks->n_stacks; i++)
         for (guint32 j = 0; j < stacks->stacks[i].n_frames; j++)
-            g_hash_table_add(files, (gpointer)stacks->stacks[i].frames[j].place.file);
-    g_hash_table_remove(files, NULL);
-    return g_list_sort(g_hash_table_get_keys(files), (GCompareFunc)strcmp);
+            note_file(&sources, stacks->stacks[i].frames[j].place.file, GMS_NONE);
+    return sources.files;
 }
 
 /* Debug information can name any path, so nothing but a regular text file is taken. */
@@ -275,7 +299,8 @@ static gboolean add_source(Packer *packer, const char *const *extra_maps, const 
 
 static gboolean add_sources(Packer *packer, const char *const *extra_maps, GError **error)
 {
-    g_autoptr(GList) files = list_sources(packer);
+    g_autoptr(GHashTable) is_own = find_sources(packer);
+    g_autoptr(GList) files = g_list_sort(g_hash_table_get_keys(is_own), (GCompareFunc)strcmp);
     g_autoptr(GString) causes = g_string_new(NULL);
     guint n_left_out = 0;
 
@@ -284,7 +309,9 @@ static gboolean add_sources(Packer *packer, const char *const *extra_maps, GErro
 
         if (gms_progress_cancelled(packer->progress, error))
             return FALSE;
-        if (!add_source(packer, extra_maps, file->data, &problem) && n_left_out++ < MOST_NAMED)
+        /* Nobody expects to have the sources of the system's libraries. */
+        if (!add_source(packer, extra_maps, file->data, &problem) &&
+            g_hash_table_lookup(is_own, file->data) && n_left_out++ < MOST_NAMED)
             g_string_append_printf(causes, " %s.", problem->message);
     }
     if (n_left_out > 0 && packer->notices)

@@ -36,9 +36,13 @@ static void assert_notices(const GmsTally *tally, const char *expected)
 {
     g_autoptr(GString) ids = g_string_new(NULL);
 
-    for (guint i = 0; i < tally->profile->notices->len; i++)
-        g_string_append_printf(ids, "%s%s", i ? " " : "",
-                               ((GmsNotice *)tally->profile->notices->pdata[i])->id);
+    for (guint i = 0; i < tally->profile->notices->len; i++) {
+        const char *id = ((GmsNotice *)tally->profile->notices->pdata[i])->id;
+
+        /* All these files were recorded without the kernel. */
+        if (!g_str_equal(id, "user-only"))
+            g_string_append_printf(ids, "%s%s", ids->len ? " " : "", id);
+    }
     g_assert_cmpstr(ids->str, ==, expected);
 }
 
@@ -266,6 +270,16 @@ static void test_live(gconstpointer options)
     g_assert_cmpfloat(share_of(tally, "in_callback"), >, 0.1);
     g_assert_cmpfloat(share_of(tally, "main") + share_of(tally, "in_thread"), >, 0.9);
     g_assert_cmpfloat(self_share_of_module(tally, "[vdso]"), >, 0);
+
+    /* The C library's sources are not missed, and the vDSO travels too. */
+    g_autoptr(GPtrArray) notices = gms_notices_new();
+    g_autofree char *path = g_build_filename(folder, "a.gmonscope", NULL);
+    g_assert_true(gms_archive_save(tally->profile, NULL, NULL, TRUE, NULL, path, notices, NULL));
+    g_assert_cmpuint(notices->len, ==, 0);
+    g_free(gms_test_run(folder, "rm ways"));
+    g_autoptr(GmsTally) opened = load(folder, "a.gmonscope", NULL);
+    g_assert_cmpuint(opened->n_active, ==, tally->n_active);
+    g_assert_cmpfloat(share_of(opened, "in_child"), ==, share_of(tally, "in_child"));
 }
 
 void add_recorded_tests(void)

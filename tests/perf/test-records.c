@@ -216,16 +216,21 @@ static void test_group_of_counters(void)
     assert_samples(trace, 1, "app+0x1 7\napp+0x3 3\n");
 }
 
-static void test_callchain_at_its_limit(void)
+/* The second is of code without frame pointers, and the third is as long as a callchain may be. */
+static void test_short_callchains(void)
 {
     g_autoptr(PerfFile) file = start_app(FALSE, PERF_SAMPLE_CALLCHAIN);
 
-    g_array_index(file->events, struct perf_event_attr, 0).sample_max_stack = 2;
-    perf_add_sample(file, USER, 0x401010, 1, WORDS(2, PERF_CONTEXT_USER, 0x401010));
-    perf_add_sample(file, USER, 0x401010, 2, WORDS(3, PERF_CONTEXT_USER, 0x401010, 0x401021));
+    g_array_index(file->events, struct perf_event_attr, 0).sample_max_stack = 3;
+    perf_add_sample(file, USER, 0x401010, 1, WORDS(3, PERF_CONTEXT_USER, 0x401010, 0x401021));
+    perf_add_sample(file, USER, 0x401010, 2, WORDS(3, PERF_CONTEXT_USER, 0x401010, 77));
+    perf_add_sample(file, USER, 0x401010, 3,
+                    WORDS(4, PERF_CONTEXT_USER, 0x401010, 0x401021, 0x401031));
 
     g_autoptr(GmsTrace) trace = read_form(file, FORM_FILE);
-    assert_samples(trace, 0, "app+0x1010 1\n[cut short];app+0x1020;app+0x1010 2\n");
+    assert_samples(trace, 0,
+                   "app+0x1020;app+0x1010 1\n[cut short];app+0x1010 2\n"
+                   "[cut short];app+0x1030;app+0x1020;app+0x1010 3\n");
 }
 
 static void test_call_branches(void)
@@ -254,18 +259,19 @@ static void test_kernel_names(void)
 
     perf_add_map(file, KERNEL, 0xf000, 0x800, 0xf000, 0, "[kernel.kallsyms]_text");
     perf_add_map(file, KERNEL, 0xfa00, 0x100, 0, 0, "/lib/modules/snd-hda.ko.xz");
-    perf_add_sample(file, KERNEL, 0xfa10, 1,
-                    WORDS(5, PERF_CONTEXT_KERNEL, 0xfa10, 0xf200, PERF_CONTEXT_USER, 0x401010));
+    perf_add_sample(
+        file, KERNEL, 0xfa10, 1,
+        WORDS(6, PERF_CONTEXT_KERNEL, 0xfa10, 0xf200, PERF_CONTEXT_USER, 0x401010, 0x401021));
 
     assert_kernel_stack(file, "f000 T _text\nf200 t next\nf100 t ioctl\nfa00 t play\t[snd_hda]\n",
-                        "app+0x1010;ioctl;play 1\n");
+                        "app+0x1020;app+0x1010;ioctl;play 1\n");
     /* These lists are of another boot, with other modules, and of a user who may see no address. */
     assert_kernel_stack(file, "e000 T _text\ne100 t ioctl\ne200 t next\nea00 t play\t[snd_hda]\n",
-                        "app+0x1010;ioctl;[snd_hda]+0xfa10 1\n");
+                        "app+0x1020;app+0x1010;ioctl;[snd_hda]+0xfa10 1\n");
     assert_kernel_stack(file, "f000 T _text\nf100 t ioctl\nfa00 t mount\t[ext4]\n",
-                        "app+0x1010;ioctl;[snd_hda]+0xfa10 1\n");
+                        "app+0x1020;app+0x1010;ioctl;[snd_hda]+0xfa10 1\n");
     assert_kernel_stack(file, "0000 T _text\n0000 t ioctl\n",
-                        "app+0x1010;[kernel]+0xf1ff;[snd_hda]+0xfa10 1\n");
+                        "app+0x1020;app+0x1010;[kernel]+0xf1ff;[snd_hda]+0xfa10 1\n");
 }
 
 /* The program printed its own registers and stack. It has no frame pointers and no .eh_frame_hdr,
@@ -413,7 +419,7 @@ void add_record_tests(void)
     g_test_add_func("/perf-data/lost-samples", test_lost_samples);
     g_test_add_func("/perf-data/event-names", test_event_names);
     g_test_add_func("/perf-data/group-of-counters", test_group_of_counters);
-    g_test_add_func("/perf-data/callchain-at-its-limit", test_callchain_at_its_limit);
+    g_test_add_func("/perf-data/short-callchains", test_short_callchains);
     g_test_add_func("/perf-data/call-branches", test_call_branches);
     g_test_add_func("/perf-data/kernel-names", test_kernel_names);
     g_test_add_func("/perf-data/aarch64", test_aarch64);

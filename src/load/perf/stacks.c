@@ -10,7 +10,7 @@ typedef struct {
     const GmsAddressSpace *space;
     guint32 locations[GMS_MAX_STACK_DEPTH];
     guint depth;
-    gboolean has_user_frames;
+    guint n_user_frames; /* in mapped code */
     gboolean cut_short;
 } Frames;
 
@@ -100,7 +100,7 @@ static void add_frame(Frames *frames, guint mode, guint64 address)
         mode == PERF_RECORD_MISC_USER ? gms_address_space_find(frames->space, address) : NULL;
     guint32 location;
 
-    frames->has_user_frames |= mode == PERF_RECORD_MISC_USER;
+    frames->n_user_frames += mapping != NULL;
     if (mode == PERF_RECORD_MISC_KERNEL) {
         location = gms_perf_kernel_locate(frames->stacks->kernel, address);
     } else if (mapping) {
@@ -150,6 +150,21 @@ static void add_call_branches(Frames *frames, GmsCursor branches)
         add_frame(frames, PERF_RECORD_MISC_USER, gms_read_u64(bytes, branches.big_endian));
 }
 
+/* A function without any caller is one that kept no frame pointer, or is on a machine whose copied
+ * stacks cannot be unwound. What the kernel found beyond it was no code. */
+static void check_callers(Frames *frames, const GmsPerfSample *sample)
+{
+    const GArray *locations = frames->stacks->trace->locations;
+
+    if (frames->n_user_frames > 1 ||
+        (frames->n_user_frames == 0 && !gms_cursor_left(&sample->stack)))
+        return;
+    frames->cut_short = TRUE;
+    if (frames->depth > 1 &&
+        g_array_index(locations, GmsTraceLocation, frames->locations[frames->depth - 1]).mark)
+        frames->depth--;
+}
+
 guint32 gms_perf_stacks_add(const GmsPerfStacks *stacks, const GmsPerfRecord *record,
                             const GmsAddressSpace *space)
 {
@@ -162,8 +177,8 @@ guint32 gms_perf_stacks_add(const GmsPerfStacks *stacks, const GmsPerfRecord *re
 
     frames.stacks = stacks;
     frames.space = space;
-    frames.depth = 0;
-    frames.has_user_frames = frames.cut_short = FALSE;
+    frames.depth = frames.n_user_frames = 0;
+    frames.cut_short = FALSE;
 
     /* A callchain starts with the sampled instruction, unless it leaves that mode out. */
     GmsCursor chain = sample->callchain;
@@ -171,14 +186,13 @@ guint32 gms_perf_stacks_add(const GmsPerfStacks *stacks, const GmsPerfRecord *re
     if (!in_user && first == (guint64)PERF_CONTEXT_USER)
         add_frame(&frames, record->mode, sample->ip);
     add_callchain(&frames, event, record, unwinds);
-    gboolean chain_has_user = frames.has_user_frames;
     if (frames.depth == 0 && !(unwinds && in_user))
         add_frame(&frames, record->mode, sample->ip);
 
     if (!unwinds && has_call_branches(event))
         add_call_branches(&frames, sample->branches);
-    /* The stack of a machine that cannot be unwound has callers that we cannot tell. */
-    frames.cut_short |= !unwinds && gms_cursor_left(&sample->stack) > 0 && !chain_has_user;
+    if (!unwinds && gms_perf_event_has_stacks(event))
+        check_callers(&frames, sample);
 
     GmsTrace *trace = stacks->trace;
     guint32 stack = GMS_NONE;
