@@ -120,6 +120,18 @@ static void test_inlined(void)
     assert_matches(full, "<fields::");
 }
 
+static void test_folded_functions(void)
+{
+    use_new_folder();
+
+    g_autofree char *json =
+        run_text("cd $TMP && echo 'volatile int n; void a(void) { n++; } void b(void) { n++; } "
+                 "int main(void) { b(); }' | gcc -pg -ffunction-sections -fuse-ld=gold "
+                 "-Wl,--icf=all -xc - -o p && ./p && $CLI report --format json p gmon.out");
+
+    assert_matches(json, "\"name\": \"a = b\", \"symbols\": \\[\"a\", \"b\"\\]");
+}
+
 static void test_notices(void)
 {
     const char *const names[] = {"main", "work", NULL};
@@ -297,6 +309,7 @@ void add_report_tests(void)
     g_test_add_func("/cli/report/sections", test_sections);
     g_test_add_func("/cli/report/number-of-paths", test_number_of_paths);
     g_test_add_func("/cli/report/inlined", test_inlined);
+    g_test_add_func("/cli/report/folded-functions", test_folded_functions);
     g_test_add_func("/cli/report/notices", test_notices);
     g_test_add_func("/cli/report/hostile-names", test_hostile_names);
     g_test_add_func("/cli/report/width", test_width);

@@ -375,17 +375,23 @@ GmsDwarfFile *gms_dwarf_file_add_tail(GmsDwarfFile *file, guint64 offset)
     return tail;
 }
 
-void gms_dwarf_file_free(GmsDwarfFile *file)
+/* A supplement has none of its own. */
+static void free_without_supplement(GmsDwarfFile *file)
 {
-    if (!file)
-        return;
     g_ptr_array_unref(file->idle);
     g_ptr_array_unref(file->tails);
-    gms_dwarf_file_free(file->supplement);
     for (guint i = 0; i < GMS_DWARF_SECTIONS; i++) {
         g_free(file->sections[i].inflated);
         pthread_mutex_destroy(&file->sections[i].lock);
     }
     pthread_mutex_destroy(&file->lock);
     g_free(file);
+}
+
+void gms_dwarf_file_free(GmsDwarfFile *file)
+{
+    if (!file)
+        return;
+    g_clear_pointer(&file->supplement, free_without_supplement);
+    free_without_supplement(file);
 }

@@ -115,7 +115,7 @@ static void test_heat_and_stepping(void)
     g_assert_cmpuint(gms_session_get_selection(session)->place.line, ==, 9);
     gtk_widget_activate_action(gms_code_pane_get_header(view), "code.next-hot", NULL);
     g_assert_cmpuint(gms_session_get_selection(session)->place.line, ==, 10);
-    move_cursor(view, 19);
+    move_cursor(view, 18);
     g_assert_cmpuint(gms_session_get_selection(session)->function, ==,
                      gms_gui_function(session, "checksum"));
 
