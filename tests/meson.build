@@ -11,6 +11,7 @@ support_dep = declare_dependency(
   link_with: static_library(
     'test-support',
     'support/profiles.c',
+    'support/recordings.c',
     'support/support.c',
     'support/traces.c',
     dependencies: core_dep,

@@ -23,8 +23,7 @@ static gboolean load_two_runs(GmsInvocation *invocation, const char *baseline_ra
     if (!g_str_equal(files[0], files[1]))
         return gms_side_load(after, invocation, files + 1, ranks, error);
     after->profile = gms_profile_ref(before->profile);
-    after->ranks = gms_rank_set_parse(after->profile, ranks, error);
-    return after->ranks != NULL;
+    return gms_invocation_make_query(invocation, after->profile, ranks, &after->query, error);
 }
 
 static gboolean load_one_run(GmsInvocation *invocation, const char *baseline_ranks, GmsSide *before,
@@ -40,13 +39,13 @@ static gboolean load_one_run(GmsInvocation *invocation, const char *baseline_ran
         return FALSE;
 
     before->profile = gms_profile_ref(after->profile);
-    before->ranks = gms_rank_set_parse(before->profile, baseline_ranks, error);
-    if (!before->ranks)
+    if (!gms_invocation_make_query(invocation, before->profile, baseline_ranks, &before->query,
+                                   error))
         return FALSE;
-    for (guint32 index = 0; index < after->ranks->size; index++)
-        if (after->ranks->has[index])
-            gms_rank_set_put(before->ranks, index, FALSE);
-    return before->ranks->count > 0 ||
+    for (guint32 index = 0; index < after->query.ranks->size; index++)
+        if (after->query.ranks->has[index])
+            gms_rank_set_put(before->query.ranks, index, FALSE);
+    return before->query.ranks->count > 0 ||
            gms_fail(error, GMS_ERROR_INVALID, "--against-others", _("no other rank is left"));
 }
 
@@ -92,7 +91,10 @@ gboolean gms_run_diff(GmsInvocation *invocation, GError **error)
                                                          &after, error))
         return FALSE;
 
-    g_autoptr(GmsDiff) diff = gms_sides_compare(&before, &after, invocation->combine);
+    g_autoptr(GmsDiff) diff = gms_sides_compare(&before, &after, error);
+    if (!diff)
+        return FALSE;
+
     g_autoptr(GPtrArray) notices = gms_sides_check(diff);
 
     if (!gms_invocation_begin_output(invocation, error))

@@ -275,7 +275,14 @@ static GmsTally *load(GmsInvocation *invocation, const char *const *files, GErro
 
     if (!files[0] || (!files[1] && gms_kind_is_program(files[0])))
         files = usual;
-    return gms_invocation_tally_of(invocation, files, error);
+
+    g_autoptr(GmsTally) tally = gms_invocation_tally_of(invocation, files, error);
+    if (tally && tally->profile->samples) {
+        gms_fail(error, GMS_ERROR_UNSUPPORTED, tally->profile->ranks[0].input->name,
+                 _("the gprof command reads only gmon files; use report for this one"));
+        return NULL;
+    }
+    return g_steal_pointer(&tally);
 }
 
 gboolean gms_run_gprof(GmsInvocation *invocation, GError **error)

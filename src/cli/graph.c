@@ -154,8 +154,7 @@ static GmsDiff *compare(GmsInvocation *invocation, const char *baseline, const G
     if (!gms_side_load(&before, invocation, (const char *[]){baseline, NULL},
                        invocation->options->ranks, error))
         return NULL;
-    return gms_sides_compare(&before, &(GmsSide){tally->profile, tally->query.ranks},
-                             tally->query.combine);
+    return gms_sides_compare(&before, &(GmsSide){tally->profile, tally->query}, error);
 }
 
 gboolean gms_run_graph(GmsInvocation *invocation, GError **error)

@@ -15,7 +15,7 @@
 
 #define MOST_COLUMNS 10000
 /* These are the commands that show time by function. */
-#define TAKES_MY_CODE (GMS_TAKES_MEAN | GMS_TAKES_CUTOFF)
+#define TAKES_FILTERS (GMS_TAKES_MEAN | GMS_TAKES_CUTOFF)
 
 /* The shared options as they were typed. */
 typedef struct {
@@ -58,6 +58,7 @@ void gms_invocation_free(GmsInvocation *invocation)
     g_clear_pointer(&invocation->output, gms_output_free);
     g_option_context_free(invocation->context);
     gms_options_free(invocation->options);
+    gms_filters_clear(&invocation->filters);
     g_strfreev(invocation->words);
     g_ptr_array_unref(invocation->code_rules);
     g_free(invocation->output_path);
@@ -78,12 +79,20 @@ static void add_shared_options(GmsInvocation *invocation, GmsTakes takes, Given 
                   N_("MIN[,SUM]"))},
         {GMS_TAKES_MEAN,
          GMS_FLAG("mean", &given->mean, N_("Show the mean of the ranks, not their sum"))},
-        {TAKES_MY_CODE, GMS_FLAG("my-code", &invocation->my_code,
+        {TAKES_FILTERS,
+         GMS_TEXT("metric", &invocation->filters.metric,
+                  N_("Show cpu, wait or wall time, or a recorded event"), N_("NAME"))},
+        {TAKES_FILTERS, GMS_TEXT("threads", &invocation->filters.threads,
+                                 N_("Use only the threads with these names or ids"), N_("LIST"))},
+        {TAKES_FILTERS,
+         GMS_TEXT("time", &invocation->filters.time,
+                  N_("Use only these seconds of the run, such as 1.5-3 or 2-"), N_("FROM-TO"))},
+        {TAKES_FILTERS, GMS_FLAG("my-code", &invocation->my_code,
                                  N_("Charge the time of libraries to your own code"))},
-        {TAKES_MY_CODE,
+        {TAKES_FILTERS,
          GMS_TEXTS("own-code", &given->own_paths,
                    N_("Like --my-code, with this folder, file or module as your own"), N_("PATH"))},
-        {TAKES_MY_CODE,
+        {TAKES_FILTERS,
          GMS_TEXTS("library-code", &given->library_paths,
                    N_("Like --my-code, with this folder, file or module as a library"),
                    N_("PATH"))},
@@ -152,7 +161,8 @@ static gboolean read_given(GmsInvocation *invocation, GmsTakes takes, const Give
     invocation->messages = gms_terminal_for(stderr, color, invocation->width);
     if (invocation->quiet)
         gms_meter_hide();
-    return gms_options_finish(invocation->options, error);
+    return gms_filters_check(&invocation->filters, error) &&
+           gms_options_finish(invocation->options, error);
 }
 
 /* GLib leaves "--" in place when a file after it starts with a dash. */
@@ -220,26 +230,27 @@ GmsProfile *gms_invocation_load(GmsInvocation *invocation, const char *const *fi
     return gms_my_code_new(profile, (const char *const *)invocation->code_rules->pdata, progress);
 }
 
-GmsRankSet *gms_invocation_choose_ranks(const GmsProfile *profile, const char *text, GError **error)
+gboolean gms_invocation_make_query(const GmsInvocation *invocation, const GmsProfile *profile,
+                                   const char *ranks, GmsQuery *query, GError **error)
 {
-    if (profile->n_ranks == 0) {
-        gms_fail(error, GMS_ERROR_NO_PROFILE, profile->name,
-                 _("no gmon file is among the files; the stack command reads core files"));
-        return NULL;
-    }
-    return gms_rank_set_parse(profile, text, error);
+    if (profile->n_ranks == 0)
+        return gms_fail(error, GMS_ERROR_NO_PROFILE, profile->name,
+                        _("no gmon file is among the files; the stack command reads core files"));
+    query->combine = invocation->combine;
+    query->ranks = gms_rank_set_parse(profile, ranks, error);
+    return query->ranks && gms_filters_apply(&invocation->filters, profile, query, error);
 }
 
 GmsTally *gms_invocation_tally_of(GmsInvocation *invocation, const char *const *files,
                                   GError **error)
 {
     g_autoptr(GmsProfile) profile = gms_invocation_load(invocation, files, error);
-    g_autoptr(GmsRankSet) ranks =
-        profile ? gms_invocation_choose_ranks(profile, invocation->options->ranks, error) : NULL;
+    g_auto(GmsQuery) query = {0};
 
-    if (!ranks)
+    if (!profile ||
+        !gms_invocation_make_query(invocation, profile, invocation->options->ranks, &query, error))
         return NULL;
-    return gms_tally_new(profile, &(GmsQuery){.ranks = ranks, .combine = invocation->combine});
+    return gms_tally_new(profile, &query);
 }
 
 GmsTally *gms_invocation_tally(GmsInvocation *invocation, GError **error)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/output.h"
+#include "cli/filters.h"
 #include "report/document.h"
 
 /* One run of one command: its options, its files and its output. */
@@ -31,6 +32,7 @@ typedef struct {
     int status;
 
     /* Private. */
+    GmsFilters filters;
     GmsOutput *output;
     GmsColorMode color;
     gboolean quiet, my_code;
@@ -50,10 +52,11 @@ const char *const *gms_invocation_get_files(const GmsInvocation *invocation);
 
 GmsProfile *gms_invocation_load(GmsInvocation *invocation, const char *const *files,
                                 GError **error);
-/* The ranks that text names, or all if it is NULL. Fails if the profile has no gmon file. */
-GmsRankSet *gms_invocation_choose_ranks(const GmsProfile *profile, const char *text,
-                                        GError **error);
-/* Loads the files, and tallies them as --ranks and --mean say. */
+/* Fills in a zeroed query as the options say, with the ranks that a text names, or all if it is
+ * NULL. Fails if the profile has only core files. The query needs clearing even then. */
+gboolean gms_invocation_make_query(const GmsInvocation *invocation, const GmsProfile *profile,
+                                   const char *ranks, GmsQuery *query, GError **error);
+/* Loads the files, and tallies them as the options say. */
 GmsTally *gms_invocation_tally(GmsInvocation *invocation, GError **error);
 GmsTally *gms_invocation_tally_of(GmsInvocation *invocation, const char *const *files,
                                   GError **error);

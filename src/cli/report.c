@@ -4,9 +4,10 @@
 #include "cli/values.h"
 #include "model/trust.h"
 #include "report/summary.h"
+#include "report/threads.h"
 
 /* In the order of GmsSummarySection. */
-#define SECTIONS "functions, lines, files, calls, paths, inlined, loops"
+#define SECTIONS "functions, lines, files, calls, paths, inlined, loops, threads, processes"
 #define NEED_LINES (GMS_SUMMARY_LINES | GMS_SUMMARY_FILES | GMS_SUMMARY_INLINED)
 
 static guint usual_sections(GmsFormat format, gboolean inlined, gboolean named)
@@ -15,12 +16,21 @@ static guint usual_sections(GmsFormat format, gboolean inlined, gboolean named)
         GMS_SUMMARY_FUNCTIONS | GMS_SUMMARY_LINES | GMS_SUMMARY_CALLS | GMS_SUMMARY_PATHS;
 
     if (format == GMS_FORMAT_JSON)
-        return sections | GMS_SUMMARY_FILES;
+        return sections | GMS_SUMMARY_FILES | GMS_SUMMARY_THREADS | GMS_SUMMARY_PROCESSES;
     if (named)
         return GMS_SUMMARY_CALLS;
     if (format == GMS_FORMAT_CSV)
         return inlined ? GMS_SUMMARY_INLINED : GMS_SUMMARY_FUNCTIONS;
     return sections;
+}
+
+/* Text lists threads and processes unasked only where they tell more than the ranks do. */
+static guint telling_sections(const GmsTally *tally)
+{
+    guint n_processes = gms_processes_count_busy(tally);
+
+    return (gms_threads_count_busy(tally) > n_processes ? GMS_SUMMARY_THREADS : 0) |
+           (n_processes > tally->query.ranks->count ? GMS_SUMMARY_PROCESSES : 0);
 }
 
 gboolean gms_run_report(GmsInvocation *invocation, GError **error)
@@ -33,7 +43,8 @@ gboolean gms_run_report(GmsInvocation *invocation, GError **error)
     guint order = GMS_SORT_SELF;
     const GOptionEntry entries[] = {
         GMS_TEXT("section", &section,
-                 N_("Print only these of: functions, lines, files, calls, paths, inlined, loops"),
+                 N_("Print only these of: functions, lines, files, calls, paths, inlined, loops, "
+                    "threads, processes"),
                  N_("LIST")),
         GMS_TEXT("sort", &sort, N_("Order the functions by this"), "self|total|calls"),
         GMS_TEXTS("function", &names, N_("Print the callers and callees of this function"),
@@ -59,6 +70,9 @@ gboolean gms_run_report(GmsInvocation *invocation, GError **error)
     g_autoptr(GArray) named = g_array_new(FALSE, FALSE, sizeof(guint32));
     if (!tally || !gms_value_functions("--function", names, tally, named, error))
         return FALSE;
+
+    if (!section && !names && document->format == GMS_FORMAT_TEXT)
+        summary.sections |= telling_sections(tally);
 
     gboolean compares = tally->query.ranks->count > 1 && document->format != GMS_FORMAT_CSV;
     g_autoptr(GmsSpread) spread = compares ? gms_spread_new(tally->profile, &tally->query) : NULL;

@@ -7,7 +7,7 @@
 
 typedef struct {
     GmsProfile *profile;
-    GmsRankSet *ranks;
+    GmsQuery query;
 } GmsSide;
 
 /* ranks is as for --ranks, or NULL for all. side starts zeroed, and needs clearing even on failure.
@@ -16,7 +16,8 @@ gboolean gms_side_load(GmsSide *side, GmsInvocation *invocation, const char *con
                        const char *ranks, GError **error);
 void gms_side_clear(GmsSide *side);
 
-GmsDiff *gms_sides_compare(const GmsSide *before, const GmsSide *after, GmsCombine wanted);
+/* Fails if the sides measure different things. */
+GmsDiff *gms_sides_compare(const GmsSide *before, const GmsSide *after, GError **error);
 /* The GmsNotices of both sides. Those that only the earlier has say so. */
 GPtrArray *gms_sides_check(const GmsDiff *diff);
 

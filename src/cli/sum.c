@@ -9,9 +9,11 @@ gboolean gms_run_sum(GmsInvocation *invocation, GError **error)
 
     g_autoptr(GmsProfile) profile =
         gms_invocation_load(invocation, gms_invocation_get_files(invocation), error);
-    g_autoptr(GmsRankSet) ranks =
-        profile ? gms_invocation_choose_ranks(profile, invocation->options->ranks, error) : NULL;
-    if (!ranks || !gms_sum_save(profile, ranks, invocation->output_path, error))
+    g_auto(GmsQuery) query = {0};
+    if (!profile ||
+        !gms_invocation_make_query(invocation, profile, invocation->options->ranks, &query,
+                                   error) ||
+        !gms_sum_save(profile, query.ranks, invocation->output_path, error))
         return FALSE;
     gms_invocation_tell(invocation, profile->notices);
     return TRUE;

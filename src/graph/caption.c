@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "base/text.h"
+#include "model/wording.h"
 
 #define MOST_RANK_ITEMS 6
 
@@ -36,16 +37,73 @@ static char *describe_ranks(const GmsTally *tally)
     return g_strdup_printf(_("sum of ranks %s"), list);
 }
 
+/* NULL where the cost is the number of samples itself. */
+static char *describe_cost(const GmsTally *tally)
+{
+    const char *metric = tally->profile->metrics[tally->query.metric].name;
+    GmsShortText cost = gms_format_cost(tally->unit, tally->cost);
+
+    if (!gms_profile_measures_totals(tally->profile))
+        /* Translators: %s is a time, such as "8.77 s". */
+        return g_strdup_printf(_("%s sampled inside this executable"), cost.text);
+    if (tally->unit == GMS_UNIT_SAMPLES)
+        return NULL;
+    if (g_str_equal(metric, "cpu"))
+        return g_strdup_printf(_("%s of CPU time"), cost.text);
+    if (g_str_equal(metric, "wait"))
+        return g_strdup_printf(_("%s of waiting"), cost.text);
+    if (g_str_equal(metric, "wall"))
+        return g_strdup_printf(_("%s of CPU time and waiting"), cost.text);
+    return g_strjoin(" ", cost.text, metric, NULL);
+}
+
+/* NULL for all of them. */
+static char *describe_threads(const GmsTally *tally)
+{
+    const GmsThreadSet *threads = tally->query.threads;
+
+    if (!threads || threads->count == threads->size)
+        return NULL;
+    if (threads->count == 1)
+        /* Translators: %s is the name of a thread. */
+        return g_strdup_printf(_("thread %s"),
+                               tally->profile->threads[gms_rank_set_first(threads)].name);
+    return g_strdup_printf(ngettext("%s of %s thread", "%s of %s threads", threads->size),
+                           gms_format_count(threads->count).text,
+                           gms_format_count(threads->size).text);
+}
+
+/* NULL for the whole run. */
+static char *describe_span(const GmsTally *tally)
+{
+    const GmsQuery *query = &tally->query;
+
+    if (query->from == 0 && query->to == 0)
+        return NULL;
+    /* Translators: two times since the start of a run. */
+    return g_strdup_printf(
+        _("from %s to %s"), gms_format_seconds(query->from).text,
+        gms_format_seconds(query->to > 0 ? query->to : tally->profile->duration).text);
+}
+
 char *gms_caption_of_tally(const GmsTally *tally)
 {
-    /* Translators: %s is a time, such as "8.77 s". */
-    g_autofree char *time = g_strdup_printf(_("%s sampled inside this executable"),
-                                            gms_format_cost(tally->unit, tally->cost).text);
-    g_autofree char *samples = g_strdup_printf(ngettext("%s sample", "%s samples", tally->samples),
-                                               gms_format_count(tally->samples).text);
-    g_autofree char *ranks = describe_ranks(tally);
+    char *facts[] = {
+        describe_cost(tally),
+        g_strdup_printf(ngettext("%s sample", "%s samples", tally->samples),
+                        gms_format_count(tally->samples).text),
+        describe_ranks(tally),
+        describe_threads(tally),
+        describe_span(tally),
+    };
+    GString *text = g_string_new(NULL);
 
-    return g_strjoin(GMS_FACT_SEPARATOR, time, samples, ranks, NULL);
+    for (gsize i = 0; i < G_N_ELEMENTS(facts); i++) {
+        if (facts[i])
+            g_string_append_printf(text, "%s%s", text->len > 0 ? GMS_FACT_SEPARATOR : "", facts[i]);
+        g_free(facts[i]);
+    }
+    return g_string_free(text, FALSE);
 }
 
 char *gms_caption_of_origin(const GmsProfile *profile)

@@ -5,6 +5,7 @@
 #include "load/gmon/load.h"
 #include "load/inputs/collect.h"
 #include "load/samples/load.h"
+#include "load/samples/mpi.h"
 #include "load/samples/trace-file.h"
 #include "model/job/job.h"
 #include "model/notice.h"
@@ -25,11 +26,14 @@ static GmsProfile *read_files(const char *const *paths, const GmsOptions *option
     gms_notices_extend(profile->notices, inputs->notices);
 
     GmsKind sampled = gms_trace_files_choose_kind(inputs);
+    gms_trace_files_remark_on_other_kinds(inputs, sampled, profile->notices);
     if (sampled != GMS_KIND_UNKNOWN ? !gms_load_samples(profile, sampled, progress, error)
                                     : !gms_load_gmon(profile, previous, progress, error))
         return NULL;
     profile->priv->free_job = (GDestroyNotify)gms_job_free;
     profile->job = gms_job_load(profile, profile->notices, progress, error);
+    if (profile->job && profile->samples)
+        gms_mpi_measure_ranks(profile);
     return profile->job ? g_steal_pointer(&profile) : NULL;
 }
 

@@ -12,6 +12,7 @@ core_sources += files(
   'range.c',
   'rank-set.c',
   'tally.c',
+  'time-slices.c',
   'trust.c',
   'wording.c',
 )

@@ -293,6 +293,14 @@ guint32 gms_profile_find_arc(const GmsProfile *profile, guint32 caller, guint32 
     return GMS_NONE;
 }
 
+guint32 gms_profile_find_metric(const GmsProfile *profile, const char *name)
+{
+    for (guint32 m = 0; m < profile->n_metrics; m++)
+        if (g_str_equal(profile->metrics[m].name, name))
+            return m;
+    return GMS_NONE;
+}
+
 static int compare_number_to_rank(const void *number, const void *rank)
 {
     return GMS_COMPARE(*(const guint32 *)number, ((const GmsRank *)rank)->number);

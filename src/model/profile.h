@@ -158,6 +158,8 @@ void gms_profile_prepare_places(const GmsProfile *profile, const guint32 *functi
 GStrv gms_profile_function_symbols(const GmsProfile *profile, guint32 function);
 guint32 gms_profile_main_function(const GmsProfile *profile);
 guint32 gms_profile_find_arc(const GmsProfile *profile, guint32 caller, guint32 callee);
+/* The index in metrics of the first with this name, or GMS_NONE. */
+guint32 gms_profile_find_metric(const GmsProfile *profile, const char *name);
 /* The index in ranks of a rank number, or GMS_NONE. */
 guint32 gms_profile_find_rank(const GmsProfile *profile, guint32 number);
 

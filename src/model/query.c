@@ -52,9 +52,8 @@ GmsQuery gms_query_carry_over(const GmsQuery *query, const GmsProfile *from, con
     carried.threads = query->threads ? carry_threads(query->threads, from, to) : NULL;
     if (!gms_profile_has(to, GMS_HAS_TIMES))
         carried.from = carried.to = 0;
-    carried.metric = 0;
-    for (guint32 m = 0; m < to->n_metrics; m++)
-        if (g_str_equal(to->metrics[m].name, from->metrics[query->metric].name))
-            carried.metric = m;
+    carried.metric = gms_profile_find_metric(to, from->metrics[query->metric].name);
+    if (carried.metric == GMS_NONE)
+        carried.metric = 0;
     return carried;
 }

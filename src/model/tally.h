@@ -66,7 +66,8 @@ typedef struct {
     GmsAmount *locations;
     guint64 *site_calls; /* not scaled */
     double *site_costs;  /* each site's part of its arc's cost */
-    /* Every rank and thread, chosen or not, and never scaled. */
+    /* Every rank and thread, chosen or not, and never scaled. A rank's amount leaves out its time
+     * in MPI, where stacks tell that. */
     GmsAmount *rank_tallies, *thread_tallies;
 
     guint32 n_active;

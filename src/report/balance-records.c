@@ -15,7 +15,7 @@ static void write_ranks(GmsRecords *records, const GmsSpread *spread, const GPtr
 
     gms_records_begin_list(records, "ranks",
                            "rank file seconds outlier samples pid group function elapsed_seconds "
-                           "mpi_seconds unseen_seconds peak_bytes");
+                           "mpi_seconds unseen_seconds peak_bytes host");
     for (guint i = 0; i < ranks->len; i++) {
         const GmsSpreadRank *rank = ranks->pdata[i];
         const GmsRank *member = &profile->ranks[rank->index];
@@ -29,6 +29,7 @@ static void write_ranks(GmsRecords *records, const GmsSpread *spread, const GPtr
         gms_records_number(records, rank->group + 1);
         gms_records_function(records, profile, rank->blame);
         write_mpi_times(records, gms_job_get_mpi(profile->job, rank->index));
+        gms_records_text(records, member->host);
     }
     gms_records_end_list(records);
 }

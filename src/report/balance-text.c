@@ -9,14 +9,6 @@
 #define USUAL_ROWS 10
 #define MOST_RANK_ITEMS 12
 
-static void add_size(GmsTextTable *table, double bytes)
-{
-    g_autofree char *size =
-        bytes > 0 && bytes < 1e19 ? g_format_size_full(bytes, G_FORMAT_SIZE_IEC_UNITS) : NULL;
-
-    gms_text_table_add(table, GMS_STYLE_PLAIN, size);
-}
-
 /* Four cells. */
 static void add_mpi_times(GmsTextTable *table, const GmsMpiRank *mpi)
 {
@@ -27,7 +19,7 @@ static void add_mpi_times(GmsTextTable *table, const GmsMpiRank *mpi)
     gms_text_table_add_cost(table, GMS_UNIT_SECONDS, mpi->mpi_seconds);
     gms_text_table_add_cost(table, GMS_UNIT_SECONDS, mpi->unseen_seconds);
     gms_text_table_add_cost(table, GMS_UNIT_SECONDS, mpi->elapsed_seconds);
-    add_size(table, mpi->peak_bytes);
+    gms_text_table_add_size(table, mpi->peak_bytes);
 }
 
 static void add_difference(GmsTextTable *table, GmsStyle style, const GmsDocument *document,
@@ -45,17 +37,19 @@ static void add_difference(GmsTextTable *table, GmsStyle style, const GmsDocumen
 static void print_ranks(const GmsSpread *spread, const GPtrArray *ranks,
                         const GmsDocument *document)
 {
-    static const GmsTextColumn columns[] = {
+    const GmsTextColumn columns[] = {
         {N_("Rank"), GMS_TEXT_COLUMN_NUMBER, 0},
         {N_("PID"), GMS_TEXT_COLUMN_NUMBER, 1},
-        {N_("Sampled"), GMS_TEXT_COLUMN_NUMBER, 0},
+        {gms_spread_is_outside_mpi(spread) ? N_("Outside MPI") : N_("Sampled"),
+         GMS_TEXT_COLUMN_NUMBER, 0},
         {NULL, GMS_TEXT_COLUMN_WORD, 4},
         {N_("MPI"), GMS_TEXT_COLUMN_NUMBER, 0},
         /* Translators: elapsed time that was neither sampled nor spent in MPI. */
         {N_("Unseen"), GMS_TEXT_COLUMN_NUMBER, 3},
         {N_("Elapsed"), GMS_TEXT_COLUMN_NUMBER, 2},
         {N_("Memory"), GMS_TEXT_COLUMN_NUMBER, 5},
-        {N_("File"), GMS_TEXT_COLUMN_NAME, 6},
+        {N_("Host"), GMS_TEXT_COLUMN_NAME, 6},
+        {N_("File"), GMS_TEXT_COLUMN_NAME, 7},
         {N_("Outlier"), GMS_TEXT_COLUMN_NAME, 0},
     };
     const GmsProfile *profile = spread->profile;
@@ -78,6 +72,7 @@ static void print_ranks(const GmsSpread *spread, const GPtrArray *ranks,
         gms_text_table_add_cost(table, spread->unit, rank->cost);
         gms_text_table_add_bar(table, rank->cost, spread->whole.max);
         add_mpi_times(table, gms_job_get_mpi(profile->job, rank->index));
+        gms_text_table_add(table, GMS_STYLE_DIM, member->host);
         gms_text_table_add(table, GMS_STYLE_DIM, member->file);
         if (rank->outlier && rank->blame == GMS_NONE)
             gms_text_table_add(
@@ -160,7 +155,10 @@ static void print_functions(const GmsSpread *spread, const GmsDocument *document
         gms_text_table_add(table, GMS_STYLE_PLAIN,
                            gms_document_name(document, spread->profile, spread->functions[i]));
     }
-    gms_terminal_heading(&document->terminal, _("Self time per rank"), NULL);
+    gms_terminal_heading(&document->terminal, _("Self time per rank"),
+                         gms_spread_is_outside_mpi(spread)
+                             ? _("Outside MPI, and with the libraries that each calls.")
+                             : NULL);
     gms_text_table_print(table);
     gms_document_print_rest(document, cutter.taken, spread->n_functions);
     gms_terminal_paragraph(&document->terminal, 2, GMS_STYLE_DIM, "%s", gms_spread_formula());
@@ -187,8 +185,9 @@ static void print_routines(const GmsSpread *spread, const GmsDocument *document)
         gms_text_table_add_cost(table, GMS_UNIT_SECONDS, routine->seconds);
         gms_text_table_add_bar(table, routine->seconds,
                                g_array_index(routines, GmsMpiRoutine, 0).seconds);
-        gms_text_table_add_count(table, routine->calls);
-        add_size(table, routine->bytes);
+        gms_text_table_add(table, routine->calls > 0 ? GMS_STYLE_PLAIN : GMS_STYLE_DIM,
+                           isnan(routine->calls) ? NULL : gms_format_count(routine->calls).text);
+        gms_text_table_add_size(table, routine->bytes);
         gms_text_table_add(table, GMS_STYLE_PLAIN, routine->name);
     }
     gms_terminal_heading(&document->terminal, _("MPI routines"), remark);

@@ -133,6 +133,7 @@ static void write_side(GmsJson *json, const char *key, const GmsTally *tally)
 
 static void write_whole(GmsJson *json, const GmsDiff *diff)
 {
+    gms_document_write_method(json, diff->after);
     write_side(json, "before", diff->before);
     write_side(json, "after", diff->after);
     gms_json_number(json, "before_seconds", diff->whole.before_cost);

@@ -7,6 +7,7 @@
 #include "model/labels.h"
 #include "model/own/my-code.h"
 #include "model/wording.h"
+#include "program/named.h"
 
 GmsCutter gms_document_cutter(const GmsDocument *document, guint usual_rows)
 {
@@ -80,7 +81,9 @@ void gms_document_print_rest(const GmsDocument *document, guint taken, guint cou
 
 void gms_document_explain_no_lines(const GmsDocument *document, const GmsProfile *profile)
 {
-    if (!gms_program_get_info(profile->modules[0].program)->has_lines)
+    const GmsProgram *program = profile->modules[0].program;
+
+    if (!gms_program_get_info(program)->has_lines && !gms_program_is_named(program))
         gms_terminal_paragraph(&document->terminal, 2, GMS_STYLE_DIM, "%s",
                                _("The executable has no debug information. Build it with -g, or "
                                  "name the folder of its debug file with --debug-dir."));

@@ -32,4 +32,5 @@ core_sources += files(
   'summary.c',
   'text-table.c',
   'terminal.c',
+  'threads.c',
 )

@@ -5,9 +5,11 @@
 #include "model/labels.h"
 #include "model/range.h"
 #include "model/wording.h"
+#include "program/named.h"
 #include "program/names.h"
 #include "report/source-cache.h"
 #include "report/summary.h"
+#include "report/threads.h"
 
 #define USUAL_FUNCTIONS 15
 #define USUAL_LINES 10
@@ -32,13 +34,24 @@ static void add_total(GmsTextTable *table, const GmsTally *tally, GmsStyle style
     gms_text_table_add(table, style, gms_format_total(tally, cost, range).text);
 }
 
+/* The column goes away where stacks come without counts. */
+static void add_calls(GmsTextTable *table, const GmsTally *tally, double calls)
+{
+    if (gms_profile_measures_totals(tally->profile) &&
+        !gms_profile_has(tally->profile, GMS_HAS_CALL_COUNTS))
+        gms_text_table_skip(table, 1);
+    else
+        gms_text_table_add_calls(table, calls);
+}
+
 static void add_function_name(GmsTextTable *table, const GmsSummary *summary,
                               const GmsDocument *document, guint32 function)
 {
     const char *name = gms_document_name(document, summary->tally->profile, function);
     guint32 cycle = summary->tally->functions[function].cycle;
 
-    if (cycle == GMS_NONE)
+    /* A cycle changes what a total means only where that is estimated. */
+    if (cycle == GMS_NONE || gms_profile_measures_totals(summary->tally->profile))
         gms_text_table_add(table, GMS_STYLE_PLAIN, name);
     else
         /* Translators: a function, and the number of the ring of calls that it is in. */
@@ -114,7 +127,7 @@ static void print_functions(const GmsSummary *summary, const GmsDocument *docume
         gms_text_table_add(
             table, GMS_STYLE_PLAIN,
             gms_format_total(tally, function->total_cost, function->total_range).text);
-        gms_text_table_add_calls(table, function->calls);
+        add_calls(table, tally, function->calls);
         if (function->calls > 0 && function->self_cost > 0)
             gms_text_table_add(table, GMS_STYLE_PLAIN,
                                gms_format_duration(function->self_cost / function->calls).text);
@@ -271,7 +284,7 @@ static void add_neighbours(GmsTextTable *table, const GmsSummary *summary,
             /* Translators: in place of a number of calls, for a call that was found in the code. */
             gms_text_table_add(table, GMS_STYLE_DIM, _("inferred"));
         else
-            gms_text_table_add_count(table, tally->arcs[id].calls);
+            add_calls(table, tally, tally->arcs[id].calls);
         if (callers)
             /* Translators: follows a number of calls; %s is the function that made them. */
             add_indented(table, GMS_STYLE_PLAIN, _("from %s"),
@@ -321,7 +334,7 @@ static void print_calls(const GmsSummary *summary, const GmsDocument *document)
         const GmsFunctionTally *function = &tally->functions[id];
 
         add_total(table, tally, GMS_STYLE_BOLD, function->total_cost, function->total_range);
-        gms_text_table_add_calls(table, function->calls);
+        add_calls(table, tally, function->calls);
         gms_text_table_add(table, GMS_STYLE_BOLD, gms_document_name(document, tally->profile, id));
         add_neighbours(table, summary, document, id, TRUE);
         if (function->recursive_calls > 0) {
@@ -370,6 +383,15 @@ static void print_paths(const GmsSummary *summary, const GmsDocument *document)
     gms_text_table_print(table);
 }
 
+/* As folded stacks have. */
+static gboolean has_only_names(const GmsProfile *profile)
+{
+    for (guint32 m = 0; m < profile->n_modules; m++)
+        if (!gms_program_is_named(profile->modules[m].program))
+            return FALSE;
+    return TRUE;
+}
+
 void gms_summary_print(const GmsSummary *summary, const GmsDocument *document)
 {
     const GmsTally *tally = summary->tally;
@@ -382,7 +404,7 @@ void gms_summary_print(const GmsSummary *summary, const GmsDocument *document)
 
     if (sections & (GMS_SUMMARY_FUNCTIONS | GMS_SUMMARY_INLINED) && tally->n_active > 0)
         print_functions(summary, document);
-    if (sections & GMS_SUMMARY_LINES && tally->samples > 0)
+    if (sections & GMS_SUMMARY_LINES && tally->samples > 0 && !has_only_names(tally->profile))
         print_lines(summary, document);
     if (sections & GMS_SUMMARY_LOOPS)
         print_loops(summary, document);
@@ -392,4 +414,8 @@ void gms_summary_print(const GmsSummary *summary, const GmsDocument *document)
         print_calls(summary, document);
     if (sections & GMS_SUMMARY_PATHS && tally->profile->n_arcs > 0 && tally->samples > 0)
         print_paths(summary, document);
+    if (sections & GMS_SUMMARY_THREADS && tally->profile->n_threads > 0)
+        gms_threads_print(tally, document);
+    if (sections & GMS_SUMMARY_PROCESSES && tally->profile->n_processes > 0)
+        gms_processes_print(tally, document);
 }

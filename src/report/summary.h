@@ -15,6 +15,8 @@ typedef enum {
     GMS_SUMMARY_PATHS = 1 << 4,
     GMS_SUMMARY_INLINED = 1 << 5,
     GMS_SUMMARY_LOOPS = 1 << 6,
+    GMS_SUMMARY_THREADS = 1 << 7,
+    GMS_SUMMARY_PROCESSES = 1 << 8,
 } GmsSummarySection;
 
 typedef enum { GMS_SORT_SELF, GMS_SORT_TOTAL, GMS_SORT_CALLS } GmsSummarySort;

@@ -131,6 +131,14 @@ void gms_text_table_add_calls(GmsTextTable *table, double calls)
     gms_text_table_add_count(table, calls > 0 ? calls : NAN);
 }
 
+void gms_text_table_add_size(GmsTextTable *table, double bytes)
+{
+    g_autofree char *size =
+        bytes > 0 && bytes < 1e19 ? g_format_size_full(bytes, G_FORMAT_SIZE_IEC_UNITS) : NULL;
+
+    gms_text_table_add(table, GMS_STYLE_PLAIN, size);
+}
+
 void gms_text_table_add_place(GmsTextTable *table, GmsStyle style, GmsPlace place)
 {
     g_autofree char *text = gms_place_to_text(place);

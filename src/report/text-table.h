@@ -38,6 +38,8 @@ void gms_text_table_add_percent(GmsTextTable *table, double fraction);
 void gms_text_table_add_count(GmsTextTable *table, double count);
 /* A count of calls in which 0 means unknown. */
 void gms_text_table_add_calls(GmsTextTable *table, double calls);
+/* "1.5 MiB"; empty when 0 or NAN. */
+void gms_text_table_add_size(GmsTextTable *table, double bytes);
 /* "react.c:10"; empty without a file. */
 void gms_text_table_add_place(GmsTextTable *table, GmsStyle style, GmsPlace place);
 

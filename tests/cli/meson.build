@@ -12,6 +12,7 @@ test(
     'test-parsers.c',
     'test-released.c',
     'test-report.c',
+    'test-samples.c',
     'test-shell.c',
     dependencies: support_dep,
   ),

@@ -188,6 +188,7 @@ int main(int argc, char **argv)
     add_parser_tests();
     add_released_tests();
     add_report_tests();
+    add_sample_tests();
     add_shell_tests();
     return g_test_run();
 }

@@ -50,6 +50,7 @@ void add_other_file_tests(void);
 void add_parser_tests(void);
 void add_released_tests(void);
 void add_report_tests(void);
+void add_sample_tests(void);
 void add_shell_tests(void);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)

@@ -17,3 +17,4 @@ unit_tests += {
 subdir('archive')
 subdir('job')
 subdir('ranks')
+subdir('samples')

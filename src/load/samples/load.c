@@ -4,7 +4,9 @@
 
 #include "base/sort.h"
 #include "load/numbering.h"
+#include "load/samples/call-counts.h"
 #include "load/samples/modules.h"
+#include "load/samples/mpi.h"
 #include "load/samples/processes.h"
 #include "load/samples/remarks.h"
 #include "load/samples/trace-file.h"
@@ -12,7 +14,7 @@
 
 static GArray *list_parts(GmsProfile *profile, GmsKind kind)
 {
-    g_autoptr(GPtrArray) files = gms_trace_files_list(profile->inputs, kind, profile->notices);
+    g_autoptr(GPtrArray) files = gms_trace_files_list(profile->inputs, kind);
     GArray *parts = g_array_new(FALSE, FALSE, sizeof(GmsTracePart));
 
     g_array_set_clear_func(parts, (GDestroyNotify)gms_trace_part_clear);
@@ -95,12 +97,14 @@ gboolean gms_load_samples(GmsProfile *profile, GmsKind kind, const GmsProgress *
     guint32 executable = gms_trace_parts_find_executable(all, parts->len, merged->modules->len);
     g_auto(GmsModuleSearch) search = gms_trace_files_make_search(profile, all[0].input);
     gms_load_trace_processes(profile, all);
-    gms_remark_on_traces(profile, all);
+    gms_remark_on_traces(profile, all, merged);
 
     gms_progress_report(progress, _("Reading the executable"), 0);
     if (!gms_load_trace_modules(profile, merged, executable, &search, progress, error))
         return FALSE;
+    gms_load_call_counts(profile, progress);
     gms_samples_set_stacks(profile, (const GmsTraceStack *)(void *)merged->stacks->data,
                            merged->stacks->len);
-    return TRUE;
+    gms_mpi_part_waiting(profile);
+    return !gms_progress_cancelled(progress, error);
 }

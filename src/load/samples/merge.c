@@ -99,10 +99,7 @@ static guint8 *find_unsampled_stacks(const GmsTrace *trace)
 static void fill_series(GmsSeries *series, const GmsTraceSample *samples, const GmsKeyed *order,
                         const guint32 *stacks)
 {
-    series->times = g_new(gint64, series->length);
-    series->before = g_new(double, series->length + (gsize)1);
-    series->stacks = g_new(guint32, series->length);
-    series->before[0] = 0;
+    gms_series_allocate(series);
     for (guint32 i = 0; i < series->length; i++) {
         const GmsTraceSample *sample = &samples[order[i].id];
 

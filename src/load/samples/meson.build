@@ -1,7 +1,9 @@
 core_sources += files(
+  'call-counts.c',
   'load.c',
   'merge.c',
   'modules.c',
+  'mpi.c',
   'portable.c',
   'processes.c',
   'remarks.c',

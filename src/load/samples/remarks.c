@@ -4,6 +4,9 @@
 
 #include "model/notice.h"
 
+#define NOTABLE_CUT_SHARE 0.05
+#define NOTABLE_UNSAMPLED_SHARE 0.1
+
 static void remark_on_cut_files(GmsProfile *profile, const GmsTracePart *parts)
 {
     const char *first = NULL;
@@ -29,6 +32,14 @@ static void remark_on_cut_files(GmsProfile *profile, const GmsTracePart *parts)
             first, gms_format_count(others).text);
 }
 
+static gboolean is_user_only(const GmsTrace *trace)
+{
+    const GmsTraceMetric *metric = (const GmsTraceMetric *)(void *)trace->metrics->data;
+
+    return trace->metrics->len > 0 && g_str_equal(metric->name, "cpu") &&
+           metric->scope == GMS_TRACE_SCOPE_USER;
+}
+
 static void remark_on_metrics(GmsProfile *profile, const GmsTracePart *parts)
 {
     double lost = 0;
@@ -47,6 +58,10 @@ static void remark_on_metrics(GmsProfile *profile, const GmsTracePart *parts)
             profile->notices, "no-stacks", GMS_NOTICE_WARNING,
             _("Record with “perf record --call-graph dwarf” or “gmonscope-cli record”."),
             _("The samples have no stacks, so callers and totals are not known."));
+    if (is_user_only(parts[0].trace))
+        gms_notices_add(profile->notices, "user-only", GMS_NOTICE_INFO,
+                        _("“gmonscope-cli record --method timer” counts that time too."),
+                        _("Time in the kernel was not sampled."));
     if (lost > 0)
         gms_notices_add(profile->notices, "lost-samples", GMS_NOTICE_WARNING,
                         _("Record at a lower rate."),
@@ -60,7 +75,7 @@ static void remark_on_job(GmsProfile *profile, const GmsTracePart *parts)
     for (guint32 rank = 1; rank < profile->n_ranks; rank++) {
         if (g_strcmp0(parts[0].trace->job, parts[rank].trace->job) == 0)
             continue;
-        gms_notices_add(profile->notices, "mixed-runs", GMS_NOTICE_WARNING,
+        gms_notices_add(profile->notices, "several-jobs", GMS_NOTICE_WARNING,
                         _("Keep the files of each run in a folder of their own."),
                         _("%s and %s are of different jobs."), profile->ranks[0].file,
                         profile->ranks[rank].file);
@@ -68,8 +83,57 @@ static void remark_on_job(GmsProfile *profile, const GmsTracePart *parts)
     }
 }
 
-void gms_remark_on_traces(GmsProfile *profile, const GmsTracePart *parts)
+/* By stack: whether it did not reach its root. NULL if all did. */
+static guint8 *find_cut_stacks(const GmsTrace *trace)
 {
+    g_autofree guint8 *is_cut = g_new0(guint8, trace->stacks->len + 1);
+    gboolean any = FALSE;
+
+    for (guint32 s = 0; s < trace->stacks->len; s++) {
+        GmsTraceStack stack = g_array_index(trace->stacks, GmsTraceStack, s);
+
+        is_cut[s] = stack.caller != GMS_NONE
+                        ? is_cut[stack.caller]
+                        : g_array_index(trace->locations, GmsTraceLocation, stack.location).mark ==
+                              GMS_TRACE_MARK_CUT_SHORT;
+        any |= is_cut[s];
+    }
+    return any ? g_steal_pointer(&is_cut) : NULL;
+}
+
+/* These speak of the usual metric. */
+static void remark_on_gaps(GmsProfile *profile, const GmsTrace *merged)
+{
+    g_autofree guint8 *is_cut = find_cut_stacks(merged);
+    double all = 0, cut = 0, unsampled = 0;
+
+    GMS_FOR_SERIES (series, profile->samples, 0) {
+        if (!(series->metrics & 1))
+            continue;
+        all += gms_series_cost(series, 0, series->length);
+        if (series->kind == GMS_SERIES_UNSAMPLED)
+            unsampled += gms_series_cost(series, 0, series->length);
+        for (guint32 i = 0; is_cut && i < series->length; i++)
+            cut += is_cut[series->stacks[i]] * gms_series_cost(series, i, i + 1);
+    }
+    if (cut > NOTABLE_CUT_SHARE * all)
+        gms_notices_add(profile->notices, "cut-stacks", GMS_NOTICE_WARNING,
+                        _("Give every library’s file. With perf, copy more of the stack, as with "
+                          "“--call-graph dwarf,65528”."),
+                        _("%s of the time is in stacks that were cut short, so the totals of outer "
+                          "functions are too low."),
+                        gms_format_percent(cut / all).text);
+    if (unsampled > NOTABLE_UNSAMPLED_SHARE * all)
+        gms_notices_add(profile->notices, "unsampled-time", GMS_NOTICE_INFO,
+                        _("Record at a higher rate, or for longer."),
+                        _("No sample caught %s of the CPU time, as happens with short-lived "
+                          "threads and processes."),
+                        gms_format_percent(unsampled / all).text);
+}
+
+void gms_remark_on_traces(GmsProfile *profile, const GmsTracePart *parts, const GmsTrace *merged)
+{
+    remark_on_gaps(profile, merged);
     remark_on_cut_files(profile, parts);
     remark_on_metrics(profile, parts);
     remark_on_job(profile, parts);

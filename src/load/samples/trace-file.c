@@ -16,6 +16,11 @@
 static const GmsKind kinds[] = {GMS_KIND_RECORDING, GMS_KIND_GMON, GMS_KIND_LIBRARY_GMON,
                                 GMS_KIND_PERF_DATA, GMS_KIND_FOLDED};
 
+static gboolean is_gmon(GmsKind kind)
+{
+    return kind == GMS_KIND_GMON || kind == GMS_KIND_LIBRARY_GMON;
+}
+
 static const GmsInput *find_named(const GmsInputs *inputs, GmsKind kind)
 {
     const GmsInput *input;
@@ -36,10 +41,10 @@ GmsKind gms_trace_files_choose_kind(const GmsInputs *inputs)
     for (guint i = 0; i < G_N_ELEMENTS(kinds) && chosen == GMS_KIND_UNKNOWN; i++)
         if (inputs->files[kinds[i]]->len > 0)
             chosen = kinds[i];
-    return chosen == GMS_KIND_GMON || chosen == GMS_KIND_LIBRARY_GMON ? GMS_KIND_UNKNOWN : chosen;
+    return is_gmon(chosen) ? GMS_KIND_UNKNOWN : chosen;
 }
 
-GPtrArray *gms_trace_files_list(const GmsInputs *inputs, GmsKind kind, GPtrArray *notices)
+GPtrArray *gms_trace_files_list(const GmsInputs *inputs, GmsKind kind)
 {
     GPtrArray *files = g_ptr_array_new();
     const GmsInput *input;
@@ -50,18 +55,29 @@ GPtrArray *gms_trace_files_list(const GmsInputs *inputs, GmsKind kind, GPtrArray
             g_ptr_array_add(files, (gpointer)input);
     if (files->len == 0)
         g_ptr_array_extend(files, inputs->files[kind], NULL, NULL);
+    return files;
+}
 
+static gboolean goes_with(GmsKind other, GmsKind chosen)
+{
+    if (other == GMS_KIND_GMON && chosen == GMS_KIND_RECORDING)
+        return TRUE;
+    return other == chosen || (chosen == GMS_KIND_UNKNOWN && is_gmon(other));
+}
+
+void gms_trace_files_remark_on_other_kinds(const GmsInputs *inputs, GmsKind chosen,
+                                           GPtrArray *notices)
+{
     for (guint i = 0; i < G_N_ELEMENTS(kinds); i++) {
+        const GmsInput *input = find_named(inputs, kinds[i]);
         g_autoptr(GError) problem = NULL;
 
-        if (kinds[i] == kind || !(input = find_named(inputs, kinds[i])) ||
-            (kind == GMS_KIND_RECORDING && kinds[i] == GMS_KIND_GMON))
+        if (!input || goes_with(kinds[i], chosen))
             continue;
         gms_fail(&problem, GMS_ERROR_MISMATCH, input->name,
                  _("profiles of different kinds are not added up"));
         gms_notices_add_skipped(notices, problem);
     }
-    return files;
 }
 
 static void add_folder_of(GStrvBuilder *folders, const char *path)

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "model/labels.h"
 #include "model/ranks/noise.h"
+#include "model/wording.h"
 
 /* The shares of all samples that a finding must reach even at the low end of its noise. */
 #define HOT_LINE_SHARE 0.15
@@ -186,8 +187,11 @@ static void advise_on_optimisation(GPtrArray *findings, const GmsTally *tally)
 
     GmsFinding *finding = gms_findings_add(
         findings, "unoptimised",
-        _("Build with -O2 -g -pg and profile again before tuning by hand: the hot spots of "
-          "optimised code are often elsewhere."),
+        gms_profile_measures_totals(tally->profile)
+            ? _("Build with -O2 -g and record again before tuning by hand: the hot spots of "
+                "optimised code are often elsewhere.")
+            : _("Build with -O2 -g -pg and profile again before tuning by hand: the hot spots of "
+                "optimised code are often elsewhere."),
         "%s", _("Hot code was built without optimisation"));
     finding->evidence = g_strdup_printf(
         _("The compiler recorded no optimisation for functions that hold at least %s of the time, "
@@ -216,7 +220,8 @@ GPtrArray *gms_advice_new(const GmsTally *tally, const GmsLines *lines, const Gm
     advise_on_functions(findings, tally, lines);
     gms_advise_on_loops(findings, tally, loops);
     advise_on_tiny_functions(findings, tally);
-    advise_on_cycles(findings, tally);
+    if (!gms_profile_measures_totals(tally->profile))
+        advise_on_cycles(findings, tally);
     g_ptr_array_sort(findings, compare_savings);
 
     for (guint i = 0; notices && i < notices->len; i++)

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "model/job/job.h"
 #include "model/ranks/spread-private.h"
+#include "model/wording.h"
 
 /* Of the slowest rank's sampled time. */
 #define LONE_WORK_SHARE 0.05
@@ -159,8 +160,11 @@ static void advise_on_waiting(GPtrArray *findings, const GmsSpread *spread, cons
         findings, "waits-least",
         seen ? _("Speed up or unload this rank. The others’ time in MPI is waiting, which tuning "
                  "the communication will not cure.")
-             : _("Its samples do not show the extra time, so look outside the executable: at its "
-                 "libraries, its input and output, and its node."),
+        : gms_profile_measures_totals(spread->profile)
+            ? _("Its samples do not show the extra time, so look at its waiting with --metric "
+                "wait, and at its node.")
+            : _("Its samples do not show the extra time, so look outside the executable: at its "
+                "libraries, its input and output, and its node."),
         _("The others wait for rank %u"), number_of(spread->profile, rank->index));
     finding->evidence = g_strdup_printf(
         _("The slow rank is the one that waits least: it spent %s in MPI, against a mean of %s on "
@@ -172,7 +176,8 @@ static void advise_on_waiting(GPtrArray *findings, const GmsSpread *spread, cons
     gms_finding_set_saving(finding, GMS_OF_ELAPSED_TIME, GMS_UNIT_SECONDS, saving, waits->elapsed);
 }
 
-static void advise_on_elapsed_time(GPtrArray *findings, const Waits *waits)
+static void advise_on_elapsed_time(GPtrArray *findings, const GmsProfile *profile,
+                                   const Waits *waits)
 {
     if (waits->least_mpi >= MPI_SHARE * waits->elapsed) {
         GmsFinding *finding = gms_findings_add(
@@ -188,12 +193,16 @@ static void advise_on_elapsed_time(GPtrArray *findings, const Waits *waits)
                                waits->elapsed);
     }
     if (waits->unseen >= UNSEEN_SHARE * waits->elapsed) {
-        GmsFinding *finding = gms_findings_add(
-            findings, "unseen-time",
-            _("It is spent in shared libraries, in the kernel or waiting. Link statically to have "
-              "libraries sampled, or profile one with LD_PROFILE."),
-            _("%s of the elapsed time is unseen"),
-            gms_format_percent(waits->unseen / waits->elapsed).text);
+        GmsFinding *finding =
+            gms_findings_add(findings, "unseen-time",
+                             gms_profile_measures_totals(profile)
+                                 ? _("The ranks were asleep or had no core. --metric wait shows "
+                                     "where they slept; also check that no two ranks share a core.")
+                                 : _("It is spent in shared libraries, in the kernel or waiting. "
+                                     "Link statically to have "
+                                     "libraries sampled, or profile one with LD_PROFILE."),
+                             _("%s of the elapsed time is unseen"),
+                             gms_format_percent(waits->unseen / waits->elapsed).text);
         finding->evidence = g_strdup_printf(
             _("On average, %s of a rank’s %s was neither sampled nor spent in MPI."),
             gms_format_seconds(waits->unseen).text, gms_format_seconds(waits->elapsed).text);
@@ -215,5 +224,5 @@ void gms_advise_on_ranks(GPtrArray *findings, const GmsTally *tally, const GmsSp
         return;
     if (spread)
         advise_on_waiting(findings, spread, &waits);
-    advise_on_elapsed_time(findings, &waits);
+    advise_on_elapsed_time(findings, tally->profile, &waits);
 }

@@ -32,7 +32,7 @@ static gboolean check_fits_one_file(const GmsTally *tally, const char *path, GEr
 {
     const GmsProfile *profile = tally->profile;
 
-    if (profile->n_ranks == 0)
+    if (profile->n_ranks == 0 || profile->samples)
         return gms_fail(error, GMS_ERROR_INVALID, path, _("there is no gmon file to add up"));
     for (guint32 s = 0; s < profile->gmon->shapes->len; s++) {
         const GmsHistogramShape *shape = shape_at(profile, s), *first = shape_at(profile, 0);

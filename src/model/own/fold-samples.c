@@ -119,6 +119,7 @@ void gms_fold_samples(GmsFolding *folding)
     GmsSampleData *data = profile->samples = g_new0(GmsSampleData, 1);
     data->series = g_array_ref(whole->series);
     profile->source = &gms_sample_source;
+    profile->capabilities &= ~GMS_HAS_CALL_COUNTS;
     gms_samples_set_stacks(profile, frames, whole->n_stacks);
     profile->priv->site_frames = make_site_frames(profile);
 

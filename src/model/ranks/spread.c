@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/sort.h"
+#include "model/job/job.h"
 #include "model/profile-source.h"
 #include "model/ranks/statistics.h"
 
@@ -89,13 +90,23 @@ static guint32 *sorted_ids(GmsKeyed *keyed, guint32 count)
     return ids;
 }
 
+/* A library whose cost also counts for its callers must not take their blame. */
+static gboolean is_listed(const GmsSpread *spread, guint32 function)
+{
+    const GmsProfileSource *source = spread->profile->source;
+
+    return spread->times->first[function + 1] > spread->times->first[function] &&
+           !(source->is_blamed_on_callers &&
+             source->is_blamed_on_callers(spread->profile, function));
+}
+
 static void describe_functions(GmsSpread *spread)
 {
     const GmsRankTimes *times = spread->times;
     guint32 n_all = spread->profile->n_functions;
 
     for (guint32 f = 0; f < n_all; f++)
-        spread->n_functions += times->first[f + 1] > times->first[f];
+        spread->n_functions += is_listed(spread, f);
 
     Limits limits = limits_for(spread, spread->n_functions);
     g_autofree GmsKeyed *keyed = g_new(GmsKeyed, spread->n_functions + 1);
@@ -104,7 +115,7 @@ static void describe_functions(GmsSpread *spread)
         gsize first = times->first[f], count = times->first[f + 1] - first;
         spread->stats[f] =
             describe(spread, times->cost + first, times->positions + first, count, limits);
-        if (count > 0)
+        if (is_listed(spread, f))
             keyed[listed++] = (GmsKeyed){~gms_sort_key_of_double(spread->stats[f].mean), f};
     }
     spread->functions = sorted_ids(keyed, spread->n_functions);
@@ -246,6 +257,11 @@ static void clear_spread(gpointer data)
 void gms_spread_unref(GmsSpread *spread)
 {
     g_atomic_rc_box_release_full(spread, clear_spread);
+}
+
+gboolean gms_spread_is_outside_mpi(const GmsSpread *spread)
+{
+    return spread->profile->source->measures_totals && spread->profile->job->has_mpi;
 }
 
 const GmsSpreadStats *gms_spread_get_function(const GmsSpread *spread, guint32 function)

@@ -3,6 +3,8 @@
 #include "model/tally.h"
 
 /* How self time is spread over a set of ranks; docs/ranks.md has the formulas. Immutable.
+ * Where stacks show an MPI job, it is of the time outside MPI, and the time of libraries also
+ * counts for the own function that called them.
  * An "index" is a place in the profile's ranks, and a "position" one in GmsSpread.ranks. */
 
 /* One time, such as a function's, across the ranks. All but imbalance are costs. */
@@ -50,7 +52,7 @@ struct _GmsSpread {
     guint32 *outliers; /* positions, slowest first */
 
     guint32 n_functions;
-    guint32 *functions; /* the ids of those with samples, hottest first */
+    guint32 *functions; /* the ids of those with samples, but for such libraries; hottest first */
 
     guint32 n_groups;
     GmsRankGroup *groups; /* largest first */
@@ -72,6 +74,8 @@ GmsSpread *gms_spread_new(GmsProfile *profile, const GmsQuery *query);
 GmsSpread *gms_spread_ref(GmsSpread *spread);
 void gms_spread_unref(GmsSpread *spread);
 
+/* Whether its costs leave out the time in MPI, which stacks told. */
+gboolean gms_spread_is_outside_mpi(const GmsSpread *spread);
 /* Never NULL: all zero for a function without samples. Takes constant time. */
 const GmsSpreadStats *gms_spread_get_function(const GmsSpread *spread, guint32 function);
 /* The position of the rank at index, or GMS_NONE if it is not in the set. */

@@ -2,6 +2,7 @@ core_sources += files(
   'measured-paths.c',
   'measured-tree.c',
   'notices.c',
+  'over-time.c',
   'sample-source.c',
   'series.c',
   'stack-tree.c',

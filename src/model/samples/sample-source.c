@@ -3,13 +3,17 @@
 #include "model/samples/sample-source.h"
 
 #include "model/flow.h"
+#include "model/gmon/gmon-source.h"
 
 static void clear(GmsProfile *profile)
 {
     g_array_unref(profile->samples->series);
     g_free(profile->samples->stacks);
     g_free(profile->samples->stack_of_recorded);
+    g_free(profile->samples->is_library);
+    g_free(profile->samples->blamed_locations);
     g_clear_pointer(&profile->samples, g_free);
+    g_clear_pointer(&profile->gmon, gms_gmon_data_free);
 }
 
 static inline void add_entries(GmsAmount *amount, const GmsSeries *series, guint32 first,
@@ -153,11 +157,22 @@ static void share_arcs(GmsTally *tally)
     }
 }
 
+/* Counts are of whole processes, so they cannot be set beside a part of their time. */
+static gboolean has_call_counts(const GmsTally *tally)
+{
+    const GmsQuery *query = &tally->query;
+
+    return tally->profile->gmon && query->from == 0 && query->to == 0 &&
+           (!query->threads || query->threads->count == query->threads->size);
+}
+
 static void fill_tally(GmsTally *tally)
 {
     tally_stacks(tally);
     gms_tally_add_self_costs(tally);
     measure_totals(tally);
+    if (has_call_counts(tally))
+        gms_gmon_count_calls(tally);
     measure_cycles(tally);
     share_arcs(tally);
 }
@@ -172,7 +187,8 @@ static double tally_ranks(const GmsProfile *profile, const GmsQuery *query, GmsA
 
         if (!is_of_chosen_thread(series, query))
             continue;
-        add_entries(&ranks[series->rank], series, range.first, range.end);
+        if (!series->is_waiting)
+            add_entries(&ranks[series->rank], series, range.first, range.end);
         if (series->kind != GMS_SERIES_UNSAMPLED)
             add_entries(&sampled[series->rank], series, range.first, range.end);
     }
@@ -180,6 +196,28 @@ static double tally_ranks(const GmsProfile *profile, const GmsQuery *query, GmsA
         if (query->ranks->has[rank] && sampled[rank].samples > 0)
             sample_cost = MAX(sample_cost, sampled[rank].cost / sampled[rank].samples);
     return sample_cost;
+}
+
+static gboolean is_blamed_on_callers(const GmsProfile *profile, guint32 function)
+{
+    return profile->samples->is_library && profile->samples->is_library[function];
+}
+
+/* Returns the new end of costs, which has room for two more for each entry. */
+static GmsLocationCost *list_series_costs(const GmsSampleData *data, const GmsSeries *series,
+                                          GmsSeriesRange range, GmsLocationCost *costs)
+{
+    for (guint32 i = range.first; i < range.end; i++) {
+        guint32 s = data->stack_of_recorded[series->stacks[i]];
+        gboolean is_library = data->is_library && data->is_library[data->stacks[s].function];
+        double cost = gms_series_cost(series, i, i + 1);
+
+        if (is_library || !series->is_waiting)
+            *costs++ = (GmsLocationCost){data->stacks[s].location, cost};
+        if (is_library && !series->is_waiting && data->blamed_locations[s] != GMS_NONE)
+            *costs++ = (GmsLocationCost){data->blamed_locations[s], cost};
+    }
+    return costs;
 }
 
 static void list_rank_costs(const GmsProfile *profile, const GmsQuery *query, guint32 rank,
@@ -195,15 +233,10 @@ static void list_rank_costs(const GmsProfile *profile, const GmsQuery *query, gu
 
         GmsSeriesRange range = gms_series_find_range(series, query);
         guint count = costs->len;
-        g_array_set_size(costs, count + range.end - range.first);
-        for (guint32 i = range.first; i < range.end; i++) {
-            guint32 location = data->stacks[data->stack_of_recorded[series->stacks[i]]].location;
+        g_array_set_size(costs, count + 2 * (range.end - range.first) + 1);
 
-            if (location >= first && location <= last)
-                g_array_index(costs, GmsLocationCost, count++) =
-                    (GmsLocationCost){location, gms_series_cost(series, i, i + 1)};
-        }
-        g_array_set_size(costs, count);
+        GmsLocationCost *all = (GmsLocationCost *)(void *)costs->data;
+        g_array_set_size(costs, list_series_costs(data, series, range, all + count) - all);
     }
 }
 
@@ -212,6 +245,8 @@ const GmsProfileSource gms_sample_source = {
     .fill_tally = fill_tally,
     .tally_ranks = tally_ranks,
     .list_rank_costs = list_rank_costs,
+    .is_blamed_on_callers = is_blamed_on_callers,
+    .fill_time_slices = gms_samples_fill_time_slices,
     .total_groups = total_groups,
     .make_call_tree = gms_samples_make_call_tree,
     .find_paths = gms_samples_find_paths,

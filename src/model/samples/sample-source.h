@@ -28,8 +28,9 @@ typedef struct {
     guint32 thread;  /* GMS_NONE without GMS_HAS_THREADS */
     guint64 metrics; /* a bit for each metric that it counts in, as CPU time does in wall time */
     GmsSeriesKind kind;
-    double unit_cost; /* of a weight of 1 */
-    gint64 start;     /* what to add to its times to make them the profile's */
+    gboolean is_waiting; /* its samples are in MPI or the OpenMP runtime, in an MPI job */
+    double unit_cost;    /* of a weight of 1 */
+    gint64 start;        /* what to add to its times to make them the profile's */
 
     guint32 length;
     gint64 *times;   /* in nanoseconds */
@@ -48,6 +49,11 @@ struct _GmsSampleData {
      * trees can share them. */
     guint32 n_recorded;
     guint32 *stack_of_recorded;
+
+    /* Where ranks are compared, the cost of a library is blamed on the own code that called it.
+     * Both are NULL unless the profile is of an MPI job. */
+    guint8 *is_library;        /* by function */
+    guint32 *blamed_locations; /* by stack: its innermost own frame, or GMS_NONE */
 };
 
 extern const GmsProfileSource gms_sample_source;
@@ -60,10 +66,13 @@ extern const GmsProfileSource gms_sample_source;
 
 /* An empty GArray of GmsSeries. */
 GArray *gms_series_array_new(void);
+/* Makes room for its length of entries. */
+void gms_series_allocate(GmsSeries *series);
+void gms_series_clear(GmsSeries *series);
 
-/* Gives a profile that has its locations the tree of these recorded stacks, with its call sites and
- * arcs. A frame whose location is GMS_NONE is left out, and its samples go to its caller; if it has
- * samples, one of its callers must be kept. */
+/* Gives a profile that has its locations the tree of these recorded stacks, and adds their call
+ * sites and arcs to any that it has. A frame whose location is GMS_NONE is left out, and its
+ * samples go to its caller; if it has samples, one of its callers must be kept. */
 void gms_samples_set_stacks(GmsProfile *profile, const GmsTraceStack *recorded, guint32 count);
 
 /* The entries of a series that a query asks for. */
@@ -73,6 +82,8 @@ typedef struct {
 
 /* This heeds the query's metric and times, but not its ranks or threads. */
 GmsSeriesRange gms_series_find_range(const GmsSeries *series, const GmsQuery *query);
+/* The first entry of range that is not before a time of the profile, or else its end. */
+guint32 gms_series_find_time(const GmsSeries *series, GmsSeriesRange range, double seconds);
 gboolean gms_series_is_chosen(const GmsSeries *series, const GmsQuery *query);
 /* The index of a rank's first series, or of the next one after it if it has none. */
 guint32 gms_samples_first_series(const GmsSampleData *data, guint32 rank);
@@ -107,4 +118,6 @@ static inline gboolean gms_stack_is_outermost(const GmsSampleData *data, guint32
 
 GArray *gms_samples_make_call_tree(const GmsTally *tally, GmsTreeFlags flags);
 GPtrArray *gms_samples_find_paths(const GmsTally *tally, guint count);
+void gms_samples_fill_time_slices(const GmsProfile *profile, const GmsQuery *query,
+                                  guint32 function, GmsTimeSlices *slices);
 void gms_samples_add_notices(const GmsTally *tally, GPtrArray *notices);

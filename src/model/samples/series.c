@@ -1,10 +1,16 @@
 /* Finds the samples that a query asks for. */
 #include "model/samples/sample-source.h"
 
-static void clear_series(gpointer data)
+void gms_series_allocate(GmsSeries *series)
 {
-    GmsSeries *series = data;
+    series->times = g_new(gint64, series->length);
+    series->before = g_new(double, series->length + (gsize)1);
+    series->stacks = g_new(guint32, series->length);
+    series->before[0] = 0;
+}
 
+void gms_series_clear(GmsSeries *series)
+{
     g_free(series->times);
     g_free(series->before);
     g_free(series->stacks);
@@ -14,15 +20,14 @@ GArray *gms_series_array_new(void)
 {
     GArray *series = g_array_new(FALSE, FALSE, sizeof(GmsSeries));
 
-    g_array_set_clear_func(series, clear_series);
+    g_array_set_clear_func(series, (GDestroyNotify)gms_series_clear);
     return series;
 }
 
-/* The first entry at or after a time of the profile. */
-static guint32 find_entry(const GmsSeries *series, double seconds)
+guint32 gms_series_find_time(const GmsSeries *series, GmsSeriesRange range, double seconds)
 {
     double time = seconds * 1e9 - (double)series->start;
-    guint32 low = 0, high = series->length;
+    guint32 low = range.first, high = range.end;
 
     while (low < high) {
         guint32 middle = low + (high - low) / 2;
@@ -39,9 +44,12 @@ GmsSeriesRange gms_series_find_range(const GmsSeries *series, const GmsQuery *qu
     if (!(series->metrics >> query->metric & 1))
         return (GmsSeriesRange){0, 0};
 
-    guint32 first = query->from > 0 ? find_entry(series, query->from) : 0;
-    guint32 end = query->to > 0 ? find_entry(series, query->to) : series->length;
-    return (GmsSeriesRange){first, MAX(first, end)};
+    GmsSeriesRange range = {0, series->length};
+    if (query->from > 0)
+        range.first = gms_series_find_time(series, range, query->from);
+    if (query->to > 0)
+        range.end = gms_series_find_time(series, range, query->to);
+    return range;
 }
 
 gboolean gms_series_is_chosen(const GmsSeries *series, const GmsQuery *query)

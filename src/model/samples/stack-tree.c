@@ -112,12 +112,12 @@ static void make_sites(GmsProfile *profile)
     for (GmsSampledStack *stack = data->stacks; stack < data->stacks + data->n_stacks; stack++)
         if (stack->caller != GMS_NONE)
             stack->site =
+                profile->n_sites +
                 gms_key_table_add(&sites, data->stacks[stack->caller].location, stack->function, 0);
 
-    profile->n_sites = sites.count;
-    profile->sites = g_new(GmsCallSite, sites.count + 1);
+    profile->sites = g_renew(GmsCallSite, profile->sites, profile->n_sites + sites.count + 1);
     for (guint32 s = 0; s < sites.count; s++)
-        profile->sites[s] =
+        profile->sites[profile->n_sites++] =
             make_site(profile, &profile->locations[sites.keys[s].first], sites.keys[s].second);
     gms_profile_make_arcs(profile);
 }

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "report/document.h"
+
+/* The lists of a tally's threads and processes, costliest first. They are empty for a profile that
+ * does not tell its threads apart. */
+
+guint gms_threads_count_busy(const GmsTally *tally);
+guint gms_processes_count_busy(const GmsTally *tally);
+
+void gms_threads_print(const GmsTally *tally, const GmsDocument *document);
+void gms_processes_print(const GmsTally *tally, const GmsDocument *document);
+void gms_threads_write(const GmsTally *tally, const GmsDocument *document, GmsRecords *records);
+void gms_processes_write(const GmsTally *tally, const GmsDocument *document, GmsRecords *records);

@@ -1,0 +1,99 @@
+#include "cli/run.h"
+#include "support/recordings.h"
+
+/* One thread assembles for 1 s and solves for 2 s. Another waits for 2.5 s and writes for 0.5 s. */
+static void write_run(void)
+{
+    GmsTrace *trace = gms_test_trace_new(-1, "solver writer");
+
+    gms_test_trace_add(trace, GMS_TEST_CPU, 0, 0, 100, "main;assemble");
+    gms_test_trace_add(trace, GMS_TEST_CPU, 0, 1, 200, "main;solve;libm.so.6:pow");
+    gms_test_trace_add(trace, GMS_TEST_WAIT, 1, 0, 250, "run_writer;take_work");
+    gms_test_trace_add(trace, GMS_TEST_CPU, 1, 2.5, 50, "run_writer;write_out");
+    g_array_index(trace->processes, GmsTraceProcess, 0).peak_bytes = 4096;
+    gms_test_trace_write(trace, use_new_folder());
+}
+
+static void test_report(void)
+{
+    write_run();
+
+    g_autoptr(JsonObject) report = run_json("$CLI report --format json $TMP");
+    assert_string(report, "totals", "measured");
+    assert_string(report, "metric", "cpu");
+    assert_number(row_named(report, "functions", "main"), "total_seconds", 3);
+    g_assert_true(json_object_get_null_member(row_named(report, "functions", "solve"), "calls"));
+    g_assert_true(json_object_get_null_member(row_at(report, "calls", 0), "calls"));
+    assert_string(row_at(report, "threads", 0), "name", "solver");
+    assert_number(row_at(report, "threads", 1), "seconds", 0.5);
+    assert_number(row_at(report, "threads", 1), "tid", 101);
+    assert_number(row_named(report, "processes", "app"), "seconds", 3.5);
+    assert_number(row_named(report, "processes", "app"), "peak_bytes", 4096);
+
+    g_autofree char *text = run_text("$CLI report $TMP");
+    assert_matches(text, "^app · 3.50 s of CPU time · 350 samples$");
+    assert_matches(text, "2.00 s +main → solve → pow$");
+    assert_matches(text, "0.50 s +100 +101 +writer$");
+    assert_lacks(text, "Calls|estimated");
+
+    g_autoptr(JsonObject) gmon = run_json("$CLI report --format json --metric cpu x86_64-pie");
+    assert_string(gmon, "totals", "estimated");
+    g_assert_cmpuint(count_rows(gmon, "threads"), ==, 0);
+}
+
+static void test_filters(void)
+{
+    static const struct {
+        const char *options;
+        double seconds;
+    } cases[] = {
+        {"--metric wait", 2.5},
+        {"--metric wall", 6},
+        {"--threads writer", 0.5},
+        {"--threads 'sol*,101'", 3.5},
+        {"--time 1-", 2.5},
+        {"--time=-0.5", 0.5},
+        {"--metric wall --threads 101 --time 2-2.75", 0.75},
+    };
+    static const char *const commands[] = {"annotate", "advise", "ranks", "report --my-code"};
+
+    write_run();
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(JsonObject) document =
+            run_json("$CLI %s --format json %s $TMP", commands[i % G_N_ELEMENTS(commands)],
+                     cases[i].options);
+        assert_number(document, "seconds", cases[i].seconds);
+    }
+
+    g_autoptr(JsonObject) diff =
+        run_json("$CLI diff --format json --threads writer $TMP $TMP/run.gmsrec");
+    assert_number(diff, "before_seconds", 0.5);
+    assert_number(diff, "after_seconds", 0.5);
+
+    g_autofree char *dot = run_text("$CLI graph --format dot -o - --time 1-2 $TMP");
+    assert_matches(dot, "solve");
+    assert_lacks(dot, "assemble");
+}
+
+static void test_refusals(void)
+{
+    write_run();
+    run_failing("$CLI report --metric cycles $TMP", 1, "only cpu, wait, wall");
+    run_failing("$CLI report --threads writer,reader $TMP", 1, "reader");
+    run_failing("$CLI report --time 9- $TMP", 1, "ends after 2.99 s");
+    run_failing("$CLI report --time 2-1 $TMP", 2, "--time");
+    run_failing("$CLI report --time 1,5-2 $TMP", 2, "--time");
+    run_failing("$CLI report --time 1- x86_64-pie", 1, "--time");
+    run_failing("$CLI report --threads 1 x86_64-pie", 1, "--threads");
+    run_failing("$CLI gprof $TMP", 1, "only gmon files");
+    run_failing("$CLI sum -o $TMP/sum $TMP", 1, "no gmon file");
+    run_failing("echo 'main;f 3' >$TMP/a.folded; $CLI diff $TMP $TMP/a.folded", 1,
+                "measures samples");
+}
+
+void add_sample_tests(void)
+{
+    g_test_add_func("/cli/samples/report", test_report);
+    g_test_add_func("/cli/samples/filters", test_filters);
+    g_test_add_func("/cli/samples/refusals", test_refusals);
+}

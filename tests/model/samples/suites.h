@@ -1,0 +1,5 @@
+#pragma once
+
+void add_job_tests(void);
+void add_loading_tests(void);
+void add_property_tests(void);

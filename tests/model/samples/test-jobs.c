@@ -1,0 +1,91 @@
+/* MPI jobs in which all ranks use the same processor time. */
+#include "model/job/job.h"
+#include "model/ranks/spread.h"
+#include "suites.h"
+#include "support/profiles.h"
+#include "support/recordings.h"
+#include "support/support.h"
+
+#define N_RANKS 4
+#define SLOW_RANK 2
+
+/* All compute for 1 s. Then the slow rank takes 3 s in libm, while the others are in waiting. */
+static GmsProfile *load_job(const char *waiting)
+{
+    g_autofree char *folder = gms_test_make_folder();
+
+    for (gint64 rank = 0; rank < N_RANKS; rank++) {
+        GmsTrace *trace = gms_test_trace_new(rank, "app");
+        GmsTraceProcess *process = &g_array_index(trace->processes, GmsTraceProcess, 0);
+
+        process->start = 0;
+        process->end = 4500000000;
+        gms_test_trace_add(trace, GMS_TEST_CPU, 0, 0, 100, "main;mpi_setup_");
+        gms_test_trace_add(trace, GMS_TEST_CPU, 0, 1, 300,
+                           rank == SLOW_RANK ? "main;react;libm.so.6:pow" : waiting);
+        gms_test_trace_add(trace, GMS_TEST_CPU, 0, 4, 1, "main;libmpi.so.40:PMPI_Finalize");
+        gms_test_trace_write(trace, folder);
+    }
+    return gms_test_load(folder, NULL);
+}
+
+static void test_slow_rank(gconstpointer waiting)
+{
+    g_autoptr(GmsProfile) profile = load_job(waiting);
+    g_autoptr(GmsSpread) spread = gms_spread_new(profile, NULL);
+    g_autoptr(GmsTally) tally = gms_tally_new(profile, NULL);
+
+    g_assert_cmpuint(tally->samples, ==, (guint64)N_RANKS * 401);
+    g_assert_cmpuint(spread->n_outliers, ==, 1);
+    g_assert_cmpuint(spread->outliers[0], ==, SLOW_RANK);
+    g_assert_cmpuint(spread->ranks[SLOW_RANK].blame, ==, gms_test_function(profile, "react"));
+    g_assert_cmpfloat_with_epsilon(spread->ranks[SLOW_RANK].blame_cost, 3, 1e-9);
+    g_assert_cmpfloat_with_epsilon(spread->ranks[0].cost, 1, 1e-9);
+    g_assert_cmpfloat_with_epsilon(
+        gms_spread_get_function(spread, gms_test_function(profile, "pow"))->max, 3, 1e-9);
+}
+
+static void test_routines(void)
+{
+    g_autoptr(GmsProfile) profile = load_job(
+        "main;libmpi_mpifh.so.40:mpi_allreduce_;libmpi.so.40:PMPI_Send;libopen-pal.so:poll");
+    const GmsMpiRank *waiting = gms_job_get_mpi(profile->job, 0);
+
+    g_assert_cmpfloat_with_epsilon(waiting->elapsed_seconds, 4.5, 1e-9);
+    g_assert_cmpfloat_with_epsilon(waiting->mpi_seconds, 3.01, 1e-9);
+    g_assert_cmpfloat_with_epsilon(waiting->unseen_seconds, 0.49, 1e-9);
+    g_assert_cmpuint(waiting->n_routines, ==, 2);
+    g_assert_cmpstr(waiting->routines[0].name, ==, "MPI_Allreduce");
+    g_assert_true(isnan(waiting->routines[0].calls));
+    g_assert_cmpfloat_with_epsilon(gms_job_get_mpi(profile->job, SLOW_RANK)->mpi_seconds, 0.01,
+                                   1e-9);
+}
+
+/* A rank that gives way to others while it waits has few samples, with long gaps. */
+static void test_shared_core(void)
+{
+    g_autofree char *folder = gms_test_make_folder();
+    GmsTrace *trace = gms_test_trace_new(0, "app");
+
+    gms_test_trace_add(trace, GMS_TEST_CPU, 0, 0, 1, "main");
+    gms_test_trace_add(trace, GMS_TEST_CPU, 0, 1, 1, "main;MPI_Barrier");
+    gms_test_trace_add(trace, GMS_TEST_CPU, 0, 3, 1, "main;MPI_Barrier");
+    gms_test_trace_add(trace, GMS_TEST_WAIT, 0, 4, 1, "main;sleep");
+    gms_test_trace_add(trace, GMS_TEST_CPU, 0, 5, 1, "main;MPI_Barrier");
+    gms_test_trace_write(trace, folder);
+
+    g_autoptr(GmsProfile) profile = gms_test_load(folder, NULL);
+    g_assert_cmpfloat_with_epsilon(gms_job_get_mpi(profile->job, 0)->mpi_seconds, 2.02, 1e-9);
+}
+
+void add_job_tests(void)
+{
+    g_test_add_data_func("/samples/jobs/barrier", "main;libmpi.so.40:PMPI_Barrier;libc.so.6:poll",
+                         test_slow_rank);
+    g_test_add_data_func("/samples/jobs/static-mpi", "main;MPI_Wait;progress", test_slow_rank);
+    g_test_add_data_func("/samples/jobs/tail-call", "main;libmpich.so.12:MPIR_Wait",
+                         test_slow_rank);
+    g_test_add_data_func("/samples/jobs/openmp", "main;libgomp.so.1:GOMP_barrier", test_slow_rank);
+    g_test_add_func("/samples/jobs/routines", test_routines);
+    g_test_add_func("/samples/jobs/shared-core", test_shared_core);
+}
