@@ -20,6 +20,20 @@ gboolean gms_trust_is_notable(const GmsTally *tally, double samples)
     return samples >= NOTABLE_SAMPLES && samples >= NOTABLE_SHARE * tally->samples;
 }
 
+char *gms_trust_offer_recording(const GmsProfile *profile)
+{
+    const GmsProgramInfo *info = gms_program_get_info(profile->modules[0].program);
+    g_autofree char *path = g_strconcat("./", info->name, NULL);
+    gboolean is_plain = path[strspn(path, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "./_-+")] == '\0';
+    g_autofree char *word = is_plain ? g_strdup(path) : g_shell_quote(path);
+    g_autofree char *command =
+        g_strconcat(info->uses_mpi ? "mpirun " : "", "gmonscope-cli record -- ",
+                    info->is_library ? "COMMAND" : word, NULL);
+
+    /* Translators: what follows the colon is a command. */
+    return g_strdup_printf(_("To measure it, record a run: %s"), command);
+}
+
 void gms_trust_check_sample_count(const GmsTally *tally, GPtrArray *notices)
 {
     guint samples = MIN(tally->samples, FEW_SAMPLES);

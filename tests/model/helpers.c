@@ -50,3 +50,13 @@ char *copy_case(const char *name)
     g_free(gms_test_run(folder, "cp %s/%s/* . && chmod u+w *", quoted, name));
     return folder;
 }
+
+char *build_and_run(const char *commands)
+{
+    g_autofree char *programs = gms_test_path("model/programs");
+    g_autofree char *quoted = g_shell_quote(programs);
+    char *folder = gms_test_make_folder();
+
+    g_free(gms_test_run(folder, "cp %s/* . && %s", quoted, commands));
+    return folder;
+}

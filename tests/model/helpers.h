@@ -19,6 +19,8 @@ gboolean has_notice(const GmsTally *tally, const char *id);
 
 /* A new folder with a copy of a corpus case's files. */
 char *copy_case(const char *name);
+/* A new folder in which commands were run on a copy of programs/. */
+char *build_and_run(const char *commands);
 
 void add_corpus_tests(void);
 void add_layout_tests(void);
@@ -29,3 +31,4 @@ void add_rerun_tests(void);
 void add_run_tests(void);
 void add_small_runtime_tests(void);
 void add_source_tests(void);
+void add_unseen_tests(void);

@@ -11,6 +11,7 @@ unit_tests += {
     'test-runs.c',
     'test-small-runtimes.c',
     'test-sources.c',
+    'test-unseen.c',
   ),
 }
 

@@ -67,9 +67,12 @@ static void test_case(gconstpointer name)
         in_lines += lines->lines[lines->hot[i]].self_samples;
     g_assert_cmpfloat_with_epsilon(in_lines, tally->samples, 1e-6);
 
-    /* Nothing is wrong with these profiles but their length, and that some have process ids. */
+    /* Nothing is wrong with these profiles but their length, and that some have process ids.
+     * In routes, both plans lead to the function that has most of the time. */
     g_autofree char *ids = notice_ids(tally);
-    g_assert_cmpstr(ids, ==,
+    const char *guessed = g_str_has_prefix(profile->name, "routes") ? "guessed-totals " : "";
+    g_assert_true(g_str_has_prefix(ids, guessed));
+    g_assert_cmpstr(ids + strlen(guessed), ==,
                     tally->samples < 200             ? "few-samples "
                     : g_str_equal(name, "mpi-after") ? "ranks-guessed "
                                                      : "");

@@ -12,5 +12,6 @@ int main(int argc, char **argv)
     add_run_tests();
     add_small_runtime_tests();
     add_source_tests();
+    add_unseen_tests();
     return g_test_run();
 }

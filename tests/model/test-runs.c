@@ -2,16 +2,6 @@
 #include "model/gmon/gmon-source.h"
 #include "model/helpers.h"
 
-static char *build_and_run(const char *commands)
-{
-    g_autofree char *programs = gms_test_path("model/programs");
-    g_autofree char *quoted = g_shell_quote(programs);
-    char *folder = gms_test_make_folder();
-
-    g_free(gms_test_run(folder, "cp %s/* . && %s", quoted, commands));
-    return folder;
-}
-
 static void assert_relay_calls(const GmsTally *tally)
 {
     static const char *const chain[] = {"main",   "step_g", "step_f", "step_e", "step_d",

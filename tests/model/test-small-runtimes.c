@@ -128,9 +128,11 @@ static void test_coarse_callers(void)
     const GmsProfile *profile = tally->profile;
 
     /* Only tick calls filter, but the calls to blink could as well be poll's. */
-    g_assert_cmpuint(profile->n_arcs, ==, 1);
-    g_assert_cmpuint(profile->arcs[0].caller, ==, gms_test_function(profile, "tick"));
-    g_assert_cmpuint(profile->arcs[0].callee, ==, gms_test_function(profile, "filter"));
+    guint32 counted = gms_profile_find_arc(profile, gms_test_function(profile, "tick"),
+                                           gms_test_function(profile, "filter"));
+    g_assert_cmpuint(counted, !=, GMS_NONE);
+    for (guint32 arc = 0; arc < profile->n_arcs; arc++)
+        g_assert_cmpfloat(tally->arcs[arc].calls, ==, arc == counted ? 50 : 0);
     g_assert_cmpfloat(tally_of(tally, "blink")->calls, ==, 7);
     g_assert_true(has_notice(tally, "coarse-callers"));
 }

@@ -190,14 +190,19 @@ static gboolean fail_without_profile(const GmsProfile *profile, GError **error)
     if (info && info->has_symbols && !info->uses_mcount && !info->is_library)
         return gms_fail(error, GMS_ERROR_NO_PROFILE, program->name,
                         _("there is no profile, and this executable was built without -pg. Compile "
-                          "and link it with -g -pg, and run it to have gmon.out written"));
+                          "and link it with -g -pg, and run it to have gmon.out written. Or run it "
+                          "as it is with “gmonscope-cli record”"));
+
+    const char *causes = _("A program built with -pg writes gmon.out in its working folder when it "
+                           "exits, but not if it is killed, calls _exit or overflows its table of "
+                           "arcs. “gmonscope-cli record” works in all these cases");
     if (program && program->named)
         return gms_fail(error, GMS_ERROR_NO_PROFILE, program->name,
-                        _("no profile was given with this executable. Running a program that was "
-                          "built with -pg writes one, named gmon.out"));
+                        /* Translators: %s is sentences about the likely causes. */
+                        _("no profile was given with this executable. %s"), causes);
+    /* Translators: %s is sentences about the likely causes. */
     return gms_fail(error, GMS_ERROR_NO_PROFILE, profile->inputs->paths[0],
-                    _("no gmon file is there. Running a program that was built with -pg writes "
-                      "one, named gmon.out"));
+                    _("no gmon file is there. %s"), causes);
 }
 
 gboolean gms_modules_add_executable(GmsProfile *profile, const GmsProfile *previous,

@@ -44,13 +44,6 @@ typedef struct {
     GArray *candidates;
 } Inference;
 
-static guint roles_of_call(const Inference *inference, const GmsUse *use)
-{
-    g_autofree char *symbol = gms_program_use_symbol(inference->program, use);
-
-    return symbol ? gms_roles_of_symbol(symbol) : 0;
-}
-
 static gboolean is_counted(const Inference *inference, const GmsPiece *piece)
 {
     /* The loader counts only those calls in a library that go through a stub. */
@@ -94,22 +87,26 @@ static void add_stored(const Inference *inference, guint32 caller, const GmsUse 
     }
 }
 
-static gboolean starts_what_it_takes(const Inference *inference, const GArray *uses)
+static guint roles_of_calls(const Inference *inference, const GArray *uses)
 {
+    guint roles = 0;
+
     for (guint i = 0; i < uses->len; i++) {
         const GmsUse *use = &g_array_index(uses, GmsUse, i);
 
-        if ((use->kind == GMS_USE_CALL || use->kind == GMS_USE_IMPORT) &&
-            roles_of_call(inference, use) & (GMS_ROLE_STARTS_THREAD | GMS_ROLE_CALLS_BACK))
-            return TRUE;
+        if (use->kind == GMS_USE_IMPORT || (use->kind == GMS_USE_CALL && use->piece &&
+                                            !(inference->states[use->piece->function] & COUNTED))) {
+            g_autofree char *symbol = gms_program_use_symbol(inference->program, use);
+            roles |= symbol ? gms_roles_of_symbol(symbol) : 0;
+        }
     }
-    return FALSE;
+    return roles;
 }
 
 static void read_function(const Inference *inference, guint32 caller, GArray *uses, GArray *found)
 {
     guint first = found->len;
-    gboolean calls_unknown = FALSE, hands_out = FALSE;
+    gboolean calls_unknown = FALSE;
 
     gms_program_list_uses(inference->program, caller, uses);
     for (guint i = 0; i < uses->len; i++) {
@@ -129,10 +126,11 @@ static void read_function(const Inference *inference, guint32 caller, GArray *us
             g_array_append_val(found, candidate);
         }
     }
-    for (guint i = first; i < found->len; i++)
-        hands_out |= g_array_index(found, Candidate, i).link == HANDED;
 
-    gboolean starts = hands_out && starts_what_it_takes(inference, uses);
+    guint roles = gms_program_get_roles(inference->program) ? roles_of_calls(inference, uses) : 0;
+    gboolean starts = (roles & (GMS_ROLE_STARTS_THREAD | GMS_ROLE_CALLS_BACK)) != 0;
+    if (inference->states[caller] & RAN)
+        g_atomic_int_or(&inference->profile->gmon->roles, roles);
     for (guint i = first; i < found->len; i++) {
         Candidate *candidate = &g_array_index(found, Candidate, i);
 
@@ -188,6 +186,8 @@ static void read_level(Inference *inference)
 
             if (candidate->link != DIRECT)
                 inference->states[candidate->callee] |= ESCAPES;
+            if (candidate->link == STARTED)
+                inference->traits[candidate->callee] |= GMS_TRAIT_STARTED;
             if (candidate->link <= STARTED)
                 enqueue(inference, candidate->callee);
             if (candidate->link != TAKEN)

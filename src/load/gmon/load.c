@@ -6,6 +6,7 @@
 #include "load/gmon/attribute.h"
 #include "load/gmon/earlier-build.h"
 #include "load/gmon/infer-calls.h"
+#include "load/gmon/library-calls.h"
 #include "load/gmon/match.h"
 #include "load/gmon/modules.h"
 #include "load/gmon/remarks.h"
@@ -144,6 +145,7 @@ static gboolean load_runs(GmsProfile *profile, const GmsProfile *previous,
     gms_attribute_samples(profile, &keys.bins);
     gms_attribute_calls(profile, &keys.sites);
     gms_infer_calls(profile);
+    gms_find_library_calls(profile);
     return TRUE;
 }
 

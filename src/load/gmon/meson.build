@@ -5,6 +5,7 @@ core_sources += files(
   'earlier-build.c',
   'executable.c',
   'infer-calls.c',
+  'library-calls.c',
   'library.c',
   'load.c',
   'match.c',

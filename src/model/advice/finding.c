@@ -46,6 +46,7 @@ static const char *title_of(const GmsNotice *notice)
         {"ambiguous", N_("Some time cannot be placed exactly")},
         {"assumed-rate", N_("The sampling rate is assumed")},
         {"bin-wrap", N_("A sample counter may have wrapped")},
+        {"count-wrap", N_("A call count may have wrapped")},
         {"counts-unmatched", N_("Line counts do not match the program")},
         {"cut-short", N_("A file is cut short")},
         {"cut-stacks", N_("Some stacks are cut short")},
@@ -53,9 +54,12 @@ static const char *title_of(const GmsNotice *notice)
         {"duplicate-file", N_("A file was given twice")},
         {"earlier-build", N_("Some files are older than the executable")},
         {"few-samples", N_("There are few samples")},
+        {"forked", N_("Forked children are not sampled")},
+        {"guessed-totals", N_("Many totals are guesses")},
         {"job-file-incomplete", N_("A file is incomplete")},
         {"job-file-skipped", N_("A file was skipped")},
         {"job-ranks-guessed", N_("Rank numbers are a guess")},
+        {"library-time", N_("Time in libraries is missing")},
         {"lost-samples", N_("Samples were lost")},
         {"main-not-sampled", N_("main was not sampled")},
         {"mismatch", N_("The executable does not match")},
@@ -74,7 +78,7 @@ static const char *title_of(const GmsNotice *notice)
         {"skipped-file", N_("A file was skipped")},
         {"stacks-mismatch", N_("The executable does not match")},
         {"sum-with-parts", N_("A sum was given with its parts")},
-        {"threads", N_("Call counts are lower bounds")},
+        {"threads", N_("Threads distort the profile")},
     };
 
     for (guint i = 0; i < G_N_ELEMENTS(titles); i++)

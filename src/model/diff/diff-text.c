@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "model/gmon/library-time.h"
 #include "model/ranks/noise.h"
 
 static char *tell_whole_of_runs(const GmsChange *whole)
@@ -87,14 +88,51 @@ static char *tell_functions(const GmsDiff *diff, gboolean of_ranks)
         count, name, change.text);
 }
 
+/* The clues to time in libraries, as a measure that the two sides can be compared by. */
+static GmsMeasure measure_clues(const GmsTally *tally, const GmsLibraryTime *library)
+{
+    double sample_cost = tally->sample_cost * tally->scale;
+
+    return (GmsMeasure){library->samples * sample_cost, sample_cost};
+}
+
+/* NULL unless calls into shared libraries matter on either side. */
+static char *tell_doubt(const GmsDiff *diff)
+{
+    /* A doubt needs less proof than a claim. */
+    const double least_score = 2;
+    g_auto(GmsLibraryTime) before =
+        gms_library_time_find(diff->before->profile, diff->before->query.ranks);
+    g_auto(GmsLibraryTime) after =
+        gms_library_time_find(diff->after->profile, diff->after->query.ranks);
+
+    if (!before.names && !after.names)
+        return NULL;
+
+    double score =
+        gms_noise_score(measure_clues(diff->before, &before), measure_clues(diff->after, &after));
+    if (before.names && score < -least_score)
+        return g_strdup_printf(_("The baseline may really be slower: it calls %s more, and time "
+                                 "there is not sampled."),
+                               before.names);
+    if (after.names && score > least_score)
+        return g_strdup_printf(_("The baseline may really be faster: it calls %s less, and time "
+                                 "there is not sampled."),
+                               after.names);
+    return g_strdup_printf(_("Time in %s is not sampled, so it is not compared."),
+                           after.names ? after.names : before.names);
+}
+
 char *gms_diff_tell_headline(const GmsDiff *diff)
 {
     gboolean of_ranks = diff->before->profile == diff->after->profile;
     g_autofree char *whole = (of_ranks ? tell_whole_of_ranks : tell_whole_of_runs)(&diff->whole);
     g_autofree char *functions = tell_functions(diff, of_ranks);
     g_autofree char *slowest = of_ranks ? NULL : tell_slowest_rank(diff);
+    g_autofree char *doubt = tell_doubt(diff);
 
-    return g_strjoin(" ", whole, functions, slowest, NULL);
+    return doubt ? g_strjoin(" ", whole, doubt, functions, slowest, NULL)
+                 : g_strjoin(" ", whole, functions, slowest, NULL);
 }
 
 char *gms_diff_tell_method(const GmsDiff *diff)

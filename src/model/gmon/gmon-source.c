@@ -37,6 +37,8 @@ void gms_gmon_data_free(GmsGmonData *gmon)
     g_free(gmon->bins);
     g_free(gmon->weights);
     g_free(gmon->traits);
+    g_clear_pointer(&gmon->library_calls, g_array_unref);
+    g_free(gmon->library_call_of_bin);
     g_free(gmon);
 }
 

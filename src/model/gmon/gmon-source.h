@@ -55,7 +55,14 @@ typedef enum {
     GMS_TRAIT_CALLS_ONLY_KNOWN = 1 << 0,    /* every call that it makes is counted */
     GMS_TRAIT_HAS_UNKNOWN_CALLERS = 1 << 1, /* besides those of its arcs */
     GMS_TRAIT_RUN_BY_SYSTEM = 1 << 2,       /* before or after main */
+    GMS_TRAIT_STARTED = 1 << 3,             /* its address goes to a thread, or to a sort */
 } GmsFunctionTraits;
+
+/* A function in a shared library that sampled code calls. */
+typedef struct {
+    const char *name; /* safe to show */
+    guint32 caller;   /* one that has samples where the call returns, or GMS_NONE */
+} GmsLibraryCall;
 
 struct _GmsGmonData {
     /* Each rank's run has the rank's index. The libraries' LD_PROFILE files follow. */
@@ -67,6 +74,9 @@ struct _GmsGmonData {
     GmsBin *bins;    /* by module and address */
     double *weights; /* by location: its share of its bin */
     guint8 *traits;  /* by function: its GmsFunctionTraits */
+    guint roles;     /* the GmsRole flags of what the functions that ran call */
+    GArray *library_calls;
+    guint32 *library_call_of_bin; /* that its samples are a clue to, or GMS_NONE */
 
     GmsGmonTarget target;
     gboolean shares_folder; /* the only file is a gmon.out that other ranks may have overwritten */
@@ -109,3 +119,6 @@ void gms_gmon_total_groups(const GmsTally *tally, const guint32 *group_of, guint
 GArray *gms_gmon_make_call_tree(const GmsTally *tally, GmsTreeFlags flags);
 GPtrArray *gms_gmon_find_paths(const GmsTally *tally, guint count);
 void gms_gmon_add_notices(const GmsTally *tally, GPtrArray *notices);
+void gms_gmon_check_threads(const GmsTally *tally, GPtrArray *notices);
+/* Returns whether it gave a notice. */
+gboolean gms_gmon_check_forks(const GmsTally *tally, GPtrArray *notices);

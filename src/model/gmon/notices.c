@@ -3,9 +3,13 @@
 
 #include <glib/gi18n.h>
 
+#include "model/gmon/charges.h"
+#include "model/gmon/library-time.h"
 #include "model/trust.h"
 
-/* docs/accuracy.md gives the reason for this. */
+/* docs/accuracy.md gives the reasons for these. */
+#define GUESSED_SHARE 0.2
+#define NEARLY_FULL_COUNT (1U << 31)
 #define NEARLY_FULL_BIN 49152
 
 static const GmsProgramInfo *executable_of(const GmsTally *tally)
@@ -66,18 +70,61 @@ static void check_instrumentation(const GmsTally *tally, GPtrArray *notices)
         gms_notices_add(
             notices, "missing-pg", GMS_NOTICE_WARNING, _("Compile that code with -pg too."),
             _("%s of the time is in code built without -pg, such as %s. Its calls are "
-              "unknown, and its time is missing from its callers’ totals."),
+              "not counted, and its callers are only inferred from the code."),
             share_text(tally, samples).text, gms_profile_function_short_name(profile, hottest))
             ->function = hottest;
 }
 
-static void check_threads(const GmsTally *tally, GPtrArray *notices)
+static void check_guesses(const GmsTally *tally, GPtrArray *notices)
 {
-    if (executable_of(tally)->uses_threads)
-        gms_notices_add(notices, "threads", GMS_NOTICE_INFO,
-                        _("For exact counts, run with one thread (OMP_NUM_THREADS=1)."),
-                        _("The program uses threads or OpenMP. Calls made at the same moment are "
-                          "lost, so call counts are lower bounds."));
+    g_autoptr(GmsCharges) charges = gms_charges_new(tally);
+    /* By function: whether it, or one above it, has several ways to it. */
+    g_autofree guint8 *is_guessed = g_new0(guint8, tally->profile->n_functions);
+    guint32 worst = GMS_NONE;
+    double samples = 0;
+
+    for (guint32 i = charges->n_ordered; i-- > 0;) {
+        guint32 f = charges->order[i];
+        const GmsFunctionTally *function = &tally->functions[f];
+
+        is_guessed[f] = !function->has_one_way ||
+                        (function->dominator != GMS_NONE && is_guessed[function->dominator]);
+        samples += is_guessed[f] ? function->self_samples : 0;
+        if (!function->has_one_way &&
+            (worst == GMS_NONE ||
+             function->total_range.min > tally->functions[worst].total_range.min))
+            worst = f;
+    }
+    if (!gms_trust_is_notable(tally, samples) || samples < GUESSED_SHARE * tally->samples)
+        return;
+
+    g_autofree char *cure = gms_trust_offer_recording(tally->profile);
+    gms_notices_add(notices, "guessed-totals",
+                    2 * samples > tally->samples ? GMS_NOTICE_WARNING : GMS_NOTICE_INFO, cure,
+                    _("%s of the sampled time is shared among callers by guess, "
+                      "above all that of %s. Guessed totals show as ranges, or with ≈."),
+                    share_text(tally, samples).text,
+                    gms_profile_function_short_name(tally->profile, worst))
+        ->function = worst;
+}
+
+static void check_call_wrapping(const GmsTally *tally, GPtrArray *notices)
+{
+    for (guint32 s = 0; s < tally->profile->n_sites; s++) {
+        guint32 callee = tally->profile->sites[s].callee;
+
+        if (tally->site_calls[s] / MAX(tally->query.ranks->count, 1) < NEARLY_FULL_COUNT ||
+            tally->profile->sites[s].kind == GMS_CALL_BLOCK)
+            continue;
+        gms_notices_add(notices, "count-wrap", GMS_NOTICE_INFO,
+                        _("Profile shorter runs, and open them together."),
+                        _("One place calls %s billions of times. A file’s counts wrap at %s, so "
+                          "calls may be too few, and times per call too long."),
+                        gms_profile_function_short_name(tally->profile, callee),
+                        gms_format_count(G_MAXUINT32 + 1.0).text)
+            ->function = callee;
+        return;
+    }
 }
 
 static void check_overwriting(const GmsTally *tally, GPtrArray *notices)
@@ -186,18 +233,25 @@ static void check_ambiguity(const GmsTally *tally, GPtrArray *notices)
 
 void gms_gmon_add_notices(const GmsTally *tally, GPtrArray *notices)
 {
+    gboolean forked = gms_gmon_check_forks(tally, notices);
+
     check_overwriting(tally, notices);
+    gms_library_time_add_notice(tally, notices);
     if (has_calls(tally)) {
         check_instrumentation(tally, notices);
-        check_threads(tally, notices);
+        gms_gmon_check_threads(tally, notices);
+        check_guesses(tally, notices);
+        check_call_wrapping(tally, notices);
     } else {
         gms_notices_add(notices, "no-arcs", GMS_NOTICE_WARNING,
                         _("Use -pg when compiling as well as when linking. A debug probe "
                           "records no calls, and inlined calls are never recorded."),
-                        _("No calls were recorded, so there is no call graph and totals equal "
-                          "self times."));
+                        _("No calls were recorded, so there is no call graph and totals are "
+                          "not known."));
     }
-    check_sample_count(tally, notices);
+    /* A longer run does not help a child that is not sampled. */
+    if (!forked)
+        check_sample_count(tally, notices);
     check_wrapping(tally, notices);
     gms_trust_check_overhead(tally, notices);
     check_main(tally, notices);

@@ -4,6 +4,7 @@
 #include <glib/gi18n.h>
 
 #include "base/text.h"
+#include "model/gmon/library-time.h"
 
 typedef enum { NEARLY_ALL, MOST, THROUGHOUT, SCATTERED } Cause;
 
@@ -67,6 +68,34 @@ static char *tell_slow(const GmsSpread *spread, const GmsSpreadRank *rank)
     return tell_against_median(number, rank->cost / usual, find_cause(rank, usual), name);
 }
 
+/* A rank that computes in a shared library has few samples, however slow it is. */
+static void add_doubt(GmsSpread *spread)
+{
+    g_auto(GmsLibraryTime) library = gms_library_time_find(spread->profile, spread->query.ranks);
+
+    if (library.odd_rank != GMS_NONE) {
+        const GmsSpreadRank *odd = &spread->ranks[gms_spread_find_rank(spread, library.odd_rank)];
+
+        if (odd->index == spread->whole.slowest && spread->headline_index == odd->index)
+            return;
+        g_free(spread->headline);
+        spread->headline = g_strdup_printf(
+            _("Rank %u may be the slowest: it calls %s far more than the others, and time there is "
+              "not sampled. Its samples show %s, against a median of %s."),
+            spread->profile->ranks[odd->index].number, library.names,
+            gms_format_cost(spread->unit, odd->cost).text,
+            gms_format_cost(spread->unit, spread->median_cost).text);
+        spread->headline_index = odd->index;
+        spread->headline_function = library.function;
+    } else if (library.names && spread->headline) {
+        g_autofree char *claim = spread->headline;
+
+        /* Translators: a whole sentence about a rank, and the names of functions. */
+        spread->headline =
+            g_strdup_printf(_("%s Time in %s is not sampled."), claim, library.names);
+    }
+}
+
 void gms_spread_write_headline(GmsSpread *spread)
 {
     guint32 slowest = gms_spread_find_rank(spread, spread->whole.slowest);
@@ -87,4 +116,5 @@ void gms_spread_write_headline(GmsSpread *spread)
     }
     spread->headline_index = rank ? rank->index : GMS_NONE;
     spread->headline_function = rank ? rank->blame : GMS_NONE;
+    add_doubt(spread);
 }
