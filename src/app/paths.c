@@ -107,14 +107,6 @@ char *gms_path_find_data(const char *name)
                                                       : find_above_program(built);
 }
 
-char *gms_path_find_recorder(void)
-{
-    char *path = find_above_program("src/record/gmonscope-record");
-
-    path = path ? path : find_above_program("gmonscope-record");
-    return path ? path : g_strdup("gmonscope-record");
-}
-
 const char *gms_executable_path(const GmsProfile *profile)
 {
     return profile->samples ? NULL : gms_program_get_info(profile->modules[0].program)->path;

@@ -23,9 +23,6 @@ GmsKind gms_path_kind(const char *path);
 /* A file of those that are installed with the program, such as "manual.html"; NULL if it is not
  * there. */
 char *gms_path_find_data(const char *name);
-/* The gmonscope-record that was built or installed with the program; failing that, its bare name.
- */
-char *gms_path_find_recorder(void);
 /* path with "~" for the home folder, safe to show. */
 char *gms_path_abbreviate(const char *path);
 

@@ -318,6 +318,14 @@ void gms_opener_reload(GmsOpener *self, double rate)
     start(self, load);
 }
 
+void gms_opener_download(GmsOpener *self)
+{
+    GmsLoad *load = make_reload(get_shown(self));
+
+    load->options->debuginfod = TRUE;
+    start(self, load);
+}
+
 GmsProfile *gms_opener_get_previous(GmsOpener *self)
 {
     return self->previous;

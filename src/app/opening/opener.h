@@ -19,5 +19,7 @@ void gms_opener_load(GmsOpener *self, GmsLoadPurpose purpose, const char *const 
 void gms_opener_choose(GmsOpener *self, GmsLoadPurpose purpose, gboolean folders);
 /* Reads the profile's files anew, taking rate as in GmsOptions. */
 void gms_opener_reload(GmsOpener *self, double rate);
+/* Reloads, and from now on asks debuginfod for what this profile lacks. */
+void gms_opener_download(GmsOpener *self);
 /* The profile as it was before it was reloaded; NULL unless the last load was a plain reload. */
 GmsProfile *gms_opener_get_previous(GmsOpener *self);

@@ -19,6 +19,7 @@ struct _GmsRecordDialog {
     GmsRecordRun *run; /* the latest, or NULL */
     guint ticking;
     guint64 bytes_shown; /* of the run's output */
+    gboolean browsing;   /* the user has scrolled or clicked in it since it last moved */
 
     /* The last recording that was opened. */
     GmsCommand opened_command;
@@ -113,23 +114,42 @@ static void show_status(GmsRecordDialog *self, const char *icon, const char *sty
 
 static void show_output(GmsRecordDialog *self, const GmsRecordState *state)
 {
-    g_autofree char *text = gms_output_to_text(state->output);
     GtkTextBuffer *buffer = gtk_text_view_get_buffer(self->output);
+    GtkTextIter end;
 
+    if (state->output_bytes != self->bytes_shown) {
+        g_autofree char *text = gms_output_to_text(state->output);
+
+        gtk_text_buffer_set_text(buffer, text, -1);
+    }
+    gtk_text_buffer_get_end_iter(buffer, &end);
+    gtk_text_buffer_place_cursor(buffer, &end);
     self->bytes_shown = state->output_bytes;
-    gtk_text_buffer_set_text(buffer, text, -1);
-    gtk_text_view_scroll_mark_onscreen(self->output, gtk_text_buffer_get_insert(buffer));
+    self->browsing = FALSE;
+    /* Lines are measured bit by bit, so one scroll may fall short of the end. */
+    gtk_text_view_scroll_to_mark(self->output, gtk_text_buffer_get_insert(buffer), 0.04, TRUE, 0,
+                                 1);
+}
+
+static gboolean on_output_event(GmsRecordDialog *self, GdkEvent *event)
+{
+    GdkEventType type = gdk_event_get_event_type(event);
+
+    self->browsing |= type == GDK_SCROLL || type == GDK_BUTTON_PRESS || type == GDK_KEY_PRESS ||
+                      type == GDK_TOUCH_BEGIN;
+    return GDK_EVENT_PROPAGATE;
 }
 
 /* The output holds still while the user reads further up, or selects some of it. */
 static gboolean follows_output(GmsRecordDialog *self)
 {
     GtkAdjustment *scroll = gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self->output));
-    double page = gtk_adjustment_get_page_size(scroll);
-    double below = gtk_adjustment_get_upper(scroll) - page - gtk_adjustment_get_value(scroll);
+    double below = gtk_adjustment_get_upper(scroll) - gtk_adjustment_get_page_size(scroll) -
+                   gtk_adjustment_get_value(scroll);
 
-    return below <= page / 4 &&
-           !gtk_text_buffer_get_has_selection(gtk_text_view_get_buffer(self->output));
+    return !self->browsing ||
+           (below <= gtk_text_view_get_bottom_margin(self->output) &&
+            !gtk_text_buffer_get_has_selection(gtk_text_view_get_buffer(self->output)));
 }
 
 static gboolean tick(gpointer data)
@@ -140,7 +160,7 @@ static gboolean tick(gpointer data)
     g_autofree char *clock = g_strdup_printf("%u:%02u", seconds / 60, seconds % 60);
 
     gtk_label_set_text(self->clock, clock);
-    if (state->output_bytes != self->bytes_shown && (state->ended || follows_output(self)))
+    if (state->ended || follows_output(self))
         show_output(self, state);
     return G_SOURCE_CONTINUE;
 }
@@ -344,6 +364,7 @@ static void gms_record_dialog_class_init(GmsRecordDialogClass *class)
     gtk_widget_class_bind_template_callback(widget_class, update_controls);
     gtk_widget_class_bind_template_callback(widget_class, on_entered);
     gtk_widget_class_bind_template_callback(widget_class, choose_folder);
+    gtk_widget_class_bind_template_callback(widget_class, on_output_event);
     gtk_widget_class_bind_template_callback(widget_class, stop);
     gtk_widget_class_bind_template_callback(widget_class, open_recording);
 }

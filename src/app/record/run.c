@@ -5,9 +5,9 @@
 #include <glib/gstdio.h>
 #include <pty.h>
 
-#include "app/paths.h"
 #include "app/record/output.h"
 #include "base/error.h"
+#include "base/installation.h"
 
 /* Enough to empty a terminal's buffer, yet a process that lives on cannot hold up the window. */
 #define MOST_LAST_READS 64
@@ -110,7 +110,11 @@ static gboolean spawn(GmsRecordRun *self, const char *line, const char *folder, 
 GmsRecordRun *gms_record_run_start(const GmsCommand *command, GError **error)
 {
     g_autoptr(GmsRecordRun) self = g_object_new(GMS_TYPE_RECORD_RUN, NULL);
-    g_autofree char *recorder = gms_path_find_recorder();
+    g_autofree char *recorder = gms_installation_find_recorder(error);
+
+    if (!recorder)
+        return NULL;
+
     g_autofree char *name = gms_command_name_recording(command);
     g_autofree char *line = gms_command_write(command, recorder, name);
 

@@ -155,6 +155,14 @@ void gms_code_pane_show_status(GmsCodePane *self, const char *title, const char 
     adw_status_page_set_description(priv->status, markup);
 }
 
+void gms_code_pane_set_status_control(GmsCodePane *self, GtkWidget *control)
+{
+    GmsCodePanePrivate *priv = gms_code_pane_get_instance_private(self);
+
+    gtk_widget_set_halign(control, GTK_ALIGN_CENTER);
+    adw_status_page_set_child(priv->status, control);
+}
+
 static void gms_code_pane_analysis_changed(GmsView *view, GmsAnalysis *analysis, gboolean fresh)
 {
     drop_page(GMS_CODE_PANE(view));

@@ -34,6 +34,8 @@ struct _GmsCodePaneClass {
 
 void gms_code_pane_show(GmsCodePane *self, GmsPageKey key);
 void gms_code_pane_show_status(GmsCodePane *self, const char *title, const char *description);
+/* Puts control under the text of every status. */
+void gms_code_pane_set_status_control(GmsCodePane *self, GtkWidget *control);
 /* Chooses the page anew. */
 void gms_code_pane_refresh(GmsCodePane *self);
 /* NULL while a status is shown, or while the next page is on its way. */

@@ -6,6 +6,7 @@
 #include "app/source/pages.h"
 #include "app/widgets/chooser.h"
 #include "model/code/sources.h"
+#include "program/download.h"
 #include "program/named.h"
 
 #define MOST_MAPS 100
@@ -15,17 +16,14 @@ struct _GmsSourceView {
 
     gboolean before; /* the side to show where the builds differ */
     GmsCodeNotice *edited, *missing, *newer;
+    GtkWidget *download_debug, *download_source;
 };
 
 G_DEFINE_FINAL_TYPE(GmsSourceView, gms_source_view, GMS_TYPE_CODE_PANE)
 
-static void explain_absence(GmsCodePane *pane, const GmsSelection *selection)
+static void explain_absence(GmsCodePane *pane, const GmsModule *module, guint32 function)
 {
     const GmsProfile *profile = gms_view_get_analysis(pane)->scope->profile;
-    guint32 function =
-        selection->kind == GMS_SELECTED_ARC ? selection->caller : selection->function;
-    const GmsModule *module =
-        function == GMS_NONE ? profile->modules : gms_profile_module_of(profile, function, NULL);
     const GmsProgramInfo *info = gms_program_get_info(module->program);
     g_autofree char *description = NULL;
 
@@ -56,11 +54,23 @@ static void explain_absence(GmsCodePane *pane, const GmsSelection *selection)
 
 static void choose_page(GmsCodePane *pane, const GmsSelection *selection)
 {
+    GmsSourceView *self = GMS_SOURCE_VIEW(pane);
+    const GmsProfile *profile = gms_view_get_analysis(pane)->scope->profile;
+    guint32 function =
+        selection->kind == GMS_SELECTED_ARC ? selection->caller : selection->function;
+    const GmsModule *module =
+        function == GMS_NONE ? profile->modules : gms_profile_module_of(profile, function, NULL);
+    gboolean can_download =
+        !profile->options->debuginfod && gms_program_can_download(module->program);
+
+    gtk_widget_set_visible(self->download_source, can_download);
+    gtk_widget_set_visible(self->download_debug,
+                           can_download && !gms_program_get_info(module->program)->has_lines);
     if (selection->kind == GMS_SELECTED_NOTHING || !selection->place.file)
-        explain_absence(pane, selection);
+        explain_absence(pane, module, function);
     else
-        gms_code_pane_show(pane, (GmsPageKey){.file = selection->place.file,
-                                              .before = GMS_SOURCE_VIEW(pane)->before});
+        gms_code_pane_show(pane,
+                           (GmsPageKey){.file = selection->place.file, .before = self->before});
 }
 
 static GmsCodePage *make_page(GmsAnalysis *analysis, const char *const *maps, const GmsPageKey *key)
@@ -188,14 +198,30 @@ static void gms_source_view_class_init(GmsSourceViewClass *class)
     pane_class->find_row = find_row;
 }
 
+static GtkWidget *new_download_button(const char *label)
+{
+    return g_object_new(GTK_TYPE_BUTTON, "label", label, "action-name", "win.download", "visible",
+                        FALSE, "tooltip-text",
+                        _("Ask the debuginfod servers in DEBUGINFOD_URLS, over the network, for "
+                          "the debug files and sources that this profile lacks"),
+                        NULL);
+}
+
 static void gms_source_view_init(GmsSourceView *self)
 {
     GmsCodePane *pane = GMS_CODE_PANE(self);
     GtkWidget *locate = gtk_button_new_with_label(_("Locate…"));
+    GtkWidget *remedies = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
 
+    self->download_debug = new_download_button(_("Download Debug Information"));
+    self->download_source = new_download_button(_("Download"));
+    gtk_widget_add_css_class(self->download_debug, "pill");
+    gms_code_pane_set_status_control(pane, self->download_debug);
+    gtk_box_append(GTK_BOX(remedies), self->download_source);
+    gtk_box_append(GTK_BOX(remedies), locate);
     g_signal_connect_swapped(locate, "clicked", G_CALLBACK(on_locate_clicked), self);
     self->edited =
         gms_code_pane_add_notice(pane, "dialog-information-symbolic", new_side_switch(self));
-    self->missing = gms_code_pane_add_notice(pane, "dialog-warning-symbolic", locate);
+    self->missing = gms_code_pane_add_notice(pane, "dialog-warning-symbolic", remedies);
     self->newer = gms_code_pane_add_notice(pane, "dialog-warning-symbolic", NULL);
 }

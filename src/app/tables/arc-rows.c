@@ -28,6 +28,11 @@ static const GmsArcTally *find_in_baseline(const GmsDiff *diff, GmsArc arc)
                                                                   : NULL;
 }
 
+static gboolean counts_calls(const GmsTally *tally)
+{
+    return gms_profile_has(tally->profile, GMS_HAS_CALL_COUNTS);
+}
+
 GmsRow *gms_rows_add_arc(GmsRows *rows, guint32 arc)
 {
     const GmsAnalysis *analysis = rows->analysis;
@@ -43,7 +48,8 @@ GmsRow *gms_rows_add_arc(GmsRows *rows, guint32 arc)
     row->function = ends.callee;
     row->calls = now->taken ? gms_known_calls(now->calls) : 0;
     row->total = gms_arc_known_cost(rows, row, now->cost);
-    if (analysis->diff) {
+    /* A call that one side's samples missed may well have been made there. */
+    if (analysis->diff && counts_calls(analysis->tally) && counts_calls(analysis->baseline_tally)) {
         row->before_calls = before ? gms_known_calls(before->calls) : 0;
         row->new_arc = !before;
         row->vanished_arc = !now->taken;

@@ -72,6 +72,11 @@ static void reload(GmsWindow *window)
     gms_opener_reload(gms_window_get_opener(window), scope->profile->options->rate);
 }
 
+static void download(GmsWindow *window)
+{
+    gms_opener_download(gms_window_get_opener(window));
+}
+
 static void compare_with_previous(GmsWindow *window)
 {
     gms_choice_set_before(gms_window_get_session(window),
@@ -186,6 +191,7 @@ static const Action actions[] = {
     {"swap-sides", NEEDS_BASELINE, .run = swap_sides},
     {"stop-comparing", NEEDS_BASELINE, .run = stop_comparing},
     {"reload", NEEDS_PROFILE, .run = reload},
+    {"download", NEEDS_PROFILE, .run = download},
     {"set-rate", NEEDS_GMON, .run = gms_ask_rate},
     {"set-editor", NEEDS_NOTHING, .run = gms_ask_editor},
     {"save", NEEDS_PROFILE, .run = gms_save_archive},

@@ -234,5 +234,6 @@ int main(int argc, char **argv)
     add_saving_tests();
     add_input_tests();
     add_sampled_tests();
+    add_recording_tests();
     return g_test_run();
 }

@@ -51,3 +51,4 @@ void add_view_tests(void);
 void add_saving_tests(void);
 void add_input_tests(void);
 void add_sampled_tests(void);
+void add_recording_tests(void);

@@ -1,6 +1,7 @@
 /* Real keys and clicks, which xdotool sends through the X server. */
 
 #include "app/ranks/ranks-view.h"
+#include "base/installation.h"
 #include "gui/window/driver.h"
 
 #define BURSTS 12
@@ -116,17 +117,17 @@ static gboolean close_dialog(GSignalInvocationHint *hint, guint n_values, const 
 }
 
 /* Criticals and warnings end the test. GMS_BURST_SEED picks other events, and GMS_BURSTS more. */
-static void test_bursts(Driver *driver, gconstpointer data)
+static void send_bursts(Driver *driver, const char *paths, guint usual_bursts)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(
         g_getenv("GMS_BURST_SEED") ? g_ascii_strtoull(g_getenv("GMS_BURST_SEED"), NULL, 10) : 1);
     guint bursts =
-        g_getenv("GMS_BURSTS") ? g_ascii_strtoull(g_getenv("GMS_BURSTS"), NULL, 10) : BURSTS;
+        g_getenv("GMS_BURSTS") ? g_ascii_strtoull(g_getenv("GMS_BURSTS"), NULL, 10) : usual_bursts;
     g_autoptr(GPtrArray) dialogs = g_ptr_array_new_with_free_func(g_object_unref);
     guint map = g_signal_lookup("map", GTK_TYPE_WIDGET), selections = 0;
 
     g_settings_set_string(gms_settings_get(), "editor-command", "true");
-    open_with_animations(driver, "mpi-traced");
+    open_with_animations(driver, paths);
     gulong hook = g_signal_add_emission_hook(map, 0, close_dialog, dialogs, NULL);
     gulong handler = g_signal_connect_swapped(driver->session, "notify::selection",
                                               G_CALLBACK(count), &selections);
@@ -147,6 +148,21 @@ static void test_bursts(Driver *driver, gconstpointer data)
     g_signal_handler_disconnect(driver->session, handler);
     g_signal_remove_emission_hook(map, hook);
     g_assert_cmpuint(selections, >, 0);
+}
+
+static void test_bursts(Driver *driver, gconstpointer data)
+{
+    send_bursts(driver, "mpi-traced", BURSTS);
+}
+
+/* A shell has functions with and without names, libraries, and child processes. */
+static void test_bursts_on_recording(Driver *driver, gconstpointer data)
+{
+    g_autofree char *recorder = gms_installation_find_recorder(NULL);
+
+    g_free(gms_test_run(driver->folder,
+                        "'%s' --quiet -o run -- sh -c 'seq 300000 | sort -r | cksum'", recorder));
+    send_bursts(driver, "@run", BURSTS / 2);
 }
 
 static void list_mapped(GtkWidget *widget, GType type, GPtrArray *found)
@@ -282,4 +298,5 @@ void add_input_tests(void)
     driver_add("/window/input/quick-reloads", test_quick_reloads);
     driver_add("/window/input/dividers", test_dividers);
     driver_add("/window/input/bursts", test_bursts);
+    driver_add("/window/input/bursts-on-recording", test_bursts_on_recording);
 }

@@ -1,7 +1,13 @@
+# The window looks for the recorder beside itself.
+recorder_link = custom_target(
+  output: 'gmonscope-record',
+  command: ['ln', '-sfr', gmonscope_record, '@OUTPUT@'],
+)
 test_window = executable(
   'test-window',
-  files('comparing.c', 'driver.c', 'habits.c', 'input.c', 'opening.c', 'sampled.c', '../tables/reading.c', 'saving.c', 'views.c'),
+  files('comparing.c', 'driver.c', 'habits.c', 'input.c', 'opening.c', 'recording.c', 'sampled.c', '../tables/reading.c', 'saving.c', 'views.c'),
   dependencies: gui_support_dep,
+  link_depends: recorder_link,
 )
 window_env = test_env
 window_env.set('GMONSCOPE_EXAMPLE', meson.project_source_root() / 'data' / 'example')

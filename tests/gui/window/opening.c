@@ -252,8 +252,57 @@ static void test_debug_file_added(Driver *driver, gconstpointer data)
     g_assert_null(driver_analysis(driver)->diff);
 }
 
+static void click_text(Driver *driver, const char *text)
+{
+    assert_shows(driver->window, text);
+    g_signal_emit_by_name(
+        gtk_widget_get_ancestor(gms_gui_find_text(driver->window, text), GTK_TYPE_BUTTON),
+        "clicked");
+    driver_wait(driver);
+}
+
+/* The server is a folder. It alone has the source, and for a stripped program the debug file. */
+static void test_download(Driver *driver, gconstpointer data)
+{
+    g_autofree char *url = g_strconcat("file://", driver->folder, "/served", NULL);
+    g_autofree char *cache = g_build_filename(driver->folder, "cache", NULL);
+
+    g_free(gms_test_write(
+        driver->folder, "p.c",
+        "#include <time.h>\n"
+        "volatile int sum;\n"
+        "int main(void) { while (clock() < 100000) for (int i = 0; i < 999999; i++) sum++; }\n",
+        -1));
+    g_free(gms_test_run(driver->folder,
+                        "gcc -g -pg -Wl,--build-id=0xabcdef01 -o p p.c && ./p && "
+                        "own=served/buildid/abcdef01 && mkdir -p $own/source$PWD lined stripped && "
+                        "mv p.c $own/source$PWD && objcopy --only-keep-debug p $own/debuginfo && "
+                        "cp p gmon.out lined && strip -g p && mv p gmon.out stripped"));
+    driver_open(driver, "@lined");
+    assert_shows(driver->window, "Locate…");
+    g_assert_null(gms_gui_find_text(driver->window, "Download"));
+
+    g_setenv("DEBUGINFOD_URLS", url, TRUE);
+    g_setenv("DEBUGINFOD_CACHE_PATH", cache, TRUE);
+    driver_open(driver, "@lined");
+    assert_shows(driver->window, "Download");
+    g_assert_false(g_file_test(cache, G_FILE_TEST_EXISTS));
+    gms_gui_shoot(driver->window, "download-source");
+    click_text(driver, "Download");
+    gms_gui_wait_until(driver_cursor_line_holds(driver, "sum++"));
+
+    driver_open(driver, "@stripped");
+    assert_shows(driver->window, "No Debug Information");
+    gms_gui_shoot(driver->window, "download-debug");
+    click_text(driver, "Download Debug Information");
+    gms_gui_wait_until(gms_session_get_selection(driver->session)->place.line == 3);
+    g_unsetenv("DEBUGINFOD_URLS");
+    g_unsetenv("DEBUGINFOD_CACHE_PATH");
+}
+
 void add_opening_tests(void)
 {
+    driver_add("/window/opening/download", test_download);
     driver_add("/window/opening/welcome", test_welcome);
     driver_add("/window/opening/any-order", test_any_order);
     driver_add("/window/opening/siblings-are-offered", test_siblings_are_offered);
