@@ -32,6 +32,9 @@ subdir('model')
 subdir('perf')
 subdir('graph')
 subdir('cli')
+if recorder.length() > 0
+  subdir('record')
+endif
 subdir('fuzz')
 
 foreach name, sources : unit_tests

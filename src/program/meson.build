@@ -13,6 +13,7 @@ subdir('debug')
 subdir('dwarf')
 subdir('code')
 subdir('loops')
+subdir('perf')
 subdir('unwind')
 
 libdwarf = dependency('libdwarf', required: false, include_type: 'system')

@@ -74,7 +74,6 @@ static gboolean attach(Session *session, GError **error)
     GmsTarget *target =
         gms_targets_get(session->targets, session->options->pid, 0, gms_record_now());
 
-    gms_usage_begin_now(target);
     return gms_samplers_start(session->samplers, target, error);
 }
 

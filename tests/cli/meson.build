@@ -2,6 +2,7 @@ test(
   'cli',
   executable(
     'test-cli',
+    'main.c',
     'run.c',
     'test-commands.c',
     'test-corpus.c',

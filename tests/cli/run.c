@@ -1,7 +1,6 @@
 #include "cli/run.h"
 
 #include <fcntl.h>
-#include <locale.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <sys/wait.h>
@@ -163,11 +162,8 @@ void assert_lacks(const char *text, const char *pattern)
         g_error("/%s/ is in:\n%s", pattern, text);
 }
 
-int main(int argc, char **argv)
+void set_up_shell(void)
 {
-    setlocale(LC_ALL, "");
-    g_test_init(&argc, &argv, NULL);
-
     g_autofree char *program =
         g_canonicalize_filename("../src/cli/gmonscope-cli", g_getenv("G_TEST_BUILDDIR"));
     g_autofree char *corpus = gms_test_path("corpus");
@@ -178,17 +174,4 @@ int main(int argc, char **argv)
     g_unsetenv("COLUMNS");
     g_unsetenv("NO_COLOR");
     g_unsetenv("LANGUAGE");
-
-    add_command_tests();
-    add_corpus_tests();
-    add_debuginfod_tests();
-    add_gprof_tests();
-    add_manual_tests();
-    add_other_file_tests();
-    add_parser_tests();
-    add_released_tests();
-    add_report_tests();
-    add_sample_tests();
-    add_shell_tests();
-    return g_test_run();
 }

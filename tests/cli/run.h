@@ -13,6 +13,9 @@ typedef struct {
     char *out, *err;
 } Run;
 
+/* Sets those variables, after g_test_init(). */
+void set_up_shell(void);
+
 void run_free(Run *run);
 Run *run_shell(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* These must exit with 0. */

@@ -1,6 +1,7 @@
 #include "formats/perf/header.h"
 
 #include <linux/perf_event.h>
+#include <sys/utsname.h>
 
 #include "base/ids.h"
 
@@ -235,4 +236,12 @@ void gms_perf_header_add_feature(GmsPerfHeader *header, guint64 feature, GmsCurs
     default:
         break;
     }
+}
+
+gboolean gms_perf_is_of_this_system(const GmsPerfHeader *header)
+{
+    struct utsname system;
+
+    return uname(&system) == 0 && g_strcmp0(header->host, system.nodename) == 0 &&
+           g_strcmp0(header->release, system.release) == 0;
 }

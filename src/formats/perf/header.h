@@ -41,6 +41,9 @@ static inline const GmsPerfEvent *gms_perf_header_get_event(const GmsPerfHeader 
 /* The index of the event with that id, or GMS_NONE. */
 guint32 gms_perf_header_find_event(const GmsPerfHeader *header, guint64 id);
 
+/* Whether the file was recorded on this host, under a kernel of the release that runs now. */
+gboolean gms_perf_is_of_this_system(const GmsPerfHeader *header);
+
 /* For the reader. Each takes what it can from damaged bytes. */
 
 void gms_perf_header_add_event(GmsPerfHeader *header, GmsCursor attributes, GmsCursor ids);

@@ -2,7 +2,7 @@
 
 #include <linux/perf_event.h>
 
-#include "load/perf/stacks.h"
+#include "program/perf/stacks.h"
 
 typedef struct {
     GArray *samples; /* of GmsTraceSample, or NULL before the first */

@@ -1,8 +1,6 @@
 core_sources += files(
   'events.c',
-  'kernel.c',
   'modules.c',
   'read.c',
-  'stacks.c',
   'tasks.c',
 )

@@ -1,7 +1,5 @@
 #include "load/perf/modules.h"
 
-#include <sys/utsname.h>
-
 #include "base/file.h"
 #include "base/limits.h"
 #include "program/vdso.h"
@@ -37,14 +35,6 @@ void gms_perf_modules_free(GmsPerfModules *modules)
     g_hash_table_unref(modules->by_identity);
     g_hash_table_unref(modules->latest);
     g_free(modules);
-}
-
-gboolean gms_perf_is_of_this_system(const GmsPerfHeader *header)
-{
-    struct utsname system;
-
-    return uname(&system) == 0 && g_strcmp0(header->host, system.nodename) == 0 &&
-           g_strcmp0(header->release, system.release) == 0;
 }
 
 static GmsTraceModule *module_at(const GmsPerfModules *modules, guint32 index)

@@ -15,7 +15,4 @@ guint32 gms_perf_modules_add(GmsPerfModules *modules, const GmsPerfMap *map);
 /* Takes the build ids that the header has gained, which in a pipe come after their mappings. */
 void gms_perf_modules_update(GmsPerfModules *modules);
 
-/* Whether the file was recorded on this host, under a kernel of the release that runs now. */
-gboolean gms_perf_is_of_this_system(const GmsPerfHeader *header);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GmsPerfModules, gms_perf_modules_free)

@@ -9,8 +9,8 @@
 #include "formats/perf/reader.h"
 #include "load/perf/events.h"
 #include "load/perf/modules.h"
-#include "load/perf/stacks.h"
 #include "load/perf/tasks.h"
+#include "program/perf/stacks.h"
 
 typedef struct {
     const char *name;

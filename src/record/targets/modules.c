@@ -1,12 +1,11 @@
 #include "record/targets/modules.h"
 
-#include <elf.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/auxv.h>
 #include <sys/stat.h>
 
 #include "program/module-search.h"
+#include "program/vdso.h"
 
 struct _GmsMappedModules {
     GmsTrace *trace;
@@ -33,11 +32,10 @@ static guint32 find_vdso(GmsTrace *trace)
 {
     guint32 id = gms_trace_intern_module(trace, GMS_TRACE_MODULE_VDSO, "[vdso]", NULL);
     GmsTraceModule *module = &g_array_index(trace->modules, GmsTraceModule, id);
-    const Elf64_Ehdr *header = (const Elf64_Ehdr *)getauxval(AT_SYSINFO_EHDR);
+    g_autofree char *build_id = NULL;
 
-    if (!module->image && header)
-        module->image =
-            g_bytes_new(header, header->e_shoff + (gsize)header->e_shnum * header->e_shentsize);
+    if (!module->image)
+        module->image = gms_vdso_get_own(&build_id);
     return id;
 }
 
@@ -68,6 +66,17 @@ guint32 gms_mapped_modules_find(GmsMappedModules *modules, const char *name)
     return find_file(modules, name);
 }
 
+guint32 gms_mapped_modules_add(GmsMappedModules *modules, GmsAddressSpace *space, guint64 start,
+                               guint64 size, guint64 offset, const char *name)
+{
+    guint32 id = gms_mapped_modules_find(modules, name);
+    GmsTraceModuleKind kind = g_array_index(modules->trace->modules, GmsTraceModule, id).kind;
+
+    gms_address_space_map(space, start, size, kind == GMS_TRACE_MODULE_ANONYMOUS ? start : offset,
+                          id);
+    return id;
+}
+
 /* A line is "START-END r-xp OFFSET DEVICE INODE NAME". */
 static void add_line(GmsMappedModules *modules, GmsAddressSpace *space, char *line)
 {
@@ -83,13 +92,8 @@ static void add_line(GmsMappedModules *modules, GmsAddressSpace *space, char *li
         line += strcspn(line, " ");
     }
     line += strspn(line, " ");
-    if (g_str_equal(line, "[vsyscall]"))
-        return;
-
-    guint32 id = gms_mapped_modules_find(modules, line);
-    gboolean is_anonymous = g_array_index(modules->trace->modules, GmsTraceModule, id).kind ==
-                            GMS_TRACE_MODULE_ANONYMOUS;
-    gms_address_space_map(space, start, end - start, is_anonymous ? start : offset, id);
+    if (!g_str_equal(line, "[vsyscall]"))
+        gms_mapped_modules_add(modules, space, start, end - start, offset, line);
 }
 
 void gms_mapped_modules_add_maps(GmsMappedModules *modules, GmsAddressSpace *space,

@@ -55,7 +55,6 @@ gboolean gms_proc_read_stat(pid_t pid, GmsProcStat *stat)
     g_strlcpy(stat->name, name + 1, sizeof stat->name);
     /* The main thread may end before the others. */
     stat->has_ended = (state == 'Z' || state == 'X') && fields[THREADS] <= 1;
-    stat->parent = (pid_t)fields[PARENT];
     stat->n_threads = fields[THREADS];
     stat->usage = (GmsUsage){fields[USER] * tick, fields[SYSTEM] * tick, fields[MINOR_FAULTS],
                              fields[MAJOR_FAULTS]};
@@ -80,6 +79,24 @@ GArray *gms_proc_list_threads(pid_t pid)
         g_array_append_val(tids, tid);
     }
     return tids;
+}
+
+GArray *gms_proc_list_children(pid_t pid)
+{
+    g_autoptr(GArray) tids = gms_proc_list_threads(pid);
+    GArray *children = g_array_new(FALSE, FALSE, sizeof(pid_t));
+    char text[4096];
+
+    for (guint i = 0; i < tids->len; i++) {
+        if (!gms_proc_read(pid, g_array_index(tids, pid_t, i), "children", text, sizeof text))
+            continue;
+        /* A space follows each id, unless the list was cut there. */
+        for (char *at = text, *space; (space = strchr(at, ' ')); at = space + 1) {
+            pid_t child = (pid_t)strtol(at, NULL, 10);
+            g_array_append_val(children, child);
+        }
+    }
+    return children;
 }
 
 int gms_proc_read_setting(const char *name, int otherwise)

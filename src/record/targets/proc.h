@@ -13,7 +13,6 @@ typedef struct {
 typedef struct {
     char name[16];
     gboolean has_ended;
-    pid_t parent;
     gint64 n_threads;
     GmsUsage usage;
 } GmsProcStat;
@@ -24,7 +23,8 @@ gboolean gms_proc_read(pid_t pid, pid_t tid, const char *name, char *text, gsize
 gboolean gms_proc_read_stat(pid_t pid, GmsProcStat *stat);
 /* A field such as "VmHWM:" in the text of a status file, or -1. */
 gint64 gms_proc_status_get_bytes(const char *status, const char *field);
-/* Of pid_t. It is empty if the process is gone. */
+/* Both are of pid_t, and empty if the process is gone. */
+GArray *gms_proc_list_children(pid_t pid);
 GArray *gms_proc_list_threads(pid_t pid);
 GStrv gms_proc_read_command(pid_t pid);
 /* A number under /proc/sys, such as "kernel/kptr_restrict", or otherwise if it cannot be read. */

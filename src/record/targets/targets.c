@@ -57,8 +57,8 @@ GmsTarget *gms_targets_get(GmsTargets *targets, pid_t pid, pid_t parent, gint64 
 {
     GmsTarget *target = gms_targets_find(targets, pid);
 
-    /* A process is still sampled for a moment after it has said that it ends. */
-    if (target && (target->end == 0 || time < target->end + GMS_SECOND))
+    /* The news of a short process's start may come after its end has been seen. */
+    if (target && (parent == 0 || target->end == 0 || time < target->end + GMS_SECOND))
         return target;
 
     target = g_new0(GmsTarget, 1);
@@ -168,7 +168,6 @@ void gms_targets_add_sample(GmsTargets *targets, GmsTarget *target, pid_t tid, g
         thread->may_have_new_name = TRUE;
         target->counted_nanoseconds += (gint64)weight;
         targets->sampled_nanoseconds += (gint64)weight;
-        targets->n_cpu_samples++;
     }
 }
 

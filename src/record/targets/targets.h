@@ -34,6 +34,11 @@ typedef struct {
     GmsUsage usage_before;      /* what it had used when recording began */
     gint64 counted_nanoseconds; /* the weight of its CPU samples */
     gint64 resident_bytes, resident_time;
+
+    gboolean has_timer, has_perf; /* while it has both, perf_event's records are passed over */
+    gboolean has_new_samples;     /* from the timer */
+    gint64 used_at_last_sample;   /* its CPU time when that was last true */
+    gint64 last_thread_exit;      /* as perf_event tells it, or 0 */
 } GmsTarget;
 
 typedef struct {
@@ -46,7 +51,6 @@ typedef struct {
     GHashTable *by_pid;
 
     /* For the summary at the end. */
-    guint64 n_cpu_samples;
     gint64 sampled_nanoseconds, unsampled_nanoseconds;
 } GmsTargets;
 
@@ -56,7 +60,8 @@ void gms_targets_free(GmsTargets *targets);
 
 /* The last process with that id, or NULL. */
 GmsTarget *gms_targets_find(const GmsTargets *targets, pid_t pid);
-/* The process that had that id at that time. It is added if it is new; parent may be 0. */
+/* The same, but a new process is added. parent is 0 unless the process is known to start at that
+ * time, in which case it may have the id of one that has ended. */
 GmsTarget *gms_targets_get(GmsTargets *targets, pid_t pid, pid_t parent, gint64 time);
 GmsTargetThread *gms_targets_get_thread(GmsTargets *targets, GmsTarget *target, pid_t tid);
 GmsTraceProcess *gms_targets_get_record(const GmsTargets *targets, const GmsTarget *target);

@@ -4,12 +4,16 @@
 #define LAG_OF_THREAD GMS_MILLISECONDS(10)
 #define LAG_OF_PROCESS GMS_MILLISECONDS(40)
 
-static gint64 get_uncounted(const GmsTargets *targets, const GmsTarget *target)
+gint64 gms_usage_get_nanoseconds(const GmsTargets *targets, const GmsTarget *target)
 {
     const GmsTraceProcess *record = gms_targets_get_record(targets, target);
 
-    return MAX(record->user_nanoseconds, 0) + MAX(record->system_nanoseconds, 0) -
-           target->counted_nanoseconds;
+    return MAX(record->user_nanoseconds, 0) + MAX(record->system_nanoseconds, 0);
+}
+
+static gint64 get_uncounted(const GmsTargets *targets, const GmsTarget *target)
+{
+    return gms_usage_get_nanoseconds(targets, target) - target->counted_nanoseconds;
 }
 
 /* /proc rounds times down, so a later answer may be smaller than the process's own. */
@@ -85,10 +89,10 @@ void gms_usage_poll_one(GmsTargets *targets, GmsTarget *target, gint64 now)
 
     /* The samples have had time to catch up with the last poll. What is missing is added as the
      * run goes, so that it lies at the right time and is in the file if the recorder is killed. */
-    gint64 uncounted = get_uncounted(targets, target);
-    if (uncounted > LAG_OF_PROCESS + stat.n_threads * MAX(LAG_OF_THREAD, targets->period))
-        gms_targets_add_unsampled(targets, target, targets->cpu_metric, now,
-                                  uncounted - stat.n_threads * MAX(LAG_OF_THREAD, targets->period));
+    gint64 lag = stat.n_threads * MAX(LAG_OF_THREAD, targets->period);
+    gint64 missing = get_uncounted(targets, target) - lag;
+    if (missing > LAG_OF_PROCESS)
+        gms_targets_add_unsampled(targets, target, targets->cpu_metric, now, missing);
 
     note_usage(targets, target, &stat.usage);
     gms_targets_name_thread(targets, target, target->pid, stat.name);
@@ -123,6 +127,10 @@ void gms_usage_finish(GmsTargets *targets, gint64 known_nanoseconds, gint64 now)
         GmsTarget *target = targets->all->pdata[i];
         gint64 uncounted = get_uncounted(targets, target);
 
+        /* A poll sees an end up to its interval late. */
+        if (target->end != 0 && target->last_thread_exit != 0 && !target->has_timer)
+            gms_targets_get_record(targets, target)->end =
+                target->last_thread_exit - targets->start;
         gms_usage_end(targets, target, now);
         if (uncounted > 0)
             gms_targets_add_unsampled(targets, target, targets->cpu_metric, target->end, uncounted);

@@ -8,6 +8,9 @@
 /* Leaves out what a running process has used so far. */
 void gms_usage_begin_now(GmsTarget *target);
 
+/* The CPU time that a process is known to have used. */
+gint64 gms_usage_get_nanoseconds(const GmsTargets *targets, const GmsTarget *target);
+
 /* Asks /proc about one process, which may be a zombie, or about all that run. */
 void gms_usage_poll_one(GmsTargets *targets, GmsTarget *target, gint64 now);
 void gms_usage_poll(GmsTargets *targets, gint64 now);

@@ -198,7 +198,9 @@ static void take_message(GmsTimerSampler *sampler, const GmsMessage *message)
     pid_t parent = starts ? message->start.parent : 0;
     GmsTarget *target = gms_targets_get(targets, message->pid, parent, message->time);
 
+    target->has_timer = TRUE;
     if (message->kind == GMS_MESSAGE_SAMPLE) {
+        target->has_new_samples = TRUE;
         take_sample(sampler, target, message);
         return;
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "load/perf/kernel.h"
+#include "program/perf/kernel.h"
 #include "program/unwind/unwinder.h"
 
 /* Turns the callchain, the copied stack or the branch records of a sample into a trace's stack. */

@@ -1,4 +1,4 @@
-#include "load/perf/stacks.h"
+#include "program/perf/stacks.h"
 
 #include <linux/perf_event.h>
 

@@ -1,4 +1,4 @@
-#include "load/perf/kernel.h"
+#include "program/perf/kernel.h"
 
 #include <elf.h>
 
@@ -6,7 +6,6 @@
 #include "base/limits.h"
 #include "base/sort.h"
 #include "base/text.h"
-#include "load/perf/modules.h"
 #include "program/unwind/address-space.h"
 
 /* perf's name for the kernel. Its mapping's name goes on with a symbol, whose address it gives. */
@@ -30,9 +29,10 @@ struct _GmsPerfKernel {
     char *anchor;
     guint64 anchor_address;
 
-    GArray *symbols; /* by address; NULL until the first is needed */
-    char *text;      /* that they point into */
-    guint64 shift;   /* from a recorded address to the list's */
+    gboolean is_running; /* then the list alone tells which module an address is in */
+    GArray *symbols;     /* by address; NULL until the first is needed */
+    char *text;          /* that they point into */
+    guint64 shift;       /* from a recorded address to the list's */
 
     GmsKeyTable addresses;
     GArray *locations; /* of each of those */
@@ -173,6 +173,23 @@ static void load_symbols(GmsPerfKernel *kernel)
     }
 }
 
+void gms_perf_kernel_use_running(GmsPerfKernel *kernel)
+{
+    char *text = NULL;
+
+    kernel->is_running = TRUE;
+    kernel->anchor = g_strdup("_stext");
+    kernel->symbols = g_array_new(FALSE, FALSE, sizeof(Symbol));
+    g_file_get_contents("/proc/kallsyms", &text, NULL, NULL);
+    take_symbols(kernel, text);
+    kernel->shift = 0;
+}
+
+gboolean gms_perf_kernel_has_names(const GmsPerfKernel *kernel)
+{
+    return kernel->text != NULL;
+}
+
 /* The last symbol at or before address, or NULL. */
 static const Symbol *find_symbol(const GArray *symbols, guint64 address)
 {
@@ -203,6 +220,8 @@ static guint32 make_location(GmsPerfKernel *kernel, guint64 address)
     const Symbol *symbol = mapping && kernel->shift != 0
                                ? NULL
                                : find_symbol(kernel->symbols, address + kernel->shift);
+    if (symbol && kernel->is_running)
+        module = gms_trace_intern_module(trace, GMS_TRACE_MODULE_KERNEL, symbol->module, NULL);
     if (symbol && symbol->name &&
         g_str_equal(symbol->module, g_array_index(trace->modules, GmsTraceModule, module).path))
         return gms_trace_intern_named_location(trace, module, symbol->name);

@@ -1,0 +1,1 @@
+core_sources += files('kernel.c', 'stacks.c')
