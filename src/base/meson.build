@@ -10,6 +10,7 @@ core_sources += files(
   'ids.c',
   'installation.c',
   'key-table.c',
+  'locale.c',
   'memory.c',
   'output.c',
   'parallel.c',

@@ -3,11 +3,11 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/locale.h"
 #include "base/memory.h"
 #include "cli/commands.h"
 #include "cli/meter.h"
 #include "record/exit-status.h"
-#include "report/locale.h"
 #include "report/options-file.h"
 
 typedef struct {

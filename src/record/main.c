@@ -1,12 +1,12 @@
 #include <glib/gi18n.h>
 
 #include "base/error.h"
+#include "base/locale.h"
 #include "record/command.h"
 #include "record/destination.h"
 #include "record/messages.h"
 #include "record/session.h"
 #include "record/signals.h"
-#include "report/locale.h"
 
 /* The runs end with the first that fails, since it cannot be compared with the others. */
 static int repeat(const GmsRecordOptions *options, const GmsLaunch *launch, const char *folder)

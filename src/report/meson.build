@@ -21,7 +21,6 @@ core_sources += files(
   'gprof/source.c',
   'gprof/symspec.c',
   'json.c',
-  'locale.c',
   'options-file.c',
   'document.c',
   'records.c',

@@ -3,8 +3,8 @@
 
 #include "app/window/application.h"
 #include "base/error.h"
+#include "base/locale.h"
 #include "config.h"
-#include "report/locale.h"
 #include "report/options-file.h"
 
 #define EXIT_USAGE 2

@@ -1,4 +1,4 @@
-#include "report/locale.h"
+#include "base/locale.h"
 
 #include "config.h"
 
