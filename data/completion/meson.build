@@ -4,3 +4,6 @@ if get_option('gui')
   # Bash loads the file that is named after the program, and this one serves both.
   install_data('gmonscope-cli', rename: 'gmonscope', install_dir: completions)
 endif
+if recorder.length() > 0
+  install_data('gmonscope-cli', rename: 'gmonscope-record', install_dir: completions)
+endif

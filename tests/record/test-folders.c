@@ -71,12 +71,42 @@ static void test_rebuilt_module_is_noticed(void)
 
     g_autofree char *report = run_text("$CLI report --format json run");
     assert_matches(report, "module-rebuilt");
+
+    g_autofree char *without_id =
+        run_text("gcc -pthread -Wl,--build-id=none scenes.o -o bare -ldl && touch -d yesterday bare"
+                 " && $CLI record -o other ./bare brief && touch bare && "
+                 "$CLI report --format json other");
+    assert_matches(without_id, "module-rebuilt");
+}
+
+/* Every release must read this file, which is of "./scenes threads asleep". */
+static void test_version_1(void)
+{
+    g_free(gms_test_copy("record/version-1.gmsrec", enter_new_folder(), "kept/run.gmsrec"));
+
+    g_autoptr(GmsTrace) trace = read_recording("kept/run.gmsrec");
+    g_assert_false(trace->cut_short);
+    g_assert_cmpstrv(trace->command, ((const char *[]){"./scenes", "threads", "asleep", NULL}));
+
+    g_autoptr(JsonObject) cpu = report_on("", "kept");
+    g_autoptr(JsonObject) waits = report_on("--metric wait", "kept");
+    const struct {
+        JsonObject *report;
+        const char *thread;
+        double least, most;
+    } times[] = {{cpu, "posix", 0.18, 0.21}, {cpu, "iso", 0.08, 0.11}, {waits, "scenes", 0.55, 3}};
+    for (gsize i = 0; i < G_N_ELEMENTS(times); i++) {
+        JsonObject *thread = row_named(times[i].report, "threads", times[i].thread);
+        g_assert_cmpfloat(json_object_get_double_member(thread, "seconds"), >, times[i].least);
+        g_assert_cmpfloat(json_object_get_double_member(thread, "seconds"), <, times[i].most);
+    }
 }
 
 void add_folder_tests(void)
 {
     g_test_add_func("/record/folders/never-overwrites", test_never_overwrites);
     g_test_add_func("/record/folders/never-mixes-jobs", test_never_mixes_jobs);
+    g_test_add_func("/record/folders/version-1", test_version_1);
     g_test_add_func("/record/folders/repeat", test_repeat);
     g_test_add_func("/record/folders/launchers", test_launchers);
     g_test_add_func("/record/folders/holds-no-environment", test_holds_no_environment);

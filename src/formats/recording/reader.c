@@ -130,6 +130,8 @@ static void read_module(GmsTrace *trace, Fields *fields)
     module.kind = take_choice(fields, GMS_TRACE_MODULE_NAMED, GMS_TRACE_MODULE_ANONYMOUS);
     module.path = take_text(fields);
     module.build_id = take_optional_text(fields);
+    if (has_more(fields))
+        module.ran_by = take_signed(fields);
     /* Build ids become parts of paths. */
     if (module.build_id && module.build_id[strspn(module.build_id, "0123456789abcdef")])
         fail(fields);

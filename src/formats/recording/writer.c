@@ -99,6 +99,8 @@ static void write_modules(GmsRecordingWriter *writer)
         put_number(writer->payload, module->kind);
         put_text(writer->payload, module->path);
         put_text(writer->payload, module->build_id);
+        if (module->ran_by != 0)
+            put_signed(writer->payload, module->ran_by);
         end_record(writer, GMS_RECORD_MODULE);
         g_byte_array_append(writer->image_written, &(guint8){FALSE}, 1);
     }

@@ -53,6 +53,8 @@ static guint32 find_file(GmsMappedModules *modules, const char *path)
 
     g_autofree char *build_id = S_ISREG(file.st_mode) ? gms_read_build_id(path) : NULL;
     guint32 id = gms_trace_intern_module(modules->trace, GMS_TRACE_MODULE_FILE, path, build_id);
+    if (!build_id)
+        g_array_index(modules->trace->modules, GmsTraceModule, id).ran_by = file.st_mtime;
     g_hash_table_insert(modules->by_file, g_steal_pointer(&key), GUINT_TO_POINTER(id + 1));
     return id;
 }
