@@ -128,3 +128,37 @@ gboolean gms_builds_load(const char *const *paths, const GmsOptions *options,
     *after = g_steal_pointer(&later);
     return TRUE;
 }
+
+static gboolean is_folder_of_recordings(const GmsProfile *profile)
+{
+    return profile->inputs->files[GMS_KIND_RECORDING]->len > 0 &&
+           g_file_test(profile->inputs->paths[0], G_FILE_TEST_IS_DIR);
+}
+
+static const char *get_build_id(const GmsProfile *profile)
+{
+    return gms_program_get_info(profile->modules[0].program)->build_id;
+}
+
+gboolean gms_builds_split_sampled(const GmsProfile *whole, const GmsProgress *progress,
+                                  GmsProfile **before, GmsProfile **after)
+{
+    GStrv paths = whole->inputs->paths;
+
+    if (g_strv_length(paths) != 2 || whole->n_ranks < 2)
+        return FALSE;
+
+    g_autoptr(GmsProfile) earlier =
+        gms_profile_load((const char *[]){paths[0], NULL}, whole->options, progress, NULL);
+    g_autoptr(GmsProfile) later =
+        earlier ? gms_profile_load((const char *[]){paths[1], NULL}, whole->options, progress, NULL)
+                : NULL;
+    if (!later || !earlier->samples || !later->samples)
+        return FALSE;
+    if (g_strcmp0(get_build_id(earlier), get_build_id(later)) == 0 &&
+        !(is_folder_of_recordings(earlier) && is_folder_of_recordings(later)))
+        return FALSE;
+    *before = g_steal_pointer(&earlier);
+    *after = g_steal_pointer(&later);
+    return TRUE;
+}

@@ -93,6 +93,9 @@ static gboolean open_one_or_two(GmsLoad *load, const char *const *paths,
 
     if (mixed && gms_builds_load(paths, load->options, progress, &load->baseline, &load->profile))
         return TRUE;
+    if (whole && whole->samples &&
+        gms_builds_split_sampled(whole, progress, &load->baseline, &load->profile))
+        return TRUE;
     if (failure)
         g_propagate_error(error, g_steal_pointer(&failure));
     load->n_siblings = whole ? gms_siblings_count(whole) : 0;

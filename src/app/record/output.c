@@ -3,7 +3,6 @@
 #include "base/text.h"
 
 #define MOST_BYTES 65536
-#define MOST_LINES 500
 #define MOST_COLUMNS 500
 #define TAB_COLUMNS 8
 
@@ -50,16 +49,20 @@ static void append_line(GString *text, const char *bytes)
             while (++column % TAB_COLUMNS != 0 && character == '\t');
         }
     }
-    g_string_append_c(text, '\n');
 }
 
-char *gms_output_to_text(const GString *tail)
+char *gms_output_take_text(GString *tail)
 {
     g_auto(GStrv) lines = g_strsplit(tail->str, "\n", -1);
     guint count = g_strv_length(lines);
     GString *text = g_string_new(NULL);
 
-    for (guint i = count - MIN(count, MOST_LINES); i < count; i++)
+    for (guint i = count - MIN(count, GMS_OUTPUT_MOST_LINES); i < count; i++) {
         append_line(text, lines[i]);
-    return g_strchomp(g_string_free(text, FALSE));
+        if (lines[i + 1])
+            g_string_append_c(text, '\n');
+        else
+            g_string_assign(tail, lines[i]);
+    }
+    return g_string_free(text, FALSE);
 }

@@ -112,23 +112,32 @@ static void show_status(GmsRecordDialog *self, const char *icon, const char *sty
     gtk_stack_set_visible_child(self->lower, self->progress);
 }
 
+/* Scrolling to a mark would be animated, and never catch up with a program that keeps printing. */
+static void scroll_to_end(GmsRecordDialog *self)
+{
+    GtkAdjustment *scroll = gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self->output));
+
+    if (!self->browsing)
+        gtk_adjustment_set_value(scroll, gtk_adjustment_get_upper(scroll));
+}
+
 static void show_output(GmsRecordDialog *self, const GmsRecordState *state)
 {
+    g_autofree char *text = gms_output_take_text(state->output);
     GtkTextBuffer *buffer = gtk_text_view_get_buffer(self->output);
-    GtkTextIter end;
+    GtkTextIter start, end;
 
-    if (state->output_bytes != self->bytes_shown) {
-        g_autofree char *text = gms_output_to_text(state->output);
-
-        gtk_text_buffer_set_text(buffer, text, -1);
-    }
-    gtk_text_buffer_get_end_iter(buffer, &end);
-    gtk_text_buffer_place_cursor(buffer, &end);
     self->bytes_shown = state->output_bytes;
     self->browsing = FALSE;
-    /* Lines are measured bit by bit, so one scroll may fall short of the end. */
-    gtk_text_view_scroll_to_mark(self->output, gtk_text_buffer_get_insert(buffer), 0.04, TRUE, 0,
-                                 1);
+    gtk_text_buffer_get_end_iter(buffer, &end);
+    start = end;
+    gtk_text_iter_set_line_offset(&start, 0);
+    gtk_text_buffer_delete(buffer, &start, &end);
+    gtk_text_buffer_insert(buffer, &end, text, -1);
+
+    gtk_text_iter_backward_lines(&end, GMS_OUTPUT_MOST_LINES);
+    gtk_text_buffer_get_start_iter(buffer, &start);
+    gtk_text_buffer_delete(buffer, &start, &end);
 }
 
 static gboolean on_output_event(GmsRecordDialog *self, GdkEvent *event)
@@ -160,8 +169,9 @@ static gboolean tick(gpointer data)
     g_autofree char *clock = g_strdup_printf("%u:%02u", seconds / 60, seconds % 60);
 
     gtk_label_set_text(self->clock, clock);
-    if (state->ended || follows_output(self))
+    if (state->output_bytes != self->bytes_shown && (state->ended || follows_output(self)))
         show_output(self, state);
+    scroll_to_end(self);
     return G_SOURCE_CONTINUE;
 }
 
@@ -217,6 +227,7 @@ static void start(GtkWidget *widget, const char *name, GVariant *parameter)
 
     drop_run(self);
     self->bytes_shown = 0;
+    self->browsing = FALSE;
     gtk_text_buffer_set_text(gtk_text_view_get_buffer(self->output), "", 0);
     gtk_label_set_text(self->clock, "");
     gms_command_remember(&command);
@@ -374,6 +385,8 @@ static void gms_record_dialog_init(GmsRecordDialog *self)
     g_auto(GmsCommand) command = gms_command_recall();
 
     gtk_widget_init_template(GTK_WIDGET(self));
+    g_signal_connect_object(gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self->output)), "changed",
+                            G_CALLBACK(scroll_to_end), self, G_CONNECT_SWAPPED);
     fill_form(self, &command);
     if (is_sandboxed())
         gtk_stack_set_visible_child(self->lower, self->sandbox);

@@ -12,7 +12,7 @@ G_DECLARE_FINAL_TYPE(GmsRecordRun, gms_record_run, GMS, RECORD_RUN, GObject)
 typedef struct {
     GmsCommand command;
     char *path;      /* of the folder that it records into */
-    GString *output; /* see output.h */
+    GString *output; /* what has not been taken yet; see output.h */
     guint64 output_bytes;
     gint64 started; /* monotonic time */
     guint stops;    /* how often it was asked to stop */

@@ -10,7 +10,7 @@ static void test_welcome(Driver *driver, gconstpointer data)
 {
     GtkListBox *recents;
 
-    assert_shows(driver->window, "-pg when compiling and when linking");
+    assert_shows(driver->window, "gcc -O2 -g -pg");
     g_assert_null(gms_gui_find_text(driver->window, "Recent Profiles"));
     g_assert_false(g_action_group_get_action_enabled(G_ACTION_GROUP(driver->window), "save"));
     gms_gui_shoot(driver->window, "welcome");
@@ -191,7 +191,7 @@ static void test_cancel(Driver *driver, gconstpointer data)
     g_assert_true(gms_tasks_is_busy(tasks));
     g_signal_emit_by_name(gms_gui_find_id(tasks, "cancel"), "clicked");
     g_assert_false(gms_tasks_is_busy(tasks));
-    assert_shows(driver->window, "How to Make a Profile");
+    assert_shows(driver->window, "Ways to Make a Profile");
 
     gms_window_open(driver->window, (const char *const *)first);
     gms_window_open(driver->window, (const char *const *)second);

@@ -188,7 +188,7 @@ class Outside(unittest.TestCase):
     def test_drag_and_drop(self):
         before = CORPUS / "mpi-before"
         with self.start() as app:
-            app.wait_for_text("How to Make a Profile")
+            app.wait_for_text("Ways to Make a Profile")
             self.assertEqual(app.list_unnamed(), [])
             first = [before / "gmon.out.5", before / "heat"]
             more = [before / "gmon.out.0", before / "gmon.out.1"]

@@ -126,6 +126,10 @@ static void test_records_and_compares(Driver *driver, gconstpointer data)
     g_assert_cmpstr(gtk_editable_get_text(gms_gui_find_id(dialog_of(driver), "line")), ==,
                     "WHO='a b' ./p 0");
     assert_shows(dialog_of(driver), gms_path_tail(driver->folder));
+
+    driver_open(driver, "@recording-1 @recording-2");
+    g_assert_nonnull(driver_analysis(driver)->diff);
+    g_assert_cmpstr(name_hottest(driver_analysis(driver)->tally), ==, "fast");
 }
 
 static void test_stop(Driver *driver, gconstpointer data)
@@ -211,18 +215,21 @@ static void test_sandbox(Driver *driver, gconstpointer data)
 
 static void test_output(void)
 {
-    static const char bytes[] = "\033[1;31mred\033[0m\r\n10%\r99%\r\na\tb\0\a\xff\r\n";
+    static const char bytes[] = "\033[1;31mred\033[0m\r\n10%\r99%\r\na\tb\0\a\xff";
     g_autoptr(GString) tail = g_string_new(NULL);
 
     gms_output_append(tail, bytes, sizeof bytes - 1);
-    g_autofree char *text = gms_output_to_text(tail);
+    g_autofree char *text = gms_output_take_text(tail);
     g_assert_cmpstr(text, ==, "red\n99%\na       b\uFFFD");
+    gms_output_append(tail, "c\r\n", 3);
+    g_autofree char *finished = gms_output_take_text(tail);
+    g_assert_cmpstr(finished, ==, "a       b\uFFFDc\n");
 
     for (guint i = 0; i < 100000; i++)
         gms_output_append(tail, "flood", 5);
     gms_output_append(tail, "\nend", 4);
-    g_autofree char *flooded = gms_output_to_text(tail);
     g_assert_cmpuint(tail->len, <, 100000);
+    g_autofree char *flooded = gms_output_take_text(tail);
     g_assert_cmpuint(strlen(flooded), <, 1000);
     g_assert_true(g_str_has_suffix(flooded, "\nend"));
 }

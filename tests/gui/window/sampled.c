@@ -81,9 +81,40 @@ static void test_compares(Driver *driver, gconstpointer data)
     g_assert_false(has_column(functions, "Δ Calls"));
 }
 
+/* All of this program's time is in spin, three quarters of it through descend. */
+static void test_perf_data(Driver *driver, gconstpointer data)
+{
+    g_autofree char *sources = gms_test_path("programs");
+    g_autofree char *map = g_strconcat("/build/programs=", sources, NULL);
+
+    g_settings_set_strv(gms_settings_get(), "source-maps", (const char *[]){map, NULL});
+    driver_open(driver, "../perf/fixtures/copied.data");
+    g_assert_cmpstr(gms_gui_selected(driver->session), ==, "spin");
+    gms_gui_wait_until(driver_cursor_line_holds(driver, "i < rounds") ||
+                       driver_cursor_line_holds(driver, "sum * 3"));
+
+    GmsTable *callers = table_named(driver, "callers");
+    assert_cell(callers, 0, "Called By", "descend");
+    g_assert_cmpfloat_with_epsilon(g_strtod(cell_text(callers, 0, "Share"), NULL), 75, 10);
+    click_row(callers, 0);
+    gms_gui_wait_until(driver_cursor_line_holds(driver, "spin(60000000)"));
+}
+
+static void test_two_files(Driver *driver, gconstpointer data)
+{
+    driver_open(driver, "../perf/fixtures/copied.data ../perf/fixtures/flat.data");
+    g_assert_cmpuint(driver_analysis(driver)->scope->profile->n_ranks, ==, 2);
+
+    /* The second is of a build with frame pointers. */
+    driver_open(driver, "../perf/fixtures/copied.data ../perf/fixtures/chains.data");
+    g_assert_nonnull(driver_analysis(driver)->diff);
+}
+
 void add_sampled_tests(void)
 {
     driver_add("/window/sampled/totals-are-measured", test_totals_are_measured);
     driver_add("/window/sampled/calls-have-times", test_calls_have_times);
     driver_add("/window/sampled/compares", test_compares);
+    driver_add("/window/sampled/perf-data", test_perf_data);
+    driver_add("/window/sampled/two-files", test_two_files);
 }
