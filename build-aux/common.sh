@@ -15,6 +15,7 @@ packages_to_test=(
     "${packages_to_run[@]}"
     g++ gfortran clang libomp-dev lld binutils locales python3 zip unzip xz-utils zstd openmpi-bin
     dwz libdebuginfod1 librsvg2-bin man-db bash-completion
+    protobuf-compiler golang-github-google-pprof-dev libdevel-nytprof-perl
     xvfb xauth xdotool x11-utils weston dbus dbus-x11 fonts-cantarell
     at-spi2-core python3-pyatspi python3-gi gir1.2-gtk-4.0
 )

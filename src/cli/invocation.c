@@ -15,7 +15,7 @@
 
 #define MOST_COLUMNS 10000
 /* These are the commands that show time by function. */
-#define TAKES_FILTERS (GMS_TAKES_MEAN | GMS_TAKES_CUTOFF)
+#define TAKES_FILTERS (GMS_TAKES_FILTERS | GMS_TAKES_MEAN | GMS_TAKES_CUTOFF)
 
 /* The shared options as they were typed. */
 typedef struct {
@@ -98,7 +98,7 @@ static void add_shared_options(GmsInvocation *invocation, GmsTakes takes, Given 
                    N_("PATH"))},
         {GMS_TAKES_PAGE, GMS_TEXT("format", &given->format, N_("Print in this format"),
                                   takes & GMS_TAKES_CSV ? "text|json|csv" : "text|json")},
-        {GMS_TAKES_PAGE | GMS_TAKES_TARGET,
+        {GMS_TAKES_PAGE | GMS_TAKES_TARGET | GMS_TAKES_OUTPUT,
          {"output", 'o', 0, G_OPTION_ARG_FILENAME, &invocation->output_path,
           N_("Write to FILE; - is standard output"), N_("FILE")}},
         {GMS_TAKES_PAGE, GMS_FLAG("full-names", &invocation->document.full_names,

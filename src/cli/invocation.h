@@ -19,6 +19,8 @@ typedef enum {
     GMS_TAKES_MEAN = 1 << 4,    /* --mean */
     GMS_TAKES_TARGET = 1 << 5,  /* --output, which is required */
     GMS_TAKES_FOREIGN = 1 << 6, /* unknown options stay among the words, which may be none */
+    GMS_TAKES_OUTPUT = 1 << 7,  /* --output, which may be left out */
+    GMS_TAKES_FILTERS = 1 << 8, /* --metric, --threads, …; a mean or a cutoff brings them too */
 } GmsTakes;
 
 typedef struct {

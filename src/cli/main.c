@@ -29,6 +29,8 @@ static const Command commands[] = {
      N_("Compare two runs, or some ranks with the others")},
     {"graph", gms_run_graph, N_("-o OUTPUT FILE…"),
      N_("Draw the call graph as SVG, PDF, PNG or DOT")},
+    {"export", gms_run_export, N_("--format FORMAT FILE…"),
+     N_("Write the stacks for other tools, folded or for pprof")},
     {"stack", gms_run_stack, N_("EXECUTABLE CORE…"),
      N_("Decode text core files, and merge like stacks")},
     {"gprof", gms_run_gprof, N_("[EXECUTABLE [FILE…]]"),

@@ -3,6 +3,7 @@ gmonscope_cli = executable(
   'advise.c',
   'annotate.c',
   'diff.c',
+  'export.c',
   'filters.c',
   'gprof.c',
   'graph.c',

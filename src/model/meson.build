@@ -11,6 +11,7 @@ core_sources += files(
   'query.c',
   'range.c',
   'rank-set.c',
+  'stack-list.c',
   'tally.c',
   'time-slices.c',
   'trust.c',

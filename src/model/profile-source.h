@@ -34,6 +34,8 @@ struct _GmsProfileSource {
                          double *totals);
     GArray *(*make_call_tree)(const GmsTally *tally, GmsTreeFlags flags);
     GPtrArray *(*find_paths)(const GmsTally *tally, guint count);
+    /* Appends GmsListedStacks; see stack-list.h. NULL in a source that has no stacks. */
+    void (*list_stacks)(const GmsTally *tally, GArray *stacks);
     /* Adds the GmsNotices about a tally's numbers. */
     void (*add_notices)(const GmsTally *tally, GPtrArray *notices);
     void (*clear)(GmsProfile *profile);

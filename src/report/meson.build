@@ -7,6 +7,8 @@ core_sources += files(
   'comparison.c',
   'csv.c',
   'cutoff.c',
+  'export/folded.c',
+  'export/pprof.c',
   'findings.c',
   'gprof.c',
   'gprof/call-graph.c',

@@ -7,6 +7,7 @@ test(
     'test-commands.c',
     'test-corpus.c',
     'test-debuginfod.c',
+    'test-export.c',
     'test-gprof.c',
     'test-manuals.c',
     'test-other-files.c',

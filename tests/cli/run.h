@@ -47,6 +47,7 @@ void assert_lacks(const char *text, const char *pattern);
 void add_command_tests(void);
 void add_corpus_tests(void);
 void add_debuginfod_tests(void);
+void add_export_tests(void);
 void add_gprof_tests(void);
 void add_manual_tests(void);
 void add_other_file_tests(void);

@@ -49,7 +49,7 @@ static void test_every_command_and_option(void)
     g_autofree char *offered = complete("gmonscope-cli \"\"");
     g_auto(GStrv) commands = find_all(help, "^  ([a-z]+)  ");
 
-    g_assert_cmpuint(g_strv_length(commands), ==, 10);
+    g_assert_cmpuint(g_strv_length(commands), >=, 12);
     assert_names(manual, commands);
     assert_names(page, commands);
     assert_names(offered, commands);

@@ -4,6 +4,7 @@
 
 #include "model/flow.h"
 #include "model/gmon/gmon-source.h"
+#include "model/stack-list.h"
 
 static void clear(GmsProfile *profile)
 {
@@ -240,6 +241,23 @@ static void list_rank_costs(const GmsProfile *profile, const GmsQuery *query, gu
     }
 }
 
+static void list_stacks(const GmsTally *tally, GArray *stacks)
+{
+    const GmsSampleData *data = tally->profile->samples;
+    const GmsStackCost *costs = gms_tally_stack_costs(tally);
+    g_autofree guint32 *listed_as = g_new0(guint32, data->n_stacks + 1);
+
+    for (guint32 s = 0; s<data->n_stacks; s = costs[s].total> 0 ? s + 1 : data->stacks[s].end) {
+        guint32 caller = data->stacks[s].caller;
+        GmsListedStack stack = {caller == GMS_NONE ? GMS_NONE : listed_as[caller],
+                                data->stacks[s].location, costs[s].self};
+
+        listed_as[s] = stacks->len;
+        if (costs[s].total > 0)
+            g_array_append_val(stacks, stack);
+    }
+}
+
 const GmsProfileSource gms_sample_source = {
     .measures_totals = TRUE,
     .fill_tally = fill_tally,
@@ -250,6 +268,7 @@ const GmsProfileSource gms_sample_source = {
     .total_groups = total_groups,
     .make_call_tree = gms_samples_make_call_tree,
     .find_paths = gms_samples_find_paths,
+    .list_stacks = list_stacks,
     .add_notices = gms_samples_add_notices,
     .clear = clear,
 };
