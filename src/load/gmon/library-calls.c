@@ -1,11 +1,18 @@
 #include "load/gmon/library-calls.h"
 
+#include "base/sort.h"
 #include "model/gmon/gmon-source.h"
+#include "program/loops/control-flow.h"
 #include "program/names.h"
 #include "program/uses.h"
 
 /* A wider bin holds too much else to be a clue to one call. */
 #define WIDEST_BIN 16
+/* In a loop, this many instructions on each side of a call are clues if they always run with it. */
+#define NEAR_STEPS 6
+#define NEAR_BYTES 32
+/* Bounds the time that decoding adds to loading. */
+#define MOST_DECODED_STEPS 100000
 
 typedef struct {
     char *symbol;
@@ -50,6 +57,66 @@ static void add_clue(GArray *clues, const GmsProfile *profile, const GmsUse *use
         g_array_append_val(clues, ((Clue){symbol, bin, caller}));
 }
 
+static gboolean has_samples_near(const GmsGmonData *gmon, guint64 address)
+{
+    for (guint64 at = address - NEAR_BYTES; at != address + NEAR_BYTES; at += 4)
+        if (find_bin(gmon, at) != GMS_NONE)
+            return TRUE;
+    return FALSE;
+}
+
+static int compare_address_to_step(const void *address, const void *step)
+{
+    return GMS_COMPARE(*(const guint64 *)address, ((const GmsStep *)step)->address);
+}
+
+/* A fast processor may never stop in the stub or at the return, but only beside them. */
+static void add_loop_clues(GArray *clues, const GmsProfile *profile, const GmsControlFlow *flow,
+                           const GmsUse *use, guint32 caller)
+{
+    const GmsStep *next =
+        bsearch(&use->end, flow->steps, flow->n_steps, sizeof *next, compare_address_to_step);
+
+    if (!next || next == flow->steps)
+        return;
+
+    guint32 call = next - 1 - flow->steps;
+    const GmsBasicBlock *block = &flow->blocks[flow->steps[call].block];
+    for (guint32 step = MAX(block->first, call - MIN(call, NEAR_STEPS));
+         block->loop != GMS_NONE && step <= MIN(block->last, call + NEAR_STEPS); step++)
+        add_clue(clues, profile, use, caller, flow->steps[step].address);
+}
+
+static void add_clues_of(GArray *clues, const GmsProfile *profile, guint32 function, GArray *uses,
+                         guint64 *decoded_steps)
+{
+    GmsProgram *program = profile->modules[0].program;
+    g_autoptr(GmsControlFlow) flow = NULL;
+    gboolean may_decode = *decoded_steps < MOST_DECODED_STEPS;
+
+    gms_program_list_uses(program, function, uses);
+    for (guint i = 0; i < uses->len; i++) {
+        const GmsUse *use = &g_array_index(uses, GmsUse, i);
+        gboolean has_stub =
+            use->kind == GMS_USE_CALL && use->piece &&
+            gms_program_function_kind(program, use->piece->function) == GMS_FUNCTION_STUB;
+
+        if (!has_stub && use->kind != GMS_USE_IMPORT)
+            continue;
+        add_clue(clues, profile, use, function, use->end);
+        for (guint64 at = 0; has_stub && at < MIN(use->piece->end - use->piece->start, NEAR_BYTES);
+             at += 4)
+            add_clue(clues, profile, use, GMS_NONE, use->piece->start + at);
+        if (may_decode && has_samples_near(profile->gmon, use->end)) {
+            flow = gms_control_flow_new(program, function);
+            *decoded_steps += flow ? flow->n_steps : 0;
+            may_decode = FALSE;
+        }
+        if (flow)
+            add_loop_clues(clues, profile, flow, use, function);
+    }
+}
+
 /* A call that is made often enough to matter lies in a function that has samples. */
 static GArray *list_clues(const GmsProfile *profile)
 {
@@ -58,6 +125,7 @@ static GArray *list_clues(const GmsProfile *profile)
     g_autofree guint8 *is_read = g_new0(guint8, count);
     g_autoptr(GArray) uses = g_array_new(FALSE, FALSE, sizeof(GmsUse));
     GArray *clues = g_array_new(FALSE, FALSE, sizeof(Clue));
+    guint64 decoded_steps = 0;
 
     g_array_set_clear_func(clues, clear_clue);
     for (guint32 l = 0; l < profile->n_locations; l++) {
@@ -67,19 +135,7 @@ static GArray *list_clues(const GmsProfile *profile)
             gms_program_function_kind(program, function) != GMS_FUNCTION_CODE)
             continue;
         is_read[function] = TRUE;
-        gms_program_list_uses(program, function, uses);
-        for (guint i = 0; i < uses->len; i++) {
-            const GmsUse *use = &g_array_index(uses, GmsUse, i);
-            gboolean has_stub =
-                use->kind == GMS_USE_CALL && use->piece &&
-                gms_program_function_kind(program, use->piece->function) == GMS_FUNCTION_STUB;
-
-            if (has_stub || use->kind == GMS_USE_IMPORT)
-                add_clue(clues, profile, use, function, use->end);
-            for (guint64 at = 0; has_stub && at < MIN(use->piece->end - use->piece->start, 32);
-                 at += 4)
-                add_clue(clues, profile, use, GMS_NONE, use->piece->start + at);
-        }
+        add_clues_of(clues, profile, function, uses, &decoded_steps);
     }
     return clues;
 }

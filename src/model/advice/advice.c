@@ -13,6 +13,7 @@
 /* The shares of all samples that a finding must reach even at the low end of its noise. */
 #define HOT_LINE_SHARE 0.15
 #define HOT_FUNCTION_SHARE 0.25
+#define HOT_PAIR_SHARE 0.42
 #define TINY_FUNCTION_SHARE 0.01
 #define CYCLE_SHARE 0.1
 #define UNOPTIMISED_SHARE 0.2
@@ -61,8 +62,9 @@ static void advise_on_lines(GPtrArray *findings, const GmsTally *tally, const Gm
         GmsFinding *finding = gms_findings_add(
             findings, "hot-line",
             _("Look at what the line does each time it runs: move work out of its loop, avoid "
-              "divisions and scattered memory access, and check that it is vectorised."),
-            _("Line %u of %s takes %s of the time"), line->place.line, file,
+              "divisions and scattered memory access, and check that it is vectorised. If it is "
+              "the first to store to new memory, its time may be page faults."),
+            _("Line %u of %s takes %s of the sampled time"), line->place.line, file,
             gms_format_percent(gms_tally_share(tally, line->self_cost)).text);
         finding->evidence =
             g_strdup_printf(ngettext("This line of %s has %s of %s sample.",
@@ -93,7 +95,8 @@ static void advise_on_functions(GPtrArray *findings, const GmsTally *tally, cons
             findings, "hot-function",
             _("Call it less often, or give it a cheaper algorithm. Then look at its hottest "
               "lines."),
-            _("%s takes %s of the time"), gms_profile_function_label(tally->profile, function),
+            _("%s takes %s of the sampled time"),
+            gms_profile_function_label(tally->profile, function),
             gms_format_percent(gms_tally_share(tally, numbers->self_cost)).text);
         finding->evidence =
             g_strdup_printf(ngettext("Its own code has %s of %s sample.",
@@ -105,7 +108,44 @@ static void advise_on_functions(GPtrArray *findings, const GmsTally *tally, cons
     }
 }
 
-static void advise_on_tiny_functions(GPtrArray *findings, const GmsTally *tally)
+/* Where no one function or line stands out, the hottest two together still may. */
+static void advise_on_pair(GPtrArray *findings, const GmsTally *tally)
+{
+    const guint32 *pair = tally->active;
+
+    if (tally->n_active < 2 || !is_named_code(tally, pair[0]) || !is_named_code(tally, pair[1]))
+        return;
+
+    double first = tally->functions[pair[0]].self_cost,
+           second = tally->functions[pair[1]].self_cost;
+    if (!gms_advice_surely_reaches(tally, first + second, HOT_PAIR_SHARE))
+        return;
+
+    GmsFinding *finding = gms_findings_add(
+        findings, "hot-pair", _("Start with these, and look at their hottest lines and loops."),
+        _("%s and %s take %s of the sampled time"),
+        gms_profile_function_label(tally->profile, pair[0]),
+        gms_profile_function_label(tally->profile, pair[1]),
+        gms_format_percent(gms_tally_share(tally, first + second)).text);
+    finding->evidence = g_strdup_printf(_("Their own code takes %s and %s."),
+                                        gms_format_cost(tally->unit, first).text,
+                                        gms_format_cost(tally->unit, second).text);
+    finding->function = pair[0];
+    gms_advice_set_saving(finding, tally, first + second);
+}
+
+/* Inlining saves a function's entry and exit, and nothing of its loops. */
+static gboolean is_busy_in_loops(const GmsTally *tally, const GmsLoops *loops, guint32 function)
+{
+    double cost = 0;
+
+    for (guint32 i = 0; i < loops->n_loops; i++)
+        cost += loops->loops[i].function == function ? loops->loops[i].self_cost : 0;
+    return 2 * cost > tally->functions[function].self_cost;
+}
+
+static void advise_on_tiny_functions(GPtrArray *findings, const GmsTally *tally,
+                                     const GmsLoops *loops)
 {
     double many = MANY_CALLS_PER_RANK * tally->query.ranks->count * tally->scale;
 
@@ -118,7 +158,7 @@ static void advise_on_tiny_functions(GPtrArray *findings, const GmsTally *tally)
         if (!gms_advice_surely_reaches(tally, numbers->self_cost, TINY_FUNCTION_SHARE))
             return;
         if (recurses || calls < many || numbers->total_cost > TINY_CALL_SECONDS * calls ||
-            !is_named_code(tally, function))
+            !is_named_code(tally, function) || is_busy_in_loops(tally, loops, function))
             continue;
 
         GmsFinding *finding = gms_findings_add(
@@ -150,8 +190,8 @@ static void advise_on_cycles(GPtrArray *findings, const GmsTally *tally)
             findings, "cycle",
             _("Judge its members by self time, since total time cannot be shared out inside a "
               "cycle. See whether the recursion repeats work that could be kept."),
-            _("Cycle %u takes %s of the time"), i + 1,
-            gms_format_percent(gms_tally_share(tally, cycle->self_cost)).text);
+            _("The functions of cycle %u take %s of the sampled time, without their callees"),
+            i + 1, gms_format_percent(gms_tally_share(tally, cycle->self_cost)).text);
         finding->evidence = g_strdup_printf(
             ngettext("%u function calls itself in a ring, and the hottest is %s.",
                      "%u functions call each other in a ring, and the hottest is %s.",
@@ -193,11 +233,11 @@ static void advise_on_optimisation(GPtrArray *findings, const GmsTally *tally)
             : _("Build with -O2 -g -pg and profile again before tuning by hand: the hot spots of "
                 "optimised code are often elsewhere."),
         "%s", _("Hot code was built without optimisation"));
-    finding->evidence = g_strdup_printf(
-        _("The compiler recorded no optimisation for functions that hold at least %s of the time, "
-          "above all %s."),
-        gms_format_percent(gms_tally_share(tally, cost)).text,
-        gms_profile_function_label(tally->profile, hottest));
+    finding->evidence = g_strdup_printf(_("The compiler recorded no optimisation for functions "
+                                          "that hold at least %s of the sampled time, "
+                                          "above all %s."),
+                                        gms_format_percent(gms_tally_share(tally, cost)).text,
+                                        gms_profile_function_label(tally->profile, hottest));
     finding->function = hottest;
     gms_advice_set_saving(finding, tally, at_stake);
 }
@@ -216,10 +256,14 @@ GPtrArray *gms_advice_new(const GmsTally *tally, const GmsLines *lines, const Gm
 
     gms_advise_on_ranks(findings, tally, spread);
     advise_on_optimisation(findings, tally);
+
+    guint before = findings->len;
     advise_on_lines(findings, tally, lines);
     advise_on_functions(findings, tally, lines);
+    if (findings->len == before)
+        advise_on_pair(findings, tally);
     gms_advise_on_loops(findings, tally, loops);
-    advise_on_tiny_functions(findings, tally);
+    advise_on_tiny_functions(findings, tally, loops);
     if (!gms_profile_measures_totals(tally->profile))
         advise_on_cycles(findings, tally);
     g_ptr_array_sort(findings, compare_savings);

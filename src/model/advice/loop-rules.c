@@ -35,7 +35,7 @@ static GmsFinding *advise_on_scalar_code(GPtrArray *findings, const GmsTally *ta
         _("The loop at %s is not vectorised"), where);
 
     finding->evidence = g_strdup_printf(
-        _("This loop of %s takes %s of the time, and computes with scalar instructions."),
+        _("This loop of %s takes %s of the sampled time, and computes with scalar instructions."),
         gms_profile_function_label(tally->profile, loop->function),
         gms_format_percent(gms_tally_share(tally, loop->self_cost)).text);
     return finding;

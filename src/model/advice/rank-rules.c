@@ -4,6 +4,7 @@
 #include <glib/gi18n.h>
 
 #include "base/text.h"
+#include "model/gmon/library-time.h"
 #include "model/job/job.h"
 #include "model/ranks/spread-private.h"
 #include "model/wording.h"
@@ -211,9 +212,17 @@ static void advise_on_elapsed_time(GPtrArray *findings, const GmsProfile *profil
     }
 }
 
+/* Whether a rank that looks faster may be the slowest, with its time in shared libraries. */
+static gboolean hides_slowest_rank(const GmsSpread *spread)
+{
+    g_auto(GmsLibraryTime) library = gms_library_time_find(spread->profile, spread->query.ranks);
+
+    return library.odd_rank != GMS_NONE && library.odd_rank != spread->whole.slowest;
+}
+
 void gms_advise_on_ranks(GPtrArray *findings, const GmsTally *tally, const GmsSpread *spread)
 {
-    if (spread)
+    if (spread && !hides_slowest_rank(spread))
         advise_on_uneven_functions(findings, spread, advise_on_imbalance(findings, spread));
     if (!tally->profile->job->has_mpi)
         return;

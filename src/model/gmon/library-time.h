@@ -3,9 +3,9 @@
 #include "model/notice.h"
 #include "model/tally.h"
 
-/* A gmon file has no samples in shared libraries, but it has clues: samples in a call's stub, and
- * where the call returns to. Those are a few instructions, so a library function that leaves any
- * clue at all has taken many times as long. Profiles of other kinds have no clues. */
+/* A gmon file has no samples in shared libraries, but it has clues: samples in a call's stub, where
+ * it returns to, and beside it in a loop. Those are a few instructions, so a library function that
+ * leaves any clue at all has taken many times as long. Profiles of other kinds have no clues. */
 
 typedef struct {
     double samples, all_samples; /* in clues, and everywhere */

@@ -21,7 +21,7 @@ static void test_findings_select(void)
     assert_shown(view, "5");
     g_assert_cmpuint(gms_session_get_selection(session)->function, ==,
                      gms_test_function(profile, "react"));
-    g_assert_nonnull(gms_gui_find_text(view, "react takes 87.1% of the time"));
+    g_assert_nonnull(gms_gui_find_text(view, "react takes 87.1% of the sampled time"));
     gms_gui_close(view);
 }
 

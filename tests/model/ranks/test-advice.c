@@ -63,6 +63,19 @@ static void test_ranks_of_corpus(void)
     g_assert_null(find(analysis, "unoptimised"));
 }
 
+static void test_two_functions_hold_half(void)
+{
+    g_autoptr(GmsTestJob) job =
+        gms_test_job_new((const char *[]){"main", "a", "b", "c", "d", "e", "f", "g", NULL});
+
+    for (guint f = 0; f < 8; f++)
+        gms_test_job_sample(job, 0, f, f == 1 ? 84 : f == 2 ? 78 : 23);
+    g_autoptr(GmsAnalysis) analysis = analyse(gms_test_job_load(job));
+    assert_names(analysis, "hot-pair", "a");
+    g_assert_cmpstr(find(analysis, "hot-pair")->title, ==,
+                    "a and b take 54.0% of the sampled time");
+}
+
 static void test_slow_rank_waits_least(void)
 {
     g_autoptr(GmsAnalysis) analysis = analyse(gms_test_load("mpi-traced", NULL));
@@ -187,6 +200,7 @@ static void test_none_on_noise(void)
 
 void add_advice_tests(void)
 {
+    g_test_add_func("/advice/two-functions-hold-half", test_two_functions_hold_half);
     g_test_add_func("/advice/ranks-of-corpus", test_ranks_of_corpus);
     g_test_add_func("/advice/slow-rank-waits-least", test_slow_rank_waits_least);
     g_test_add_func("/advice/unseen-slow-rank", test_unseen_slow_rank);
