@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "model/own/my-code.h"
 #include "model/profile-private.h"
 
 #define LONGEST_REMARK 24

@@ -182,6 +182,11 @@ void gms_profile_unref(GmsProfile *profile)
     g_atomic_rc_box_release_full(profile, clear_profile);
 }
 
+GmsProfile *gms_profile_get_whole(const GmsProfile *profile)
+{
+    return profile->priv->whole ? profile->priv->whole : (GmsProfile *)profile;
+}
+
 const GmsModule *gms_profile_module_of(const GmsProfile *profile, guint32 function, guint32 *local)
 {
     const GmsModule *module = profile->modules;

@@ -138,6 +138,9 @@ typedef struct {
 GmsProfile *gms_profile_ref(GmsProfile *profile);
 void gms_profile_unref(GmsProfile *profile);
 
+/* The profile as it was loaded, if this one was derived from it; else this one. */
+GmsProfile *gms_profile_get_whole(const GmsProfile *profile);
+
 /* Whether it has all of these. */
 static inline gboolean gms_profile_has(const GmsProfile *profile, GmsCapabilities capabilities)
 {

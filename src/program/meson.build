@@ -1,8 +1,12 @@
-# The headers here are the ones that later layers use. The folders hold their code.
+# The headers here are the ones that later layers use. Most of their code is in the folders.
 core_sources += files(
+  'download.c',
+  'function-names.c',
   'module-search.c',
   'named.c',
+  'places.c',
   'program.c',
+  'twins.c',
   'vdso.c',
 )
 
@@ -10,7 +14,9 @@ subdir('object')
 subdir('functions')
 subdir('names')
 subdir('debug')
+subdir('debug-files')
 subdir('dwarf')
+subdir('decode')
 subdir('code')
 subdir('loops')
 subdir('perf')

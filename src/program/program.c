@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "formats/kind.h"
-#include "program/debug/debug-file.h"
+#include "program/debug-files/debug-file.h"
 #include "program/program-private.h"
 #include "program/roles.h"
 

@@ -6,6 +6,7 @@
 #include "base/sort.h"
 
 #define USUAL_ROWS 8
+#define BUSY_SHARE 0.02
 
 /* A thread or a process. Its cost is scaled as the tally's is. */
 typedef struct {
@@ -48,7 +49,8 @@ static guint count_busy(const GmsTally *tally, gboolean by_process)
     g_autoptr(GArray) rows = list_rows(tally, by_process);
     guint count = 0;
 
-    while (count < rows->len && g_array_index(rows, Row, count).amount.cost > 0)
+    while (count < rows->len && g_array_index(rows, Row, count).amount.cost >
+                                    BUSY_SHARE * g_array_index(rows, Row, 0).amount.cost)
         count++;
     return count;
 }

@@ -5,6 +5,7 @@
 /* The lists of a tally's threads and processes, costliest first. They are empty for a profile that
  * does not tell its threads apart. */
 
+/* How many have a notable part of the busiest one's cost. */
 guint gms_threads_count_busy(const GmsTally *tally);
 guint gms_processes_count_busy(const GmsTally *tally);
 

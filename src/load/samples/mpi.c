@@ -80,15 +80,10 @@ static const char **find_routines_of_locations(const GmsProfile *profile)
     return any ? g_steal_pointer(&routines) : NULL;
 }
 
-/* By stack: its outermost routine, or NULL outside MPI. NULL if no stack is in MPI. */
-static const char **find_routines(const GmsProfile *profile)
+/* By stack: its outermost routine, or NULL outside MPI. The blamed locations must be known. */
+static const char **find_routines(const GmsProfile *profile, const char *const *of_locations)
 {
     const GmsSampleData *data = profile->samples;
-    g_autofree const char **of_locations = find_routines_of_locations(profile);
-
-    if (!of_locations)
-        return NULL;
-
     const char **routines = g_new0(const char *, data->n_stacks + 1);
     const char *unknown = unknown_routine();
     for (guint32 s = 0; s < data->n_stacks; s++) {
@@ -96,6 +91,9 @@ static const char **find_routines(const GmsProfile *profile)
         const char *outer = stack->caller != GMS_NONE ? routines[stack->caller] : NULL;
         const char *own = of_locations[stack->location];
 
+        /* The library's own threads are not the program waiting. */
+        if (own == unknown && data->blamed_locations[s] == GMS_NONE)
+            own = NULL;
         routines[s] = !own || (outer && outer != unknown) ? outer : own;
     }
     return routines;
@@ -183,12 +181,13 @@ static void part_series(guint item, guint worker, gpointer data)
 
 void gms_mpi_part_waiting(GmsProfile *profile)
 {
-    g_autofree const char **routines = find_routines(profile);
+    g_autofree const char **of_locations = find_routines_of_locations(profile);
 
-    if (!routines)
+    if (!of_locations)
         return;
     find_blamed_locations(profile);
 
+    g_autofree const char **routines = find_routines(profile, of_locations);
     GArray *all = profile->samples->series;
     gsize count = 0;
     g_autofree guint8 *waits = find_waiting_stacks(profile, routines);
@@ -244,25 +243,33 @@ static Cursor *find_earliest(GArray *cursors)
     return earliest;
 }
 
-/* A rank that shares a core gives way while it spins, and takes no samples meanwhile. So where
- * sleeping is sampled too, all the time between two samples in MPI counts. */
+/* A rank that shares a core gives way while it spins, so its samples in MPI are few and far apart.
+ * Where sleeping is sampled too, MPI therefore gets the whole gap before and after each of them,
+ * less the time that the next sample of other work took. */
 static void measure_thread(const Measuring *measuring, GArray *cursors, GArray *sums)
 {
     const guint32 *stack_of = measuring->profile->samples->stack_of_recorded;
-    gboolean was_in_mpi = FALSE;
-    gint64 last_time = 0;
+    const char *last_routine = NULL;
+    double last_time = NAN, work_elapsed = 0, work_cost = 0;
 
     for (Cursor *cursor; (cursor = find_earliest(cursors)); cursor->at++) {
         const GmsSeries *series = cursor->series;
         const char *routine = measuring->routines[stack_of[series->stacks[cursor->at]]];
-        gint64 time = series->times[cursor->at];
+        double time = (double)series->times[cursor->at] * 1e-9;
+        double cost = gms_series_cost(series, cursor->at, cursor->at + 1);
+        double gap = measuring->wait && !isnan(last_time) ? time - last_time : cost;
+        gboolean runs = (series->metrics & measuring->cpu) != 0;
 
-        if (routine)
-            add_to_routine(sums, routine,
-                           was_in_mpi && measuring->wait
-                               ? (double)(time - last_time) * 1e-9
-                               : gms_series_cost(series, cursor->at, cursor->at + 1));
-        was_in_mpi = routine != NULL;
+        if (routine) {
+            add_to_routine(sums, routine, gap);
+        } else if (last_routine) {
+            add_to_routine(sums, last_routine,
+                           gap - cost * (runs && work_cost > 0 ? work_elapsed / work_cost : 1));
+        } else if (runs) {
+            work_elapsed += gap;
+            work_cost += cost;
+        }
+        last_routine = routine;
         last_time = time;
     }
     g_array_set_size(cursors, 0);
@@ -321,8 +328,12 @@ static void measure_rank(guint index, guint worker, gpointer data)
         rank->peak_bytes = fmax(rank->peak_bytes, process->peak_bytes);
     }
     g_array_sort(sums, compare_longest_first);
-    for (guint i = 0; i < sums->len; i++)
-        rank->mpi_seconds += g_array_index(sums, GmsMpiRoutine, i).seconds;
+    for (guint i = 0; i < sums->len; i++) {
+        double *seconds = &g_array_index(sums, GmsMpiRoutine, i).seconds;
+
+        *seconds = fmax(*seconds, 0);
+        rank->mpi_seconds += *seconds;
+    }
     rank->n_routines = sums->len;
     rank->routines = (GmsMpiRoutine *)(void *)g_array_free(sums, FALSE);
     rank->elapsed_seconds = end - start;
@@ -336,12 +347,13 @@ void gms_mpi_measure_ranks(GmsProfile *profile)
     Measuring measuring = {profile, NULL, find_metric_bit(profile, "cpu"),
                            find_metric_bit(profile, "wait")};
 
-    if (profile->job->has_mpi || !measuring.cpu || !gms_profile_has(profile, GMS_HAS_TIMES))
+    if (profile->job->has_mpi || !profile->samples->blamed_locations || !measuring.cpu ||
+        !gms_profile_has(profile, GMS_HAS_TIMES))
         return;
 
-    g_autofree const char **routines = measuring.routines = find_routines(profile);
-    if (!routines)
-        return;
+    g_autofree const char **of_locations = find_routines_of_locations(profile);
+    g_autofree const char **routines = find_routines(profile, of_locations);
+    measuring.routines = routines;
     profile->job->has_mpi = TRUE;
     profile->job->mpi = g_new0(GmsMpiRank, profile->n_ranks);
     gms_parallel_for(profile->n_ranks, measure_rank, &measuring);

@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "model/gmon/gmon-source.h"
-#include "model/own/my-code.h"
 #include "model/trust.h"
 
 /* docs/accuracy.md gives the reasons for these. */

@@ -6,7 +6,6 @@
 #include "base/dominators.h"
 #include "base/reach.h"
 #include "model/flow.h"
-#include "model/own/my-code.h"
 
 /* Past this many steps, upper ends come out too high rather than take longer. */
 #define MOST_REACH_STEPS 30000000

@@ -25,11 +25,6 @@ GmsProfile *gms_my_code_new(GmsProfile *profile, const char *const *rules,
     return gms_profile_ref(folding->profile);
 }
 
-GmsProfile *gms_profile_get_whole(const GmsProfile *profile)
-{
-    return profile->priv->whole ? profile->priv->whole : (GmsProfile *)profile;
-}
-
 gboolean gms_profile_is_my_code(const GmsProfile *profile)
 {
     return profile->priv->whole != NULL;

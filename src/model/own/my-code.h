@@ -10,8 +10,6 @@
 /* rules are as in own-code.h. profile may itself be such a result. NULL only when cancelled. */
 GmsProfile *gms_my_code_new(GmsProfile *profile, const char *const *rules,
                             const GmsProgress *progress);
-/* The profile as it was loaded. */
-GmsProfile *gms_profile_get_whole(const GmsProfile *profile);
 gboolean gms_profile_is_my_code(const GmsProfile *profile);
 /* NULL for a whole profile. */
 const char *const *gms_my_code_get_rules(const GmsProfile *profile);

@@ -1,6 +1,6 @@
 #include "program/call-sites.h"
 
-#include "program/code/branch.h"
+#include "program/decode/branch.h"
 #include "program/program-private.h"
 
 /* How well a call explains an arc. */

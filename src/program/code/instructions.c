@@ -3,7 +3,7 @@
 #include <capstone.h>
 
 #include "base/sort.h"
-#include "program/code/branch.h"
+#include "program/decode/branch.h"
 #include "program/program-private.h"
 #include "program/starts.h"
 

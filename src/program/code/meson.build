@@ -1,9 +1,6 @@
 core_sources += files(
-  'branch.c',
   'call-sites.c',
   'instructions.c',
-  'references.c',
   'starts.c',
   'uses.c',
-  'x86-length.c',
 )

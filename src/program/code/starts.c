@@ -1,6 +1,6 @@
 #include "program/starts.h"
 
-#include "program/code/x86-length.h"
+#include "program/decode/x86-length.h"
 #include "program/program-private.h"
 
 /* No function is longer; a label before a table of data may be. */

@@ -3,7 +3,7 @@
 #include <elf.h>
 
 #include "base/sort.h"
-#include "program/code/references.h"
+#include "program/decode/references.h"
 #include "program/program-private.h"
 
 static const GmsPiece *piece_starting_at(const GmsProgram *program, guint64 address)

@@ -1,9 +1,4 @@
 core_sources += files(
-  'debug-file.c',
   'debug.c',
-  'debuginfod.c',
-  'download.c',
-  'paths.c',
-  'places.c',
   'stabs.c',
 )

@@ -1,7 +1,7 @@
 #include "program/debug/stabs.h"
 
 #include "base/sort.h"
-#include "program/debug/paths.h"
+#include "program/debug-files/paths.h"
 
 #define STAB_BYTES 12
 

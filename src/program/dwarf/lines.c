@@ -5,7 +5,7 @@
 #include "program/dwarf/lines.h"
 
 #include "base/text.h"
-#include "program/debug/paths.h"
+#include "program/debug-files/paths.h"
 #include "program/dwarf/ranges.h"
 
 #define ROWS_PER_BOOKMARK 24

@@ -4,7 +4,7 @@
 #include <pthread.h>
 
 #include "base/text.h"
-#include "program/debug/debug-file.h"
+#include "program/debug-files/debug-file.h"
 #include "program/dwarf/lines.h"
 #include "program/dwarf/scopes.h"
 #include "program/dwarf/split.h"

@@ -4,7 +4,7 @@
 
 #include "base/sort.h"
 #include "program/functions/functions.h"
-#include "program/functions/suffix.h"
+#include "program/names/suffix.h"
 
 /* Bounds the search among namesakes, which would otherwise be quadratic. */
 #define MAX_CANDIDATES 64

@@ -1,7 +1,7 @@
 #include "program/functions/functions.h"
 
 #include "base/sort.h"
-#include "program/functions/suffix.h"
+#include "program/names/suffix.h"
 
 /* Which of two symbols at one address people know better. */
 static gboolean is_better_alias(const GmsSymbol *a, const GmsSymbol *b)

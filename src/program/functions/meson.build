@@ -2,7 +2,4 @@ core_sources += files(
   'clones.c',
   'functions.c',
   'nameless.c',
-  'roles.c',
-  'suffix.c',
-  'twins.c',
 )

@@ -1,7 +1,7 @@
 /* Before version 17 Clang calls every OpenMP body ".omp_outlined.". Its function is the one that
  * takes its address. */
 
-#include "program/code/references.h"
+#include "program/decode/references.h"
 #include "program/functions/functions.h"
 
 static gboolean is_nameless(const GmsPiece *piece)

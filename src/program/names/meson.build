@@ -1,8 +1,9 @@
 core_sources += files(
   'cxx.c',
   'fortran.c',
-  'function-names.c',
   'languages.c',
   'names.c',
+  'roles.c',
   'shorten.c',
+  'suffix.c',
 )

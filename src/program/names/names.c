@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "program/functions/suffix.h"
 #include "program/names/cxx.h"
 #include "program/names/fortran.h"
+#include "program/names/suffix.h"
 
 static char *make_safe(char *name)
 {

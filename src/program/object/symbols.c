@@ -110,7 +110,8 @@ void gms_symbols_add(GmsSymbols *symbols, GmsSymbol symbol)
     if (!*name)
         return;
     symbol.length = strlen(name);
-    if (memchr(name, '.', symbol.length))
+    /* The dots of a version, as in pow@@GLIBC_2.29, are no compiler's. */
+    if (memchr(name, '.', symbol.length) && name[strcspn(name, ".@")] == '.')
         symbol.flags |= GMS_SYMBOL_DOTTED;
     if (gms_symbols_note(symbols, name, symbol.address))
         symbol.flags |= GMS_SYMBOL_OVERHEAD;

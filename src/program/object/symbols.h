@@ -1,6 +1,6 @@
 #pragma once
 
-#include "program/functions/suffix.h"
+#include "program/names/suffix.h"
 #include "program/object.h"
 
 /* The code symbols of a program, whatever its format, before they become functions. */

@@ -1,6 +1,6 @@
 #include "program/unwind/frame-table.h"
 
-#include "program/debug/debug-file.h"
+#include "program/debug-files/debug-file.h"
 #include "program/dwarf/file.h"
 #include "program/unwind/thread-state.h"
 

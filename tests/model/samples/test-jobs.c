@@ -65,17 +65,21 @@ static void test_routines(void)
 static void test_shared_core(void)
 {
     g_autofree char *folder = gms_test_make_folder();
-    GmsTrace *trace = gms_test_trace_new(0, "app");
+    GmsTrace *trace = gms_test_trace_new(0, "app helper");
 
-    gms_test_trace_add(trace, GMS_TEST_CPU, 0, 0, 1, "main");
+    /* It works from 0 to 0.1 s and from 3 s to 3.1 s. A sample's time is its end. */
+    gms_test_trace_add(trace, GMS_TEST_CPU, 0, 0.01, 10, "main");
     gms_test_trace_add(trace, GMS_TEST_CPU, 0, 1, 1, "main;MPI_Barrier");
-    gms_test_trace_add(trace, GMS_TEST_CPU, 0, 3, 1, "main;MPI_Barrier");
-    gms_test_trace_add(trace, GMS_TEST_WAIT, 0, 4, 1, "main;sleep");
-    gms_test_trace_add(trace, GMS_TEST_CPU, 0, 5, 1, "main;MPI_Barrier");
+    gms_test_trace_add(trace, GMS_TEST_CPU, 0, 2, 1, "main;MPI_Barrier");
+    gms_test_trace_add(trace, GMS_TEST_CPU, 0, 3.01, 10, "main");
+    gms_test_trace_add(trace, GMS_TEST_WAIT, 0, 3.11, 50, "main;sleep");
+    gms_test_trace_add(trace, GMS_TEST_CPU, 1, 0.01, 1, "libc.so.6:start_thread");
+    gms_test_trace_add(trace, GMS_TEST_CPU, 1, 3, 1,
+                       "libc.so.6:start_thread;libmpi.so.40:on_event");
     gms_test_trace_write(trace, folder);
 
     g_autoptr(GmsProfile) profile = gms_test_load(folder, NULL);
-    g_assert_cmpfloat_with_epsilon(gms_job_get_mpi(profile->job, 0)->mpi_seconds, 2.02, 1e-9);
+    g_assert_cmpfloat_with_epsilon(gms_job_get_mpi(profile->job, 0)->mpi_seconds, 2.9, 1e-9);
 }
 
 void add_job_tests(void)

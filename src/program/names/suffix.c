@@ -1,4 +1,4 @@
-#include "program/functions/suffix.h"
+#include "program/names/suffix.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "program/debug/paths.h"
+#include "program/debug-files/paths.h"
 
 #include <stdlib.h>
 #include <string.h>

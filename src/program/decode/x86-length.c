@@ -1,4 +1,4 @@
-#include "program/code/x86-length.h"
+#include "program/decode/x86-length.h"
 
 #define MAX_PREFIXES 14
 

@@ -1,7 +1,7 @@
 /* libdebuginfod brings libcurl and some thirty other libraries, which would slow every start. So it
  * is loaded when first needed, and nothing else needs it to be installed. */
 
-#include "program/debug/debuginfod.h"
+#include "program/debug-files/debuginfod.h"
 
 #include <dlfcn.h>
 #include <errno.h>

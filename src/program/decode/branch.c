@@ -1,4 +1,4 @@
-#include "program/code/branch.h"
+#include "program/decode/branch.h"
 
 static const GmsBranch none = {GMS_BRANCH_NONE, 0};
 static const GmsBranch indirect = {GMS_BRANCH_INDIRECT, 0};

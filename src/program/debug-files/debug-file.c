@@ -1,12 +1,12 @@
-#include "program/debug/debug-file.h"
+#include "program/debug-files/debug-file.h"
 
 #include <lzma.h>
 #include <stdlib.h>
 #include <zlib.h>
 
 #include "base/text.h"
-#include "program/debug/debuginfod.h"
-#include "program/debug/paths.h"
+#include "program/debug-files/debuginfod.h"
+#include "program/debug-files/paths.h"
 
 #define SYSTEM_DEBUG_DIR "/usr/lib/debug"
 #define MAX_ID_BYTES 64

@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "base/text.h"
-#include "program/debug/debuginfod.h"
+#include "program/debug-files/debuginfod.h"
 #include "program/program-private.h"
 
 /* The id of the next file to ask for, or NULL. */

@@ -1,6 +1,6 @@
-#include "program/code/references.h"
+#include "program/decode/references.h"
 
-#include "program/code/branch.h"
+#include "program/decode/branch.h"
 
 /* On 64-bit PowerPC, r2 points this far into the table of contents. */
 #define TOC_BIAS 0x8000

@@ -1,0 +1,5 @@
+core_sources += files(
+  'debug-file.c',
+  'debuginfod.c',
+  'paths.c',
+)

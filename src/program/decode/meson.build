@@ -1,0 +1,5 @@
+core_sources += files(
+  'branch.c',
+  'references.c',
+  'x86-length.c',
+)
