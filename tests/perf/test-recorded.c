@@ -119,9 +119,9 @@ static void test_finding_modules(void)
                 "cp $F/stages flat; cp $F/stages root/tmp/stages-run\n"
                 "cp $F/stages renamed");
 
-    assert_nameless(folder, "module-missing");
+    assert_nameless(folder, "cut-stacks module-missing");
     g_free(gms_test_copy("perf/fixtures/stages-framed", folder, "stages"));
-    assert_nameless(folder, "module-rebuilt");
+    assert_nameless(folder, "cut-stacks module-rebuilt");
 
     assert_found(folder, "perf.data renamed", NULL);
     for (guint i = 0; i < 2; i++) {

@@ -60,7 +60,7 @@ KEPT static void first(void)
     sink++;
 }
 
-KEPT static void descend(int depth)
+KEPT static void descend(int depth) /* NOLINT(misc-no-recursion) */
 {
     if (depth > 1)
         descend(depth - 1);
