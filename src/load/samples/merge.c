@@ -140,6 +140,11 @@ static void add_series(GmsTracePart *part, guint32 index, const guint32 *stacks,
     }
 }
 
+static int compare_threads(gconstpointer a, gconstpointer b)
+{
+    return GMS_COMPARE(((const GmsSeries *)a)->thread, ((const GmsSeries *)b)->thread);
+}
+
 static void free_elements(GArray *array)
 {
     g_array_set_size(array, 0);
@@ -175,6 +180,7 @@ static void read_part(guint item, guint worker, gpointer data)
     part->series = gms_series_array_new();
     for (guint32 m = 0; m < part->trace->metrics->len; m++)
         add_series(part, m, stacks, unsampled);
+    g_array_sort(part->series, compare_threads);
     drop_merged_records(part->trace);
     gms_progress_report(reader->progress, _("Reading profiles"),
                         (g_atomic_int_add(&reader->done, 1) + 1.0) / reader->count);

@@ -11,8 +11,8 @@ typedef struct {
     /* Without its modules, locations, stacks and samples. Its processes' executables are modules of
      * the merged trace. */
     GmsTrace *trace;
-    /* Of GmsSeries. Their threads are the trace's, their metrics hold the index of one of its
-     * metrics, and their stacks are the merged trace's. */
+    /* Of GmsSeries, by thread. Their threads are the trace's, their metrics hold the index of one
+     * of its metrics, and their stacks are the merged trace's. */
     GArray *series;
 } GmsTracePart;
 

@@ -86,6 +86,8 @@ static void advise_on_functions(GPtrArray *findings, const GmsTally *tally, cons
         if (!is_named_code(tally, function) ||
             !gms_advice_surely_reaches(tally, numbers->self_cost, HOT_FUNCTION_SHARE))
             continue;
+        if (gms_advise_on_library_call(findings, tally, function))
+            continue;
         /* Its hot line says the same more exactly. */
         const GmsLine *line = gms_lines_hottest_in(lines, function);
         if (is_hot_line(tally, line) && line->self_cost >= 0.8 * numbers->self_cost)

@@ -28,6 +28,8 @@ void gms_advice_set_saving(GmsFinding *finding, const GmsTally *tally, double co
 /* Whether cost is at least this share of the tally, even at the low end of its noise. */
 gboolean gms_advice_surely_reaches(const GmsTally *tally, double cost, double share);
 
+/* Returns whether a hot function is a library's, and was blamed on the own code that calls it. */
+gboolean gms_advise_on_library_call(GPtrArray *findings, const GmsTally *tally, guint32 function);
 void gms_advise_on_loops(GPtrArray *findings, const GmsTally *tally, const GmsLoops *loops);
 /* The rules about ranks and MPI. spread may be NULL. */
 void gms_advise_on_ranks(GPtrArray *findings, const GmsTally *tally, const GmsSpread *spread);

@@ -1,6 +1,7 @@
 core_sources += files(
   'advice.c',
   'finding.c',
+  'library-rules.c',
   'loop-rules.c',
   'rank-rules.c',
 )

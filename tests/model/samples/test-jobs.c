@@ -1,4 +1,5 @@
 /* MPI jobs in which all ranks use the same processor time. */
+#include "model/advice/advice.h"
 #include "model/job/job.h"
 #include "model/ranks/spread.h"
 #include "suites.h"
@@ -73,6 +74,7 @@ static void test_shared_core(void)
     gms_test_trace_add(trace, GMS_TEST_CPU, 0, 2, 1, "main;MPI_Barrier");
     gms_test_trace_add(trace, GMS_TEST_CPU, 0, 3.01, 10, "main");
     gms_test_trace_add(trace, GMS_TEST_WAIT, 0, 3.11, 50, "main;sleep");
+    gms_test_trace_add(trace, GMS_TEST_WAIT, 0, 1.5, 1, "main;MPI_Barrier");
     gms_test_trace_add(trace, GMS_TEST_CPU, 1, 0.01, 1, "libc.so.6:start_thread");
     gms_test_trace_add(trace, GMS_TEST_CPU, 1, 3, 1,
                        "libc.so.6:start_thread;libmpi.so.40:on_event");
@@ -80,6 +82,20 @@ static void test_shared_core(void)
 
     g_autoptr(GmsProfile) profile = gms_test_load(folder, NULL);
     g_assert_cmpfloat_with_epsilon(gms_job_get_mpi(profile->job, 0)->mpi_seconds, 2.9, 1e-9);
+}
+
+static void test_advice_names_caller(void)
+{
+    g_autoptr(GmsProfile) profile = load_job("main;libmpi.so.40:PMPI_Barrier");
+    g_autoptr(GmsRankSet) slow = gms_rank_set_new_one(N_RANKS, SLOW_RANK);
+    g_autoptr(GmsTally) tally = gms_tally_new(profile, &(GmsQuery){.ranks = slow});
+    g_autoptr(GmsLines) lines = gms_lines_new(tally, NULL);
+    g_autoptr(GmsLoops) loops = gms_loops_new(tally);
+    g_autoptr(GPtrArray) findings = gms_advice_new(tally, lines, loops, NULL, NULL);
+
+    g_assert_cmpuint(findings->len, >, 0);
+    g_assert_cmpstr(((const GmsFinding *)findings->pdata[0])->title, ==,
+                    "react spends 74.8% of the time in pow");
 }
 
 void add_job_tests(void)
@@ -90,6 +106,7 @@ void add_job_tests(void)
     g_test_add_data_func("/samples/jobs/tail-call", "main;libmpich.so.12:MPIR_Wait",
                          test_slow_rank);
     g_test_add_data_func("/samples/jobs/openmp", "main;libgomp.so.1:GOMP_barrier", test_slow_rank);
+    g_test_add_func("/samples/jobs/advice-names-caller", test_advice_names_caller);
     g_test_add_func("/samples/jobs/routines", test_routines);
     g_test_add_func("/samples/jobs/shared-core", test_shared_core);
 }
