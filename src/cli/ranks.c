@@ -7,7 +7,7 @@
 #include "report/balance.h"
 
 /* In the order of GmsBalanceSection. */
-#define SECTIONS "ranks, groups, functions, mpi, metrics, counters"
+#define SECTIONS "ranks, groups, functions, mpi, metrics, counters, mpi-sites"
 
 gboolean gms_run_ranks(GmsInvocation *invocation, GError **error)
 {
@@ -16,9 +16,10 @@ gboolean gms_run_ranks(GmsInvocation *invocation, GError **error)
     GmsBalance balance = {0};
     guint by_rank = FALSE;
     const GOptionEntry entries[] = {
-        GMS_TEXT("section", &section,
-                 N_("Print only these of: ranks, groups, functions, mpi, metrics, counters"),
-                 N_("LIST")),
+        GMS_TEXT(
+            "section", &section,
+            N_("Print only these of: ranks, groups, functions, mpi, metrics, counters, mpi-sites"),
+            N_("LIST")),
         GMS_TEXT("sort", &sort, N_("Order the ranks by this"), "time|rank"),
         G_OPTION_ENTRY_NULL,
     };

@@ -57,3 +57,9 @@ GmsQuery gms_query_carry_over(const GmsQuery *query, const GmsProfile *from, con
         carried.metric = 0;
     return carried;
 }
+
+gboolean gms_query_is_partial(const GmsQuery *query)
+{
+    return query->from > 0 || query->to > 0 ||
+           (query->threads && query->threads->count < query->threads->size);
+}

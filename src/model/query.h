@@ -21,6 +21,8 @@ typedef struct {
 /* A deep copy, whose ranks are never NULL. */
 GmsQuery gms_query_copy(const GmsQuery *query, const GmsProfile *profile);
 void gms_query_clear(GmsQuery *query);
+/* Whether it leaves out some threads or some of the time, so that it is not of whole processes. */
+gboolean gms_query_is_partial(const GmsQuery *query);
 /* Both must have their ranks. */
 gboolean gms_query_equal(const GmsQuery *a, const GmsQuery *b);
 /* The same choices in another profile, as far as it offers them, but with all of its ranks. */

@@ -1,17 +1,18 @@
-#include "model/job/job.h"
+#include "model/job/mpi-time.h"
 #include "report/balance.h"
 
 static void write_mpi_times(GmsRecords *records, const GmsMpiRank *mpi)
 {
-    gms_records_number(records, mpi ? mpi->elapsed_seconds : NAN);
-    gms_records_number(records, mpi ? mpi->mpi_seconds : NAN);
-    gms_records_number(records, mpi ? mpi->unseen_seconds : NAN);
-    gms_records_number(records, mpi ? mpi->peak_bytes : NAN);
+    gms_records_number(records, mpi->known ? mpi->elapsed_seconds : NAN);
+    gms_records_number(records, mpi->known ? mpi->mpi_seconds : NAN);
+    gms_records_number(records, mpi->known ? mpi->unseen_seconds : NAN);
+    gms_records_number(records, mpi->known ? mpi->peak_bytes : NAN);
 }
 
 static void write_ranks(GmsRecords *records, const GmsSpread *spread, const GPtrArray *ranks)
 {
     const GmsProfile *profile = spread->profile;
+    g_autofree GmsMpiRank *mpi = gms_mpi_time_ranks(profile, &spread->query);
 
     gms_records_begin_list(records, "ranks",
                            "rank file seconds outlier samples pid group function elapsed_seconds "
@@ -28,7 +29,7 @@ static void write_ranks(GmsRecords *records, const GmsSpread *spread, const GPtr
         gms_records_number(records, member->pid < 0 ? NAN : (double)member->pid);
         gms_records_number(records, rank->group + 1);
         gms_records_function(records, profile, rank->blame);
-        write_mpi_times(records, gms_job_get_mpi(profile->job, rank->index));
+        write_mpi_times(records, &mpi[rank->index]);
         gms_records_text(records, member->host);
     }
     gms_records_end_list(records);
@@ -79,8 +80,7 @@ static void write_functions(GmsRecords *records, const GmsBalance *balance, GmsC
 static void write_routines(GmsRecords *records, const GmsSpread *spread,
                            const GmsDocument *document)
 {
-    g_autoptr(GArray) routines =
-        gms_job_sum_routines(spread->profile->job, spread->query.ranks, NULL);
+    g_autoptr(GArray) routines = gms_mpi_sum_routines(spread->profile->job, &spread->query, NULL);
     guint shown = gms_document_count_rows(document, 0, routines->len);
 
     gms_records_begin_list(records, "mpi", "name calls bytes seconds");
@@ -91,6 +91,23 @@ static void write_routines(GmsRecords *records, const GmsSpread *spread,
         gms_records_number(records, routine->calls);
         gms_records_number(records, routine->bytes);
         gms_records_number(records, routine->seconds);
+    }
+    gms_records_end_list(records);
+}
+
+static void write_sites(GmsRecords *records, const GmsSpread *spread, const GmsDocument *document)
+{
+    g_autoptr(GArray) sites = gms_mpi_sum_sites(spread->profile, &spread->query);
+    guint shown = gms_document_count_rows(document, 0, sites->len);
+
+    gms_records_begin_list(records, "mpi_sites", "name function file line seconds");
+    for (guint i = 0; i < shown; i++) {
+        const GmsMpiSite *site = &g_array_index(sites, GmsMpiSite, i);
+
+        gms_records_text(records, site->routine);
+        gms_records_function(records, spread->profile, site->function);
+        gms_records_place(records, site->place);
+        gms_records_number(records, site->seconds);
     }
     gms_records_end_list(records);
 }
@@ -172,6 +189,8 @@ void gms_balance_write(const GmsBalance *balance, const GmsDocument *document)
         write_functions(&records, balance, gms_document_cutter(document, 0));
     if (balance->sections & GMS_BALANCE_MPI)
         write_routines(&records, spread, document);
+    if (balance->sections & GMS_BALANCE_MPI_SITES)
+        write_sites(&records, spread, document);
     if (balance->sections & GMS_BALANCE_METRICS)
         write_metrics(&records, spread->profile, ranks);
     if (balance->sections & GMS_BALANCE_COUNTERS)

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "graph/caption.h"
 #include "model/diff/diff.h"
-#include "model/job/job.h"
+#include "model/job/mpi-time.h"
 #include "report/balance.h"
 
 #define USUAL_ROWS 10
@@ -12,7 +12,7 @@
 /* Four cells. */
 static void add_mpi_times(GmsTextTable *table, const GmsMpiRank *mpi)
 {
-    if (!mpi) {
+    if (!mpi->known) {
         gms_text_table_skip(table, 4);
         return;
     }
@@ -55,6 +55,7 @@ static void print_ranks(const GmsSpread *spread, const GPtrArray *ranks,
     const GmsProfile *profile = spread->profile;
     g_autoptr(GmsTextTable) table =
         gms_text_table_new(&document->terminal, columns, G_N_ELEMENTS(columns));
+    g_autofree GmsMpiRank *mpi = gms_mpi_time_ranks(profile, &spread->query);
     /* Translators: three times of ranks. */
     g_autofree char *remark = g_strdup_printf(
         _("Least %s, median %s, most %s."), gms_format_cost(spread->unit, spread->whole.min).text,
@@ -71,7 +72,7 @@ static void print_ranks(const GmsSpread *spread, const GPtrArray *ranks,
                            member->pid < 0 ? NULL : gms_format_plain(member->pid, 0).text);
         gms_text_table_add_cost(table, spread->unit, rank->cost);
         gms_text_table_add_bar(table, rank->cost, spread->whole.max);
-        add_mpi_times(table, gms_job_get_mpi(profile->job, rank->index));
+        add_mpi_times(table, &mpi[rank->index]);
         gms_text_table_add(table, GMS_STYLE_DIM, member->host);
         gms_text_table_add(table, GMS_STYLE_DIM, member->file);
         if (rank->outlier && rank->blame == GMS_NONE)
@@ -175,7 +176,7 @@ static void print_routines(const GmsSpread *spread, const GmsDocument *document)
         gms_text_table_new(&document->terminal, columns, G_N_ELEMENTS(columns));
     guint32 listed = 0;
     g_autoptr(GArray) routines =
-        gms_job_sum_routines(spread->profile->job, spread->query.ranks, &listed);
+        gms_mpi_sum_routines(spread->profile->job, &spread->query, &listed);
     g_autofree char *remark = gms_caption_of_rank_count(listed, GMS_COMBINE_SUM);
     guint shown = gms_document_count_rows(document, USUAL_ROWS, routines->len);
 
@@ -193,6 +194,36 @@ static void print_routines(const GmsSpread *spread, const GmsDocument *document)
     gms_terminal_heading(&document->terminal, _("MPI routines"), remark);
     gms_text_table_print(table);
     gms_document_print_rest(document, shown, routines->len);
+}
+
+static void print_sites(const GmsSpread *spread, const GmsDocument *document)
+{
+    static const GmsTextColumn columns[] = {
+        {N_("Time"), GMS_TEXT_COLUMN_NUMBER, 0},  {NULL, GMS_TEXT_COLUMN_WORD, 2},
+        {N_("Routine"), GMS_TEXT_COLUMN_WORD, 0}, {N_("Line"), GMS_TEXT_COLUMN_NAME, 0},
+        {N_("Caller"), GMS_TEXT_COLUMN_NAME, 1},
+    };
+    g_autoptr(GmsTextTable) table =
+        gms_text_table_new(&document->terminal, columns, G_N_ELEMENTS(columns));
+    g_autoptr(GArray) sites = gms_mpi_sum_sites(spread->profile, &spread->query);
+    g_autofree char *remark = gms_caption_of_rank_count(spread->n_ranks, GMS_COMBINE_SUM);
+    guint shown = gms_document_count_rows(document, USUAL_ROWS, sites->len);
+
+    for (guint i = 0; i < shown; i++) {
+        const GmsMpiSite *site = &g_array_index(sites, GmsMpiSite, i);
+
+        gms_text_table_add_cost(table, GMS_UNIT_SECONDS, site->seconds);
+        gms_text_table_add_bar(table, site->seconds, g_array_index(sites, GmsMpiSite, 0).seconds);
+        gms_text_table_add(table, GMS_STYLE_PLAIN, site->routine);
+        gms_text_table_add_place(table, GMS_STYLE_PLAIN, site->place);
+        gms_text_table_add(table, GMS_STYLE_DIM,
+                           site->function != GMS_NONE
+                               ? gms_document_name(document, spread->profile, site->function)
+                               : NULL);
+    }
+    gms_terminal_heading(&document->terminal, _("MPI call sites"), remark);
+    gms_text_table_print(table);
+    gms_document_print_rest(document, shown, sites->len);
 }
 
 static void add_metrics(GmsTextTable *table, const GmsCounterRegion *region, double cost,
@@ -282,6 +313,8 @@ void gms_balance_print(const GmsBalance *balance, const GmsDocument *document)
         print_functions(spread, document);
     if (balance->sections & GMS_BALANCE_MPI && job->has_mpi)
         print_routines(spread, document);
+    if (balance->sections & GMS_BALANCE_MPI_SITES && job->has_mpi_sites)
+        print_sites(spread, document);
     for (guint32 i = 0; i < job->n_regions; i++) {
         if (balance->sections & GMS_BALANCE_METRICS)
             print_metrics(spread->profile, &job->regions[i], ranks, document);

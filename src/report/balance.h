@@ -12,6 +12,7 @@ typedef enum {
     GMS_BALANCE_MPI = 1 << 3,
     GMS_BALANCE_METRICS = 1 << 4,
     GMS_BALANCE_COUNTERS = 1 << 5,
+    GMS_BALANCE_MPI_SITES = 1 << 6,
 } GmsBalanceSection;
 
 typedef struct {

@@ -20,5 +20,6 @@ int main(int argc, char **argv)
     add_report_tests();
     add_sample_tests();
     add_shell_tests();
+    add_stack_advice_tests();
     return g_test_run();
 }

@@ -16,6 +16,7 @@ test(
     'test-report.c',
     'test-samples.c',
     'test-shell.c',
+    'test-stack-advice.c',
     dependencies: support_dep,
   ),
   depends: gmonscope_cli,

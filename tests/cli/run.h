@@ -56,5 +56,6 @@ void add_released_tests(void);
 void add_report_tests(void);
 void add_sample_tests(void);
 void add_shell_tests(void);
+void add_stack_advice_tests(void);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)

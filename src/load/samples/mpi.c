@@ -3,8 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "base/parallel.h"
-#include "base/sort.h"
-#include "model/job/job.h"
+#include "model/job/mpi-time.h"
 #include "model/own/own-code.h"
 
 static gboolean is_mpi_library(const char *name)
@@ -199,6 +198,7 @@ void gms_mpi_part_waiting(GmsProfile *profile)
 typedef struct {
     const GmsProfile *profile;
     const char **routines; /* by stack */
+    const guint32 *sites;  /* by stack in MPI: the location that called it, or GMS_NONE */
     guint64 cpu, wait;     /* the bits of those metrics; 0 for one that was not recorded */
 } Measuring;
 
@@ -211,15 +211,24 @@ static guint64 find_metric_bit(const GmsProfile *profile, const char *name)
                : 0;
 }
 
-static void add_to_routine(GArray *sums, const char *name, double seconds)
+static guint32 *find_sites(const GmsSampleData *data, const char *const *routines)
 {
-    guint i = 0;
+    guint32 *sites = gms_ids_new(data->n_stacks);
 
-    while (i < sums->len && g_array_index(sums, GmsMpiRoutine, i).name != name)
-        i++;
-    if (i == sums->len)
-        g_array_append_val(sums, ((GmsMpiRoutine){name, NAN, NAN, 0}));
-    g_array_index(sums, GmsMpiRoutine, i).seconds += seconds;
+    for (guint32 s = 0; s < data->n_stacks; s++) {
+        guint32 caller = data->stacks[s].caller;
+
+        if (routines[s] && caller != GMS_NONE)
+            sites[s] = routines[caller] ? sites[caller] : data->blamed_locations[caller];
+    }
+    return sites;
+}
+
+/* A correction may be negative, but leaves the stay with some length. */
+static void lengthen_stay(GmsMpiStay *stay, double end, double seconds)
+{
+    stay->seconds = fmax(stay->seconds + seconds, 0);
+    stay->end = fmax(end, stay->start + 1e-6);
 }
 
 /* A place in one of a thread's series. */
@@ -246,38 +255,40 @@ static Cursor *find_earliest(GArray *cursors)
 /* A rank that shares a core gives way while it spins, so its samples in MPI are few and far apart.
  * Where sleeping is sampled too, MPI therefore gets the whole gap before and after each of them,
  * less the time that the next sample of other work took. */
-static void measure_thread(const Measuring *measuring, GArray *cursors, GArray *sums)
+static void measure_thread(const Measuring *measuring, GArray *cursors, GArray *stays)
 {
     const guint32 *stack_of = measuring->profile->samples->stack_of_recorded;
-    const char *last_routine = NULL;
+    GmsMpiStay *stay = NULL; /* that of the last sample */
     double last_time = NAN, work_elapsed = 0, work_cost = 0;
 
     for (Cursor *cursor; (cursor = find_earliest(cursors)); cursor->at++) {
         const GmsSeries *series = cursor->series;
-        const char *routine = measuring->routines[stack_of[series->stacks[cursor->at]]];
-        double time = (double)series->times[cursor->at] * 1e-9;
+        guint32 stack = stack_of[series->stacks[cursor->at]];
+        const char *routine = measuring->routines[stack];
+        double time = ((double)series->start + (double)series->times[cursor->at]) * 1e-9;
         double cost = gms_series_cost(series, cursor->at, cursor->at + 1);
         double gap = measuring->wait && !isnan(last_time) ? time - last_time : cost;
         gboolean runs = (series->metrics & measuring->cpu) != 0;
 
         if (routine) {
-            add_to_routine(sums, routine, gap);
-        } else if (last_routine) {
-            add_to_routine(sums, last_routine,
-                           gap - cost * (runs && work_cost > 0 ? work_elapsed / work_cost : 1));
+            if (!stay || stay->routine != routine || stay->location != measuring->sites[stack]) {
+                g_array_append_val(stays, ((GmsMpiStay){routine, measuring->sites[stack],
+                                                        series->thread, time - gap, time, 0}));
+                stay = &g_array_index(stays, GmsMpiStay, stays->len - 1);
+            }
+            lengthen_stay(stay, time, gap);
+        } else if (stay) {
+            double rest = gap - cost * (runs && work_cost > 0 ? work_elapsed / work_cost : 1);
+
+            lengthen_stay(stay, stay->end + rest, rest);
+            stay = NULL;
         } else if (runs) {
             work_elapsed += gap;
             work_cost += cost;
         }
-        last_routine = routine;
         last_time = time;
     }
     g_array_set_size(cursors, 0);
-}
-
-static int compare_longest_first(gconstpointer a, gconstpointer b)
-{
-    return GMS_COMPARE(((const GmsMpiRoutine *)b)->seconds, ((const GmsMpiRoutine *)a)->seconds);
 }
 
 /* Adds to a sum that is NAN until any of its parts is known. */
@@ -294,8 +305,8 @@ static void measure_rank(guint index, guint worker, gpointer data)
     const GArray *all = profile->samples->series;
     GmsMpiRank *rank = &profile->job->mpi[index];
     g_autoptr(GArray) cursors = g_array_new(FALSE, FALSE, sizeof(Cursor));
-    GArray *sums = g_array_new(FALSE, FALSE, sizeof(GmsMpiRoutine));
-    double start = NAN, end = NAN, work = 0;
+    GArray *stays = g_array_new(FALSE, FALSE, sizeof(GmsMpiStay));
+    double start = NAN, end = NAN, work = 0, seconds = 0;
 
     *rank =
         (GmsMpiRank){.known = TRUE, .user_seconds = NAN, .system_seconds = NAN, .peak_bytes = NAN};
@@ -310,11 +321,11 @@ static void measure_rank(guint index, guint worker, gpointer data)
         start = fmin(start, ((double)series->start + (double)series->times[0]) * 1e-9);
         end = fmax(end, ((double)series->start + (double)series->times[series->length - 1]) * 1e-9);
         if (cursors->len > 0 && g_array_index(cursors, Cursor, 0).series->thread != series->thread)
-            measure_thread(measuring, cursors, sums);
+            measure_thread(measuring, cursors, stays);
         if (series->kind != GMS_SERIES_UNSAMPLED)
             g_array_append_val(cursors, ((Cursor){series, 0}));
     }
-    measure_thread(measuring, cursors, sums);
+    measure_thread(measuring, cursors, stays);
 
     for (guint32 p = 0; p < profile->n_processes; p++) {
         const GmsProcess *process = &profile->processes[p];
@@ -327,24 +338,18 @@ static void measure_rank(guint index, guint worker, gpointer data)
         add_known(&rank->system_seconds, process->system_seconds);
         rank->peak_bytes = fmax(rank->peak_bytes, process->peak_bytes);
     }
-    g_array_sort(sums, compare_longest_first);
-    for (guint i = 0; i < sums->len; i++) {
-        double *seconds = &g_array_index(sums, GmsMpiRoutine, i).seconds;
-
-        *seconds = fmax(*seconds, 0);
-        rank->mpi_seconds += *seconds;
-    }
-    rank->n_routines = sums->len;
-    rank->routines = (GmsMpiRoutine *)(void *)g_array_free(sums, FALSE);
+    for (guint i = 0; i < stays->len; i++)
+        seconds += g_array_index(stays, GmsMpiStay, i).seconds;
+    rank->n_stays = stays->len;
+    rank->stays = (GmsMpiStay *)(void *)g_array_free(stays, FALSE);
+    rank->start = start;
     rank->elapsed_seconds = end - start;
-    /* Several threads may be in MPI at once. */
-    rank->mpi_seconds = fmin(rank->mpi_seconds, rank->elapsed_seconds);
-    rank->unseen_seconds = MAX(0, rank->elapsed_seconds - rank->mpi_seconds - work);
+    gms_mpi_rank_set_times(rank, seconds, work);
 }
 
 void gms_mpi_measure_ranks(GmsProfile *profile)
 {
-    Measuring measuring = {profile, NULL, find_metric_bit(profile, "cpu"),
+    Measuring measuring = {profile, NULL, NULL, find_metric_bit(profile, "cpu"),
                            find_metric_bit(profile, "wait")};
 
     if (profile->job->has_mpi || !profile->samples->blamed_locations || !measuring.cpu ||
@@ -353,8 +358,10 @@ void gms_mpi_measure_ranks(GmsProfile *profile)
 
     g_autofree const char **of_locations = find_routines_of_locations(profile);
     g_autofree const char **routines = find_routines(profile, of_locations);
+    g_autofree guint32 *sites = find_sites(profile->samples, routines);
     measuring.routines = routines;
-    profile->job->has_mpi = TRUE;
+    measuring.sites = sites;
+    profile->job->has_mpi = profile->job->has_mpi_sites = TRUE;
     profile->job->mpi = g_new0(GmsMpiRank, profile->n_ranks);
     gms_parallel_for(profile->n_ranks, measure_rank, &measuring);
 }

@@ -265,6 +265,7 @@ GPtrArray *gms_advice_new(const GmsTally *tally, const GmsLines *lines, const Gm
     if (findings->len == before)
         advise_on_pair(findings, tally);
     gms_advise_on_loops(findings, tally, loops);
+    gms_advise_on_stacks(findings, tally);
     advise_on_tiny_functions(findings, tally, loops);
     if (!gms_profile_measures_totals(tally->profile))
         advise_on_cycles(findings, tally);

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "base/text.h"
+#include "model/labels.h"
 
 static void free_finding(gpointer data)
 {
@@ -36,6 +37,25 @@ GmsFinding *gms_findings_add(GPtrArray *findings, const char *id, const char *ne
     va_end(arguments);
     g_ptr_array_add(findings, finding);
     return finding;
+}
+
+void gms_finding_add_evidence(GmsFinding *finding, const char *format, ...)
+{
+    g_autofree char *start = finding->evidence;
+    va_list arguments;
+
+    va_start(arguments, format);
+    g_autofree char *sentence = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    finding->evidence = g_strjoin(" ", start, sentence, NULL);
+}
+
+char *gms_finding_describe_place(const GmsProfile *profile, guint32 function, GmsPlace place)
+{
+    const char *name = gms_profile_function_label(profile, function);
+    g_autofree char *line = gms_place_to_text(place);
+
+    return line ? g_strdup_printf("%s (%s)", name, line) : g_strdup(name);
 }
 
 static const char *title_of(const GmsNotice *notice)

@@ -13,6 +13,10 @@ GPtrArray *gms_findings_new(void);
 GmsFinding *gms_findings_add(GPtrArray *findings, const char *id, const char *next_step,
                              const char *title_format, ...) G_GNUC_PRINTF(4, 5);
 void gms_findings_add_notice(GPtrArray *findings, const GmsNotice *notice);
+/* Appends a sentence to the evidence. */
+void gms_finding_add_evidence(GmsFinding *finding, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* "react (react.c:10)", or the function alone if place has no file. */
+char *gms_finding_describe_place(const GmsProfile *profile, guint32 function, GmsPlace place);
 /* The time that a saving is a part of. */
 typedef enum {
     GMS_OF_SAMPLED_TIME,
@@ -31,5 +35,6 @@ gboolean gms_advice_surely_reaches(const GmsTally *tally, double cost, double sh
 /* Returns whether a hot function is a library's, and was blamed on the own code that calls it. */
 gboolean gms_advise_on_library_call(GPtrArray *findings, const GmsTally *tally, guint32 function);
 void gms_advise_on_loops(GPtrArray *findings, const GmsTally *tally, const GmsLoops *loops);
+void gms_advise_on_stacks(GPtrArray *findings, const GmsTally *tally);
 /* The rules about ranks and MPI. spread may be NULL. */
 void gms_advise_on_ranks(GPtrArray *findings, const GmsTally *tally, const GmsSpread *spread);

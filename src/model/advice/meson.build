@@ -4,4 +4,5 @@ core_sources += files(
   'library-rules.c',
   'loop-rules.c',
   'rank-rules.c',
+  'stack-rules.c',
 )

@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 #include "model/gmon/library-time.h"
-#include "model/job/job.h"
+#include "model/job/mpi-time.h"
 #include "model/ranks/spread-private.h"
 #include "model/wording.h"
 
@@ -128,13 +128,15 @@ typedef struct {
     double least_mpi, mpi, elapsed, unseen;
 } Waits;
 
-static Waits measure_waits(const GmsJob *job, const GmsRankSet *ranks)
+static Waits measure_waits(const GmsProfile *profile, const GmsQuery *query)
 {
+    g_autofree GmsMpiRank *ranks = gms_mpi_time_ranks(profile, query);
     Waits waits = {.least_mpi = INFINITY};
 
-    for (guint32 index = 0; index < ranks->size; index++) {
-        const GmsMpiRank *mpi = ranks->has[index] ? gms_job_get_mpi(job, index) : NULL;
-        if (!mpi || isnan(mpi->mpi_seconds + mpi->elapsed_seconds + mpi->unseen_seconds))
+    for (guint32 index = 0; index < profile->n_ranks; index++) {
+        const GmsMpiRank *mpi = &ranks[index];
+        if (!query->ranks->has[index] || !mpi->known ||
+            isnan(mpi->mpi_seconds + mpi->elapsed_seconds + mpi->unseen_seconds))
             continue;
         waits.count++;
         waits.mpi += (mpi->mpi_seconds - waits.mpi) / waits.count;
@@ -146,6 +148,21 @@ static Waits measure_waits(const GmsJob *job, const GmsRankSet *ranks)
         }
     }
     return waits;
+}
+
+/* Adds where the ranks of a query spend most MPI time, if stacks tell that. */
+static void tell_longest_site(GmsFinding *finding, const GmsProfile *profile, const GmsQuery *query)
+{
+    g_autoptr(GArray) sites = gms_mpi_sum_sites(profile, query);
+
+    if (sites->len == 0 || g_array_index(sites, GmsMpiSite, 0).function == GMS_NONE)
+        return;
+
+    const GmsMpiSite *site = &g_array_index(sites, GmsMpiSite, 0);
+    g_autofree char *where = gms_finding_describe_place(profile, site->function, site->place);
+    /* Translators: an MPI routine, and a function with its line. */
+    gms_finding_add_evidence(finding, _("The longest wait is in %s, called by %s."), site->routine,
+                             where);
 }
 
 static void advise_on_waiting(GPtrArray *findings, const GmsSpread *spread, const Waits *waits)
@@ -172,14 +189,24 @@ static void advise_on_waiting(GPtrArray *findings, const GmsSpread *spread, cons
           "the others."),
         gms_format_seconds(waits->least_mpi).text,
         gms_format_seconds(waits->mpi + saving / (waits->count - 1)).text);
+
+    g_auto(GmsQuery) others = gms_query_copy(&spread->query, spread->profile);
+    gms_rank_set_put(others.ranks, rank->index, FALSE);
+    tell_longest_site(finding, spread->profile, &others);
+    if (seen)
+        gms_finding_add_evidence(finding, _("Meanwhile rank %u spent %s longer in %s."),
+                                 number_of(spread->profile, rank->index),
+                                 gms_format_cost(spread->unit, rank->blame_cost).text,
+                                 gms_profile_function_short_name(spread->profile, rank->blame));
     finding->function = seen ? rank->blame : GMS_NONE;
     finding->index = rank->index;
     gms_finding_set_saving(finding, GMS_OF_ELAPSED_TIME, GMS_UNIT_SECONDS, saving, waits->elapsed);
 }
 
-static void advise_on_elapsed_time(GPtrArray *findings, const GmsProfile *profile,
-                                   const Waits *waits)
+static void advise_on_elapsed_time(GPtrArray *findings, const GmsTally *tally, const Waits *waits)
 {
+    const GmsProfile *profile = tally->profile;
+
     if (waits->least_mpi >= MPI_SHARE * waits->elapsed) {
         GmsFinding *finding = gms_findings_add(
             findings, "mpi-time",
@@ -190,6 +217,7 @@ static void advise_on_elapsed_time(GPtrArray *findings, const GmsProfile *profil
         finding->evidence = g_strdup_printf(
             _("Even the rank that waits least spent %s of %s in MPI."),
             gms_format_seconds(waits->least_mpi).text, gms_format_seconds(waits->elapsed).text);
+        tell_longest_site(finding, profile, &tally->query);
         gms_finding_set_saving(finding, GMS_OF_ELAPSED_TIME, GMS_UNIT_SECONDS, waits->least_mpi,
                                waits->elapsed);
     }
@@ -227,11 +255,10 @@ void gms_advise_on_ranks(GPtrArray *findings, const GmsTally *tally, const GmsSp
     if (!tally->profile->job->has_mpi)
         return;
 
-    Waits waits =
-        measure_waits(tally->profile->job, spread ? spread->query.ranks : tally->query.ranks);
+    Waits waits = measure_waits(tally->profile, spread ? &spread->query : &tally->query);
     if (waits.elapsed < LEAST_ELAPSED_SECONDS)
         return;
     if (spread)
         advise_on_waiting(findings, spread, &waits);
-    advise_on_elapsed_time(findings, tally->profile, &waits);
+    advise_on_elapsed_time(findings, tally, &waits);
 }

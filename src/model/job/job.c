@@ -96,8 +96,10 @@ void gms_job_free(GmsJob *job)
 {
     if (!job)
         return;
-    for (guint32 i = 0; job->mpi && i < job->n_ranks; i++)
+    for (guint32 i = 0; job->mpi && i < job->n_ranks; i++) {
         g_free(job->mpi[i].routines);
+        g_free(job->mpi[i].stays);
+    }
     g_free(job->mpi);
     for (guint32 i = 0; i < job->n_regions; i++)
         gms_counter_region_clear(&job->regions[i]);

@@ -19,6 +19,16 @@ typedef struct {
     double seconds;
 } GmsMpiRoutine;
 
+/* A stretch of time that a thread spent in one routine, called from one place. Stacks tell these.
+ */
+typedef struct {
+    const char *routine; /* interned */
+    guint32 location;    /* the innermost own frame, in the whole profile; or GMS_NONE */
+    guint32 thread;
+    double start, end; /* seconds since the profile's start; end is the later */
+    double seconds;    /* less than that, if the thread may have slept unseen */
+} GmsMpiStay;
+
 typedef struct {
     gboolean known; /* if not, every number is NAN */
     double elapsed_seconds;
@@ -29,6 +39,11 @@ typedef struct {
     double peak_bytes;
     guint32 n_routines;      /* 0 for a rank that only has a row in rank 0's table */
     GmsMpiRoutine *routines; /* by time, longest first */
+
+    /* With has_mpi_sites, these take the place of the routines. */
+    double start; /* of the elapsed time, in seconds since the profile's start */
+    guint32 n_stays;
+    GmsMpiStay *stays;
 } GmsMpiRank;
 
 typedef enum {
@@ -63,7 +78,7 @@ typedef struct {
 } GmsGcovOutput;
 
 struct _GmsJob {
-    gboolean has_mpi, has_counters, has_counts, has_stacks;
+    gboolean has_mpi, has_mpi_sites, has_counters, has_counts, has_stacks;
 
     guint32 n_ranks;
     GmsMpiRank *mpi; /* by rank; NULL unless has_mpi */
@@ -88,9 +103,6 @@ void gms_job_free(GmsJob *job);
 
 /* NULL if nothing is known of the rank. */
 const GmsMpiRank *gms_job_get_mpi(const GmsJob *job, guint32 rank);
-/* The GmsMpiRoutines of ranks (NULL for all) added up, longest first. *n_listed, if given, becomes
- * how many of the ranks list routines: divide by it for a mean. */
-GArray *gms_job_sum_routines(const GmsJob *job, const GmsRankSet *ranks, guint32 *n_listed);
 
 const char *gms_counter_rate_id(GmsCounterRate metric); /* fixed for scripts: "l1_miss_rate" */
 const char *

@@ -7,6 +7,7 @@ core_sources += files(
   'loader.c',
   'metrics.c',
   'mpi-ranks.c',
+  'mpi-time.c',
   'problems.c',
   'stack-order.c',
   'stacks.c',

@@ -1,20 +1,11 @@
 #include <glib/gi18n.h>
 #include <stdlib.h>
 
-#include "base/sort.h"
 #include "base/text.h"
 #include "formats/job/mpi.h"
 #include "model/job/loader.h"
+#include "model/job/mpi-time.h"
 #include "model/notice.h"
-
-static int compare_routines(gconstpointer a, gconstpointer b)
-{
-    const GmsMpiRoutine *x = a, *y = b;
-
-    if (x->seconds != y->seconds)
-        return GMS_COMPARE(y->seconds, x->seconds);
-    return x->calls != y->calls ? GMS_COMPARE(y->calls, x->calls) : strcmp(x->name, y->name);
-}
 
 static void set_totals(GmsJobLoader *loader, guint32 index, const GmsMpiSummary *summary,
                        const GmsMpiTotals *totals)
@@ -47,7 +38,7 @@ static void set_routines(GmsMpiRank *rank, const GArray *rows)
         rank->routines[i] = (GmsMpiRoutine){gms_job_intern(row->name), row->calls,
                                             round(row->calls * row->mean_bytes), row->seconds};
     }
-    qsort(rank->routines, rank->n_routines, sizeof *rank->routines, compare_routines);
+    qsort(rank->routines, rank->n_routines, sizeof *rank->routines, gms_mpi_compare_routines);
 }
 
 static guint32 count_ranks(gconstpointer summary)
@@ -176,7 +167,7 @@ void gms_job_load_mpi(GmsJobLoader *loader)
     gms_job_keep_one_job(loader, files, count_ranks);
     job->mpi = g_new(GmsMpiRank, job->n_ranks);
     for (guint32 i = 0; i < job->n_ranks; i++)
-        job->mpi[i] = (GmsMpiRank){FALSE, NAN, NAN, NAN, NAN, NAN, NAN, 0, NULL};
+        job->mpi[i] = (GmsMpiRank){FALSE, NAN, NAN, NAN, NAN, NAN, NAN, 0, NULL, NAN, 0, NULL};
     attach(loader, files);
     if (!job->has_mpi) {
         g_clear_pointer(&job->mpi, g_free);
@@ -187,40 +178,4 @@ void gms_job_load_mpi(GmsJobLoader *loader)
 const GmsMpiRank *gms_job_get_mpi(const GmsJob *job, guint32 rank)
 {
     return job->has_mpi && rank < job->n_ranks && job->mpi[rank].known ? &job->mpi[rank] : NULL;
-}
-
-static void add_routine(GArray *sums, GHashTable *indices, const GmsMpiRoutine *routine)
-{
-    gpointer index;
-
-    if (g_hash_table_lookup_extended(indices, routine->name, NULL, &index)) {
-        GmsMpiRoutine *sum = &g_array_index(sums, GmsMpiRoutine, GPOINTER_TO_UINT(index));
-        sum->calls += routine->calls;
-        sum->bytes += routine->bytes;
-        sum->seconds += routine->seconds;
-    } else {
-        g_hash_table_insert(indices, (gpointer)routine->name, GUINT_TO_POINTER(sums->len));
-        g_array_append_val(sums, *routine);
-    }
-}
-
-GArray *gms_job_sum_routines(const GmsJob *job, const GmsRankSet *ranks, guint32 *n_listed)
-{
-    GArray *sums = g_array_new(FALSE, FALSE, sizeof(GmsMpiRoutine));
-    g_autoptr(GHashTable) indices = g_hash_table_new(NULL, NULL);
-    guint32 listed = 0;
-
-    for (guint32 i = 0; job->has_mpi && i < job->n_ranks; i++) {
-        const GmsMpiRank *rank = &job->mpi[i];
-
-        if (ranks && !ranks->has[i])
-            continue;
-        listed += rank->n_routines > 0;
-        for (guint32 j = 0; j < rank->n_routines; j++)
-            add_routine(sums, indices, &rank->routines[j]);
-    }
-    g_array_sort(sums, compare_routines);
-    if (n_listed)
-        *n_listed = listed;
-    return sums;
 }

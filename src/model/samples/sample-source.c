@@ -161,10 +161,7 @@ static void share_arcs(GmsTally *tally)
 /* Counts are of whole processes, so they cannot be set beside a part of their time. */
 static gboolean has_call_counts(const GmsTally *tally)
 {
-    const GmsQuery *query = &tally->query;
-
-    return tally->profile->gmon && query->from == 0 && query->to == 0 &&
-           (!query->threads || query->threads->count == query->threads->size);
+    return tally->profile->gmon && !gms_query_is_partial(&tally->query);
 }
 
 static void fill_tally(GmsTally *tally)

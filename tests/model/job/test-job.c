@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "job-tests.h"
+#include "model/job/mpi-time.h"
 #include "model/notice.h"
 #include "support/profiles.h"
 #include "support/support.h"
@@ -41,7 +42,8 @@ static void test_traced(void)
     const GmsMpiRank *slow = gms_job_get_mpi(profile->job, 5);
     g_autoptr(GmsRankSet) two = gms_rank_set_parse(profile, "0,5", NULL);
     guint32 n_listed;
-    g_autoptr(GArray) routines = gms_job_sum_routines(profile->job, two, &n_listed);
+    g_autoptr(GArray) routines =
+        gms_mpi_sum_routines(profile->job, &(GmsQuery){.ranks = two}, &n_listed);
     const GmsMpiRoutine *longest = &g_array_index(routines, GmsMpiRoutine, 0);
 
     g_assert_true(profile->job->has_mpi && !profile->job->has_counters &&

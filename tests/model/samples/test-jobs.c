@@ -1,6 +1,6 @@
 /* MPI jobs in which all ranks use the same processor time. */
 #include "model/advice/advice.h"
-#include "model/job/job.h"
+#include "model/job/mpi-time.h"
 #include "model/ranks/spread.h"
 #include "suites.h"
 #include "support/profiles.h"
@@ -55,11 +55,38 @@ static void test_routines(void)
     g_assert_cmpfloat_with_epsilon(waiting->elapsed_seconds, 4.5, 1e-9);
     g_assert_cmpfloat_with_epsilon(waiting->mpi_seconds, 3.01, 1e-9);
     g_assert_cmpfloat_with_epsilon(waiting->unseen_seconds, 0.49, 1e-9);
-    g_assert_cmpuint(waiting->n_routines, ==, 2);
-    g_assert_cmpstr(waiting->routines[0].name, ==, "MPI_Allreduce");
-    g_assert_true(isnan(waiting->routines[0].calls));
+
+    g_autoptr(GArray) routines = gms_mpi_sum_routines(profile->job, &(GmsQuery){0}, NULL);
+    g_assert_cmpuint(routines->len, ==, 2);
+    g_assert_cmpstr(g_array_index(routines, GmsMpiRoutine, 0).name, ==, "MPI_Allreduce");
+    g_assert_true(isnan(g_array_index(routines, GmsMpiRoutine, 0).calls));
     g_assert_cmpfloat_with_epsilon(gms_job_get_mpi(profile->job, SLOW_RANK)->mpi_seconds, 0.01,
                                    1e-9);
+}
+
+static void test_sites(void)
+{
+    g_autoptr(GmsProfile) profile = load_job("main;exchange;libmpi.so.40:PMPI_Wait;libc.so.6:poll");
+    g_auto(GmsQuery) query = gms_query_copy(NULL, profile);
+    g_autoptr(GArray) sites = gms_mpi_sum_sites(profile, &query);
+    const GmsMpiSite *longest = &g_array_index(sites, GmsMpiSite, 0);
+
+    g_assert_cmpuint(sites->len, ==, 2);
+    g_assert_cmpstr(longest->routine, ==, "MPI_Wait");
+    g_assert_cmpuint(longest->function, ==, gms_test_function(profile, "exchange"));
+    g_assert_cmpfloat_with_epsilon(longest->seconds, 3 * (N_RANKS - 1), 1e-9);
+    g_assert_cmpuint(g_array_index(sites, GmsMpiSite, 1).function, ==,
+                     gms_test_function(profile, "main"));
+
+    /* From 0.5 s to 2 s, a rank that waits has half a second of work and one of MPI. */
+    query.from = 0.5;
+    query.to = 2;
+    g_autofree GmsMpiRank *ranks = gms_mpi_time_ranks(profile, &query);
+    g_autoptr(GArray) in_span = gms_mpi_sum_sites(profile, &query);
+    g_assert_cmpfloat_with_epsilon(ranks[0].elapsed_seconds, 1.5, 1e-9);
+    g_assert_cmpfloat_with_epsilon(ranks[0].mpi_seconds, 1, 0.011);
+    g_assert_cmpfloat(ranks[SLOW_RANK].mpi_seconds, ==, 0);
+    g_assert_cmpuint(in_span->len, ==, 1);
 }
 
 /* A rank that gives way to others while it waits has few samples, with long gaps. */
@@ -108,5 +135,6 @@ void add_job_tests(void)
     g_test_add_data_func("/samples/jobs/openmp", "main;libgomp.so.1:GOMP_barrier", test_slow_rank);
     g_test_add_func("/samples/jobs/advice-names-caller", test_advice_names_caller);
     g_test_add_func("/samples/jobs/routines", test_routines);
+    g_test_add_func("/samples/jobs/sites", test_sites);
     g_test_add_func("/samples/jobs/shared-core", test_shared_core);
 }
