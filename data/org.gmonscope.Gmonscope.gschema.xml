@@ -42,6 +42,11 @@
       <summary>Where sources were found</summary>
       <description>Each entry is OLD=NEW: a folder recorded in the debug information, and where its files are on this machine.</description>
     </key>
+    <key name="code-rules" type="as">
+      <default>[]</default>
+      <summary>What was moved to or from My Code</summary>
+      <description>Each entry is + for own code or - for a library, and then a folder, a source file or a module’s name.</description>
+    </key>
     <key name="editor-command" type="s">
       <default>""</default>
       <summary>The command that opens a source line in an editor</summary>

@@ -114,6 +114,7 @@ static GmsScope *make_scope_after(const GmsScope *before, GmsProfile *profile)
 {
     GmsScope *scope = gms_scope_new(profile);
 
+    scope->code = before->code;
     scope->query.combine = before->query.combine;
     gms_scope_set_baseline(scope, before->profile, before->query.ranks);
     return scope;

@@ -1,17 +1,17 @@
 #include "app/selection.h"
 
+#include "model/code/hottest-place.h"
 #include "model/diff/counterparts.h"
 #include "model/diff/diff.h"
+#include "model/own/my-code.h"
 
 GmsSelection gms_selection_of_function(const GmsAnalysis *analysis, guint32 function)
 {
     if (function == GMS_NONE)
         return (GmsSelection){GMS_SELECTED_NOTHING, GMS_NONE, GMS_NONE, {0}};
 
-    const GmsLine *line = gms_lines_hottest_in(analysis->lines, function);
     return (GmsSelection){GMS_SELECTED_FUNCTION, function, GMS_NONE,
-                          line ? line->place
-                               : gms_profile_function_place(analysis->tally->profile, function)};
+                          gms_find_hottest_place(analysis->tally, analysis->loops, function)};
 }
 
 /* For a line with no time: the function that calls from it, or else the last to start above it. */
@@ -89,7 +89,10 @@ GmsSelection gms_selection_carry_over(const GmsSelection *selection, const GmsAn
     if (selection->kind == GMS_SELECTED_LINE &&
         (same_code || gms_lines_find(analysis->lines, selection->place)))
         return gms_selection_of_line(analysis, selection->place, function);
-    if (function == GMS_NONE)
+    /* A library function is gone once its time is charged to own code. */
+    if (function == GMS_NONE ||
+        (gms_profile_is_my_code(to) && !analysis->tally->functions[function].active &&
+         old->tally->functions[selection->function].active && from != to))
         return gms_selection_of_hottest(analysis);
 
     guint32 caller = selection->kind == GMS_SELECTED_ARC

@@ -6,7 +6,7 @@
 
 typedef enum {
     GMS_SELECTED_NOTHING,
-    GMS_SELECTED_FUNCTION, /* place is its hottest line, or else its first */
+    GMS_SELECTED_FUNCTION, /* place is from gms_find_hottest_place() */
     GMS_SELECTED_LINE,     /* function is the one that holds it, or GMS_NONE */
     GMS_SELECTED_ARC,      /* function is the callee, and place the line that calls it */
 } GmsSelectionKind;

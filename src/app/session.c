@@ -1,5 +1,6 @@
 #include "app/session.h"
 
+#include "app/settings.h"
 #include "app/work.h"
 
 #define MOST_HISTORY 200
@@ -35,6 +36,7 @@ static guint signals[N_SIGNALS];
 
 typedef struct {
     GmsScope *scope;
+    GStrv code_rules;
     GmsAnalysis *previous, *analysis;
 } Request;
 
@@ -55,6 +57,7 @@ static void free_request(gpointer data)
     Request *request = data;
 
     gms_scope_free(request->scope);
+    g_strfreev(request->code_rules);
     g_clear_pointer(&request->previous, gms_analysis_unref);
     g_clear_pointer(&request->analysis, gms_analysis_unref);
     g_free(request);
@@ -65,7 +68,9 @@ static void analyse(gpointer data, GCancellable *cancellable)
     Request *request = data;
     GmsProgress progress = {.cancellable = cancellable};
 
-    request->analysis = gms_analysis_new(request->scope, request->previous, &progress);
+    if (gms_scope_apply_code(request->scope, (const char *const *)request->code_rules,
+                             request->previous ? request->previous->scope : NULL, &progress))
+        request->analysis = gms_analysis_new(request->scope, request->previous, &progress);
 }
 
 /* Whether every function id of old means the same in profile. */
@@ -87,6 +92,7 @@ static void on_analysed(gpointer owner, gpointer data)
     self->opening = FALSE;
     self->generation += fresh;
     self->analysis = analysis;
+    self->scope->code = analysis->scope->code;
     self->selection = fresh ? gms_selection_of_hottest(analysis)
                             : gms_selection_carry_over(&self->selection, old, analysis);
     if (fresh || !keeps_ids(old->tally->profile, analysis->tally->profile)) {
@@ -105,9 +111,11 @@ void gms_session_set_scope(GmsSession *self, const GmsScope *scope)
     Request *request = g_new0(Request, 1);
 
     request->scope = gms_scope_copy(scope);
+    request->code_rules = g_settings_get_strv(gms_settings_get(), "code-rules");
     request->previous = self->analysis ? gms_analysis_ref(self->analysis) : NULL;
     g_clear_pointer(&self->scope, gms_scope_free);
     self->scope = gms_scope_copy(request->scope);
+    gms_scope_restore_whole(self->scope);
     gms_work_start(&self->running, &analysing, self, request);
     notify(self, PROP_BUSY);
 }
@@ -124,6 +132,7 @@ void gms_session_open(GmsSession *self, GmsProfile *profile)
     }
     if (error)
         gms_session_tell(self, "%s", error->message);
+    scope->code = GMS_CODE_AUTOMATIC;
     self->opening = TRUE;
     gms_session_set_scope(self, scope);
 }
@@ -143,6 +152,8 @@ void gms_session_cancel(GmsSession *self)
     gms_work_stop(&self->running);
     g_clear_pointer(&self->scope, gms_scope_free);
     self->scope = self->analysis ? gms_scope_copy(self->analysis->scope) : NULL;
+    if (self->scope)
+        gms_scope_restore_whole(self->scope);
     self->opening = FALSE;
     notify(self, PROP_BUSY);
 }

@@ -28,7 +28,8 @@ GmsSession *gms_session_new(void);
 GmsAnalysis *gms_session_get_analysis(GmsSession *self);
 gboolean gms_session_is_busy(GmsSession *self);
 
-/* The latest scope asked for, which the analysis will soon follow. NULL without a profile. */
+/* The latest scope asked for, which the analysis will soon follow. NULL without a profile. Its
+ * profiles are always the whole ones. */
 const GmsScope *gms_session_get_scope(GmsSession *self);
 /* Analyses a copy of scope in a thread; a newer request cancels the older. The selection stays. */
 void gms_session_set_scope(GmsSession *self, const GmsScope *scope);

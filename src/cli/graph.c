@@ -85,6 +85,8 @@ static gboolean parse(GmsInvocation *invocation, Given *given, GmsGraphFilter *f
         GMS_FLAG("hot-path", &filter->hot_path, N_("Highlight the hot path")),
         GMS_FLAG("sized-boxes", &filter->sized_boxes,
                  N_("Make boxes wide by total time and high by self time")),
+        GMS_FLAG("color-by-total", &filter->color_by_total,
+                 N_("Color boxes by total time, not self time")),
         GMS_FLAG("left-to-right", &filter->left_to_right, N_("Put callers to the left, not above")),
         GMS_FLAG("spread", &filter->spread, N_("Show how self time is spread over the ranks")),
         GMS_TEXT("baseline", &given->baseline,

@@ -2,6 +2,7 @@
 
 #include "base/heap.h"
 #include "base/sort.h"
+#include "model/labels.h"
 #include "model/profile-source.h"
 
 /* Nodes that cost less than this share of the whole are left out. */
@@ -111,7 +112,7 @@ char *gms_path_to_text(const GmsTally *tally, const GmsPath *path)
         }
         g_string_append(text, i > 0 ? " → " : "");
         g_string_append(text, gms_tally_hides_way_to(tally, path->functions[i]) ? "? → " : "");
-        g_string_append(text, gms_profile_function_short_name(tally->profile, path->functions[i]));
+        g_string_append(text, gms_profile_function_label(tally->profile, path->functions[i]));
     }
     return g_string_free(text, FALSE);
 }

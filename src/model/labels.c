@@ -183,3 +183,11 @@ const char *gms_profile_function_label(const GmsProfile *profile, guint32 functi
     pthread_mutex_unlock(&labels->reading);
     return label ? label : gms_profile_function_short_name(profile, function);
 }
+
+char *gms_profile_function_remark(const GmsProfile *profile, guint32 function)
+{
+    const char *rest = gms_profile_function_label(profile, function) +
+                       strlen(gms_profile_function_short_name(profile, function));
+
+    return *rest ? g_strndup(rest + strlen(" ("), strlen(rest) - strlen(" ()")) : NULL;
+}

@@ -9,6 +9,8 @@
 void gms_profile_prepare_labels(const GmsProfile *profile, const guint32 *functions, guint32 count);
 /* The short name, for a function that was not prepared. */
 const char *gms_profile_function_label(const GmsProfile *profile, guint32 function);
+/* Only its remark, or NULL if it has none. */
+char *gms_profile_function_remark(const GmsProfile *profile, guint32 function);
 
 /* For profile.c. */
 typedef struct _GmsLabels GmsLabels;

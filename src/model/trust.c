@@ -141,7 +141,11 @@ GPtrArray *gms_trust_check(const GmsTally *tally)
         return check_whole(tally);
 
     g_autoptr(GmsTally) whole = gms_tally_new(gms_profile_get_whole(tally->profile), &tally->query);
-    GPtrArray *notices = check_whole(whole);
+    g_autoptr(GPtrArray) others = check_whole(whole);
+    GPtrArray *notices = gms_notices_new();
+
     gms_my_code_add_notice(tally, notices);
+    gms_notices_extend(notices, others);
+    g_ptr_array_sort(notices, compare_levels);
     return notices;
 }

@@ -201,10 +201,10 @@ static void test_namesakes(void)
     g_autoptr(GmsGraphFilter) filter = gms_graph_filter_new();
     g_autoptr(GmsGraph) graph = gms_graph_new(tally, NULL, NULL, filter);
 
-    g_assert_cmpstr(fixture_node(graph, "mix")->file, ==, "score.c");
-    g_assert_cmpstr(graph->nodes[graph->node_of[gms_test_function(profile, "main.c:mix")]].file, ==,
-                    "main.c");
-    g_assert_null(fixture_node(graph, "main")->file);
+    g_assert_cmpstr(fixture_node(graph, "mix")->remark, ==, "score.c");
+    g_assert_cmpstr(graph->nodes[graph->node_of[gms_test_function(profile, "main.c:mix")]].remark,
+                    ==, "main.c");
+    g_assert_null(fixture_node(graph, "main")->remark);
 }
 
 static void test_comparison(Pruned *pruned, gconstpointer data)

@@ -5,6 +5,7 @@
 
 #include "app/flame/frames.h"
 #include "app/widgets/legend.h"
+#include "model/labels.h"
 #include "model/wording.h"
 
 #define LEAST_WIDTH 100
@@ -193,7 +194,7 @@ static void on_unfolded(gpointer owner, gpointer data)
     g_autofree char *note = g_strjoin(
         " ", gms_wording(profile, GMS_WORDING_FLAME),
         comparing ? _("Width is the later run’s total time.") : _("Width is total time."), NULL);
-    gms_legend_set(self->legend, comparing, note);
+    gms_legend_set(self->legend, comparing, FALSE, note);
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->legend), gms_wording(profile, GMS_WORDING_HOW));
     gtk_widget_set_visible(self->empty, self->flame.analysis->tally->cost == 0);
     fit_to_area(self);
@@ -313,8 +314,7 @@ static gboolean on_query_tooltip(GmsFlameView *self, int x, int y, gboolean by_k
     const GmsProfile *profile = flame->analysis->tally->profile;
 
     gms_tooltip_set_description(
-        tooltip, text,
-        function == GMS_NONE ? NULL : gms_profile_function_short_name(profile, function));
+        tooltip, text, function == GMS_NONE ? NULL : gms_profile_function_label(profile, function));
     return TRUE;
 }
 

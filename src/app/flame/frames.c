@@ -6,6 +6,7 @@
 #include "app/widgets/drawing.h"
 #include "graph/draw/painter.h"
 #include "model/diff/counterparts.h"
+#include "model/labels.h"
 #include "model/wording.h"
 
 #define MARGIN 8
@@ -204,7 +205,7 @@ static void draw_label(const GmsFlameFrames *flame, const GmsCallNode *frame, Gm
     const GmsProfile *profile = flame->analysis->tally->profile;
     const char *name = frame->function == GMS_NONE
                            ? profile->name
-                           : gms_profile_function_short_name(profile, frame->function);
+                           : gms_profile_function_label(profile, frame->function);
     GmsRect room = gms_rect_grow(rect, -TEXT_PADDING);
     gboolean two_lines = room.height >= 2 * flame->line_height;
     double y = room.y + (room.height - (two_lines ? 2 : 1) * flame->line_height) / 2;

@@ -18,6 +18,7 @@ static const struct {
     {"merge-templates", G_STRUCT_OFFSET(GmsGraphFilter, merge_templates), GMS_CHANGE_LOOK},
     {"left-to-right", G_STRUCT_OFFSET(GmsGraphFilter, left_to_right), GMS_CHANGE_LOOK},
     {"sized-boxes", G_STRUCT_OFFSET(GmsGraphFilter, sized_boxes), GMS_CHANGE_LOOK},
+    {"color-by-total", G_STRUCT_OFFSET(GmsGraphFilter, color_by_total), GMS_CHANGE_IN_PLACE},
     {"hot-path", G_STRUCT_OFFSET(GmsGraphFilter, hot_path), GMS_CHANGE_LOOK},
     {"spread", G_STRUCT_OFFSET(GmsGraphFilter, spread), GMS_CHANGE_LOOK},
 };

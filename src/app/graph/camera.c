@@ -44,12 +44,24 @@ GmsCamera gms_camera_frame(const GmsStage *stage, GmsRect rect, double most_zoom
                           gms_rect_centre(stage->room));
 }
 
+GmsRect gms_camera_readable_size(const GmsStage *stage)
+{
+    double zoom = LEAST_READABLE_ZOOM * stage->text_scale;
+
+    return (GmsRect){0, 0, stage->room.width / zoom - 2, stage->room.height / zoom - 2};
+}
+
+gboolean gms_camera_can_show_whole(const GmsStage *stage)
+{
+    return zoom_to_fit(stage, stage->graph) >= LEAST_READABLE_ZOOM * stage->text_scale;
+}
+
 GmsCamera gms_camera_arrange(const GmsStage *stage, GmsRect subject)
 {
     double least = LEAST_READABLE_ZOOM * stage->text_scale;
     double zoom = COMFORTABLE_ZOOM * stage->text_scale;
 
-    if (zoom_to_fit(stage, stage->graph) >= least)
+    if (gms_camera_can_show_whole(stage))
         return gms_camera_frame(stage, stage->graph, MOST_ARRANGED_ZOOM * stage->text_scale);
 
     /* It is worth a little size to have to scroll one way only. */

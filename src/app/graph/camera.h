@@ -26,6 +26,9 @@ GmsRect gms_camera_rect_to_canvas(GmsCamera camera, GmsRect rect);
 GmsCamera gms_camera_pin(const GmsStage *stage, double zoom, GmsPoint in_graph, GmsPoint on_canvas);
 /* Fills the room with rect, at no more than most_zoom. */
 GmsCamera gms_camera_frame(const GmsStage *stage, GmsRect rect, double most_zoom);
+/* The size of the largest graph that can be read whole. */
+GmsRect gms_camera_readable_size(const GmsStage *stage);
+gboolean gms_camera_can_show_whole(const GmsStage *stage);
 /* The whole graph if that can be read, or else as much around subject as can. */
 GmsCamera gms_camera_arrange(const GmsStage *stage, GmsRect subject);
 /* Moves as little as brings rect into the room. */

@@ -202,9 +202,12 @@ static GmsCamera arrange(GmsGraphCanvas *self)
             path = gms_rect_union(path, layout->cards[i].box);
     GmsCamera camera = gms_camera_arrange(&stage, path);
     if (toolbar_covers_top(self, camera)) {
+        gboolean is_whole = gms_camera_can_show_whole(&stage);
+
         stage.room.height -= GMS_TOOLBAR_HEIGHT - stage.room.y;
         stage.room.y = GMS_TOOLBAR_HEIGHT;
-        camera = gms_camera_arrange(&stage, path);
+        camera = is_whole ? gms_camera_frame(&stage, stage.graph, camera.zoom)
+                          : gms_camera_arrange(&stage, path);
     }
     return gms_camera_reveal(&stage, camera, gms_rect_grow(subject, 8));
 }

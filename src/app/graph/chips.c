@@ -2,6 +2,8 @@
 
 #include "app/graph/graph-view-private.h"
 
+#include "model/labels.h"
+
 /* Past this many, hidden functions share a chip. */
 #define MOST_NAMED 2
 
@@ -44,7 +46,7 @@ static GmsGraphFilter *G_GNUC_PRINTF(2, 3) add_chip(GmsGraphView *self, const ch
 
 static const char *name_of(GmsGraphView *self, guint32 function)
 {
-    return gms_profile_function_short_name(self->profile, function);
+    return gms_profile_function_label(self->profile, function);
 }
 
 static void add_focus_chips(GmsGraphView *self, const GmsGraphFilter *filter)

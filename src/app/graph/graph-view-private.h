@@ -15,6 +15,9 @@ struct _GmsGraphView {
     GArray *revealed;    /* of guint32: brought in by being selected, and no part of the history */
     GmsSelection selection;
     gboolean keep_place; /* for the layout under way */
+    /* Until the user sets the filter, it is fitted to the canvas. */
+    gboolean follows_room, is_fitted;
+    GmsRect room; /* that it is or will be fitted to */
     guint slow_timer;
     GSimpleActionGroup *actions;
 

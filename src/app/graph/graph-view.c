@@ -1,13 +1,18 @@
 #include <glib/gi18n.h>
+#include <math.h>
 
 #include "app/graph/graph-view-private.h"
 #include "app/graph/minimap.h"
 #include "app/graph/options.h"
+#include "graph/layout/fitting.h"
+#include "model/own/my-code.h"
 #include "model/wording.h"
 
 #define TIME_LIMIT_SECONDS 30
 #define SLOW_MILLISECONDS 500
 #define MOST_REVEALED 8
+/* The room must change by this part before the graph is fitted to it again. */
+#define NOTABLE_RESIZE 0.03
 #define CHIPS_HEIGHT 30
 #define LEGEND_HEIGHT 18
 
@@ -16,6 +21,7 @@ G_DEFINE_FINAL_TYPE(GmsGraphView, gms_graph_view, GMS_TYPE_VIEW)
 typedef struct {
     GmsAnalysis *analysis;
     GmsGraphFilter *filter;
+    GmsRect room; /* to fit the filter to, unless it is empty */
     GmsLayout *layout;
     GError *error;
 } LayingOut;
@@ -105,7 +111,7 @@ static void show_layout(GmsGraphView *self, GmsLayout *layout)
               "marks recursion and cycles, and a violet badge is the number of a cycle."),
             NULL);
 
-        gms_legend_set(self->legend, graph->diff != NULL, limits);
+        gms_legend_set(self->legend, graph->diff != NULL, graph->filter->color_by_total, limits);
         gtk_widget_set_tooltip_text(GTK_WIDGET(self->legend), key);
         gtk_label_set_text(GTK_LABEL(self->empty), gms_graph_describe_emptiness(graph));
     }
@@ -148,15 +154,44 @@ static void lay_out_in_thread(gpointer data, GCancellable *cancellable)
 {
     LayingOut *job = data;
     const GmsAnalysis *analysis = job->analysis;
-    GmsGraph *graph = gms_graph_new(analysis->tally, analysis->diff, analysis->spread, job->filter);
 
-    job->layout = gms_layout_new(graph, TIME_LIMIT_SECONDS, cancellable, &job->error);
+    if (job->room.width > 0)
+        job->layout =
+            gms_layout_new_fitted(analysis->tally, analysis->diff, analysis->spread, job->filter,
+                                  job->room, TIME_LIMIT_SECONDS, cancellable, &job->error);
+    else
+        job->layout = gms_layout_new(
+            gms_graph_new(analysis->tally, analysis->diff, analysis->spread, job->filter),
+            TIME_LIMIT_SECONDS, cancellable, &job->error);
+}
+
+static GmsRect find_room(GmsGraphView *self)
+{
+    GmsStage stage = gms_graph_canvas_get_stage(self->canvas);
+
+    return gtk_widget_get_width(GTK_WIDGET(self->canvas)) > 0 ? gms_camera_readable_size(&stage)
+                                                              : (GmsRect){0};
+}
+
+static void adopt_fitted_filter(GmsGraphView *self, const LayingOut *job)
+{
+    const GmsGraphFilter *fitted = job->layout->graph->filter;
+    GmsGraphFilter *filter = gms_graph_filter_copy(gms_graph_view_get_filter(self));
+
+    filter->nodes = fitted->nodes;
+    filter->row_length = fitted->row_length;
+    filter->left_to_right = fitted->left_to_right;
+    gms_filter_history_reset(&self->history, filter);
+    self->is_fitted = TRUE;
+    g_signal_emit_by_name(self, "filter-changed");
 }
 
 static void on_laid_out(gpointer self, gpointer data)
 {
     const LayingOut *job = data;
 
+    if (job->layout && job->room.width > 0)
+        adopt_fitted_filter(self, job);
     if (job->layout)
         show_layout(self, job->layout);
     end_layout(self, job->error ? job->error->message : NULL);
@@ -184,7 +219,24 @@ void gms_graph_view_lay_out(GmsGraphView *self, gboolean keep_place)
     LayingOut *job = g_new0(LayingOut, 1);
     job->analysis = gms_analysis_ref(gms_view_get_analysis(self));
     job->filter = filter_with_revealed(self);
+    if (self->follows_room && !self->is_fitted) {
+        job->room = self->room = find_room(self);
+        job->filter->nodes = GMS_GRAPH_DEFAULT_NODES;
+        job->filter->left_to_right = FALSE;
+    }
     gms_view_start_work(self, &work, job);
+}
+
+static void on_canvas_changed(GmsGraphView *self)
+{
+    GmsRect room = find_room(self);
+
+    if (self->follows_room &&
+        (fabs(room.width - self->room.width) > NOTABLE_RESIZE * room.width ||
+         fabs(room.height - self->room.height) > NOTABLE_RESIZE * room.height)) {
+        self->is_fitted = FALSE;
+        gms_graph_view_lay_out(self, TRUE);
+    }
 }
 
 static void follow_filter(GmsGraphView *self, gboolean keep_place)
@@ -204,6 +256,7 @@ void gms_graph_view_change_filter(GmsGraphView *self, const GmsGraphFilter *filt
         return;
     if (change == GMS_CHANGE_FUNCTIONS)
         g_array_set_size(self->revealed, 0);
+    self->follows_room = FALSE;
     gms_filter_history_push(&self->history, filter, control);
     follow_filter(self, change == GMS_CHANGE_IN_PLACE);
 }
@@ -237,8 +290,11 @@ static void analysis_changed(GmsView *view, GmsAnalysis *analysis, gboolean fres
     gboolean was_shown = gms_target_is_selectable(gms_graph_canvas_get_selected(self->canvas));
 
     self->profile = gms_profile_ref(profile);
+    self->is_fitted &=
+        !fresh && previous && gms_profile_is_my_code(previous) == gms_profile_is_my_code(profile);
     if (fresh || !previous) {
         GmsGraphFilter *filter = gms_graph_filter_new();
+        self->follows_room = TRUE;
         take_highlight(self, filter);
         gms_filter_history_reset(&self->history, filter);
         g_array_set_size(self->revealed, 0);
@@ -247,6 +303,8 @@ static void analysis_changed(GmsView *view, GmsAnalysis *analysis, gboolean fres
     } else if (previous != profile) {
         gms_filter_history_move(&self->history, previous, profile);
         gms_function_set_move(self->revealed, previous, profile);
+        if (gms_profile_is_my_code(previous) != gms_profile_is_my_code(profile))
+            g_array_set_size(self->revealed, 0);
     }
 
     /* A selection that changes along with the analysis is brought in here, to save a layout. */
@@ -396,6 +454,7 @@ static void gms_graph_view_init(GmsGraphView *self)
     self->selection = gms_selection_of_function(NULL, GMS_NONE);
     gtk_widget_init_template(GTK_WIDGET(self));
     gms_minimap_follow(GMS_MINIMAP(self->minimap), self->canvas);
+    g_signal_connect_swapped(self->canvas, "changed", G_CALLBACK(on_canvas_changed), self);
     gms_graph_options_follow(GMS_GRAPH_OPTIONS(self->options), self);
     gms_graph_view_add_actions(self);
     gms_graph_view_add_keys(self);

@@ -10,7 +10,6 @@
 #define MOST_HEIGHT 88
 #define PADDING 6
 #define MARGIN 8
-#define LEAST_HIDDEN_SHARE 0.1
 #define SELECTION_WEIGHT 100
 #define REST_MILLISECONDS 300
 
@@ -120,23 +119,18 @@ static GmsRect part_in_view(GmsMinimap *self)
     return gms_rect_between(camera.origin, gms_camera_to_graph(camera, corner));
 }
 
-static gboolean is_needed(GmsMinimap *self)
-{
-    guint32 count = self->layout ? self->layout->graph->n_nodes : 0, hidden = 0;
-    GmsRect seen = part_in_view(self);
-
-    for (guint32 i = 0; i < count; i++)
-        hidden += !gms_rect_holds(seen, gms_rect_centre(self->layout->cards[i].box));
-    return hidden > 0 && hidden >= LEAST_HIDDEN_SHARE * count;
-}
-
-/* Where all corners are taken, it rather goes than hide the selection. */
 static gboolean is_shown(GmsMinimap *self)
 {
-    guint32 selected = gms_graph_canvas_get_selected(self->canvas).node;
+    GmsRect seen = part_in_view(self);
 
-    return is_needed(self) && (self->dragging || selected == GMS_NONE ||
-                               covered_area(self, map_rect(self, self->corner), selected) == 0);
+    for (guint32 i = 0; self->layout && i < self->layout->graph->n_nodes; i++) {
+        GmsRect box = self->layout->cards[i].box;
+
+        if (!gms_rect_holds(seen, (GmsPoint){box.x, box.y}) ||
+            !gms_rect_holds(seen, (GmsPoint){box.x + box.width, box.y + box.height}))
+            return TRUE;
+    }
+    return FALSE;
 }
 
 static void draw_picture(cairo_t *cr, const GmsScene *scene)

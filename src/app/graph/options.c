@@ -6,6 +6,7 @@
 #include "app/graph/graph-view-private.h"
 #include "app/needs.h"
 #include "model/call-tree.h"
+#include "model/labels.h"
 #include "model/wording.h"
 
 #define LISTED_PATHS 12
@@ -132,7 +133,7 @@ static char *list_callers(const GmsProfile *profile, const GmsPath *path)
 
     for (guint32 i = 1; i < path->length && i <= LISTED_CALLERS; i++) {
         const char *name =
-            gms_profile_function_short_name(profile, path->functions[path->length - 1 - i]);
+            gms_profile_function_label(profile, path->functions[path->length - 1 - i]);
         g_autofree char *fitted = gms_fit_name_in_chars(name, CALLER_CHARS);
 
         g_string_append_printf(text, i > 1 ? " ← %s" : "← %s", fitted);
@@ -150,7 +151,7 @@ static GtkWidget *new_line(const char *text, const char *const *classes)
 static GtkWidget *new_path_row(const GmsTally *tally, const GmsPath *path)
 {
     const char *last =
-        gms_profile_function_short_name(tally->profile, path->functions[path->length - 1]);
+        gms_profile_function_label(tally->profile, path->functions[path->length - 1]);
     g_autofree char *name = gms_fit_name_in_chars(last, NAME_CHARS);
     g_autofree char *callers = list_callers(tally->profile, path);
     g_autofree char *text = gms_path_to_text(tally, path);

@@ -5,6 +5,7 @@
 #include "app/choice.h"
 #include "app/widgets/widgets.h"
 #include "model/diff/diff.h"
+#include "model/labels.h"
 #include "model/ranks/spread.h"
 
 #define MOST_OUTLIERS_AT_EACH_END 20
@@ -51,7 +52,7 @@ static char *describe_group(const GmsSpread *spread, GmsUnit unit, const GmsRank
         ngettext("%s rank, with %s in %s against the first group",
                  "%s ranks, each with %s in %s against the first group", count),
         gms_format_count(count).text, gms_format_cost_change(unit, group->function_cost).text,
-        gms_profile_function_short_name(spread->profile, group->function));
+        gms_profile_function_label(spread->profile, group->function));
 }
 
 static char *describe_outlier(const GmsSpread *spread, GmsUnit unit, const GmsSpreadRank *rank)
@@ -63,7 +64,7 @@ static char *describe_outlier(const GmsSpread *spread, GmsUnit unit, const GmsSp
     /* Translators: a change in time such as "+1.34 s", and a function's name. */
     return g_strdup_printf(_("%s in %s, against a typical rank"),
                            gms_format_cost_change(unit, rank->blame_cost).text,
-                           gms_profile_function_short_name(spread->profile, rank->blame));
+                           gms_profile_function_label(spread->profile, rank->blame));
 }
 
 static void list_groups(GmsGroupsPage *self, const GmsSpread *spread, GmsUnit unit)

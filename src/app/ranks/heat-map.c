@@ -6,6 +6,7 @@
 #include "app/ranks/heat-cells.h"
 #include "app/ranks/rank-numbers.h"
 #include "base/text.h"
+#include "model/labels.h"
 #include "model/ranks/spread.h"
 
 #define GAP_UNDER_WHOLE 4
@@ -80,8 +81,7 @@ static void draw_labels(GmsHeatMap *self, GmsPen *pen, const GmsChartFrame *fram
     } else {
         if (row == self->selected_row)
             gms_pen_highlight(pen, name);
-        gms_pen_name(pen, name,
-                     gms_profile_function_short_name(spread->profile, spread->functions[row]),
+        gms_pen_name(pen, name, gms_profile_function_label(spread->profile, spread->functions[row]),
                      GMS_TEXT_LEFT, pen->ink);
     }
     /* An imbalance that noise can explain is only whispered. */
@@ -216,8 +216,7 @@ static char *gms_heat_map_describe(GmsRankChart *chart, GmsChartCell cell)
                                                  : describe_time(axis, cell.slot, function);
     if (function == GMS_NONE)
         return g_strjoin("\n", rank, time, NULL);
-    return g_strjoin("\n", rank, gms_profile_function_short_name(spread->profile, function), time,
-                     NULL);
+    return g_strjoin("\n", rank, gms_profile_function_label(spread->profile, function), time, NULL);
 }
 
 static guint32 gms_heat_map_get_function(GmsRankChart *chart, guint32 row)

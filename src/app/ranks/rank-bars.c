@@ -5,6 +5,7 @@
 
 #include "app/ranks/rank-numbers.h"
 #include "base/text.h"
+#include "model/labels.h"
 #include "model/ranks/spread.h"
 
 #define WIDEST_BAR 72
@@ -290,7 +291,7 @@ static void add_function(GmsRankBars *self, const GmsSpread *spread, guint32 fun
 {
     if (function == selected)
         self->selected_row = self->series->len;
-    gms_rank_bars_add(self, gms_profile_function_short_name(spread->profile, function), function,
+    gms_rank_bars_add(self, gms_profile_function_label(spread->profile, function), function,
                       self->series->len, TRUE, gms_spread_function_cost(spread, function));
 }
 

@@ -4,6 +4,7 @@
 
 #include "app/ranks/rank-bars.h"
 #include "base/text.h"
+#include "model/labels.h"
 #include "model/ranks/spread.h"
 #include "model/ranks/times.h"
 
@@ -36,7 +37,7 @@ static char *name_selection(const GmsProfile *profile, const GmsSelection *selec
         return g_strdup(_("Code without lines"));
     if (selection->kind == GMS_SELECTED_NOTHING || selection->function == GMS_NONE)
         return g_strdup(_("All functions"));
-    return g_strdup(gms_profile_function_short_name(profile, selection->function));
+    return g_strdup(gms_profile_function_label(profile, selection->function));
 }
 
 static void show_stats(GmsSelectionStrip *self, const GmsTally *tally, GmsSpreadStats stats)

@@ -106,6 +106,15 @@ static void add_instruction(Writer *writer, const GmsListingRow *row, guint64 en
     add_note(writer, note);
 }
 
+static void add_jumps(GmsCodePage *page, const GmsListing *listing, const guint32 *page_rows)
+{
+    for (guint32 i = 0; i < listing->n_rows; i++)
+        if (listing->rows[i].target != GMS_NONE)
+            g_array_append_val(page->links, ((GmsLink){.from = page_rows[i],
+                                                       .to = page_rows[listing->rows[i].target]}));
+    gms_page_arrange_links(page);
+}
+
 GmsCodePage *gms_assembly_page_new(GmsAnalysis *analysis, const char *const *maps, guint32 function)
 {
     g_autoptr(GmsListing) listing = gms_listing_new(analysis->tally, function);
@@ -114,6 +123,7 @@ GmsCodePage *gms_assembly_page_new(GmsAnalysis *analysis, const char *const *map
     g_autoptr(GArray) sites = list_measured_sites(analysis->tally, function);
     Writer writer = {gms_page_new(analysis, analysis->tally), maps, function, sources, NULL, sites};
     GmsProgram *program = gms_profile_module_of(analysis->scope->profile, function, NULL)->program;
+    g_autofree guint32 *page_rows = g_new(guint32, listing->n_rows + 1);
     GmsPlace last = {0};
 
     writer.page->hottest_cost = listing->hottest_cost;
@@ -132,6 +142,8 @@ GmsCodePage *gms_assembly_page_new(GmsAnalysis *analysis, const char *const *map
         last = row->place;
         guint64 end = row->address + LONGEST_INSTRUCTION;
         add_instruction(&writer, row, i + 1 < listing->n_rows ? MIN(end, row[1].address) : end);
+        page_rows[i] = writer.page->n_rows - 1;
     }
+    add_jumps(writer.page, listing, page_rows);
     return writer.page;
 }

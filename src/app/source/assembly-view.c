@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "app/source/pages.h"
+#include "model/labels.h"
 #include "program/named.h"
 
 #define LONGEST_TITLE 28
@@ -73,7 +74,7 @@ static void page_shown(GmsCodePane *pane, const GmsCodePage *page)
     }
 
     g_autofree char *title =
-        gms_fit_name_in_chars(gms_profile_function_short_name(profile, function), LONGEST_TITLE);
+        gms_fit_name_in_chars(gms_profile_function_label(profile, function), LONGEST_TITLE);
     gms_code_pane_set_title(pane, title, gms_profile_function_name(profile, function));
     gms_code_notice_set_text(GMS_ASSEMBLY_VIEW(pane)->problem, page->problem);
 }

@@ -4,6 +4,7 @@
 
 #include "app/source/inlining.h"
 #include "app/widgets/style.h"
+#include "model/labels.h"
 
 #define MOST_ITEMS 8
 #define LONGEST_NAME 40
@@ -116,7 +117,7 @@ static GMenu *list_callers(const GmsAnalysis *analysis, guint32 function)
         if (!call || !call->place.file)
             continue;
 
-        g_autofree char *name = menu_text(gms_profile_function_short_name(profile, caller));
+        g_autofree char *name = menu_text(gms_profile_function_label(profile, caller));
         g_autofree char *file = file_text(call->place.file);
         g_autofree char *label = g_strdup_printf("%s · %s:%u", name, file, call->place.line);
         add_place(section, label, call->place, function, caller);

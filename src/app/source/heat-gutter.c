@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "app/source/margin-links.h"
 #include "app/widgets/drawing.h"
 #include "app/widgets/style.h"
 
@@ -16,6 +17,7 @@ struct _GmsHeatGutter {
 
     GmsCodeView *view;
     GmsShortText longest[GMS_N_GUTTER_COLUMNS], longest_number;
+    int links_width;
     int widths[GMS_N_GUTTER_COLUMNS]; /* 0 for those that are empty */
 };
 
@@ -60,6 +62,8 @@ GmsShortText gms_gutter_text(const GmsCodePage *page, const GmsNote *note, GmsGu
         if (gms_tally_share(page->tally, note->called_cost) >= LEAST_CALL_SHARE)
             return share(page, "→", note->called_cost);
         return join(makes_calls(note) ? "→" : "", "");
+    case GMS_GUTTER_LOOP:
+        return share(page, "↻", note->loop ? note->loop->total_cost : 0);
     case GMS_GUTTER_EXECUTIONS:
         if (note->executions.count > 0)
             return join(gms_format_brief_count(note->executions.count).text, " ×");
@@ -73,7 +77,8 @@ GmsShortText gms_gutter_text(const GmsCodePage *page, const GmsNote *note, GmsGu
 }
 
 /* Where a column's text goes, or GMS_N_GUTTER_COLUMNS for nowhere. To leave room for the code,
- * inlined time has no place of its own: it takes a free one, or else that of lesser calls. */
+ * inlined time has no place of its own: it takes a free one, or else that of lesser calls. A loop's
+ * time takes that of calls where it is free. */
 static GmsGutterColumn place_of(const GmsNote *note, GmsGutterColumn column)
 {
     GmsGutterColumn inlined = !makes_calls(note)                       ? GMS_GUTTER_CALLS
@@ -81,6 +86,8 @@ static GmsGutterColumn place_of(const GmsNote *note, GmsGutterColumn column)
                               : note->inlined_cost > note->called_cost ? GMS_GUTTER_CALLS
                                                                        : GMS_N_GUTTER_COLUMNS;
 
+    if (column == GMS_GUTTER_LOOP && !makes_calls(note) && note->inlined_cost == 0)
+        return GMS_GUTTER_CALLS;
     if (column == GMS_GUTTER_INLINED)
         return inlined;
     return column == GMS_GUTTER_CALLS && inlined == column ? GMS_N_GUTTER_COLUMNS : column;
@@ -108,6 +115,7 @@ void gms_heat_gutter_update(GmsHeatGutter *self)
                 self->longest[place] = text;
         }
     }
+    self->links_width = gms_margin_links_width(page);
     self->longest_number = gms_format_plain(MAX(highest, 10), 0);
     gtk_widget_queue_resize(GTK_WIDGET(self));
 }
@@ -132,7 +140,8 @@ static void gms_heat_gutter_measure(GtkWidget *widget, GtkOrientation orientatio
         self->widths[column] = text_width(widget, self->longest[column].text);
         *minimum += self->widths[column];
     }
-    *natural = *minimum += MARGIN + text_width(widget, self->longest_number.text);
+    *natural = *minimum +=
+        MARGIN + text_width(widget, self->longest_number.text) + self->links_width;
 }
 
 static int start_of(GmsHeatGutter *self, GmsGutterColumn place)
@@ -173,6 +182,8 @@ static GdkRGBA draw_shape(GmsHeatGutter *self, GtkSnapshot *snapshot, const GmsN
         gms_draw_outline(snapshot, area, &color);
         return gms_ink(view, 1);
     }
+    if (column == GMS_GUTTER_LOOP)
+        return gms_ink(view, 1);
     if (column == GMS_GUTTER_CALLS) {
         GdkRGBA color = gms_ink(view, 0.09);
 
@@ -213,8 +224,11 @@ static void draw_row(GtkSnapshot *snapshot, guint32 row, const GmsNote *note,
 
         pango_layout_set_text(layout, gms_format_plain(number, 0).text, -1);
         graphene_rect_inset_r(area, PADDING, 0, &inside);
+        inside.size.width -= self->links_width;
         gms_draw_text(snapshot, layout, &inside, 1, &color);
     }
+    gms_margin_links_draw_row(snapshot, GTK_WIDGET(self->view), page, row,
+                              gms_code_view_get_row(self->view), area);
 }
 
 static void gms_heat_gutter_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)

@@ -2,8 +2,9 @@
 
 #include "app/source/code-view.h"
 
-/* A code view's margin: of self time, change, inlined time, calls and executions those that its
- * page has, and then the line number. A click on inlined time or calls follows them. */
+/* A code view's margin: of self time, change, inlined time, calls, loop time and executions those
+ * that its page has, and then the line number and the links. A click on inlined time or calls
+ * follows them. */
 #define GMS_TYPE_HEAT_GUTTER (gms_heat_gutter_get_type())
 G_DECLARE_FINAL_TYPE(GmsHeatGutter, gms_heat_gutter, GMS, HEAT_GUTTER, GtkWidget)
 
@@ -12,6 +13,7 @@ typedef enum {
     GMS_GUTTER_SELF,
     GMS_GUTTER_INLINED,
     GMS_GUTTER_CALLS,
+    GMS_GUTTER_LOOP,
     GMS_GUTTER_EXECUTIONS,
     GMS_GUTTER_PER_EXECUTION,
     GMS_N_GUTTER_COLUMNS,

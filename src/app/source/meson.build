@@ -12,6 +12,7 @@ app_sources += files(
   'heat-gutter.c',
   'hot-marks.c',
   'inlining.c',
+  'margin-links.c',
   'page-buffer.c',
   'page.c',
   'screen-reader.c',

@@ -4,6 +4,8 @@
 #include <math.h>
 
 #include "base/sort.h"
+#include "model/labels.h"
+#include "model/own/my-code.h"
 #include "model/wording.h"
 #include "program/names.h"
 
@@ -12,11 +14,13 @@
 /* A row is hot if it has this much of the weight of the page's hottest. */
 #define HOT_FRACTION 0.03
 #define MOST_LEADS_EXPLAINED 6
+#define MOST_LANES 5
 
 static void clear_note(gpointer data)
 {
     GmsNote *note = data;
 
+    g_clear_pointer(&note->library_costs, g_array_unref);
     g_clear_pointer(&note->leads, g_array_unref);
 }
 
@@ -29,12 +33,14 @@ GmsCodePage *gms_page_new(GmsAnalysis *analysis, const GmsTally *tally)
     page->text = g_string_new(NULL);
     page->notes = g_array_new(FALSE, FALSE, sizeof(GmsNote));
     page->spans = g_array_new(FALSE, FALSE, sizeof(GmsTextSpan));
+    page->links = g_array_new(FALSE, FALSE, sizeof(GmsLink));
     g_array_set_clear_func(page->notes, clear_note);
     return page;
 }
 
 void gms_page_free(GmsCodePage *page)
 {
+    g_array_unref(page->links);
     g_array_unref(page->spans);
     g_array_unref(page->notes);
     g_string_free(page->text, TRUE);
@@ -61,6 +67,41 @@ void gms_page_add_span(GmsCodePage *page, guint32 start, guint32 length, GmsText
     GmsTextSpan span = {page->n_rows - 1, start, length, style};
 
     g_array_append_val(page->spans, span);
+}
+
+/* Jumps back make the loops, so they choose their lanes before jumps ahead. */
+static int compare_links(gconstpointer first, gconstpointer second)
+{
+    const GmsLink *a = first, *b = second;
+    gint64 a_length = (gint64)a->from - a->to, b_length = (gint64)b->from - b->to;
+
+    if (!a->loop && (a_length < 0) != (b_length < 0))
+        return a_length < 0 ? 1 : -1;
+    return GMS_COMPARE(ABS(a_length), ABS(b_length));
+}
+
+void gms_page_arrange_links(GmsCodePage *page)
+{
+    g_autofree guint8 *taken = g_new0(guint8, page->n_rows + 1); /* by row: a bit for each lane */
+    guint kept = 0;
+
+    g_array_sort(page->links, compare_links);
+    for (guint i = 0; i < page->links->len; i++) {
+        GmsLink link = g_array_index(page->links, GmsLink, i);
+        guint32 first = MIN(link.from, link.to), last = MAX(link.from, link.to);
+        guint lanes = 0;
+
+        for (guint32 row = first; row <= last; row++)
+            lanes |= taken[row];
+        link.lane = g_bit_nth_lsf(~lanes, -1);
+        if (link.lane >= MOST_LANES)
+            continue;
+        for (guint32 row = first; row <= last; row++)
+            taken[row] |= 1U << link.lane;
+        page->n_lanes = MAX(page->n_lanes, link.lane + 1);
+        g_array_index(page->links, GmsLink, kept++) = link;
+    }
+    g_array_set_size(page->links, kept);
 }
 
 GmsNote gms_note_at(GmsPlace place)
@@ -155,7 +196,7 @@ char *gms_lead_name(const GmsCodePage *page, const GmsLead *lead)
 {
     if (lead->inlined)
         return gms_name_shorten(lead->inlined);
-    return g_strdup(gms_profile_function_short_name(page->tally->profile, lead->function));
+    return g_strdup(gms_profile_function_label(page->tally->profile, lead->function));
 }
 
 static void explain_lead(GString *text, const GmsCodePage *page, const GmsLead *lead)
@@ -180,6 +221,29 @@ static void explain_lead(GString *text, const GmsCodePage *page, const GmsLead *
         gms_text_add_line(text, _("Calls to %s: %s"), name, gms_format_count(lead->calls).text);
 }
 
+static void explain_loop(GString *text, const GmsCodePage *page, const GmsLoop *loop)
+{
+    g_autofree char *code = gms_loop_describe_code(loop);
+
+    /* Translators: a line number, a time and a percentage. */
+    gms_text_add_line(text, _("Loop to line %u: %s, %s of all"), loop->last_line,
+                      gms_format_cost(page->tally->unit, loop->total_cost).text,
+                      gms_format_percent(gms_tally_share(page->tally, loop->total_cost)).text);
+    if (*code)
+        g_string_append_printf(text, " (%s)", code);
+}
+
+static void explain_library_costs(GString *text, const GmsCodePage *page, const GArray *costs)
+{
+    for (guint i = 0; i < MIN(costs->len, MOST_LEADS_EXPLAINED); i++) {
+        const GmsLibraryCost *part = &g_array_index(costs, GmsLibraryCost, i);
+
+        /* Translators: a library function's name, and the part of a line's time spent in it. */
+        gms_text_add_line(text, _("Of that, in %s: %s"), part->name,
+                          gms_format_cost(page->tally->unit, part->cost).text);
+    }
+}
+
 char *gms_note_explain(const GmsCodePage *page, const GmsNote *note)
 {
     GString *text = g_string_new(NULL);
@@ -190,6 +254,10 @@ char *gms_note_explain(const GmsCodePage *page, const GmsNote *note)
                           gms_format_cost(page->tally->unit, note->self_cost).text,
                           gms_format_percent(gms_tally_share(page->tally, note->self_cost)).text,
                           gms_format_count(note->self_samples).text);
+    if (note->library_costs)
+        explain_library_costs(text, page, note->library_costs);
+    if (note->loop)
+        explain_loop(text, page, note->loop);
     if (note->compared) {
         g_autofree char *change = gms_change_explain(&note->change);
         gms_text_add_line(text, "%s", change);

@@ -24,8 +24,17 @@ typedef struct {
     GmsExecutions executions;
     gboolean compared;
     GmsChange change;
-    GArray *leads; /* of GmsLead, by time; or NULL */
+    const GmsLoop *loop;   /* the hottest that starts on this row, or NULL */
+    GArray *library_costs; /* of GmsLibraryCost: what self_cost was spent in; or NULL */
+    GArray *leads;         /* of GmsLead, by time; or NULL */
 } GmsNote;
+
+/* Two rows that the margin joins: the ends of a loop, or a jump and its target. */
+typedef struct {
+    guint32 from, to;
+    const GmsLoop *loop; /* NULL for a jump */
+    guint lane;          /* 0 is next to the text */
+} GmsLink;
 
 typedef enum { GMS_SPAN_DIM, GMS_SPAN_STRONG, GMS_SPAN_SOURCE, GMS_N_SPAN_STYLES } GmsTextSpanStyle;
 
@@ -42,6 +51,8 @@ typedef struct {
     guint32 n_numbered; /* the first rows, which are the lines of file */
     GArray *notes;      /* of GmsNote, by row */
     GArray *spans;      /* of GmsTextSpan, by row */
+    GArray *links;      /* of GmsLink */
+    guint n_lanes;
     double hottest_cost;
 
     const char *file; /* interned; NULL for instructions */
@@ -58,6 +69,8 @@ void gms_page_free(GmsCodePage *page);
 guint32 gms_page_add_row(GmsCodePage *page, const char *text, gsize length);
 /* Styles a part of the last row. */
 void gms_page_add_span(GmsCodePage *page, guint32 start, guint32 length, GmsTextSpanStyle style);
+/* Gives the links their lanes, and drops those that get none. The shortest lie innermost. */
+void gms_page_arrange_links(GmsCodePage *page);
 /* A note with no time, for the page to take. */
 GmsNote gms_note_at(GmsPlace place);
 void gms_note_add_lead(GmsNote *note, GmsLead lead);

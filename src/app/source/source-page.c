@@ -6,6 +6,10 @@
 #include "model/code/sources.h"
 #include "model/diff/diff.h"
 #include "model/job/job.h"
+#include "model/labels.h"
+#include "model/own/my-code.h"
+
+#define LEAST_LOOP_SHARE 0.005
 
 /* A page's notes while they are gathered, in any order. */
 typedef struct {
@@ -42,6 +46,8 @@ static void note_times(Notes *notes, const GmsLines *lines)
         note->self_samples = line->self_samples;
         note->self_cost = line->self_cost;
         note->inlined_cost = line->inlined_cost;
+        if (gms_profile_is_my_code(notes->page->tally->profile) && line->self_cost > 0)
+            note->library_costs = gms_tally_list_library_costs(notes->page->tally, line->place);
     }
 }
 
@@ -73,6 +79,29 @@ static void note_inlining(Notes *notes)
         gms_note_add_lead(note_of(notes, call->line),
                           (GmsLead){call->function, call->name, call->hottest, NAN, call->cost});
     }
+}
+
+/* A loop that was inlined into several functions gets one bracket, for the hottest. */
+static void note_loops(Notes *notes, guint32 n_lines)
+{
+    GmsCodePage *page = notes->page;
+    const GmsLoops *loops = page->analysis->loops;
+
+    for (const GmsLoop *loop = loops->loops; loop < loops->loops + loops->n_loops; loop++) {
+        if (loop->place.file != page->file || loop->place.line == 0 || loop->last_line > n_lines ||
+            gms_tally_share(page->tally, loop->total_cost) < LEAST_LOOP_SHARE)
+            continue;
+
+        GmsNote *note = note_of(notes, loop->place.line);
+        GmsLink link = {loop->place.line - 1, loop->last_line - 1, loop, 0};
+        if (note->loop)
+            continue;
+        note->loop = loop;
+        if (note->function == GMS_NONE)
+            note->function = loop->function;
+        g_array_append_val(page->links, link);
+    }
+    gms_page_arrange_links(page);
 }
 
 /* calls may be NULL. */
@@ -127,7 +156,11 @@ static void add_rows(GmsCodePage *page, const char *text)
         text += length + (text[length] == '\n');
     }
     page->n_numbered = page->n_rows;
+}
 
+/* Lines that the text lacks get rows after it. */
+static void place_notes(GmsCodePage *page)
+{
     g_array_sort(page->notes, compare_numbers);
     if (page->notes->len > 0 && gms_page_note(page, 0)->number == 0)
         g_array_remove_index(page->notes, 0);
@@ -138,10 +171,9 @@ static void add_rows(GmsCodePage *page, const char *text)
             note->row = note->number - 1;
             continue;
         }
-        const char *name =
-            note->function == GMS_NONE
-                ? ""
-                : gms_profile_function_short_name(page->tally->profile, note->function);
+        const char *name = note->function == GMS_NONE
+                               ? ""
+                               : gms_profile_function_label(page->tally->profile, note->function);
         note->row = gms_page_add_row(page, name, strlen(name));
         gms_page_add_span(page, 0, g_utf8_strlen(name, -1), GMS_SPAN_DIM);
     }
@@ -212,5 +244,8 @@ GmsCodePage *gms_source_page_new(GmsAnalysis *analysis, const char *const *maps,
     if (diff && !differ)
         note_changes(&notes, diff);
     add_rows(page, side->source ? side->source->text : "");
+    if (!before)
+        note_loops(&notes, page->n_numbered);
+    place_notes(page);
     return page;
 }

@@ -1,5 +1,7 @@
 #include "app/tables/common-columns.h"
 
+#include "model/labels.h"
+
 #include <glib/gi18n.h>
 #include <math.h>
 
@@ -15,7 +17,7 @@ double gms_row_total(const GmsRows *rows, const GmsRow *row)
 
 static GmsLabel function_label(const GmsProfile *profile, guint32 function)
 {
-    return (GmsLabel){.text = gms_profile_function_short_name(profile, function),
+    return (GmsLabel){.text = gms_profile_function_label(profile, function),
                       .whole = gms_profile_function_name(profile, function),
                       .function = function};
 }

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "app/tables/common-columns.h"
+#include "model/labels.h"
 #include "model/ranks/spread.h"
 #include "program/names.h"
 
@@ -42,7 +43,7 @@ static void add_function(GmsRows *rows, guint32 function, const GmsDiffRow *diff
     } else if (diff) {
         const GmsProfile *baseline = rows->analysis->scope->baseline;
 
-        row->name = gms_profile_function_short_name(baseline, diff->before);
+        row->name = gms_profile_function_label(baseline, diff->before);
         row->whole_name = gms_profile_function_name(baseline, diff->before);
         row->place.file = gms_profile_function_place(baseline, diff->before).file;
         row->self = row->total = 0;

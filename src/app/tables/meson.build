@@ -5,6 +5,7 @@ app_sources += files(
   'files-table.c',
   'functions-table.c',
   'lines-table.c',
+  'loops-table.c',
   'relatives-tables.c',
   'relatives-view.c',
 )

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "app/tables/tables.h"
+#include "model/labels.h"
 
 /* In characters, in the title. */
 #define LONGEST_NAME 46
@@ -48,7 +49,7 @@ static void show_subject(GmsRelativesView *self, const GmsProfile *profile, guin
         return;
     }
 
-    const char *short_name = gms_profile_function_short_name(profile, subject);
+    const char *short_name = gms_profile_function_label(profile, subject);
     g_autofree char *fitted = gms_fit_name_in_chars(short_name, LONGEST_NAME);
     /* Translators: %s is a function's name. The text is markup. */
     g_autofree char *title = g_markup_printf_escaped(_("Callers and callees of <b>%s</b>"), fitted);

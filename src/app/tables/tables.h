@@ -8,6 +8,8 @@
 extern const GmsTableKind gms_functions_table;
 /* Every source line with time. */
 extern const GmsTableKind gms_lines_table;
+/* The loops of the hot functions. */
+extern const GmsTableKind gms_loops_table;
 /* Every arc, once for each line that makes its calls. */
 extern const GmsTableKind gms_calls_table;
 /* Time by source file, or by library. */

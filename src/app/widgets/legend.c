@@ -36,10 +36,10 @@ static void draw_scale(GtkDrawingArea *area, cairo_t *cr, int width, int height,
     cairo_pattern_destroy(gradient);
 }
 
-void gms_legend_set(GmsLegend *self, gboolean comparing, const char *note)
+void gms_legend_set(GmsLegend *self, gboolean comparing, gboolean by_total, const char *note)
 {
     self->comparing = comparing;
-    gtk_label_set_text(self->meaning, gms_scale_describe(comparing));
+    gtk_label_set_text(self->meaning, gms_scale_describe(comparing, by_total));
     gtk_label_set_text(self->note, note);
     gtk_widget_queue_draw(self->scale);
 }

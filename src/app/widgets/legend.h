@@ -7,4 +7,4 @@
 G_DECLARE_FINAL_TYPE(GmsLegend, gms_legend, GMS, LEGEND, GtkBox)
 
 /* The scale is that of changes in a comparison, and else that of self time. */
-void gms_legend_set(GmsLegend *self, gboolean comparing, const char *note);
+void gms_legend_set(GmsLegend *self, gboolean comparing, gboolean by_total, const char *note);

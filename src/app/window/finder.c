@@ -2,6 +2,7 @@
 
 #include "app/window/matches.h"
 #include "base/text.h"
+#include "model/labels.h"
 
 /* Few enough to see at once; typing more is quicker than scrolling. */
 #define MOST_MATCHES 10
@@ -63,7 +64,7 @@ static void add_label(GtkBox *box, const char *text, const char *style, GtkLabel
 static GtkWidget *make_row(const GmsTally *tally, guint32 function)
 {
     const GmsFunctionTally *numbers = &tally->functions[function];
-    const char *name = gms_profile_function_short_name(tally->profile, function);
+    const char *name = gms_profile_function_label(tally->profile, function);
     g_autofree char *fitted = gms_fit_name_in_chars(name, NAME_CHARS);
     GmsPlace place = gms_profile_function_place(tally->profile, function);
     g_autofree char *file = place.file ? gms_text_file_name(place.file) : NULL;

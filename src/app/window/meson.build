@@ -3,6 +3,7 @@ app_sources += files(
   'actions.c',
   'application.c',
   'banner.c',
+  'code-switch.c',
   'finder.c',
   'matches.c',
   'questions.c',
@@ -16,6 +17,7 @@ app_sources += files(
 )
 ui_files += [
   'banner.ui',
+  'code-switch.ui',
   'finder.ui',
   'icons/scalable/apps/' + app_id + '.svg',
   'shortcuts.ui',

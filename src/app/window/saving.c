@@ -10,6 +10,7 @@
 #include "graph/draw/export.h"
 #include "load/save.h"
 #include "model/notice.h"
+#include "model/own/my-code.h"
 #include "report/gprof.h"
 
 typedef struct {
@@ -104,7 +105,7 @@ static gboolean write_archive(gpointer data, const GmsProgress *progress, GError
 {
     const Saving *saving = data;
 
-    return gms_archive_save(saving->analysis->tally->profile, NULL,
+    return gms_archive_save(gms_profile_get_whole(saving->analysis->tally->profile), NULL,
                             (const char *const *)saving->source_maps, saving->with_sources,
                             progress, saving->path, saving->notices, error);
 }
@@ -136,7 +137,10 @@ static gboolean write_report(gpointer data, const GmsProgress *progress, GError 
 
     if (!output)
         return FALSE;
-    gms_gprof_write(saving->analysis->tally, NULL, gms_output_get_stream(output), NULL);
+
+    const GmsTally *shown = saving->analysis->tally;
+    g_autoptr(GmsTally) whole = gms_tally_new(gms_profile_get_whole(shown->profile), &shown->query);
+    gms_gprof_write(whole, NULL, gms_output_get_stream(output), NULL);
     return !gms_progress_cancelled(progress, error) && gms_output_commit(output, error);
 }
 

@@ -6,6 +6,7 @@
 #include "app/opening/remembered.h"
 #include "app/ranks/rank-picker.h"
 #include "app/window/actions.h"
+#include "app/window/code-switch.h"
 #include "app/window/finder.h"
 #include "app/window/questions.h"
 #include "app/window/title.h"
@@ -280,6 +281,8 @@ static void gms_window_init(GmsWindow *self)
     self->picker = g_object_new(GMS_TYPE_RANK_PICKER, "session", self->session, NULL);
     self->finder = g_object_new(GMS_TYPE_FINDER, "session", self->session, NULL);
     gtk_overlay_add_overlay(self->overlay, GTK_WIDGET(self->tasks));
+    gtk_box_append(GTK_BOX(self->tools),
+                   g_object_new(GMS_TYPE_CODE_SWITCH, "session", self->session, NULL));
     gtk_box_append(GTK_BOX(self->tools), GTK_WIDGET(self->picker));
     gtk_box_append(GTK_BOX(self->tools), GTK_WIDGET(self->finder));
 

@@ -214,6 +214,7 @@ static void add_tables(GmsWorkspace *self)
                              G_CALLBACK(on_table_switched), self);
     add_table(self, &gms_functions_table);
     add_table(self, &gms_lines_table);
+    add_table(self, &gms_loops_table);
     add_table(self, &gms_calls_table);
     add_table(self, &gms_files_table);
     gms_tabs_add(self->tables, "advice", _("Advice"), GMS_NEEDS_NOTHING,

@@ -36,8 +36,8 @@ static void append_node(GString *dot, const GmsGraph *graph, guint32 index, cons
     const GmsNode *node = &graph->nodes[index];
     GmsNodeText text = gms_node_text(graph, node);
     GmsColor fill = gms_node_color(graph, node, theme);
-    const char *lines[] = {node->file ? node->file : "", text.figure.text, text.times, text.spread,
-                           text.tag.text};
+    const char *lines[] = {node->remark ? node->remark : "", text.figure.text, text.times,
+                           text.spread, text.tag.text};
     g_autoptr(GString) label = g_string_new(node->label);
     g_autofree char *tooltip = gms_node_describe(graph, node);
 

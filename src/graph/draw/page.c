@@ -83,7 +83,8 @@ static void write_scale_key(Pen *pen)
         gms_scene_add_box(scene, gms_rect_grow(swatch, -0.75), 2.25, color, 0);
     }
     pen->at.x += 4;
-    write_detail(pen, g_strdup(gms_scale_describe(graph->diff != NULL)));
+    write_detail(pen,
+                 g_strdup(gms_scale_describe(graph->diff != NULL, graph->filter->color_by_total)));
 }
 
 static void write_arrow_key(Pen *pen, GmsEdgeKind kind, const char *meaning)

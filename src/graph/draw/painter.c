@@ -4,6 +4,7 @@
 
 /* Below this zoom, dashes cost more than they show. */
 #define PLAIN_ZOOM 0.4
+#define READABLE_ZOOM 0.9
 #define DRAFT_EDGES 80
 #define THINNEST_PIXELS 0.6
 
@@ -71,14 +72,21 @@ GmsRect gms_cairo_get_clip(cairo_t *cr)
     return gms_rect_between(from, to);
 }
 
-static void draw_text(GmsPainter *painter, cairo_t *cr, guint index)
+static void draw_text(GmsPainter *painter, cairo_t *cr, guint index, double zoom)
 {
     const GmsShape *shape = &g_array_index(painter->scene->shapes, GmsShape, index);
 
     if (!painter->texts[index])
         painter->texts[index] = gms_fonts_shape(painter->fonts, shape->font, shape->text);
     cairo_move_to(cr, shape->rect.x, shape->rect.y);
+    cairo_save(cr);
+    if (shape->most_growth > 1) {
+        double growth = CLAMP(READABLE_ZOOM / zoom, 1, shape->most_growth);
+
+        cairo_scale(cr, growth, growth);
+    }
     pango_cairo_show_layout_line(cr, pango_layout_get_line_readonly(painter->texts[index], 0));
+    cairo_restore(cr);
     cairo_new_path(cr);
 }
 
@@ -130,7 +138,7 @@ void gms_painter_draw(GmsPainter *painter, cairo_t *cr, double zoom, gboolean dr
                 continue;
             gms_cairo_set_color(cr, shape->color, 1);
             if (shape->kind == GMS_SHAPE_TEXT)
-                draw_text(painter, cr, index);
+                draw_text(painter, cr, index, zoom);
             else
                 draw_figure(shape, cr, area, zoom, draft);
         }

@@ -34,10 +34,15 @@ static void add_cluster(GmsScene *scene, guint32 index)
 static void add_cluster_title(GmsScene *scene, guint32 index)
 {
     const GmsFence *fence = &scene->layout->fences[index];
+    double growth = (fence->box.width - GMS_FENCE_MARGIN) / MAX(fence->name_width, 1);
 
-    gms_scene_begin_item(scene, GMS_ITEM_CLUSTER, index, fence->box);
-    gms_scene_add_text(scene, fence->name, GMS_FONT_DETAIL, fence->box.x + GMS_FENCE_MARGIN,
-                       fence->box.y + 12, scene->theme.dim_ink);
+    gms_scene_begin_item(scene, GMS_ITEM_CLUSTER, index,
+                         gms_rect_grow(fence->box, growth * gms_font_size(GMS_FONT_DETAIL)));
+    GmsShape *title =
+        gms_scene_add_text(scene, fence->name, GMS_FONT_DETAIL, fence->box.x + GMS_FENCE_MARGIN,
+                           fence->box.y + 12, scene->theme.dim_ink);
+    title->min_zoom = 0;
+    title->most_growth = growth;
 }
 
 static void add_arrow(GmsScene *scene, guint32 index)
@@ -133,9 +138,9 @@ static void add_card_text(GmsScene *scene, const GmsCard *card, GmsColor fill)
     GmsPoint centre = gms_rect_centre(card->box);
 
     gms_scene_add_text(scene, card->name, GMS_FONT_NAME, left, y, ink);
-    if (card->file)
-        gms_scene_add_text(scene, card->file, GMS_FONT_DETAIL, left + card->file_offset, y + 0.7,
-                           faint);
+    if (card->remark)
+        gms_scene_add_text(scene, card->remark, GMS_FONT_DETAIL, left + card->remark_offset,
+                           y + 0.7, faint);
     if (card->figure_width > 0 && card->text.is_noise)
         gms_scene_add_text(scene, card->text.figure.text, GMS_FONT_DETAIL,
                            right - card->figure_width, y + 0.7, faint);

@@ -21,6 +21,7 @@ typedef struct {
     guint n_points;
     const char *text;
     GmsFont font;
+    double most_growth; /* how many times a text may grow to stay readable from afar; or 0 */
 } GmsShape;
 
 /* The lengths of dash and gap. */

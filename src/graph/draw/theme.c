@@ -24,7 +24,8 @@ GmsColor gms_node_color(const GmsGraph *graph, const GmsNode *node, const GmsThe
 {
     return graph->diff
                ? gms_change_color(node->change_color, theme->dark)
-               : gms_heat_color(gms_heat(node->self_cost, graph->hottest_cost), theme->dark);
+               : gms_heat_color(gms_heat(gms_node_shown_cost(graph, node), graph->hottest_cost),
+                                theme->dark);
 }
 
 GmsColor gms_edge_color(const GmsGraph *graph, const GmsEdge *edge, const GmsTheme *theme)

@@ -59,6 +59,8 @@ GmsNodeText gms_node_text(const GmsGraph *graph, const GmsNode *node)
         g_strlcpy(text.figure.text, _("noise"), sizeof text.figure.text);
     else if (node->change_cost != 0)
         text.figure = gms_format_cost_change(graph->tally->unit, node->change_cost);
+    else if (!graph->diff && graph->filter->color_by_total)
+        text.figure = percent(graph, node->total_cost);
     else if (!graph->diff && node->self_cost > 0)
         text.figure = percent(graph, node->self_cost);
 
@@ -118,8 +120,8 @@ char *gms_node_describe(const GmsGraph *graph, const GmsNode *node)
 {
     GString *text = g_string_new(node->name);
 
-    if (node->file)
-        gms_text_add_line(text, "%s", node->file);
+    if (node->remark)
+        gms_text_add_line(text, "%s", node->remark);
     if (node->kind != GMS_NODE_FUNCTION)
         gms_text_add_line(text, "%s", count_functions(node).text);
     gms_text_add_line(text, _("Self time: %s (%s)"),
@@ -185,10 +187,10 @@ const char *gms_graph_describe_emptiness(const GmsGraph *graph)
                                          : _("There are no samples or calls to show.");
 }
 
-const char *gms_scale_describe(gboolean comparing)
+const char *gms_scale_describe(gboolean comparing, gboolean by_total)
 {
     /* Translators: stands beside a scale of colours from blue to orange. */
-    return comparing ? _("Faster to slower") : _("Self time");
+    return comparing ? _("Faster to slower") : by_total ? _("Total time") : _("Self time");
 }
 
 char *gms_graph_describe_limits(const GmsGraph *graph)

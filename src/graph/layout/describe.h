@@ -26,6 +26,6 @@ char *gms_edge_describe(const GmsGraph *graph, const GmsEdge *edge);
 /* Why a graph has no nodes. */
 const char *gms_graph_describe_emptiness(const GmsGraph *graph);
 /* What the colours stand for. */
-const char *gms_scale_describe(gboolean comparing);
+const char *gms_scale_describe(gboolean comparing, gboolean by_total);
 /* That totals are estimates, and how much is hidden. */
 char *gms_graph_describe_limits(const GmsGraph *graph);

@@ -138,7 +138,7 @@ static gboolean place_label(Labeller *labeller, guint32 edge, double text_width)
     return FALSE;
 }
 
-static void find_obstacles(Labeller *labeller, GmsFonts *fonts)
+static void find_obstacles(Labeller *labeller)
 {
     const GmsLayout *layout = labeller->layout;
 
@@ -160,8 +160,7 @@ static void find_obstacles(Labeller *labeller, GmsFonts *fonts)
         const GmsFence *fence = &layout->fences[i];
         if (!fence->name)
             continue;
-        GmsRect title = {fence->box.x, fence->box.y,
-                         gms_fonts_measure(fonts, GMS_FONT_DETAIL, fence->name) + GMS_FENCE_MARGIN,
+        GmsRect title = {fence->box.x, fence->box.y, fence->name_width + GMS_FENCE_MARGIN,
                          GMS_FENCE_TITLE + 4};
         g_array_append_val(labeller->taken, title);
     }
@@ -173,7 +172,7 @@ void gms_layout_place_labels(GmsLayout *layout, GmsFonts *fonts)
     g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(Piece));
     Labeller labeller = {layout, taken, pieces};
 
-    find_obstacles(&labeller, fonts);
+    find_obstacles(&labeller);
     for (guint32 i = 0; i < layout->graph->n_edges; i++) {
         GmsShortText text = gms_edge_text(layout->graph, &layout->graph->edges[i]);
         if (*text.text &&

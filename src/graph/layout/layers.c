@@ -24,6 +24,15 @@ guint32 gms_chain_slot(const GmsChain *chain, guint32 step)
     return step > chain->n_lanes ? chain->lower : chain->first_lane + step - 1;
 }
 
+long gms_layers_weigh_step(const GmsLayers *layers, guint32 edge, guint32 step)
+{
+    const GmsGraph *graph = layers->layout->graph;
+    long weight =
+        graph->edges[edge].lit ? 12 : 1 + lround(6 * gms_edge_strength(graph, &graph->edges[edge]));
+
+    return weight * (step > 0 && step < layers->chains[edge].n_lanes ? 4 : 1);
+}
+
 static gboolean is_above(const Downward *down, guint32 upper, guint32 lower)
 {
     guint32 n_nodes = down->layers->layout->graph->n_nodes, count = 1;
@@ -43,16 +52,17 @@ static gboolean is_above(const Downward *down, guint32 upper, guint32 lower)
     return seen[lower];
 }
 
-/* An edge points down unless that would close a ring; the lit and the forward ones choose first. */
+/* An edge points down unless that would close a ring; the lit ones choose first, then those on the
+ * spine, then the forward ones. */
 static void direct_edges(Downward *down)
 {
     const GmsGraph *graph = down->layers->layout->graph;
 
-    for (guint turn = 0; turn < 3; turn++) {
+    for (guint turn = 0; turn < 4; turn++) {
         for (guint32 i = 0; i < graph->n_edges; i++) {
             const GmsEdge *edge = &graph->edges[i];
             GmsChain *chain = &down->layers->chains[i];
-            if (turn != (edge->lit ? 0 : edge->backward ? 2 : 1))
+            if (turn != (edge->lit ? 0 : edge->on_spine ? 1 : edge->backward ? 3 : 2))
                 continue;
             gboolean upward = is_above(down, edge->to, edge->from);
             chain->upper = upward ? edge->to : edge->from;
@@ -67,7 +77,8 @@ static guint32 widest_layer(const GmsGraph *graph)
 {
     double root = sqrt(graph->n_nodes);
 
-    return MAX(4, lround(root * (graph->filter->left_to_right ? 1.9 : 1.25)));
+    return MAX(graph->filter->row_length,
+               lround(root * (graph->filter->left_to_right ? 1.9 : 1.25)));
 }
 
 /* Nodes with callees take their places first, so that it is leaves that a full layer pushes down.

@@ -22,8 +22,8 @@ typedef struct {
     GmsNodeText text;
     char *name;     /* cut to fit */
     char *far_name; /* the same in GMS_FONT_FAR */
-    char *file;     /* cut to fit after the name, or NULL */
-    double file_offset, figure_width, tag_width, far_width;
+    char *remark;   /* cut to fit after the name, or NULL */
+    double remark_offset, figure_width, tag_width, far_width;
     GmsShortText loop; /* its recursive calls, or empty */
     /* What the loop and that text take beside the box, or above it if arrows leave at the side. */
     double loop_width, loop_height;
@@ -44,6 +44,7 @@ typedef struct {
 typedef struct {
     GmsRect box; /* of no width for a collapsed cluster */
     char *name;  /* cut to fit */
+    double name_width;
 } GmsFence;
 
 typedef struct {
@@ -58,6 +59,8 @@ typedef struct {
  * time_limit seconds. */
 GmsLayout *gms_layout_new(GmsGraph *graph, double time_limit, GCancellable *cancellable,
                           GError **error);
+/* About the size of a layout of graph, found without running dot. */
+GmsRect gms_layout_estimate_size(GmsGraph *graph);
 GmsLayout *gms_layout_ref(GmsLayout *layout);
 void gms_layout_unref(GmsLayout *layout);
 

@@ -1,5 +1,6 @@
 core_sources += files(
   'describe.c',
+  'fitting.c',
   'fonts.c',
   'geometry.c',
   'labels.c',
@@ -7,4 +8,5 @@ core_sources += files(
   'layout.c',
   'placing.c',
   'routes.c',
+  'sweeping.c',
 )

@@ -28,17 +28,12 @@ static void write_slots(GString *text, const GmsLayers *layers, guint32 cluster)
 
 static void write_chain(GString *text, const GmsLayers *layers, guint32 index)
 {
-    const GmsGraph *graph = layers->layout->graph;
     const GmsChain *chain = &layers->chains[index];
-    /* Heavier edges come out straighter. */
-    long weight = graph->edges[index].lit
-                      ? 12
-                      : 1 + lround(6 * gms_edge_strength(graph, &graph->edges[index]));
 
     for (guint32 step = chain->trunk == index ? 0 : chain->n_lanes; step <= chain->n_lanes; step++)
         g_string_append_printf(text, "%u->%u [weight=%ld]\n", gms_chain_slot(chain, step),
                                gms_chain_slot(chain, step + 1),
-                               weight * (step > 0 && step < chain->n_lanes ? 4 : 1));
+                               gms_layers_weigh_step(layers, index, step));
 }
 
 /* A node with nothing above it would rise to the top, so it hangs from a node of the layer above.

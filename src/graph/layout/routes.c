@@ -5,8 +5,6 @@
 
 /* Arrows run straight through the layers, where the cards are, and bend only in the gaps. */
 
-#define GAP 44
-#define SIDEWAYS_GAP 92 /* wide enough for a label */
 #define PORT_INSET 14
 #define PORT_SPACING 15
 
@@ -40,11 +38,11 @@ static void find_bands(Router *router)
     guint32 n_layers = router->layers->n_layers;
     g_autofree double *heights = g_new0(double, n_layers);
     g_autofree double *swings = g_new0(double, n_layers);
-    double gap = graph->filter->left_to_right ? SIDEWAYS_GAP : GAP, y = 0;
+    double gap = graph->filter->left_to_right ? GMS_SIDEWAYS_GAP : GMS_LAYER_GAP, y = 0;
 
     for (guint32 i = 0; i < graph->n_clusters; i++)
         if (!graph->clusters[i].collapsed && !graph->filter->left_to_right)
-            gap = GAP + GMS_FENCE_MARGIN + GMS_FENCE_TITLE;
+            gap = GMS_LAYER_GAP + GMS_FENCE_MARGIN + GMS_FENCE_TITLE;
     for (guint32 i = 0; i < graph->n_nodes; i++)
         heights[router->slots[i].layer] =
             MAX(heights[router->slots[i].layer], router->slots[i].height);

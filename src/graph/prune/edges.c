@@ -173,6 +173,28 @@ static void light_path(Edges *edges, const GArray *path)
     }
 }
 
+/* Links each node to the nearest one above it on the spine, however many hidden functions lie
+ * between. A node of several functions is linked where the spine first meets it. */
+static void link_spine(Edges *edges, const GArray *spine)
+{
+    const GmsGraph *graph = edges->graph;
+    g_autofree guint32 *nearest = gms_ids_new(graph->tally->profile->n_functions);
+    g_autofree guint8 *is_linked = g_new0(guint8, graph->n_nodes + 1);
+
+    for (guint i = 0; i < spine->len; i++) {
+        GmsSpineStep step = g_array_index(spine, GmsSpineStep, i);
+        guint32 above = step.caller != GMS_NONE ? nearest[step.caller] : GMS_NONE;
+        guint32 node = graph->node_of[step.function];
+
+        nearest[step.function] = node != GMS_NONE ? node : above;
+        if (node == GMS_NONE || is_linked[node])
+            continue;
+        is_linked[node] = TRUE;
+        if (above != GMS_NONE)
+            edge_between(edges, above, node, GMS_EDGE_INDIRECT)->on_spine = TRUE;
+    }
+}
+
 static void mark_backward(Edges *edges, const GArray *order)
 {
     g_autofree guint32 *position = gms_ids_new(edges->graph->n_nodes);
@@ -184,7 +206,7 @@ static void mark_backward(Edges *edges, const GArray *order)
     }
     for (guint i = 0; i < edges->edges->len; i++) {
         GmsEdge *edge = &g_array_index(edges->edges, GmsEdge, i);
-        edge->backward = position[edge->from] > position[edge->to];
+        edge->backward = !edge->on_spine && position[edge->from] > position[edge->to];
     }
 }
 
@@ -198,6 +220,9 @@ static int compare_heaviest_first(gconstpointer a, gconstpointer b)
 
 static gboolean is_worth_drawing(const GmsGraph *graph, const GmsEdge *edge)
 {
+    /* The badges already tell of a cycle, and dashed ways back up only tangle it. */
+    if (edge->kind == GMS_EDGE_INDIRECT && edge->backward)
+        return FALSE;
     return edge->kind != GMS_EDGE_INDIRECT || edge->calls >= 0.1 * graph->nodes[edge->to].calls ||
            gms_tally_share(graph->tally, edge->weight) >= 0.02;
 }
@@ -220,7 +245,8 @@ static void drop_minor(Edges *edges)
         gboolean asked_for =
             edge->kind == GMS_EDGE_DIRECT &&
             ((pinned[edge->from] && pinned[edge->to]) || edge->from == focus || edge->to == focus);
-        gboolean needed = edge->lit || asked_for || (!entered[edge->to] && !edge->backward);
+        gboolean needed =
+            edge->lit || edge->on_spine || asked_for || (!entered[edge->to] && !edge->backward);
         if (needed || (room > 0 && is_worth_drawing(graph, edge))) {
             room -= !needed;
             entered[edge->to] |= !edge->backward;
@@ -241,6 +267,7 @@ void gms_pruning_connect(GmsPruning *pruning, const GPtrArray *vanished)
     add_arcs(&edges, pruning);
     add_vanished(&edges, vanished);
     light_path(&edges, pruning->path);
+    link_spine(&edges, pruning->spine);
     mark_backward(&edges, pruning->order);
     g_array_sort(edges.edges, compare_heaviest_first);
     drop_minor(&edges);

@@ -15,6 +15,7 @@ GmsGraphFilter *gms_graph_filter_new(void)
 
     *filter = (GmsGraphFilter){
         .nodes = GMS_GRAPH_DEFAULT_NODES,
+        .row_length = 6,
         .pinned = new_function_array(),
         .path = new_function_array(),
         .focus = GMS_NONE,
@@ -87,6 +88,7 @@ gboolean gms_graph_filter_equal(const GmsGraphFilter *a, const GmsGraphFilter *b
            same_strings(a->toggled_clusters, b->toggled_clusters) &&
            a->collapse_cycles == b->collapse_cycles && a->merge_templates == b->merge_templates &&
            a->left_to_right == b->left_to_right && a->sized_boxes == b->sized_boxes &&
+           a->color_by_total == b->color_by_total && a->row_length == b->row_length &&
            a->hot_path == b->hot_path && a->spread == b->spread;
 }
 

@@ -43,6 +43,8 @@ typedef struct {
 
     gboolean left_to_right;
     gboolean sized_boxes; /* as in Xprofiler: width by total time, height by self time */
+    gboolean color_by_total;
+    guint row_length; /* a layer may hold this many boxes, and more in a large graph */
     gboolean hot_path;
     gboolean spread; /* the least, mean and most self time among the ranks */
 } GmsGraphFilter;

@@ -7,6 +7,8 @@
 #include "graph/prune/pruning.h"
 #include "model/call-tree.h"
 #include "model/flow.h"
+#include "model/labels.h"
+#include "model/own/my-code.h"
 
 /* Of a longer path, only this many functions at each end are shown. */
 #define PATH_END_LENGTH 40
@@ -34,6 +36,9 @@ static GPtrArray *choose_vanished(const GmsGraph *graph)
 
     if (!graph->diff || filter->focus != GMS_NONE || filter->cycle_of != GMS_NONE)
         return rows;
+
+    const GmsProfile *before = graph->diff->before->profile;
+    g_autoptr(GmsOwnCode) own = gms_own_code_new(before, gms_my_code_get_rules(before));
     for (guint32 i = 0; i < graph->diff->n_rows && rows->len < room; i++) {
         GmsDiffRow *row = &graph->diff->rows[i];
         if (row->state != GMS_DIFF_VANISHED ||
@@ -45,7 +50,7 @@ static GPtrArray *choose_vanished(const GmsGraph *graph)
             continue;
         if (gms_tally_share(graph->diff->before, row->before_total_cost) >= filter->min_share &&
             (row->before_calls == 0 || row->before_calls >= filter->min_calls) &&
-            gms_pruning_allows_name(filter, graph->diff->before->profile, row->before))
+            gms_pruning_allows_name(filter, before, own, row->before))
             g_ptr_array_add(rows, row);
     }
     return rows;
@@ -77,7 +82,7 @@ static void show_best(GmsPruning *pruning, GArray *nodes, guint count)
     }
     while (heap->len > 0 && nodes->len < count) {
         guint32 function = tally->active[gms_heap_pop(heap).id];
-        if (gms_pruning_allows_name(graph->filter, tally->profile, function))
+        if (gms_pruning_allows_name(graph->filter, tally->profile, pruning->own, function))
             show(pruning, nodes, function);
     }
 }
@@ -173,28 +178,20 @@ static void finish_node(GmsPruning *pruning, GArray *clusters, guint32 index)
         node->spread = gms_spread_get_function(graph->spread, node->function);
     if (node->spread && node->spread->slowest == GMS_NONE)
         node->spread = NULL;
-    graph->hottest_cost = MAX(graph->hottest_cost, node->self_cost);
-}
-
-static const char *source_file(const GmsGraph *graph, const GmsNode *node)
-{
-    return gms_profile_function_place(graph->tally->profile, node->function).file;
+    graph->hottest_cost = MAX(graph->hottest_cost, gms_node_shown_cost(graph, node));
 }
 
 static void tell_namesakes_apart(GmsGraph *graph)
 {
-    for (guint32 i = 0; i < graph->n_nodes; i++) {
-        GmsNode *node = &graph->nodes[i];
+    const GmsProfile *profile = graph->tally->profile;
+    g_autofree guint32 *functions = g_new(guint32, graph->n_nodes + 1);
 
-        for (guint32 j = 0; j < graph->n_nodes; j++) {
-            const GmsNode *other = &graph->nodes[j];
-
-            if (!node->file && other != node && node->kind == GMS_NODE_FUNCTION &&
-                g_str_equal(node->label, other->label) && source_file(graph, node) &&
-                source_file(graph, node) != source_file(graph, other))
-                node->file = gms_text_file_name(source_file(graph, node));
-        }
-    }
+    for (guint32 i = 0; i < graph->n_nodes; i++)
+        functions[i] = graph->nodes[i].function;
+    gms_profile_prepare_labels(profile, functions, graph->n_nodes);
+    for (guint32 i = 0; i < graph->n_nodes; i++)
+        if (graph->nodes[i].kind == GMS_NODE_FUNCTION)
+            graph->nodes[i].remark = gms_profile_function_remark(profile, functions[i]);
 }
 
 static void count_hidden_neighbour(GmsGraph *graph, guint32 *last_counted, guint32 hidden,
@@ -298,8 +295,12 @@ GmsGraph *gms_graph_new(const GmsTally *tally, const GmsDiff *diff, const GmsSpr
     g_autofree double *score = g_new(double, n_functions);
     g_autofree guint32 *leader = g_new(guint32, n_functions);
     g_autofree guint8 *kind = g_new0(guint8, n_functions);
-    GmsPruning pruning = {graph, order, path, score, leader, kind};
+    g_autoptr(GArray) spine = g_array_new(FALSE, FALSE, sizeof(GmsSpineStep));
+    g_autoptr(GmsOwnCode) own =
+        gms_own_code_new(tally->profile, gms_my_code_get_rules(tally->profile));
+    GmsPruning pruning = {graph, order, path, spine, own, score, leader, kind};
 
+    gms_pruning_grow_spine(&pruning);
     gms_pruning_score(&pruning);
     gms_pruning_group(&pruning);
     make_nodes(&pruning, vanished);
@@ -312,7 +313,7 @@ void gms_graph_free(GmsGraph *graph)
     for (guint32 i = 0; i < graph->n_nodes; i++) {
         g_free(graph->nodes[i].label);
         g_free(graph->nodes[i].name);
-        g_free(graph->nodes[i].file);
+        g_free(graph->nodes[i].remark);
     }
     for (guint32 i = 0; i < graph->n_clusters; i++) {
         g_free(graph->clusters[i].name);
@@ -327,6 +328,11 @@ void gms_graph_free(GmsGraph *graph)
     g_clear_pointer(&graph->diff, gms_diff_unref);
     gms_tally_unref(graph->tally);
     g_free(graph);
+}
+
+double gms_node_shown_cost(const GmsGraph *graph, const GmsNode *node)
+{
+    return graph->filter->color_by_total ? node->total_cost : node->self_cost;
 }
 
 double gms_edge_strength(const GmsGraph *graph, const GmsEdge *edge)

@@ -19,7 +19,7 @@ typedef struct {
     guint32 n_functions;
     char *label;
     char *name;
-    char *file;      /* only where it tells two functions of one label apart */
+    char *remark;    /* only where it tells two functions of one label apart */
     guint32 cycle;   /* or GMS_NONE */
     guint32 cluster; /* the one that it is drawn in, or stands for; else GMS_NONE */
     guint32 n_hidden_neighbours;
@@ -50,6 +50,7 @@ typedef struct {
     double weight; /* see gms_flow_weight() */
     gboolean in_cycle;
     gboolean backward; /* it leads against the main direction of calls */
+    gboolean on_spine; /* it is the heaviest way from main, or from another root, to its end */
     gboolean lit;
 } GmsEdge;
 
@@ -82,6 +83,8 @@ GmsGraph *gms_graph_new(const GmsTally *tally, const GmsDiff *diff, const GmsSpr
                         const GmsGraphFilter *filter);
 void gms_graph_free(GmsGraph *graph);
 
+/* The cost that a node's colour and figure stand for, unless runs are compared. */
+double gms_node_shown_cost(const GmsGraph *graph, const GmsNode *node);
 /* How much time an edge carries, from 0 to 1, on a scale that keeps small shares apart. */
 double gms_edge_strength(const GmsGraph *graph, const GmsEdge *edge);
 /* The edge that holds the calls from one function to another, or GMS_NONE. */

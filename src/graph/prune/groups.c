@@ -71,7 +71,7 @@ void gms_pruning_group(GmsPruning *pruning)
         GmsNodeKind kind;
         g_autofree char *key =
             pruning->score[function] >= 0 ? group_key(pruning, function, &kind) : NULL;
-        if (!key || !gms_pruning_allows_name(graph->filter, tally->profile, function))
+        if (!key || !gms_pruning_allows_name(graph->filter, tally->profile, pruning->own, function))
             continue;
 
         g_autofree char *whole_key = g_strdup_printf("%d%s", kind, key);

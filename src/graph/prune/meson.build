@@ -5,4 +5,5 @@ core_sources += files(
   'groups.c',
   'lookup.c',
   'scores.c',
+  'spine.c',
 )

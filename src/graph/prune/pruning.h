@@ -1,13 +1,21 @@
 #pragma once
 
 #include "graph/prune/graph.h"
+#include "model/own/own-code.h"
 
 /* The steps that make a GmsGraph. */
+
+typedef struct {
+    guint32 function;
+    guint32 caller; /* or GMS_NONE */
+} GmsSpineStep;
 
 typedef struct {
     GmsGraph *graph;
     GArray *order; /* from gms_flow_order() */
     GArray *path;  /* of guint32: the functions to light up */
+    GArray *spine; /* of GmsSpineStep: callers first, and main's tree before any other */
+    GmsOwnCode *own;
 
     /* By function. */
     double *score;   /* how much it matters; negative if the filter rules it out */
@@ -15,11 +23,15 @@ typedef struct {
     guint8 *kind;    /* a GmsNodeKind, for leaders */
 } GmsPruning;
 
+void gms_pruning_grow_spine(GmsPruning *pruning);
+/* Adds to the score of the own functions among which the time of main divides. */
+void gms_pruning_score_phases(GmsPruning *pruning);
+
 /* Fills score, by all that can be told without names and source files. */
 void gms_pruning_score(GmsPruning *pruning);
 /* The rest of the filter, which is slow and so is asked only where it matters. */
 gboolean gms_pruning_allows_name(const GmsGraphFilter *filter, const GmsProfile *profile,
-                                 guint32 function);
+                                 GmsOwnCode *own, guint32 function);
 
 /* Fills leader and kind. */
 void gms_pruning_group(GmsPruning *pruning);

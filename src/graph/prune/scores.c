@@ -1,11 +1,12 @@
 #include <math.h>
-#include <string.h>
 
 #include "graph/prune/lookup.h"
 #include "graph/prune/pruning.h"
 #include "model/flow.h"
+#include "model/own/my-code.h"
 
 #define RULED_OUT (-1.0)
+#define LEAST_LEFTOVER_SHARE 0.05
 
 /* Self time counts most, then being where time divides. A function that only hands its time on to
  * one callee says little, and a dashed arc can stand for it. */
@@ -122,6 +123,20 @@ static void rule_out_subtrees(GmsPruning *pruning)
             pruning->score[tally->active[i]] = RULED_OUT;
 }
 
+/* Beside own code, a little library code that nothing is known to have called is only clutter. */
+static void rule_out_leftovers(GmsPruning *pruning)
+{
+    const GmsTally *tally = pruning->graph->tally;
+
+    for (guint32 i = 0; i < tally->n_active; i++) {
+        guint32 function = tally->active[i];
+
+        if (gms_tally_share(tally, tally->functions[function].total_cost) < LEAST_LEFTOVER_SHARE &&
+            !gms_own_code_has_function(pruning->own, function))
+            pruning->score[function] = RULED_OUT;
+    }
+}
+
 static gboolean allows_numbers(const GmsGraph *graph, guint32 function)
 {
     const GmsGraphFilter *filter = graph->filter;
@@ -139,7 +154,6 @@ void gms_pruning_score(GmsPruning *pruning)
     const GmsGraph *graph = pruning->graph;
     const GmsGraphFilter *filter = graph->filter;
     const GmsTally *tally = graph->tally;
-    guint32 main_function = gms_profile_main_function(tally->profile);
     double *score = pruning->score;
 
     for (guint32 function = 0; function < tally->profile->n_functions; function++)
@@ -153,8 +167,8 @@ void gms_pruning_score(GmsPruning *pruning)
 
     /* The hottest function comes first, and then the place where people start to read. */
     if (filter->focus == GMS_NONE && tally->n_active > 0) {
-        if (main_function != GMS_NONE && score[main_function] >= 0)
-            score[main_function] += 10 * tally->cost + 1;
+        gms_pruning_score_phases(pruning);
+        score[g_array_index(pruning->spine, GmsSpineStep, 0).function] += 10 * tally->cost + 1;
         score[tally->active[0]] += 20 * tally->cost + 2;
     }
 
@@ -163,37 +177,27 @@ void gms_pruning_score(GmsPruning *pruning)
             score[tally->active[i]] = RULED_OUT;
     for (guint i = 0; i < filter->hidden->len; i++)
         score[g_array_index(filter->hidden, guint32, i)] = RULED_OUT;
+    if (gms_profile_is_my_code(tally->profile) && filter->focus == GMS_NONE &&
+        filter->nodes <= GMS_GRAPH_DEFAULT_NODES)
+        rule_out_leftovers(pruning);
     if (filter->hidden_subtrees->len > 0)
         rule_out_subtrees(pruning);
 }
 
-static gboolean is_library_code(const GmsProfile *profile, guint32 function)
+static gboolean is_library_code(const GmsProfile *profile, GmsOwnCode *own, guint32 function)
 {
-    static const char *const scopes[] = {"std::", "__gnu_cxx::", "boost::", "__cxa_", "__libc_"};
-    static const char *const folders[] = {"/usr/include/", "/include/c++/", "/lib/gcc/",
-                                          "/lib/clang/"};
-
-    if (gms_profile_module_of(profile, function, NULL) != profile->modules ||
-        gms_profile_function_kind(profile, function) != GMS_FUNCTION_CODE)
-        return TRUE;
-    for (guint i = 0; i < G_N_ELEMENTS(scopes); i++)
-        if (g_str_has_prefix(gms_profile_function_short_name(profile, function), scopes[i]))
-            return TRUE;
-
-    const char *file = gms_profile_function_place(profile, function).file;
-    for (guint i = 0; file && i < G_N_ELEMENTS(folders); i++)
-        if (strstr(file, folders[i]))
-            return TRUE;
-    return FALSE;
+    return gms_profile_module_of(profile, function, NULL) != profile->modules ||
+           gms_profile_function_kind(profile, function) != GMS_FUNCTION_CODE ||
+           !gms_own_code_has_function(own, function);
 }
 
 gboolean gms_pruning_allows_name(const GmsGraphFilter *filter, const GmsProfile *profile,
-                                 guint32 function)
+                                 GmsOwnCode *own, guint32 function)
 {
     if (filter->pattern && !gms_function_matches(profile, function, filter->pattern))
         return FALSE;
     for (guint i = 0; i < filter->hide_patterns->len; i++)
         if (gms_function_matches(profile, function, filter->hide_patterns->pdata[i]))
             return FALSE;
-    return !filter->hide_libraries || !is_library_code(profile, function);
+    return !filter->hide_libraries || !is_library_code(profile, own, function);
 }

@@ -1,5 +1,10 @@
 #include "model/analysis/scope.h"
 
+#include "model/own/my-code.h"
+
+/* From this share of time in libraries, a profile opens on own code. */
+#define MOSTLY_LIBRARIES 0.5
+
 GmsScope *gms_scope_new(GmsProfile *profile)
 {
     GmsScope *scope = g_new0(GmsScope, 1);
@@ -17,6 +22,7 @@ GmsScope *gms_scope_copy(const GmsScope *scope)
     copy->profile = gms_profile_ref(scope->profile);
     copy->included = gms_rank_set_copy(scope->included);
     copy->query = gms_query_copy(&scope->query, scope->profile);
+    copy->code = scope->code;
     gms_scope_set_baseline(copy, scope->baseline, scope->baseline_ranks);
     return copy;
 }
@@ -73,6 +79,7 @@ GmsScope *gms_scope_carry_over(const GmsScope *old, GmsProfile *profile)
     g_autoptr(GmsRankSet) included = carry_ranks(old->profile, old->included, profile, TRUE);
     g_autoptr(GmsRankSet) shown = carry_ranks(old->profile, old->query.ranks, profile, showed_all);
 
+    scope->code = old->code;
     gms_query_clear(&scope->query);
     scope->query = gms_query_carry_over(&old->query, old->profile, profile);
     if (included->count > 0) {
@@ -92,4 +99,58 @@ GmsScope *gms_scope_carry_over(const GmsScope *old, GmsProfile *profile)
         gms_scope_set_baseline(scope, ranks->count > 0 ? profile : NULL, ranks);
     }
     return scope;
+}
+
+/* Takes the reference to with. */
+static void replace_profile(GmsProfile **profile, GmsProfile *with)
+{
+    gms_profile_unref(*profile);
+    *profile = with;
+}
+
+void gms_scope_restore_whole(GmsScope *scope)
+{
+    replace_profile(&scope->profile, gms_profile_ref(gms_profile_get_whole(scope->profile)));
+    if (scope->baseline)
+        replace_profile(&scope->baseline, gms_profile_ref(gms_profile_get_whole(scope->baseline)));
+}
+
+static gboolean turn_into_my_code(GmsProfile **profile, const char *const *rules,
+                                  GmsProfile *const known[3], const GmsProgress *progress)
+{
+    GmsProfile *own = NULL;
+
+    for (guint i = 0; i < 3 && !own; i++)
+        if (known[i] && gms_profile_is_my_code(known[i]) &&
+            gms_profile_get_whole(known[i]) == *profile &&
+            g_strv_equal(gms_my_code_get_rules(known[i]), rules))
+            own = gms_profile_ref(known[i]);
+    if (!own)
+        own = gms_my_code_new(*profile, rules, progress);
+    if (own)
+        replace_profile(profile, own);
+    return own != NULL;
+}
+
+gboolean gms_scope_apply_code(GmsScope *scope, const char *const *rules, const GmsScope *previous,
+                              const GmsProgress *progress)
+{
+    GmsProfile *known[] = {previous ? previous->profile : NULL,
+                           previous ? previous->baseline : NULL, NULL};
+
+    gms_scope_restore_whole(scope);
+    if (scope->code == GMS_CODE_AUTOMATIC) {
+        g_autoptr(GmsTally) tally = gms_tally_new(scope->profile, &scope->query);
+
+        if (!gms_tally_get_frames(tally, progress))
+            return FALSE;
+        scope->code =
+            gms_tally_library_share(tally, rules) > MOSTLY_LIBRARIES ? GMS_CODE_OWN : GMS_CODE_ALL;
+    }
+    if (scope->code == GMS_CODE_ALL)
+        return TRUE;
+    if (!turn_into_my_code(&scope->profile, rules, known, progress))
+        return FALSE;
+    known[2] = scope->profile;
+    return !scope->baseline || turn_into_my_code(&scope->baseline, rules, known, progress);
 }

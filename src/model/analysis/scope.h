@@ -2,6 +2,12 @@
 
 #include "model/tally.h"
 
+typedef enum {
+    GMS_CODE_ALL,
+    GMS_CODE_OWN,       /* see own/my-code.h */
+    GMS_CODE_AUTOMATIC, /* own code if libraries hold most of the time */
+} GmsCodeChoice;
+
 /* Which data to show. */
 typedef struct {
     GmsProfile *profile;
@@ -9,6 +15,7 @@ typedef struct {
     GmsQuery query;       /* its ranks are some or all of those, and never none if there are any */
     GmsProfile *baseline; /* NULL, or profile itself, or another */
     GmsRankSet *baseline_ranks; /* of baseline */
+    GmsCodeChoice code;
 } GmsScope;
 
 /* All ranks, summed, with no baseline. */
@@ -19,5 +26,11 @@ GmsScope *gms_scope_carry_over(const GmsScope *old, GmsProfile *profile);
 void gms_scope_free(GmsScope *scope);
 /* baseline may be NULL to stop comparing, and ranks NULL for all of its ranks. */
 void gms_scope_set_baseline(GmsScope *scope, GmsProfile *baseline, const GmsRankSet *ranks);
+/* Settles an automatic choice of code, and puts in the profiles that show the chosen code. Those of
+ * previous, which may be NULL, are reused where they fit. FALSE only when cancelled. */
+gboolean gms_scope_apply_code(GmsScope *scope, const char *const *rules, const GmsScope *previous,
+                              const GmsProgress *progress);
+/* Puts the whole profiles back. */
+void gms_scope_restore_whole(GmsScope *scope);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GmsScope, gms_scope_free)

@@ -1,6 +1,7 @@
 #include "model/code/listing.h"
 
 #include "program/instructions.h"
+#include "program/loops/operations.h"
 
 /* The first row at or after address. */
 static guint32 row_from(const GArray *rows, guint64 address)
@@ -24,8 +25,11 @@ static void add_location(GArray *rows, gboolean disassembled, const GmsLocation 
     guint32 first = row_from(rows, location->start), end = row_from(rows, location->end);
 
     if (!disassembled && first == end) {
-        GmsListingRow row = {
-            .address = location->address, .mnemonic = "", .operands = "", .callee = GMS_NONE};
+        GmsListingRow row = {.address = location->address,
+                             .mnemonic = "",
+                             .operands = "",
+                             .callee = GMS_NONE,
+                             .target = GMS_NONE};
         g_array_insert_val(rows, first, row);
         end++;
     } else if (first == end) {
@@ -51,6 +55,22 @@ static void add_places(GmsListing *listing, GmsProgram *program)
     }
 }
 
+static void find_targets(GArray *rows, const GArray *instructions, GmsArch arch)
+{
+    for (guint i = 0; i < rows->len; i++) {
+        const GmsInstruction *instruction = &g_array_index(instructions, GmsInstruction, i);
+        GmsOperation operation = gms_instruction_classify(arch, instruction);
+        gboolean jumps = operation == GMS_OPERATION_JUMP || operation == GMS_OPERATION_BRANCH;
+        guint64 address = jumps ? gms_instruction_jump_target(arch, instruction) : 0;
+        guint32 row = address ? row_from(rows, address) : rows->len;
+
+        g_array_index(rows, GmsListingRow, i).target =
+            row < rows->len && g_array_index(rows, GmsListingRow, row).address == address
+                ? row
+                : GMS_NONE;
+    }
+}
+
 GmsListing *gms_listing_new(const GmsTally *tally, guint32 function)
 {
     guint32 local = 0;
@@ -71,6 +91,7 @@ GmsListing *gms_listing_new(const GmsTally *tally, guint32 function)
                                            : module->first_function + instruction->callee};
         g_array_append_val(rows, row);
     }
+    find_targets(rows, listing->instructions, gms_program_get_info(module->program)->arch);
     for (guint32 l = 0; l < tally->profile->n_locations; l++)
         if (tally->profile->locations[l].function == function && tally->locations[l].cost > 0)
             add_location(rows, listing->disassembled, &tally->profile->locations[l],

@@ -8,6 +8,7 @@ typedef struct {
     guint64 address;
     const char *mnemonic, *operands; /* both empty when it is not disassembled */
     guint32 callee;                  /* or GMS_NONE */
+    guint32 target;                  /* the row that it jumps to, or GMS_NONE */
     GmsPlace place;
     double samples, cost;
 } GmsListingRow;

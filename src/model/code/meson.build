@@ -1,5 +1,6 @@
 core_sources += files(
   'calls.c',
+  'hottest-place.c',
   'lines.c',
   'listing.c',
   'loops.c',

@@ -63,22 +63,22 @@ static gboolean is_library_path(const char *path)
             strstr(path, "/include/"));
 }
 
+gboolean gms_code_rule_covers(const char *rule, const char *path)
+{
+    gsize length = *rule ? strlen(rule + 1) : 0;
+
+    return length > 0 && g_str_has_prefix(path, rule + 1) &&
+           (strchr("/\\", path[length]) || rule[length] == '/');
+}
+
 static GmsAnswer ask_rules(const GmsOwnCode *own, const char *path)
 {
-    GmsAnswer answer = GMS_UNKNOWN;
-    gsize longest = 1;
+    const char *best = "";
 
-    for (char **rule = own->rules; rule && *rule; rule++) {
-        const char *start = *rule + (**rule != '\0');
-        gsize length = strlen(start);
-
-        if (length >= longest && g_str_has_prefix(path, start) &&
-            (!path[length] || path[length] == '/' || start[length - 1] == '/')) {
-            answer = **rule == GMS_RULE_OWN ? GMS_YES : GMS_NO;
-            longest = length;
-        }
-    }
-    return answer;
+    for (char **rule = own->rules; rule && *rule; rule++)
+        if (strlen(*rule) >= strlen(best) && gms_code_rule_covers(*rule, path))
+            best = *rule;
+    return !*best ? GMS_UNKNOWN : *best == GMS_RULE_OWN ? GMS_YES : GMS_NO;
 }
 
 static const GmsProgramInfo *info_of(const GmsOwnCode *own, guint32 module)

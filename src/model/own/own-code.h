@@ -10,6 +10,9 @@
 #define GMS_RULE_OWN '+'
 #define GMS_RULE_LIBRARY '-'
 
+/* Whether path is that of the rule, or lies in its folder. */
+gboolean gms_code_rule_covers(const char *rule, const char *path);
+
 /* Tells the two apart. It remembers its answers, so only one thread at a time may use it. */
 typedef struct _GmsOwnCode GmsOwnCode;
 

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "model/gmon/library-time.h"
+#include "model/labels.h"
 
 typedef enum { NEARLY_ALL, MOST, THROUGHOUT, SCATTERED } Cause;
 
@@ -50,7 +51,7 @@ static char *tell_against_other(guint32 number, double times, guint32 other, Cau
 static char *tell_slow(const GmsSpread *spread, const GmsSpreadRank *rank)
 {
     const GmsRank *ranks = spread->profile->ranks;
-    const char *name = gms_profile_function_short_name(spread->profile, rank->blame);
+    const char *name = gms_profile_function_label(spread->profile, rank->blame);
     guint32 number = ranks[rank->index].number;
     double usual = spread->n_ranks == 2 ? spread->whole.min : spread->median_cost;
 

@@ -34,6 +34,7 @@ typedef struct {
     GArray *rows;   /* of GmsRow, in the order that breaks ties */
     double hottest; /* the seconds of a full bar */
     gboolean nested;
+    const char *empty_hint; /* translated; it takes the place of the kind's, unless it is NULL */
     GmsLineDiff *line_diff; /* these two own the changes that the rows point to */
     GmsChange *changes;
     GPtrArray *values; /* owns those of the rows */

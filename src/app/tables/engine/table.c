@@ -120,7 +120,8 @@ static void show_order(GmsTable *self, GmsOrder *order)
     if (kind->empty_hint)
         gtk_label_set_text(self->empty_hint, searched_in_vain
                                                  ? _("Search for part of a name or a file.")
-                                                 : _(kind->empty_hint));
+                                             : order->rows->empty_hint ? order->rows->empty_hint
+                                                                       : _(kind->empty_hint));
 
     g_autoptr(GtkBitset) kept = gtk_selection_model_get_selection(GTK_SELECTION_MODEL(self->model));
     if (gtk_bitset_is_empty(kept))

@@ -1,0 +1,56 @@
+#include "graph/layout/fitting.h"
+
+#define FEWEST_NODES 6
+
+/* The better come first. */
+static const struct {
+    gboolean left_to_right;
+    guint row_length;
+} shapes[] = {{FALSE, 6}, {TRUE, 7}, {FALSE, 5}, {FALSE, 4}};
+
+static gboolean fits(GmsRect bounds, GmsRect room)
+{
+    return bounds.width <= room.width && bounds.height <= room.height;
+}
+
+static gboolean same_size(GmsRect a, GmsRect b)
+{
+    return a.width == b.width && a.height == b.height;
+}
+
+static void give_shape(GmsGraphFilter *filter, guint shape)
+{
+    filter->left_to_right = shapes[shape].left_to_right;
+    filter->row_length = shapes[shape].row_length;
+}
+
+GmsLayout *gms_layout_new_fitted(const GmsTally *tally, const GmsDiff *diff,
+                                 const GmsSpread *spread, const GmsGraphFilter *filter,
+                                 GmsRect room, double time_limit, GCancellable *cancellable,
+                                 GError **error)
+{
+    g_autoptr(GmsGraphFilter) tried = gms_graph_filter_copy(filter);
+
+    for (;; tried->nodes--) {
+        g_autoptr(GmsGraph) graph = gms_graph_new(tally, diff, spread, tried);
+        GmsRect last = {0};
+
+        for (guint shape = 0; shape < G_N_ELEMENTS(shapes); shape++) {
+            give_shape(graph->filter, shape);
+            /* Running dot takes the time, so it gets only the shapes that stand a chance. */
+            GmsRect size = gms_layout_estimate_size(graph);
+            if (!fits(size, room) || same_size(size, last))
+                continue;
+            last = size;
+
+            g_autoptr(GmsLayout) layout = gms_layout_new(
+                gms_graph_new(tally, diff, spread, graph->filter), time_limit, cancellable, error);
+            if (!layout || fits(layout->bounds, room))
+                return g_steal_pointer(&layout);
+        }
+        tried->nodes = MIN(tried->nodes, graph->n_nodes);
+        if (tried->nodes <= FEWEST_NODES || g_cancellable_is_cancelled(cancellable))
+            return gms_layout_new(gms_graph_new(tally, diff, spread, tried), time_limit,
+                                  cancellable, error);
+    }
+}
