@@ -15,6 +15,7 @@ int main(int argc, char **argv)
     add_gprof_tests();
     add_manual_tests();
     add_other_file_tests();
+    add_own_code_tests();
     add_parser_tests();
     add_released_tests();
     add_report_tests();

@@ -11,6 +11,7 @@ test(
     'test-gprof.c',
     'test-manuals.c',
     'test-other-files.c',
+    'test-own-code.c',
     'test-parsers.c',
     'test-released.c',
     'test-report.c',

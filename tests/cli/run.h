@@ -51,6 +51,7 @@ void add_export_tests(void);
 void add_gprof_tests(void);
 void add_manual_tests(void);
 void add_other_file_tests(void);
+void add_own_code_tests(void);
 void add_parser_tests(void);
 void add_released_tests(void);
 void add_report_tests(void);

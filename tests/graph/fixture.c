@@ -63,6 +63,7 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     add_pruning_tests();
+    add_spine_tests();
     add_path_tests();
     add_drawing_tests();
     return g_test_run();

@@ -25,5 +25,6 @@ const GmsNode *fixture_node(const GmsGraph *graph, const char *label);
 #define assert_near(a, b) g_assert_cmpfloat_with_epsilon(a, b, 1e-5)
 
 void add_pruning_tests(void);
+void add_spine_tests(void);
 void add_path_tests(void);
 void add_drawing_tests(void);

@@ -1,1 +1,1 @@
-unit_tests += {'graph': files('fixture.c', 'test-drawing.c', 'test-paths.c', 'test-pruning.c')}
+unit_tests += {'graph': files('fixture.c', 'test-drawing.c', 'test-paths.c', 'test-pruning.c', 'test-spine.c')}

@@ -68,6 +68,8 @@ static void test_everything(Pruned *pruned, gconstpointer data)
 static void test_few_nodes(Pruned *pruned, gconstpointer data)
 {
     pruned->filter->nodes = 3;
+    assert_shows(pruned, "kernel main solve");
+    gms_function_set_put(pruned->filter->hidden, id(pruned, "solve"), TRUE);
     assert_shows(pruned, "kernel main odd");
     g_assert_cmpint(edge(pruned, "main", "kernel")->kind, ==, GMS_EDGE_INDIRECT);
     g_assert_cmpint(edge(pruned, "main", "odd")->kind, ==, GMS_EDGE_INDIRECT);

@@ -14,8 +14,6 @@
 #define GO_BETWEEN_WEIGHT 0.3
 /* What the upper end of a guessed total counts for, so that a phase is not lost to a bad guess. */
 #define RANGE_WEIGHT 0.25
-/* A range that ends above this share says nothing about a function. */
-#define WIDEST_RANGE 0.5
 
 static void add_step(GmsPruning *pruning, guint8 *is_reached, GArray *heap, GmsSpineStep step)
 {
@@ -74,14 +72,16 @@ void gms_pruning_grow_spine(GmsPruning *pruning)
 typedef struct {
     double callees, heaviest; /* the totals of its branches */
     double weight;            /* of its level; 0 where main does not reach */
-    gboolean has_box; /* it, or a function above it that hands it all its time, is a phase */
+    gboolean has_box;        /* it, or a function above it that hands it all its time, is a phase */
+    gboolean is_below_cycle; /* or in one */
 } Branching;
 
-static double total_of(const GmsTally *tally, guint32 function)
+/* Near a cycle nearly everything reaches everything, and a range says nothing. */
+static double total_of(const GmsTally *tally, guint32 function, const Branching *above)
 {
     const GmsFunctionTally *numbers = &tally->functions[function];
 
-    return gms_tally_share(tally, numbers->total_range.max) > WIDEST_RANGE
+    return above->is_below_cycle || gms_tally_share(tally, numbers->total_range.max) > 0.5
                ? numbers->total_cost
                : MAX(numbers->total_cost, RANGE_WEIGHT * numbers->total_range.max);
 }
@@ -121,8 +121,10 @@ void gms_pruning_score_phases(GmsPruning *pruning)
          step < steps + pruning->spine->len && step->caller != GMS_NONE; step++) {
         const Branching *above = &all[step->caller];
         Branching *own = &all[step->function];
-        double total = total_of(tally, step->function);
+        double total = total_of(tally, step->function, above);
 
+        own->is_below_cycle =
+            above->is_below_cycle || tally->functions[step->function].cycle != GMS_NONE;
         own->weight = above->weight * (divides(above) ? LEVEL_WEIGHT : 1);
         /* A cycle's members pass the same time round and round, so its phases are what it calls. */
         if (tally->functions[step->function].cycle != GMS_NONE) {

@@ -35,7 +35,7 @@ static void test_functions(void)
     g_autoptr(GmsSession) session = gms_gui_open(gms_test_load("x86_64-pie", NULL));
     GmsTable *table = show_table(&gms_functions_table, session);
 
-    assert_cell(table, 0, "Function", "mix");
+    assert_cell(table, 0, "Function", "mix (score.c)");
     assert_cell(table, 0, "File", "score.c");
     assert_cell(table, 0, "Self %", "80.8%");
     assert_cell(table, 0, "Self", "0.84 s");
@@ -70,7 +70,8 @@ static void test_whole_name_and_pieces(void)
     g_autofree char *markup = gms_column_explain(&name, rows, row);
     g_autofree char *tooltip = NULL;
 
-    assert_cell(table, 0, "Function", "fields::Field<…>::assign<…>");
+    g_assert_true(g_regex_match_simple("^fields::Field.*::assign.* \\(Ratio\\)$",
+                                       cell_text(table, 0, "Function"), 0, 0));
     g_assert_true(pango_parse_markup(markup, -1, 0, NULL, &tooltip, NULL, NULL));
     g_assert_nonnull(strstr(tooltip, "fields::Field<double>::assign<fields::Binary<fields::Ratio"));
     g_assert_nonnull(strstr(tooltip, ".isra.0"));
@@ -321,7 +322,7 @@ static void test_relatives(void)
     wait_for_rows(callees);
     assert_cell(callers, 0, "Called By", "plan_north");
     assert_cell(callers, 0, "Calls", "150");
-    assert_cell(callees, 0, "Calls To", "mix");
+    assert_cell(callees, 0, "Calls To", "mix (score.c)");
     g_assert_false(scrolls_sideways(callers));
     gms_gui_shoot(view, "relatives");
 

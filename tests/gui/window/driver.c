@@ -233,6 +233,7 @@ int main(int argc, char **argv)
     add_view_tests();
     add_saving_tests();
     add_input_tests();
+    add_own_code_tests();
     add_sampled_tests();
     add_recording_tests();
     return g_test_run();

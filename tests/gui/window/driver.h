@@ -50,5 +50,6 @@ void add_habit_tests(void);
 void add_view_tests(void);
 void add_saving_tests(void);
 void add_input_tests(void);
+void add_own_code_tests(void);
 void add_sampled_tests(void);
 void add_recording_tests(void);
