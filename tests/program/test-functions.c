@@ -160,6 +160,16 @@ static void test_twins(gconstpointer compiler)
     g_assert_cmpuint(place.line, ==, 23);
 }
 
+static void test_old_alias(void)
+{
+    g_autofree char *folder =
+        build("echo 'void release(void) {} __asm__(\".symver release, discard@OLD\");' >p.c && "
+              "echo 'OLD {};' >versions && gcc -shared -Wl,--version-script=versions p.c -o p");
+    g_autoptr(GmsProgram) program = open_in(folder, "p", NULL);
+
+    g_assert_cmpuint(count_named(program, "release", GMS_FUNCTION_CODE), ==, 1);
+}
+
 static void test_openmp(void)
 {
     g_autofree char *folder = build("gcc -O2 -fopenmp $P/regions.c -o p");
@@ -236,6 +246,7 @@ void add_function_tests(void)
     g_test_add_data_func("/program/functions/twins/gcc-lto-small", "gcc -O1 -flto", test_twins);
     g_test_add_data_func("/program/functions/twins/clang-lto", "clang -O2 -flto -fuse-ld=lld",
                          test_twins);
+    g_test_add_func("/program/functions/old-alias", test_old_alias);
     g_test_add_func("/program/functions/openmp", test_openmp);
     g_test_add_func("/program/functions/library", test_library);
     g_test_add_func("/program/functions/static", test_static);

@@ -3,6 +3,14 @@
 #include "base/sort.h"
 #include "program/names/suffix.h"
 
+/* Whether only old programs can link to it, as to glibc's cfree@GLIBC_2.2.5. */
+static gboolean has_old_version(const GmsSymbol *symbol)
+{
+    const char *version = strchr(symbol->name, '@');
+
+    return version && version[1] != '@';
+}
+
 /* Which of two symbols at one address people know better. */
 static gboolean is_better_alias(const GmsSymbol *a, const GmsSymbol *b)
 {
@@ -12,6 +20,8 @@ static gboolean is_better_alias(const GmsSymbol *a, const GmsSymbol *b)
         if ((a->flags ^ b->flags) & drawbacks[i])
             return !(a->flags & drawbacks[i]);
     int order = GMS_COMPARE(strspn(a->name, "_"), strspn(b->name, "_"));
+    if (order == 0)
+        order = GMS_COMPARE(has_old_version(a), has_old_version(b));
     if (order == 0)
         order = GMS_COMPARE(a->flags & GMS_SYMBOL_WEAK, b->flags & GMS_SYMBOL_WEAK);
     return (order != 0 ? order : strcmp(a->name, b->name)) < 0;
