@@ -13,7 +13,7 @@ packages_to_run=(
 )
 packages_to_test=(
     "${packages_to_run[@]}"
-    g++ gfortran clang libomp-dev lld binutils locales python3 zip unzip xz-utils zstd openmpi-bin
+    g++ gfortran clang libomp-dev lld binutils locales python3 zip unzip xz-utils zstd openmpi-bin mpich
     dwz libdebuginfod1 librsvg2-bin man-db bash-completion
     protobuf-compiler golang-github-google-pprof-dev libdevel-nytprof-perl
     xvfb xauth xdotool x11-utils weston dbus dbus-x11 fonts-cantarell

@@ -110,6 +110,17 @@ static void collect(GmsCommand *command, pid_t pid)
     }
 }
 
+static gboolean has_only_strangers(const GmsTargets *targets)
+{
+    g_autoptr(GArray) children = gms_proc_list_children(getpid());
+
+    for (guint i = 0; i < children->len; i++)
+        if (!gms_targets_is_stranger(targets, g_array_index(children, pid_t, i)))
+            return FALSE;
+    /* Not every kernel lists children. */
+    return children->len > 0;
+}
+
 gboolean gms_command_reap(GmsCommand *command, GmsTargets *targets)
 {
     for (;;) {
@@ -117,7 +128,11 @@ gboolean gms_command_reap(GmsCommand *command, GmsTargets *targets)
         if (waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT) != 0)
             return FALSE;
         if (ended.si_pid == 0)
-            return TRUE;
+            return !command->has_ended || !has_only_strangers(targets);
+        if (g_hash_table_remove(targets->strangers, GINT_TO_POINTER(ended.si_pid))) {
+            waitpid(ended.si_pid, NULL, 0);
+            continue;
+        }
 
         /* A zombie still shows what it has used, even if it was killed. */
         GmsTarget *target = gms_targets_find(targets, ended.si_pid);

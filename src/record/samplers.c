@@ -110,7 +110,7 @@ static void add_children(GmsTargets *targets, pid_t parent)
 
     for (guint i = 0; i < children->len; i++) {
         pid_t child = g_array_index(children, pid_t, i);
-        if (!gms_targets_find(targets, child))
+        if (!gms_targets_find(targets, child) && !gms_targets_is_stranger(targets, child))
             gms_targets_get(targets, child, parent, gms_record_now());
     }
 }

@@ -13,9 +13,10 @@
 #include "record/targets/usage.h"
 #include "record/waits.h"
 
-/* The time between looks at blocked threads varies, so as not to keep step with the program. */
-#define SHORTEST_POLL_MILLISECONDS 15
-#define LONGEST_POLL_MILLISECONDS 25
+#define POLL_INTERVAL GMS_MILLISECONDS(20)
+/* A poll costs by the thread, so more threads than this are polled less often. */
+#define THREADS_PER_INTERVAL 16
+#define LONGEST_POLL_INTERVAL GMS_MILLISECONDS(400)
 #define USAGE_INTERVAL GMS_MILLISECONDS(100)
 #define WRITE_INTERVAL GMS_MILLISECONDS(500)
 /* How long a program that was interrupted is still recorded while it cleans up. */
@@ -71,8 +72,8 @@ static gboolean start_command(Session *session, GError **error)
 
 static gboolean attach(Session *session, GError **error)
 {
-    GmsTarget *target =
-        gms_targets_get(session->targets, session->options->pid, 0, gms_record_now());
+    GmsTarget *target = gms_targets_get(
+        session->targets, gms_proc_find_process(session->options->pid), 0, gms_record_now());
 
     return gms_samplers_start(session->samplers, target, error);
 }
@@ -117,25 +118,34 @@ static gboolean goes_on(Session *session, gint64 now)
     return any_runs && now < session->deadline;
 }
 
+/* It varies, so as not to keep step with the program. */
+static gint64 choose_poll_interval(guint n_threads)
+{
+    gint64 mean = CLAMP(POLL_INTERVAL * n_threads / THREADS_PER_INTERVAL, POLL_INTERVAL,
+                        LONGEST_POLL_INTERVAL);
+
+    return (gint64)((double)mean * g_random_double_range(0.75, 1.25));
+}
+
 static gboolean record(Session *session, GError **error)
 {
     GmsTargets *targets = session->targets;
     gint64 now = gms_record_now(), duration = session->options->duration;
-    gint64 next_poll = now + GMS_MILLISECONDS(SHORTEST_POLL_MILLISECONDS);
+    gint64 next_poll = now + choose_poll_interval(1);
     gint64 next_usage = now, next_write = now + USAGE_INTERVAL;
 
     session->deadline = duration ? now + duration : G_MAXINT64;
     while (goes_on(session, now)) {
-        gms_samplers_sleep(session->samplers, MIN(next_poll, session->deadline) - gms_record_now());
+        gint64 until = MIN(next_poll, session->deadline);
+
+        gms_samplers_sleep(session->samplers, MIN(until - gms_record_now(), 2 * POLL_INTERVAL));
         gms_samplers_read(session->samplers);
         now = gms_record_now();
         if (now < next_poll)
             continue;
 
-        gms_wait_sampler_poll(session->waits, now);
-        next_poll =
-            gms_record_now() + GMS_MILLISECONDS(g_random_int_range(SHORTEST_POLL_MILLISECONDS,
-                                                                   LONGEST_POLL_MILLISECONDS + 1));
+        guint n_threads = gms_wait_sampler_poll(session->waits, now);
+        next_poll = gms_record_now() + choose_poll_interval(n_threads);
         if (now >= next_usage) {
             gms_usage_poll(targets, now);
             gms_samplers_cover_missed_processes(session->samplers);

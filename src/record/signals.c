@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <unistd.h>
 
 static const int stopping[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 /* Batch systems warn a job of its end with these. */
@@ -15,8 +16,12 @@ static void pass_on(int number, siginfo_t *info, void *context)
 {
     int saved_errno = errno;
 
-    /* The terminal signals the whole process group, so the command has had that one. */
-    if (command != 0 && info->si_code != SI_KERNEL && info->si_pid != command)
+    /* The terminal signals the whole process group, so the command has had that one. Only a hangup
+     * goes to the session's leader alone. */
+    gboolean is_news = info->si_code == SI_KERNEL ? number == SIGHUP && getsid(0) == getpid()
+                                                  : info->si_pid != command;
+
+    if (command != 0 && is_news)
         kill(command, number);
     errno = saved_errno;
 }

@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <glib/gi18n.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/uio.h>
 
 #include "record/timer/channel.h"
@@ -13,7 +12,14 @@
 /* One unbroken wait becomes samples of about this length, which keeps idle threads cheap. */
 #define LONGEST_SAMPLE GMS_MILLISECONDS(100)
 /* After a longer gap, as when the job was suspended, nothing is known of the time between. */
-#define LONGEST_GAP GMS_MILLISECONDS(500)
+#define LONGEST_GAP GMS_SECOND
+
+/* The DWARF numbers of the registers that hold a system call's arguments. */
+#if defined(__x86_64__)
+#define ARGUMENT_REGISTERS 5, 4, 1, 10, 8, 9
+#elif defined(__aarch64__)
+#define ARGUMENT_REGISTERS 0, 1, 2, 3, 4, 5
+#endif
 
 struct _GmsWaitSampler {
     GmsTargets *targets;
@@ -45,24 +51,34 @@ static void note_failure(GmsWaitSampler *sampler, const GmsTarget *target)
         sampler->denial = errno;
 }
 
-/* The file says "running", or ends with the stack pointer and the program counter. */
+/* The file says "running", or has a system call's number and six arguments, or else -1, and then
+ * the stack pointer and the program counter. */
 static gboolean read_blocked_state(GmsWaitSampler *sampler, const GmsTarget *target, pid_t tid,
                                    GmsThreadState *state)
 {
+    static const guint argument_registers[] = {ARGUMENT_REGISTERS};
+    guint64 numbers[G_N_ELEMENTS(argument_registers) + 3];
+    guint count = 0;
     char text[256];
 
     if (!gms_proc_read(target->pid, tid, "syscall", text, sizeof text)) {
         note_failure(sampler, target);
         return FALSE;
     }
-
-    char *pc = strrchr(text, ' ');
-    char *sp = pc ? memrchr(text, ' ', pc - text) : NULL;
-    if (!sp)
+    for (char *at = text, *end; count < G_N_ELEMENTS(numbers); at = end, count++) {
+        numbers[count] = strtoull(at, &end, 0);
+        if (end == at)
+            break;
+    }
+    if (count < 3)
         return FALSE;
+
     *state = (GmsThreadState){
-        .machine = GMS_CHANNEL_MACHINE, .pc = strtoull(pc, NULL, 16), .stack = sampler->stack};
-    gms_thread_state_set(state, GMS_CHANNEL_STACK_POINTER, strtoull(sp, NULL, 16));
+        .machine = GMS_CHANNEL_MACHINE, .pc = numbers[count - 1], .stack = sampler->stack};
+    gms_thread_state_set(state, GMS_CHANNEL_STACK_POINTER, numbers[count - 2]);
+    /* vfork() keeps its return address in one of these. */
+    for (guint i = 0; i + 3 < count; i++)
+        gms_thread_state_set(state, argument_registers[i], numbers[i + 1]);
     return state->pc != 0;
 }
 
@@ -141,9 +157,10 @@ static void poll_thread(GmsWaitSampler *sampler, GmsTarget *target, pid_t tid, g
         flush_wait(sampler, target, thread);
 }
 
-void gms_wait_sampler_poll(GmsWaitSampler *sampler, gint64 now)
+guint gms_wait_sampler_poll(GmsWaitSampler *sampler, gint64 now)
 {
     const GPtrArray *running = sampler->targets->running;
+    guint n_threads = 0;
 
     for (guint i = 0; i < running->len; i++) {
         GmsTarget *target = running->pdata[i];
@@ -152,8 +169,10 @@ void gms_wait_sampler_poll(GmsWaitSampler *sampler, gint64 now)
 
         for (guint j = 0; j < tids->len; j++)
             poll_thread(sampler, target, g_array_index(tids, pid_t, j), now, elapsed);
+        n_threads += tids->len;
     }
     sampler->last_poll = now;
+    return n_threads;
 }
 
 void gms_wait_sampler_finish(GmsWaitSampler *sampler)

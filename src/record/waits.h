@@ -9,8 +9,9 @@ typedef struct _GmsWaitSampler GmsWaitSampler;
 GmsWaitSampler *gms_wait_sampler_new(GmsTargets *targets);
 void gms_wait_sampler_free(GmsWaitSampler *sampler);
 
-/* Charges the time since the last poll to each thread that is blocked now. */
-void gms_wait_sampler_poll(GmsWaitSampler *sampler, gint64 now);
+/* Charges the time since the last poll to each thread that is blocked now. Returns how many
+ * threads there are. */
+guint gms_wait_sampler_poll(GmsWaitSampler *sampler, gint64 now);
 /* Adds the waits that are still going on to the trace. */
 void gms_wait_sampler_finish(GmsWaitSampler *sampler);
 

@@ -48,6 +48,10 @@ static void test_launchers(void)
     assert_rank("open/rank-0.gmsrec", 0, 2);
     assert_rank("open/rank-1.gmsrec", 1, 2);
 
+    g_free(run_text("timeout 100 mpirun.mpich -np 2 $CLI record -o mpich true"));
+    assert_rank("mpich/rank-0.gmsrec", 0, 2);
+    assert_rank("mpich/rank-1.gmsrec", 1, 2);
+
     /* The variables that srun documents, first in a step, and then in its batch script. */
     g_free(
         run_text("export SLURM_JOB_ID=7 SLURM_NTASKS=64; "

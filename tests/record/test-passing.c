@@ -33,6 +33,18 @@ static void test_inherits_signals_and_files(void)
     g_assert_cmpstr(recorded, ==, alone);
 }
 
+/* cat is the recorder's child from the start, and ends only after the recorder. */
+static void test_ignores_inherited_children(void)
+{
+    enter_new_folder();
+
+    g_autofree char *output = run_text("mkfifo errors; timeout -s KILL 60 sh -c 'cat errors & "
+                                       "exec $CLI record -o run ./scenes brief 2>errors'");
+    g_autoptr(GmsTrace) trace = read_recording("run/run.gmsrec");
+    assert_matches(output, "Recorded");
+    g_assert_cmpuint(trace->processes->len, ==, 1);
+}
+
 static void test_own_failures(void)
 {
     enter_new_folder();
@@ -109,6 +121,7 @@ void add_passing_tests(void)
 {
     g_test_add_func("/record/passing/streams-and-status", test_streams_and_status);
     g_test_add_func("/record/passing/inherits-signals-and-files", test_inherits_signals_and_files);
+    g_test_add_func("/record/passing/ignores-inherited-children", test_ignores_inherited_children);
     g_test_add_func("/record/passing/own-failures", test_own_failures);
     g_test_add_func("/record/passing/waits-and-signals-are-its-own",
                     test_waits_and_signals_are_its_own);

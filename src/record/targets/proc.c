@@ -68,6 +68,16 @@ gint64 gms_proc_status_get_bytes(const char *status, const char *field)
     return line ? strtoll(line + strlen(field), NULL, 10) * 1024 : -1;
 }
 
+pid_t gms_proc_find_process(pid_t tid)
+{
+    static const char field[] = "\nTgid:";
+    char status[512];
+    const char *line =
+        gms_proc_read(tid, 0, "status", status, sizeof status) ? strstr(status, field) : NULL;
+
+    return line ? (pid_t)strtol(line + strlen(field), NULL, 10) : tid;
+}
+
 GArray *gms_proc_list_threads(pid_t pid)
 {
     g_autofree char *path = g_strdup_printf("/proc/%d/task", pid);

@@ -26,6 +26,8 @@ gint64 gms_proc_status_get_bytes(const char *status, const char *field);
 /* Both are of pid_t, and empty if the process is gone. */
 GArray *gms_proc_list_children(pid_t pid);
 GArray *gms_proc_list_threads(pid_t pid);
+/* The process that a thread belongs to, or tid itself if that is not known. */
+pid_t gms_proc_find_process(pid_t tid);
 GStrv gms_proc_read_command(pid_t pid);
 /* A number under /proc/sys, such as "kernel/kptr_restrict", or otherwise if it cannot be read. */
 int gms_proc_read_setting(const char *name, int otherwise);

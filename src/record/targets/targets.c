@@ -1,6 +1,7 @@
 #include "record/targets/targets.h"
 
 #include <string.h>
+#include <unistd.h>
 
 #define THREAD_NAME_SIZE 16
 
@@ -13,6 +14,16 @@ static void free_target(gpointer data)
     g_free(target);
 }
 
+static GHashTable *list_strangers(void)
+{
+    g_autoptr(GArray) children = gms_proc_list_children(getpid());
+    GHashTable *strangers = g_hash_table_new(NULL, NULL);
+
+    for (guint i = 0; i < children->len; i++)
+        g_hash_table_add(strangers, GINT_TO_POINTER(g_array_index(children, pid_t, i)));
+    return strangers;
+}
+
 GmsTargets *gms_targets_new(gint64 period)
 {
     GmsTargets *targets = g_new0(GmsTargets, 1);
@@ -23,6 +34,7 @@ GmsTargets *gms_targets_new(gint64 period)
     targets->all = g_ptr_array_new_with_free_func(free_target);
     targets->running = g_ptr_array_new();
     targets->by_pid = g_hash_table_new(NULL, NULL);
+    targets->strangers = list_strangers();
     targets->cpu_metric = gms_trace_add_metric(trace, "cpu", GMS_TRACE_UNIT_NANOSECONDS);
     gms_targets_get_metric(targets, targets->cpu_metric)->has_stacks = TRUE;
     targets->start = gms_record_now();
@@ -35,6 +47,7 @@ GmsTargets *gms_targets_new(gint64 period)
 void gms_targets_free(GmsTargets *targets)
 {
     g_hash_table_unref(targets->by_pid);
+    g_hash_table_unref(targets->strangers);
     g_ptr_array_unref(targets->running);
     g_ptr_array_unref(targets->all);
     gms_mapped_modules_free(targets->modules);

@@ -49,6 +49,8 @@ typedef struct {
     guint32 cpu_metric;
     GPtrArray *all, *running; /* of GmsTarget; the first of all is the one that the user named */
     GHashTable *by_pid;
+    /* The recorder's children that are not the command's, such as a shell's ">(tee log)". */
+    GHashTable *strangers;
 
     /* For the summary at the end. */
     gint64 sampled_nanoseconds, unsampled_nanoseconds;
@@ -57,6 +59,11 @@ typedef struct {
 /* period is the CPU time between samples. */
 GmsTargets *gms_targets_new(gint64 period);
 void gms_targets_free(GmsTargets *targets);
+
+static inline gboolean gms_targets_is_stranger(const GmsTargets *targets, pid_t pid)
+{
+    return g_hash_table_contains(targets->strangers, GINT_TO_POINTER(pid));
+}
 
 /* The last process with that id, or NULL. */
 GmsTarget *gms_targets_find(const GmsTargets *targets, pid_t pid);
