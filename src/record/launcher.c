@@ -1,5 +1,11 @@
 #include "record/launcher.h"
 
+#include <stdlib.h>
+#include <unistd.h>
+
+/* The load of a job that has just filled the host is still in the average. */
+#define OVERLOAD 1.5
+
 static gint64 read_number(const char *variable)
 {
     const char *text = variable ? g_getenv(variable) : NULL;
@@ -19,7 +25,7 @@ static gboolean read_slurm(GmsLaunch *launch)
     if (rank < 0 || count < 2)
         return FALSE;
     *launch = (GmsLaunch){rank, count,
-                          g_strdup_printf("%" G_GINT64_FORMAT ".%" G_GINT64_FORMAT, job, step)};
+                          g_strdup_printf("%" G_GINT64_FORMAT ".%" G_GINT64_FORMAT, job, step), -1};
     return TRUE;
 }
 
@@ -27,12 +33,13 @@ GmsLaunch gms_launch_from_environment(void)
 {
     /* mpirun may start its helpers with srun, so its word on the rank counts before Slurm's. */
     static const struct {
-        const char *rank, *rank_count, *job;
+        const char *rank, *rank_count, *job, *ranks_on_host;
     } launchers[] = {
-        {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", "PMIX_NAMESPACE"},
-        {"MV2_COMM_WORLD_RANK", "MV2_COMM_WORLD_SIZE", NULL},
-        {"PMI_RANK", "PMI_SIZE", NULL}, /* MPICH and Intel MPI */
-        {"PALS_RANKID", NULL, "PALS_APID"},
+        {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", "PMIX_NAMESPACE",
+         "OMPI_COMM_WORLD_LOCAL_SIZE"},
+        {"MV2_COMM_WORLD_RANK", "MV2_COMM_WORLD_SIZE", NULL, "MV2_COMM_WORLD_LOCAL_SIZE"},
+        {"PMI_RANK", "PMI_SIZE", NULL, "MPI_LOCALNRANKS"}, /* MPICH and Intel MPI */
+        {"PALS_RANKID", NULL, "PALS_APID", "PALS_LOCAL_SIZE"},
     };
     GmsLaunch launch;
 
@@ -40,11 +47,22 @@ GmsLaunch gms_launch_from_environment(void)
         gint64 rank = read_number(launchers[i].rank);
         if (rank >= 0)
             return (GmsLaunch){rank, read_number(launchers[i].rank_count),
-                               launchers[i].job ? g_strdup(g_getenv(launchers[i].job)) : NULL};
+                               launchers[i].job ? g_strdup(g_getenv(launchers[i].job)) : NULL,
+                               read_number(launchers[i].ranks_on_host)};
     }
     if (read_slurm(&launch))
         return launch;
-    return (GmsLaunch){read_number("PMIX_RANK"), -1, g_strdup(g_getenv("PMIX_NAMESPACE"))};
+    return (GmsLaunch){read_number("PMIX_RANK"), -1, g_strdup(g_getenv("PMIX_NAMESPACE")), -1};
+}
+
+gboolean gms_launch_shares_processors(const GmsLaunch *launch)
+{
+    long processors = sysconf(_SC_NPROCESSORS_ONLN);
+    double load = 0;
+
+    getloadavg(&load, 1);
+    return launch->rank >= 0 &&
+           (launch->ranks_on_host > processors || load > OVERLOAD * (double)processors);
 }
 
 void gms_launch_clear(GmsLaunch *launch)

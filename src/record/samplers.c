@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "record/command.h"
 #include "record/messages.h"
+#include "record/perf/events.h"
 #include "record/perf/sampler.h"
 #include "record/targets/usage.h"
 #include "record/timer/sampler.h"
@@ -24,7 +25,7 @@ struct _GmsSamplers {
     GmsTimerSampler *timer; /* or NULL */
     GmsPerfSampler *perf;   /* or NULL */
     GError *perf_error;     /* why perf_event could not stand in for the timer, or NULL */
-    gboolean has_missed_process;
+    gboolean has_missed_process, shares_processors;
 };
 
 static gboolean choose_perf(GmsSamplers *samplers, GError **error)
@@ -48,6 +49,15 @@ static gboolean choose_timer(GmsSamplers *samplers, GError **error)
     return samplers->timer != NULL;
 }
 
+static gboolean may_sample_kernel(void)
+{
+    GmsLiveEvent event = gms_live_event_for_cpu_time(GMS_SECOND);
+    gboolean may = gms_live_event_probe(&event, NULL) && event.scope == GMS_TRACE_SCOPE_ALL;
+
+    gms_live_event_clear(&event);
+    return may;
+}
+
 static void add_what_still_works(GError **error, const GmsRecordOptions *options)
 {
     if (!error || g_error_matches(*error, GMS_ERROR, GMS_ERROR_USAGE))
@@ -62,8 +72,9 @@ static void add_what_still_works(GError **error, const GmsRecordOptions *options
     g_free(cause);
 }
 
-/* The timer is the truer method wherever it can run: it sees time in the kernel without any
- * permission, and copies stacks eight times as deep. */
+/* The timer sees time in the kernel without any permission, and copies stacks eight times as deep.
+ * But it fires only at the scheduler's tick, when a rank that shares its processor has mostly done
+ * its work and is spinning in MPI. */
 static gboolean choose(GmsSamplers *samplers, GError **error)
 {
     const GmsRecordOptions *options = samplers->options;
@@ -74,18 +85,23 @@ static gboolean choose(GmsSamplers *samplers, GError **error)
         add_what_still_works(error, options);
         return FALSE;
     }
-    if (options->method == GMS_METHOD_AUTO && !gms_command_can_preload(options->command[0]) &&
+
+    gboolean prefers_perf = !gms_command_can_preload(options->command[0]) ||
+                            (samplers->shares_processors && may_sample_kernel());
+    if (options->method == GMS_METHOD_AUTO && prefers_perf &&
         choose_perf(samplers, &samplers->perf_error))
         return TRUE;
     return choose_timer(samplers, error);
 }
 
-GmsSamplers *gms_samplers_new(GmsTargets *targets, const GmsRecordOptions *options, GError **error)
+GmsSamplers *gms_samplers_new(GmsTargets *targets, const GmsRecordOptions *options,
+                              const GmsLaunch *launch, GError **error)
 {
     g_autoptr(GmsSamplers) samplers = g_new0(GmsSamplers, 1);
 
     samplers->targets = targets;
     samplers->options = options;
+    samplers->shares_processors = gms_launch_shares_processors(launch);
     return choose(samplers, error) ? g_steal_pointer(&samplers) : NULL;
 }
 
@@ -226,7 +242,7 @@ static char *explain_gap(const GmsSamplers *samplers)
     if (samplers->perf && !gms_perf_sampler_sees_kernel(samplers->perf))
         return g_strdup(_("perf_event sees no time in the kernel unless "
                           "kernel.perf_event_paranoid is 1 or less."));
-    if (samplers->perf_error)
+    if (samplers->perf_error && samplers->has_missed_process)
         /* Translators: %s is an error, such as "perf_event: this kernel was built without…". */
         return g_strdup_printf(_("A static program, or one started without LD_PRELOAD, needs %s. "
                                  "Its waiting time and memory were recorded."),
@@ -253,6 +269,10 @@ void gms_samplers_tell_gaps(const GmsSamplers *samplers)
         gms_record_tell(_("No sample caught %s of the CPU time. %s"),
                         gms_format_percent(fraction).text, cause);
     }
+    if (samplers->timer && samplers->shares_processors)
+        gms_record_tell(_("The ranks had to share processors, so the timer may have counted some "
+                          "of their work as time in MPI. Give each a processor, or use --method "
+                          "perf."));
     if (samplers->perf && gms_perf_sampler_lacks_kernel_names(samplers->perf))
         gms_record_tell(_("Kernel functions have no names, because kernel.kptr_restrict hides "
                           "their addresses."));

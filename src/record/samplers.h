@@ -1,5 +1,6 @@
 #pragma once
 
+#include "record/launcher.h"
 #include "record/options.h"
 #include "record/targets/targets.h"
 
@@ -7,7 +8,8 @@
 typedef struct _GmsSamplers GmsSamplers;
 
 /* Adds the events' metrics to the trace, and notes the method there. */
-GmsSamplers *gms_samplers_new(GmsTargets *targets, const GmsRecordOptions *options, GError **error);
+GmsSamplers *gms_samplers_new(GmsTargets *targets, const GmsRecordOptions *options,
+                              const GmsLaunch *launch, GError **error);
 void gms_samplers_free(GmsSamplers *samplers);
 
 /* Takes an environment, and returns the one that the command needs. */

@@ -78,9 +78,9 @@ static gboolean attach(Session *session, GError **error)
     return gms_samplers_start(session->samplers, target, error);
 }
 
-static gboolean start(Session *session, const char *folder, GError **error)
+static gboolean start(Session *session, const GmsLaunch *launch, const char *folder, GError **error)
 {
-    session->samplers = gms_samplers_new(session->targets, session->options, error);
+    session->samplers = gms_samplers_new(session->targets, session->options, launch, error);
     if (!session->samplers)
         return FALSE;
     session->waits = gms_wait_sampler_new(session->targets);
@@ -189,7 +189,7 @@ int gms_session_record(const GmsRecordOptions *options, const GmsLaunch *launch,
     GmsCommand *command = &session.command;
 
     describe_run(session.targets->trace, options, launch);
-    if (!start(&session, folder, &error)) {
+    if (!start(&session, launch, folder, &error)) {
         gms_record_print_error(error);
         return command->has_ended ? command->status : GMS_EXIT_RECORDER_FAILED;
     }

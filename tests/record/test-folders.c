@@ -61,6 +61,13 @@ static void test_launchers(void)
     assert_rank("script/run.gmsrec", -1, -1);
 }
 
+static void test_warns_of_shared_processors(void)
+{
+    enter_new_folder();
+    run_failing("PMI_RANK=0 PMI_SIZE=99999 MPI_LOCALNRANKS=99999 $CLI record --method timer true",
+                0, "had to share processors");
+}
+
 static void test_holds_no_environment(void)
 {
     enter_new_folder();
@@ -113,6 +120,7 @@ void add_folder_tests(void)
     g_test_add_func("/record/folders/version-1", test_version_1);
     g_test_add_func("/record/folders/repeat", test_repeat);
     g_test_add_func("/record/folders/launchers", test_launchers);
+    g_test_add_func("/record/folders/warns-of-shared-processors", test_warns_of_shared_processors);
     g_test_add_func("/record/folders/holds-no-environment", test_holds_no_environment);
     g_test_add_func("/record/folders/rebuilt-module-is-noticed", test_rebuilt_module_is_noticed);
 }

@@ -127,7 +127,7 @@ static void test_unprivileged_without_perf_event(void)
 
     run_failing("./confine 'a b/gmonscope-record' -o other --method perf ./scenes", 125,
                 "seccomp filter.*--method timer still works");
-    run_failing("./confine 'a b/gmonscope-record' -o other ./static lengthy", 0,
+    run_failing("./confine 'a b/gmonscope-record' -o other ./static lengthy lengthy", 0,
                 "No sample caught 100.*static program.*seccomp filter");
 }
 
