@@ -138,7 +138,7 @@ static void test_few_libraries(void)
     g_autofree char *preload = run_text("readelf -d $BUILT/preload/*.so | grep NEEDED");
     g_autofree char *recorder = run_text("readelf -d $BUILT/gmonscope-record | grep NEEDED");
     assert_lacks(preload, "\\[(?!libc\\.|libdl\\.|libpthread\\.|ld-linux)");
-    assert_lacks(recorder, "cairo|pango|gtk|icu|archive");
+    assert_lacks(recorder, "cairo|pango|gtk|icu|archive|gio");
 }
 
 void add_timer_tests(void)

@@ -5,7 +5,7 @@
 #include <zlib.h>
 
 #include "base/text.h"
-#include "program/debug-files/debuginfod.h"
+#include "program/debug-files/downloaded.h"
 #include "program/debug-files/paths.h"
 
 #define SYSTEM_DEBUG_DIR "/usr/lib/debug"
@@ -72,7 +72,7 @@ static char *make_path_by_id(const char *root, const char *id)
 
 static void add_download(GPtrArray *paths, const char *id)
 {
-    char *path = id ? gms_debuginfod_recall(id) : NULL;
+    char *path = id ? gms_downloaded_recall(id) : NULL;
 
     if (path)
         g_ptr_array_add(paths, path);

@@ -10,6 +10,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "program/debug-files/downloaded.h"
+
 #define LIBRARY_NAME "libdebuginfod.so.1"
 
 typedef struct Client Client;
@@ -26,9 +28,6 @@ static struct {
     gboolean is_loaded;
 } library;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static GHashTable *debug_files; /* from a build id to the path of its download */
-
 static void load_library(void)
 {
     void *handle = dlopen(LIBRARY_NAME, RTLD_LAZY | RTLD_LOCAL);
@@ -38,23 +37,6 @@ static void load_library(void)
                         LOAD(get_user_data) && LOAD(set_progressfn) && LOAD(find_debuginfo) &&
                         LOAD(find_source);
 #undef LOAD
-}
-
-static void remember(const char *build_id, const char *path)
-{
-    pthread_mutex_lock(&lock);
-    if (!debug_files)
-        debug_files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    g_hash_table_insert(debug_files, g_strdup(build_id), g_strdup(path));
-    pthread_mutex_unlock(&lock);
-}
-
-char *gms_debuginfod_recall(const char *build_id)
-{
-    pthread_mutex_lock(&lock);
-    char *path = debug_files ? g_strdup(g_hash_table_lookup(debug_files, build_id)) : NULL;
-    pthread_mutex_unlock(&lock);
-    return path;
 }
 
 /* Called at least once a second. Anything but 0 ends the download. */
@@ -115,7 +97,7 @@ char *gms_debuginfod_download(const char *build_id, const char *source, const Gm
     int number = source && source[0] != '/' ? ENOENT : ask(build_id, source, progress, &path);
     if (number == 0) {
         if (!source)
-            remember(build_id, path);
+            gms_downloaded_remember(build_id, path);
         return g_steal_pointer(&path);
     }
     if (gms_progress_cancelled(progress, error))

@@ -9,6 +9,4 @@
  * fails with G_IO_ERROR_NOT_FOUND if the servers answer that they lack the file. */
 char *gms_debuginfod_download(const char *build_id, const char *source, const GmsProgress *progress,
                               GError **error);
-/* The path of a debug file that this process has downloaded, or NULL. It asks nobody. */
-char *gms_debuginfod_recall(const char *build_id);
 gboolean gms_debuginfod_has_servers(void);

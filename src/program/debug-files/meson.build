@@ -1,5 +1,6 @@
 core_sources += files(
   'debug-file.c',
   'debuginfod.c',
+  'downloaded.c',
   'paths.c',
 )
