@@ -10,7 +10,7 @@ typedef enum {
     GMS_ROLE_BLOCKS_SIGNALS = 1 << 3,
     GMS_ROLE_FORKS = 1 << 4,
     GMS_ROLE_DETACHES = 1 << 5, /* as a daemon does from its terminal */
-} GmsRole;
+} GmsSymbolRole;
 
-/* The GmsRole flags of a symbol, which may end in a version or "@plt". */
+/* The GmsSymbolRole flags of a symbol, which may end in a version or "@plt". */
 guint gms_roles_of_symbol(const char *symbol);

@@ -33,14 +33,14 @@ static int compare_names(gconstpointer a, gconstpointer b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-void gms_folding_find_twins(GmsFolding *folding, guint32 piece, const GmsKeyed *aliases,
-                            guint count)
+void gms_piece_folding_find_twins(GmsPieceFolding *folding, guint32 piece, const GmsKeyed *aliases,
+                                  guint count)
 {
-    const GmsSymbol *named = gms_folding_symbol(folding, folding->symbol_of_piece[piece]);
+    const GmsSymbol *named = gms_piece_folding_symbol(folding, folding->symbol_of_piece[piece]);
     GPtrArray *twins = NULL;
 
     for (guint i = 0; i < count; i++) {
-        const GmsSymbol *other = gms_folding_symbol(folding, aliases[i].id);
+        const GmsSymbol *other = gms_piece_folding_symbol(folding, aliases[i].id);
         if (other == named || name_one_function(named, other) || !may_be_twin(named) ||
             !may_be_twin(other))
             continue;

@@ -25,7 +25,7 @@ typedef struct {
 void gms_program_list_uses(const GmsProgram *program, guint32 function, GArray *uses);
 /* The symbol that a call leads to, behind any stub, or NULL. It is not safe to show. */
 char *gms_program_use_symbol(const GmsProgram *program, const GmsUse *use);
-/* The GmsRole flags of all that the program defines or imports. */
+/* The GmsSymbolRole flags of all that the program defines or imports. */
 guint gms_program_get_roles(const GmsProgram *program);
 
 /* A function's address in the program's data. */

@@ -4,23 +4,23 @@
 
 #define RECORDING_PREFIX "recording-"
 
-GmsCommand gms_command_copy(const GmsCommand *command)
+GmsRecordCommand gms_command_copy(const GmsRecordCommand *command)
 {
-    return (GmsCommand){g_strdup(command->line), g_strdup(command->launcher),
-                        g_strdup(command->folder)};
+    return (GmsRecordCommand){g_strdup(command->line), g_strdup(command->launcher),
+                              g_strdup(command->folder)};
 }
 
-void gms_command_clear(GmsCommand *command)
+void gms_command_clear(GmsRecordCommand *command)
 {
     g_clear_pointer(&command->line, g_free);
     g_clear_pointer(&command->launcher, g_free);
     g_clear_pointer(&command->folder, g_free);
 }
 
-GmsCommand gms_command_recall(void)
+GmsRecordCommand gms_command_recall(void)
 {
     g_autofree char *uri = NULL;
-    GmsCommand command = {0};
+    GmsRecordCommand command = {0};
 
     g_settings_get(gms_settings_get(), "record-command", "(sss)", &command.line, &command.launcher,
                    &uri);
@@ -30,7 +30,7 @@ GmsCommand gms_command_recall(void)
     return command;
 }
 
-void gms_command_remember(const GmsCommand *command)
+void gms_command_remember(const GmsRecordCommand *command)
 {
     g_autofree char *uri = g_filename_to_uri(command->folder, NULL, NULL);
 
@@ -38,7 +38,7 @@ void gms_command_remember(const GmsCommand *command)
                    uri);
 }
 
-char *gms_command_name_recording(const GmsCommand *command)
+char *gms_command_name_recording(const GmsRecordCommand *command)
 {
     g_autoptr(GDir) listing = g_dir_open(command->folder, 0, NULL);
     guint64 highest = 0, number;
@@ -66,7 +66,7 @@ static gboolean needs_own_shell(const char *line)
     return g_regex_match_simple("^\\w+=|[|&;<>()`\n]", line, 0, 0);
 }
 
-char *gms_command_write(const GmsCommand *command, const char *recorder, const char *output)
+char *gms_command_write(const GmsRecordCommand *command, const char *recorder, const char *output)
 {
     g_autofree char *program = gms_command_quote(recorder);
     g_autofree char *quoted = g_shell_quote(command->line);

@@ -8,21 +8,21 @@ typedef struct {
     char *line;     /* as typed at a shell */
     char *launcher; /* such as "mpirun -np 4", or empty */
     char *folder;   /* where it runs, and where its recordings go */
-} GmsCommand;
+} GmsRecordCommand;
 
-GmsCommand gms_command_copy(const GmsCommand *command);
-void gms_command_clear(GmsCommand *command);
+GmsRecordCommand gms_command_copy(const GmsRecordCommand *command);
+void gms_command_clear(GmsRecordCommand *command);
 
 /* The command that was last recorded in any window; at first, an empty one in the current folder.
  */
-GmsCommand gms_command_recall(void);
-void gms_command_remember(const GmsCommand *command);
+GmsRecordCommand gms_command_recall(void);
+void gms_command_remember(const GmsRecordCommand *command);
 
 /* "recording-N", with a higher number than any in the command's folder. */
-char *gms_command_name_recording(const GmsCommand *command);
+char *gms_command_name_recording(const GmsRecordCommand *command);
 /* The line for a shell that has recorder, which is gmonscope-record, record command into output. */
-char *gms_command_write(const GmsCommand *command, const char *recorder, const char *output);
+char *gms_command_write(const GmsRecordCommand *command, const char *recorder, const char *output);
 /* Quotes word for a shell, if it needs that. */
 char *gms_command_quote(const char *word);
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GmsCommand, gms_command_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GmsRecordCommand, gms_command_clear)

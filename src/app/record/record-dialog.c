@@ -22,7 +22,7 @@ struct _GmsRecordDialog {
     gboolean browsing;   /* the user has scrolled or clicked in it since it last moved */
 
     /* The last recording that was opened. */
-    GmsCommand opened_command;
+    GmsRecordCommand opened_command;
     char *opened_path;
 
     GtkEditable *line, *launcher;
@@ -46,16 +46,17 @@ static gboolean is_running(GmsRecordDialog *self)
     return self->run && !gms_record_run_get_state(self->run)->ended;
 }
 
-static GmsCommand read_form(GmsRecordDialog *self)
+static GmsRecordCommand read_form(GmsRecordDialog *self)
 {
-    return (GmsCommand){.line = g_strstrip(g_strdup(gtk_editable_get_text(self->line))),
-                        .launcher = g_strstrip(g_strdup(gtk_editable_get_text(self->launcher))),
-                        .folder = g_strdup(self->folder)};
+    return (GmsRecordCommand){.line = g_strstrip(g_strdup(gtk_editable_get_text(self->line))),
+                              .launcher =
+                                  g_strstrip(g_strdup(gtk_editable_get_text(self->launcher))),
+                              .folder = g_strdup(self->folder)};
 }
 
 static void show_instruction(GmsRecordDialog *self)
 {
-    g_auto(GmsCommand) command = read_form(self);
+    g_auto(GmsRecordCommand) command = read_form(self);
     g_autofree char *name = gms_command_name_recording(&command);
     g_autofree char *line = gms_command_write(&command, "gmonscope-record", name);
     g_autofree char *folder = gms_command_quote(command.folder);
@@ -67,7 +68,7 @@ static void show_instruction(GmsRecordDialog *self)
 
 static void update_controls(GmsRecordDialog *self)
 {
-    g_auto(GmsCommand) command = read_form(self);
+    g_auto(GmsRecordCommand) command = read_form(self);
     gboolean running = is_running(self);
     gboolean stopping = running && gms_record_run_get_state(self->run)->stops > 0;
 
@@ -93,7 +94,7 @@ static void set_folder(GmsRecordDialog *self, const char *folder)
     update_controls(self);
 }
 
-static void fill_form(GmsRecordDialog *self, const GmsCommand *command)
+static void fill_form(GmsRecordDialog *self, const GmsRecordCommand *command)
 {
     set_folder(self, command->folder);
     gtk_editable_set_text(self->line, command->line);
@@ -222,7 +223,7 @@ static void drop_run(GmsRecordDialog *self)
 static void start(GtkWidget *widget, const char *name, GVariant *parameter)
 {
     GmsRecordDialog *self = GMS_RECORD_DIALOG(widget);
-    g_auto(GmsCommand) command = read_form(self);
+    g_auto(GmsRecordCommand) command = read_form(self);
     g_autoptr(GError) error = NULL;
 
     drop_run(self);
@@ -262,7 +263,7 @@ static void stop(GmsRecordDialog *self)
 static void copy_instruction(GtkWidget *widget, const char *name, GVariant *parameter)
 {
     GmsRecordDialog *self = GMS_RECORD_DIALOG(widget);
-    g_auto(GmsCommand) command = read_form(self);
+    g_auto(GmsRecordCommand) command = read_form(self);
 
     gms_command_remember(&command);
     gdk_clipboard_set_text(gtk_widget_get_clipboard(widget), gtk_label_get_text(self->instruction));
@@ -382,7 +383,7 @@ static void gms_record_dialog_class_init(GmsRecordDialogClass *class)
 
 static void gms_record_dialog_init(GmsRecordDialog *self)
 {
-    g_auto(GmsCommand) command = gms_command_recall();
+    g_auto(GmsRecordCommand) command = gms_command_recall();
 
     gtk_widget_init_template(GTK_WIDGET(self));
     g_signal_connect_object(gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self->output)), "changed",

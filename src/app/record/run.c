@@ -107,7 +107,7 @@ static gboolean spawn(GmsRecordRun *self, const char *line, const char *folder, 
     return TRUE;
 }
 
-GmsRecordRun *gms_record_run_start(const GmsCommand *command, GError **error)
+GmsRecordRun *gms_record_run_start(const GmsRecordCommand *command, GError **error)
 {
     g_autoptr(GmsRecordRun) self = g_object_new(GMS_TYPE_RECORD_RUN, NULL);
     g_autofree char *recorder = gms_installation_find_recorder(error);

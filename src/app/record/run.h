@@ -10,7 +10,7 @@
 G_DECLARE_FINAL_TYPE(GmsRecordRun, gms_record_run, GMS, RECORD_RUN, GObject)
 
 typedef struct {
-    GmsCommand command;
+    GmsRecordCommand command;
     char *path;      /* of the folder that it records into */
     GString *output; /* what has not been taken yet; see output.h */
     guint64 output_bytes;
@@ -22,7 +22,7 @@ typedef struct {
     gboolean has_recording; /* without one, the folder is removed again */
 } GmsRecordState;
 
-GmsRecordRun *gms_record_run_start(const GmsCommand *command, GError **error);
+GmsRecordRun *gms_record_run_start(const GmsRecordCommand *command, GError **error);
 const GmsRecordState *gms_record_run_get_state(GmsRecordRun *self);
 /* The first time is Ctrl+C; any later one kills. */
 void gms_record_run_stop(GmsRecordRun *self);

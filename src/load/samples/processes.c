@@ -5,7 +5,7 @@
 static guint32 find_metric(const GmsProfile *profile, const char *name, GmsUnit unit)
 {
     for (guint32 m = 0; m < profile->n_metrics; m++)
-        if (g_str_equal(profile->metrics[m].name, name) && profile->metrics[m].unit == unit)
+        if (g_strcmp0(profile->metrics[m].name, name) == 0 && profile->metrics[m].unit == unit)
             return m;
     return GMS_NONE;
 }

@@ -70,7 +70,7 @@ static GmsFunctionKind kind_of(const GmsProgram *program, const GmsPiece *piece)
     return piece ? gms_program_function_kind(program, piece->function) : GMS_FUNCTION_NO_SYMBOL;
 }
 
-static gboolean calls_mcount(const GmsProgram *program, GmsBranch call)
+static gboolean calls_mcount(const GmsProgram *program, GmsBranchInstruction call)
 {
     if (call.kind != GMS_BRANCH_DIRECT)
         return call.target != 0 && call.target == program->symbols->mcount_slot;
@@ -78,7 +78,7 @@ static gboolean calls_mcount(const GmsProgram *program, GmsBranch call)
            GMS_FUNCTION_OVERHEAD;
 }
 
-static Fit judge(const GmsProgram *program, GmsBranch call, guint32 callee)
+static Fit judge(const GmsProgram *program, GmsBranchInstruction call, guint32 callee)
 {
     if (call.kind == GMS_BRANCH_NONE)
         return CANNOT;
@@ -98,12 +98,13 @@ static Fit judge(const GmsProgram *program, GmsBranch call, guint32 callee)
 }
 
 /* piece holds the byte before address, or is NULL if none does. */
-static GmsBranch decode_before(const GmsProgram *program, const GmsPiece *piece, guint64 address)
+static GmsBranchInstruction decode_before(const GmsProgram *program, const GmsPiece *piece,
+                                          guint64 address)
 {
     const GmsSection *section = gms_object_code_section(program->object, address - 1);
 
     if (!section || !section->data)
-        return (GmsBranch){GMS_BRANCH_NONE, 0};
+        return (GmsBranchInstruction){GMS_BRANCH_NONE, 0};
     return gms_branch_call_before(program->object, section->data + (address - section->address),
                                   address - (piece ? piece->start : section->address), address,
                                   piece && (piece->flags & GMS_PIECE_THUMB));
@@ -167,7 +168,7 @@ GmsAnswer gms_program_function_is_instrumented(GmsProgram *program, guint32 func
         return program->info.has_symbols ? GMS_NO : GMS_UNKNOWN;
 
     for (guint64 at = step; at <= MIN(entry->end - entry->start, MAX_PROLOGUE_BYTES); at += step) {
-        GmsBranch call = decode_before(program, entry, entry->start + at);
+        GmsBranchInstruction call = decode_before(program, entry, entry->start + at);
         if (calls_mcount(program, call))
             return GMS_YES;
         /* Position-independent MIPS code makes every call through a register. */

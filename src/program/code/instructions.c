@@ -79,7 +79,8 @@ static guint32 find_callee(const GmsProgram *program, const GmsPiece *piece, con
 
     /* Calls that take two instructions, or that Capstone does not class as calls. */
     if (arch == GMS_ARCH_RISCV || arch == GMS_ARCH_S390) {
-        GmsBranch call = gms_branch_call_before(object, end, next - piece->start, next, FALSE);
+        GmsBranchInstruction call =
+            gms_branch_call_before(object, end, next - piece->start, next, FALSE);
         if (call.kind == GMS_BRANCH_DIRECT)
             target = call.target;
     }

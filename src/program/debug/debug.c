@@ -62,12 +62,12 @@ static guint32 find_unit_number(GmsDebug *debug, guint64 address)
     return debug->units ? gms_units_find(debug->units, address) : GMS_NONE;
 }
 
-static GmsUnit *get_unit(GmsDebug *debug, guint32 number)
+static GmsDwarfUnit *get_unit(GmsDebug *debug, guint32 number)
 {
     return number != GMS_NONE ? gms_units_get(debug->units, number) : NULL;
 }
 
-static GmsUnit *find_unit(GmsDebug *debug, guint64 address)
+static GmsDwarfUnit *find_unit(GmsDebug *debug, guint64 address)
 {
     return get_unit(debug, find_unit_number(debug, address));
 }
@@ -84,7 +84,7 @@ static GmsPlace find_in_stabs(GmsDebug *debug, guint64 address, gboolean wants_f
     return gms_stabs_find(debug->stabs, address, wants_first);
 }
 
-static GmsPlace find_opening(GmsDebug *debug, GmsUnit *unit, guint64 entry)
+static GmsPlace find_opening(GmsDebug *debug, GmsDwarfUnit *unit, guint64 entry)
 {
     return unit ? gms_unit_find_opening(unit, entry) : find_in_stabs(debug, entry, TRUE);
 }
@@ -96,7 +96,7 @@ struct _Batch {
     GmsDebug *debug;
     const guint64 *addresses;
     const GmsProgress *progress;
-    void (*answer)(Batch *batch, GmsUnit *unit, guint32 index, guint worker);
+    void (*answer)(Batch *batch, GmsDwarfUnit *unit, guint32 index, guint worker);
     gpointer answers;
 
     GmsKeyed *by_unit;
@@ -108,7 +108,7 @@ static void answer_unit(guint item, guint worker, gpointer data)
 {
     Batch *batch = data;
     const guint32 *start = &g_array_index(batch->starts, guint32, item);
-    GmsUnit *unit = get_unit(batch->debug, batch->by_unit[start[0]].key);
+    GmsDwarfUnit *unit = get_unit(batch->debug, batch->by_unit[start[0]].key);
 
     if (gms_progress_cancelled(batch->progress, NULL))
         return;
@@ -149,7 +149,7 @@ typedef struct {
     GPtrArray *by_worker;
 } Located;
 
-static void answer_frames(Batch *batch, GmsUnit *unit, guint32 index, guint worker)
+static void answer_frames(Batch *batch, GmsDwarfUnit *unit, guint32 index, guint worker)
 {
     Located *located = batch->answers;
     GArray *frames = located->by_worker->pdata[worker];
@@ -194,7 +194,7 @@ GmsFrames *gms_debug_locate(GmsDebug *debug, const guint64 *addresses, guint32 c
     return run_batch(&batch, count) ? gather_frames(&located, count) : NULL;
 }
 
-static void answer_opening(Batch *batch, GmsUnit *unit, guint32 index, guint worker)
+static void answer_opening(Batch *batch, GmsDwarfUnit *unit, guint32 index, guint worker)
 {
     ((GmsPlace *)batch->answers)[index] = find_opening(batch->debug, unit, batch->addresses[index]);
 }
@@ -208,14 +208,14 @@ gboolean gms_debug_find_openings(GmsDebug *debug, const guint64 *entries, guint3
 }
 
 /* GCC's link-time optimiser makes units of functions from many files. */
-static gboolean is_mixed(GmsUnit *unit)
+static gboolean is_mixed(GmsDwarfUnit *unit)
 {
     return g_str_has_prefix(gms_unit_get_facts(unit).producer, "GNU GIMPLE");
 }
 
 GmsLanguage gms_debug_get_language(GmsDebug *debug, guint64 address)
 {
-    GmsUnit *unit = find_unit(debug, address);
+    GmsDwarfUnit *unit = find_unit(debug, address);
 
     if (unit && !is_mixed(unit) && gms_unit_get_facts(unit).language != GMS_LANGUAGE_UNKNOWN)
         return gms_unit_get_facts(unit).language;
@@ -225,7 +225,7 @@ GmsLanguage gms_debug_get_language(GmsDebug *debug, guint64 address)
 
 GmsAnswer gms_debug_is_optimised(GmsDebug *debug, guint64 address)
 {
-    GmsUnit *unit = find_unit(debug, address);
+    GmsDwarfUnit *unit = find_unit(debug, address);
     const char *producer = unit ? gms_unit_get_facts(unit).producer : "";
     const char *level = g_strrstr(producer, " -O");
 
@@ -239,7 +239,7 @@ GmsAnswer gms_debug_is_optimised(GmsDebug *debug, guint64 address)
 
 GmsAnswer gms_debug_same_origin(GmsDebug *debug, guint64 a, guint64 b)
 {
-    GmsUnit *a_unit = find_unit(debug, a), *b_unit = find_unit(debug, b);
+    GmsDwarfUnit *a_unit = find_unit(debug, a), *b_unit = find_unit(debug, b);
 
     if (a_unit && a_unit == b_unit && !is_mixed(a_unit))
         return GMS_YES;
@@ -250,7 +250,7 @@ GmsAnswer gms_debug_same_origin(GmsDebug *debug, guint64 a, guint64 b)
 
 const char *gms_debug_function_name(GmsDebug *debug, guint64 address)
 {
-    GmsUnit *unit = find_unit(debug, address);
+    GmsDwarfUnit *unit = find_unit(debug, address);
 
     return unit ? gms_unit_function_name(unit, address) : NULL;
 }

@@ -1,11 +1,11 @@
 #include "program/decode/branch.h"
 
-static const GmsBranch none = {GMS_BRANCH_NONE, 0};
-static const GmsBranch indirect = {GMS_BRANCH_INDIRECT, 0};
+static const GmsBranchInstruction none = {GMS_BRANCH_NONE, 0};
+static const GmsBranchInstruction indirect = {GMS_BRANCH_INDIRECT, 0};
 
-static GmsBranch direct(guint64 target)
+static GmsBranchInstruction direct(guint64 target)
 {
-    return (GmsBranch){GMS_BRANCH_DIRECT, target};
+    return (GmsBranchInstruction){GMS_BRANCH_DIRECT, target};
 }
 
 guint gms_branch_measure_x86_operand(guint8 modrm, guint8 sib)
@@ -18,8 +18,8 @@ guint gms_branch_measure_x86_operand(guint8 modrm, guint8 sib)
     return 2 + has_sib + (mode == 1 ? 1 : mode == 2 ? 4 : 0);
 }
 
-static GmsBranch decode_x86(const GmsObject *object, const guint8 *end, guint64 available,
-                            guint64 address)
+static GmsBranchInstruction decode_x86(const GmsObject *object, const guint8 *end,
+                                       guint64 available, guint64 address)
 {
     guint64 operand = available >= 5 ? gms_sign_extend(gms_read_u32(end - 4, FALSE), 32) : 0;
     gboolean is_64_bit = object->info.arch == GMS_ARCH_X86_64;
@@ -33,30 +33,31 @@ static GmsBranch decode_x86(const GmsObject *object, const guint8 *end, guint64 
             gms_branch_measure_x86_operand(code[1], length > 2 ? code[2] : 0) != length)
             continue;
         if (code[1] == 0x15)
-            return (GmsBranch){GMS_BRANCH_INDIRECT,
-                               is_64_bit ? address + operand : (guint32)operand};
+            return (GmsBranchInstruction){GMS_BRANCH_INDIRECT,
+                                          is_64_bit ? address + operand : (guint32)operand};
         if (length == 6 && !is_64_bit)
-            return (GmsBranch){GMS_BRANCH_INDIRECT, object->global_offset_table + operand};
+            return (GmsBranchInstruction){GMS_BRANCH_INDIRECT,
+                                          object->global_offset_table + operand};
         return indirect;
     }
     return none;
 }
 
-static GmsBranch decode_powerpc(guint32 word, guint64 address)
+static GmsBranchInstruction decode_powerpc(guint32 word, guint64 address)
 {
     if ((word & 0xfc000003) == 0x48000001) /* bl */
         return direct(address - 4 + gms_sign_extend(word & ~3U, 26));
     return (word & 0xfc0003ff) == 0x4c000021 ? indirect : none; /* bctrl, blrl */
 }
 
-static GmsBranch decode_aarch64(guint32 word, guint64 address)
+static GmsBranchInstruction decode_aarch64(guint32 word, guint64 address)
 {
     if (word >> 26 == 0x25) /* bl */
         return direct(address - 4 + 4 * gms_sign_extend(word, 26));
     return (word & 0xfefff000) == 0xd63f0000 ? indirect : none; /* blr, blraa */
 }
 
-static GmsBranch decode_arm(guint32 word, guint64 address)
+static GmsBranchInstruction decode_arm(guint32 word, guint64 address)
 {
     guint64 target = address + 4 + 4 * gms_sign_extend(word, 24);
 
@@ -77,7 +78,7 @@ guint64 gms_branch_thumb_offset(guint32 first, guint32 second)
                            25);
 }
 
-static GmsBranch decode_thumb(guint32 first, guint32 second, guint64 address)
+static GmsBranchInstruction decode_thumb(guint32 first, guint32 second, guint64 address)
 {
     if (first >> 11 == 0x1e && second >> 14 == 3) { /* bl, blx */
         guint64 base = gms_bits(second, 12, 1) ? address : address & ~G_GUINT64_CONSTANT(3);
@@ -93,7 +94,8 @@ guint64 gms_branch_riscv_offset(guint32 word)
                            21);
 }
 
-static GmsBranch decode_riscv(guint32 previous, guint32 word, guint64 address, gboolean is_32_bit)
+static GmsBranchInstruction decode_riscv(guint32 previous, guint32 word, guint64 address,
+                                         gboolean is_32_bit)
 {
     guint32 half = word >> 16;
 
@@ -115,7 +117,7 @@ static GmsBranch decode_riscv(guint32 previous, guint32 word, guint64 address, g
     return (half & 0xf07f) == 0x9002 && gms_bits(half, 7, 5) != 0 ? indirect : none; /* c.jalr */
 }
 
-static GmsBranch decode_s390(guint32 previous, guint32 word, guint64 address)
+static GmsBranchInstruction decode_s390(guint32 previous, guint32 word, guint64 address)
 {
     if ((previous & 0xffff) == 0xc0e5) /* brasl %r14 */
         return direct(address - 6 + 2 * gms_sign_extend(word, 32));
@@ -125,7 +127,7 @@ static GmsBranch decode_s390(guint32 previous, guint32 word, guint64 address)
 }
 
 /* word is the one before the delay slot. */
-static GmsBranch decode_mips(guint32 word, guint64 address)
+static GmsBranchInstruction decode_mips(guint32 word, guint64 address)
 {
     if (word >> 26 == 3) /* jal */
         return direct((address - 4) >> 28 << 28 | gms_bits(word, 0, 26) << 2);
@@ -134,8 +136,8 @@ static GmsBranch decode_mips(guint32 word, guint64 address)
     return (word & 0xfc1ff83f) == 0xf809 ? indirect : none; /* jalr */
 }
 
-GmsBranch gms_branch_call_before(const GmsObject *object, const guint8 *end, guint64 available,
-                                 guint64 address, gboolean is_thumb)
+GmsBranchInstruction gms_branch_call_before(const GmsObject *object, const guint8 *end,
+                                            guint64 available, guint64 address, gboolean is_thumb)
 {
     GmsArch arch = object->info.arch;
     gboolean big_endian = object->code_is_big_endian;

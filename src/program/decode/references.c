@@ -24,7 +24,7 @@ static void add(const Scan *scan, GmsReferenceKind kind, guint64 target)
         g_array_append_val(scan->references, reference);
 }
 
-static void add_call(const Scan *scan, GmsBranch call)
+static void add_call(const Scan *scan, GmsBranchInstruction call)
 {
     if (call.kind != GMS_BRANCH_NONE)
         add(scan, call.kind == GMS_BRANCH_DIRECT ? GMS_REFERENCE_CALL : GMS_REFERENCE_POINTER_CALL,

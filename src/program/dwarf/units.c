@@ -17,7 +17,7 @@
 /* The units after so many damaged stretches are given up. */
 #define MAX_TAILS 1024
 
-struct _GmsUnit {
+struct _GmsDwarfUnit {
     GmsUnits *units;
     const char *folder;
     guint64 lines_offset, abbreviations_offset;
@@ -105,12 +105,12 @@ static GmsAddressing read_addressing(GmsDwarfFile *file, Dwarf_Die entry,
     return addressing;
 }
 
-static GmsUnit *read_unit(GmsUnits *units, GmsDwarfFile *file, Dwarf_Die entry,
-                          const GmsUnitHeader *header)
+static GmsDwarfUnit *read_unit(GmsUnits *units, GmsDwarfFile *file, Dwarf_Die entry,
+                               const GmsUnitHeader *header)
 {
-    GmsUnit *unit = g_new(GmsUnit, 1);
+    GmsDwarfUnit *unit = g_new(GmsDwarfUnit, 1);
 
-    *unit = (GmsUnit){
+    *unit = (GmsDwarfUnit){
         .units = units,
         .folder = gms_entry_text(file, entry, DW_AT_comp_dir),
         .lines_offset = gms_entry_number(entry, DW_AT_stmt_list, NO_OFFSET),
@@ -130,7 +130,7 @@ static GmsUnit *read_unit(GmsUnits *units, GmsDwarfFile *file, Dwarf_Die entry,
 
 static void free_unit(gpointer data)
 {
-    GmsUnit *unit = data;
+    GmsDwarfUnit *unit = data;
 
     g_clear_pointer(&unit->lines, gms_line_table_free);
     g_clear_pointer(&unit->names, g_hash_table_unref);
@@ -139,7 +139,7 @@ static void free_unit(gpointer data)
     g_free(unit);
 }
 
-static GmsLineTable *get_lines(GmsUnit *unit)
+static GmsLineTable *get_lines(GmsDwarfUnit *unit)
 {
     if (!unit->lines)
         unit->lines = gms_line_table_new(unit->units->file, unit->lines_offset, unit->folder,
@@ -148,7 +148,7 @@ static GmsLineTable *get_lines(GmsUnit *unit)
 }
 
 /* DWARF 2 cannot say where a unit in several sections lies, but its line table can. */
-static void add_spans_of_lines(GmsUnit *unit, guint32 number, GArray *spans)
+static void add_spans_of_lines(GmsDwarfUnit *unit, guint32 number, GArray *spans)
 {
     const GArray *described = gms_line_table_get_spans(get_lines(unit));
 
@@ -170,7 +170,7 @@ static void add_unit(Listing *listing, GmsDwarfFile *file, Dwarf_Die entry,
                      const GmsUnitHeader *header)
 {
     GmsUnits *units = listing->units;
-    GmsUnit *unit = read_unit(units, file, entry, header);
+    GmsDwarfUnit *unit = read_unit(units, file, entry, header);
     GmsAddressing addressing = unit->addressing;
     guint32 number = units->all->len;
 
@@ -241,7 +241,7 @@ static const GArray *get_spans(GmsUnits *units)
 }
 
 /* Makes a split unit's entries stand in for its skeleton. */
-static void join_split(GmsUnit *unit)
+static void join_split(GmsDwarfUnit *unit)
 {
     if (!unit->skeleton.name)
         return;
@@ -269,7 +269,7 @@ static void join_split(GmsUnit *unit)
     gms_dwarf_file_return(unit->file, instance);
 }
 
-static gboolean has_inlined_calls(GmsUnit *unit)
+static gboolean has_inlined_calls(GmsDwarfUnit *unit)
 {
     join_split(unit);
     if (unit->has_inlined_calls == GMS_UNKNOWN) {
@@ -280,13 +280,13 @@ static gboolean has_inlined_calls(GmsUnit *unit)
     return unit->has_inlined_calls == GMS_YES;
 }
 
-static const GmsInlineScope *get_scope(const GmsUnit *unit, guint32 id)
+static const GmsInlineScope *get_scope(const GmsDwarfUnit *unit, guint32 id)
 {
     return id != GMS_NONE ? &g_array_index(unit->scopes.scopes, GmsInlineScope, id) : NULL;
 }
 
 /* The stretch around address that lies in one scope, or NULL. */
-static const GmsCodeRange *find_scope_span(GmsUnit *unit, guint64 address)
+static const GmsCodeRange *find_scope_span(GmsDwarfUnit *unit, guint64 address)
 {
     if (!unit->scopes.spans) {
         join_split(unit);
@@ -298,14 +298,14 @@ static const GmsCodeRange *find_scope_span(GmsUnit *unit, guint64 address)
 }
 
 /* The innermost one at address, or NULL. */
-static const GmsInlineScope *find_scope(GmsUnit *unit, guint64 address)
+static const GmsInlineScope *find_scope(GmsDwarfUnit *unit, guint64 address)
 {
     const GmsCodeRange *span = find_scope_span(unit, address);
 
     return get_scope(unit, span ? span->id : GMS_NONE);
 }
 
-static const char *get_name(GmsUnit *unit, const GmsInlineScope *scope)
+static const char *get_name(GmsDwarfUnit *unit, const GmsInlineScope *scope)
 {
     gpointer name;
 
@@ -318,7 +318,7 @@ static const char *get_name(GmsUnit *unit, const GmsInlineScope *scope)
 
 /* Clang gives line 0 to code that it moved or merged. As in debuggers, that continues the line
  * before it, but only within one function or inlined call. */
-static GmsPlace find_place(GmsUnit *unit, guint64 address)
+static GmsPlace find_place(GmsDwarfUnit *unit, guint64 address)
 {
     GmsPlace place = gms_line_table_find(get_lines(unit), address, FALSE);
     const GmsCodeRange *span = place.file ? NULL : find_scope_span(unit, address);
@@ -326,7 +326,7 @@ static GmsPlace find_place(GmsUnit *unit, guint64 address)
     return span ? gms_line_table_find_last(unit->lines, span->start, address) : place;
 }
 
-void gms_unit_add_frames(GmsUnit *unit, guint64 address, GArray *frames)
+void gms_unit_add_frames(GmsDwarfUnit *unit, guint64 address, GArray *frames)
 {
     pthread_mutex_lock(&unit->lock);
     GmsFrame frame = {find_place(unit, address), NULL};
@@ -346,7 +346,7 @@ void gms_unit_add_frames(GmsUnit *unit, guint64 address, GArray *frames)
     pthread_mutex_unlock(&unit->lock);
 }
 
-GmsPlace gms_unit_find_opening(GmsUnit *unit, guint64 entry)
+GmsPlace gms_unit_find_opening(GmsDwarfUnit *unit, guint64 entry)
 {
     pthread_mutex_lock(&unit->lock);
     GmsPlace place = gms_line_table_find(get_lines(unit), entry, TRUE);
@@ -354,7 +354,7 @@ GmsPlace gms_unit_find_opening(GmsUnit *unit, guint64 entry)
     return place;
 }
 
-const char *gms_unit_function_name(GmsUnit *unit, guint64 address)
+const char *gms_unit_function_name(GmsDwarfUnit *unit, guint64 address)
 {
     pthread_mutex_lock(&unit->lock);
     const GmsInlineScope *scope = find_scope(unit, address);
@@ -365,7 +365,7 @@ const char *gms_unit_function_name(GmsUnit *unit, guint64 address)
     return name;
 }
 
-GmsUnitFacts gms_unit_get_facts(GmsUnit *unit)
+GmsUnitFacts gms_unit_get_facts(GmsDwarfUnit *unit)
 {
     pthread_mutex_lock(&unit->lock);
     join_split(unit);
@@ -415,7 +415,7 @@ guint32 gms_units_find(GmsUnits *units, guint64 address)
     return span ? span->id : GMS_NONE;
 }
 
-GmsUnit *gms_units_get(GmsUnits *units, guint32 number)
+GmsDwarfUnit *gms_units_get(GmsUnits *units, guint32 number)
 {
     return units->all->pdata[number];
 }
@@ -441,7 +441,7 @@ gboolean gms_units_have_named(GmsUnits *units, const char *file)
     gboolean found = FALSE;
 
     for (guint i = 0; g_atomic_pointer_get(&units->spans) && i < units->all->len && !found; i++) {
-        GmsUnit *unit = units->all->pdata[i];
+        GmsDwarfUnit *unit = units->all->pdata[i];
         pthread_mutex_lock(&unit->lock);
         found = unit->lines && gms_line_table_has_named(unit->lines, file);
         pthread_mutex_unlock(&unit->lock);
@@ -458,7 +458,7 @@ void gms_units_list_files(GmsUnits *units, GStrvBuilder *paths)
     g_hash_table_add(listed, (gpointer)gms_dwarf_file_get_path(units->file));
     get_spans(units);
     for (guint i = 0; i < units->all->len; i++) {
-        GmsUnit *unit = units->all->pdata[i];
+        GmsDwarfUnit *unit = units->all->pdata[i];
         pthread_mutex_lock(&unit->lock);
         join_split(unit);
         const char *path = gms_dwarf_file_get_path(unit->file);

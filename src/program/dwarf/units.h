@@ -7,7 +7,7 @@
 /* A program's DWARF, by compilation unit. Any thread may ask; two that ask of one unit take turns.
  */
 typedef struct _GmsUnits GmsUnits;
-typedef struct _GmsUnit GmsUnit;
+typedef struct _GmsDwarfUnit GmsDwarfUnit;
 
 typedef struct {
     const char *producer; /* never NULL */
@@ -20,7 +20,7 @@ GmsUnits *gms_units_new(const GmsObject *program, const GmsObject *source,
 void gms_units_free(GmsUnits *units);
 /* The number of the unit that describes address, or GMS_NONE. */
 guint32 gms_units_find(GmsUnits *units, guint64 address);
-GmsUnit *gms_units_get(GmsUnits *units, guint32 number);
+GmsDwarfUnit *gms_units_get(GmsUnits *units, guint32 number);
 GmsDebugFaults gms_units_get_faults(GmsUnits *units);
 /* Whether a place that was given out lies in this interned file. */
 gboolean gms_units_have_named(GmsUnits *units, const char *file);
@@ -29,8 +29,8 @@ const char *gms_units_get_missing_supplement(const GmsUnits *units);
 void gms_units_list_files(GmsUnits *units, GStrvBuilder *paths);
 
 /* Appends at least one GmsFrame. */
-void gms_unit_add_frames(GmsUnit *unit, guint64 address, GArray *frames);
-GmsPlace gms_unit_find_opening(GmsUnit *unit, guint64 entry);
+void gms_unit_add_frames(GmsDwarfUnit *unit, guint64 address, GArray *frames);
+GmsPlace gms_unit_find_opening(GmsDwarfUnit *unit, guint64 entry);
 /* Interned and safe to show, or NULL. */
-const char *gms_unit_function_name(GmsUnit *unit, guint64 address);
-GmsUnitFacts gms_unit_get_facts(GmsUnit *unit);
+const char *gms_unit_function_name(GmsDwarfUnit *unit, guint64 address);
+GmsUnitFacts gms_unit_get_facts(GmsDwarfUnit *unit);

@@ -30,9 +30,9 @@ static guint64 hash_name(const char *name, gsize length)
     return hash ^ hash >> 32;
 }
 
-static Relative describe(const GmsFolding *folding, guint32 index)
+static Relative describe(const GmsPieceFolding *folding, guint32 index)
 {
-    const GmsSymbol *symbol = gms_folding_symbol(folding, index);
+    const GmsSymbol *symbol = gms_piece_folding_symbol(folding, index);
 
     return (Relative){symbol, folding->piece_of_symbol[index], gms_symbol_get_suffix(symbol)};
 }
@@ -47,7 +47,7 @@ static gboolean has_internal_linkage(const char *name)
 }
 
 /* Link-time optimisation puts the functions of many files into one. */
-static gboolean is_from_one_source(const GmsFolding *folding, const GmsSymbol *symbol)
+static gboolean is_from_one_source(const GmsPieceFolding *folding, const GmsSymbol *symbol)
 {
     const char *file = folding->symbols->files->pdata[symbol->file];
 
@@ -63,7 +63,7 @@ static gboolean starts_alike(const Relative *a, guint32 a_length, const Relative
 
 typedef enum { UNRELATED, POSSIBLE, LIKELY, CERTAIN } Kinship;
 
-static Kinship judge(const GmsFolding *folding, const Relative *clone, const Relative *other)
+static Kinship judge(const GmsPieceFolding *folding, const Relative *clone, const Relative *other)
 {
     const GmsSymbol *a = clone->symbol, *b = other->symbol;
     gboolean a_is_placed = is_from_one_source(folding, a);
@@ -103,7 +103,7 @@ typedef struct {
 
 /* A clone joins only what is nearer to being whole, or comes first, so that it never ties two
  * functions together. */
-static void consider(const GmsFolding *folding, const Relative *clone, const Relative *other,
+static void consider(const GmsPieceFolding *folding, const Relative *clone, const Relative *other,
                      Choice *choice)
 {
     if (choice->kinship == CERTAIN || other->suffix.role > clone->suffix.role ||
@@ -116,7 +116,7 @@ static void consider(const GmsFolding *folding, const Relative *clone, const Rel
 }
 
 /* family is in the order of the symbol table: each file's statics together, and globals last. */
-static void join_family(GmsFolding *folding, const Relative *family, guint count)
+static void join_family(GmsPieceFolding *folding, const Relative *family, guint count)
 {
     for (guint i = 0; i < count; i++) {
         guint from = i - MIN(i, MAX_CANDIDATES / 2), to = MIN(count, from + MAX_CANDIDATES);
@@ -130,25 +130,26 @@ static void join_family(GmsFolding *folding, const Relative *family, guint count
         for (guint j = from; j < to; j++)
             consider(folding, &family[i], &family[j], &choice);
         if (choice.relative)
-            gms_folding_join(folding, family[i].piece, choice.relative->piece);
+            gms_piece_folding_join(folding, family[i].piece, choice.relative->piece);
     }
 }
 
-static gboolean may_fold(const GmsFolding *folding, guint32 index)
+static gboolean may_fold(const GmsPieceFolding *folding, guint32 index)
 {
     return folding->piece_of_symbol[index] != GMS_NONE &&
-           !(gms_folding_symbol(folding, index)->flags & GMS_SYMBOL_STUB);
+           !(gms_piece_folding_symbol(folding, index)->flags & GMS_SYMBOL_STUB);
 }
 
 /* The symbols that share a base with some clone, keyed and sorted by the hash of that base. */
-static GArray *find_relatives(const GmsFolding *folding)
+static GArray *find_relatives(const GmsPieceFolding *folding)
 {
     guint count = folding->symbols->list->len;
     g_autoptr(GHashTable) bases = g_hash_table_new(NULL, NULL);
     GArray *relatives = g_array_new(FALSE, FALSE, sizeof(GmsKeyed));
 
     for (guint32 i = 0; i < count; i++) {
-        if (!(gms_folding_symbol(folding, i)->flags & GMS_SYMBOL_DOTTED) || !may_fold(folding, i))
+        if (!(gms_piece_folding_symbol(folding, i)->flags & GMS_SYMBOL_DOTTED) ||
+            !may_fold(folding, i))
             continue;
         Relative clone = describe(folding, i);
         if (clone.suffix.role != GMS_SUFFIX_WHOLE && clone.suffix.base > 0)
@@ -166,7 +167,7 @@ static GArray *find_relatives(const GmsFolding *folding)
     return relatives;
 }
 
-void gms_folding_join_clones(GmsFolding *folding)
+void gms_piece_folding_join_clones(GmsPieceFolding *folding)
 {
     g_autoptr(GArray) found = find_relatives(folding);
     const GmsKeyed *keys = (const GmsKeyed *)found->data;

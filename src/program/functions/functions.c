@@ -27,10 +27,10 @@ static gboolean is_better_alias(const GmsSymbol *a, const GmsSymbol *b)
     return (order != 0 ? order : strcmp(a->name, b->name)) < 0;
 }
 
-static guint32 add_piece(GmsFolding *folding, guint64 start, guint64 end, guint32 symbol)
+static guint32 add_piece(GmsPieceFolding *folding, guint64 start, guint64 end, guint32 symbol)
 {
     GmsFunctions *functions = folding->functions;
-    const GmsSymbol *named = gms_folding_symbol(folding, symbol);
+    const GmsSymbol *named = gms_piece_folding_symbol(folding, symbol);
     GmsSuffix suffix = gms_symbol_get_suffix(named);
     guint32 index = functions->n_pieces++;
 
@@ -57,7 +57,7 @@ typedef struct {
 } Outer;
 
 /* Gives outer the code between the last piece inside it and address. */
-static void resume_outer(GmsFolding *folding, const Outer *outer, guint64 address)
+static void resume_outer(GmsPieceFolding *folding, const Outer *outer, guint64 address)
 {
     const GmsFunctions *functions = folding->functions;
 
@@ -65,22 +65,23 @@ static void resume_outer(GmsFolding *folding, const Outer *outer, guint64 addres
         return;
     guint64 start = functions->pieces[functions->n_pieces - 1].end;
     if (start < MIN(outer->end, address))
-        gms_folding_join(
+        gms_piece_folding_join(
             folding, outer->piece,
             add_piece(folding, start, outer->end, folding->symbol_of_piece[outer->piece]));
 }
 
 /* Makes one piece of the symbols at one address. Without a size it lasts until the next. */
-static guint32 cut_piece(GmsFolding *folding, const GmsKeyed *aliases, guint count, Outer *outer)
+static guint32 cut_piece(GmsPieceFolding *folding, const GmsKeyed *aliases, guint count,
+                         Outer *outer)
 {
     guint64 start = aliases[0].key, size = 0;
     const GmsSection *section = gms_object_code_section(folding->symbols->object, start);
     guint32 best = aliases[0].id;
 
     for (guint i = 0; i < count; i++) {
-        const GmsSymbol *symbol = gms_folding_symbol(folding, aliases[i].id);
+        const GmsSymbol *symbol = gms_piece_folding_symbol(folding, aliases[i].id);
         size = MAX(size, symbol->size);
-        if (i > 0 && is_better_alias(symbol, gms_folding_symbol(folding, best)))
+        if (i > 0 && is_better_alias(symbol, gms_piece_folding_symbol(folding, best)))
             best = aliases[i].id;
     }
     if (!section || (size == 0 && start < outer->end))
@@ -90,24 +91,24 @@ static guint32 cut_piece(GmsFolding *folding, const GmsKeyed *aliases, guint cou
     guint64 end = start + (size > 0 ? MIN(size, room) : room);
     resume_outer(folding, outer, start);
     guint32 piece = add_piece(folding, start, end, best);
-    gms_folding_find_twins(folding, piece, aliases, count);
+    gms_piece_folding_find_twins(folding, piece, aliases, count);
     if (size > 0 && end > outer->end)
         *outer = (Outer){piece, end};
     return piece;
 }
 
-static void cut_pieces(GmsFolding *folding)
+static void cut_pieces(GmsPieceFolding *folding)
 {
     guint count = folding->symbols->list->len;
     g_autofree GmsKeyed *order = g_new(GmsKeyed, count);
     Outer outer = {0};
 
     for (guint i = 0; i < count; i++)
-        order[i] = (GmsKeyed){gms_folding_symbol(folding, i)->address, i};
+        order[i] = (GmsKeyed){gms_piece_folding_symbol(folding, i)->address, i};
     gms_sort_keyed(order, count);
     for (guint first = 0, end = 0; first < count; first = end) {
         /* Linkers list symbols in no order, so that each is a cache miss. */
-        __builtin_prefetch(gms_folding_symbol(folding, order[MIN(first + 16, count - 1)].id));
+        __builtin_prefetch(gms_piece_folding_symbol(folding, order[MIN(first + 16, count - 1)].id));
         while (end < count && order[end].key == order[first].key)
             end++;
         guint32 piece = cut_piece(folding, order + first, end - first, &outer);
@@ -117,7 +118,7 @@ static void cut_pieces(GmsFolding *folding)
     resume_outer(folding, &outer, G_MAXUINT64);
 }
 
-static guint32 find_leader(GmsFolding *folding, guint32 piece)
+static guint32 find_leader(GmsPieceFolding *folding, guint32 piece)
 {
     guint32 *leaders = folding->leaders;
 
@@ -126,7 +127,7 @@ static guint32 find_leader(GmsFolding *folding, guint32 piece)
     return piece;
 }
 
-void gms_folding_join(GmsFolding *folding, guint32 piece, guint32 other)
+void gms_piece_folding_join(GmsPieceFolding *folding, guint32 piece, guint32 other)
 {
     guint32 a = find_leader(folding, piece), b = find_leader(folding, other);
 
@@ -134,22 +135,23 @@ void gms_folding_join(GmsFolding *folding, guint32 piece, guint32 other)
 }
 
 /* Returns one of its pieces, or GMS_NONE. */
-static guint32 join_overhead(GmsFolding *folding)
+static guint32 join_overhead(GmsPieceFolding *folding)
 {
     guint32 overhead = GMS_NONE;
 
     for (guint i = 0; i < folding->symbols->list->len; i++) {
         guint32 piece = folding->piece_of_symbol[i];
-        if (!(gms_folding_symbol(folding, i)->flags & GMS_SYMBOL_OVERHEAD) || piece == GMS_NONE)
+        if (!(gms_piece_folding_symbol(folding, i)->flags & GMS_SYMBOL_OVERHEAD) ||
+            piece == GMS_NONE)
             continue;
         if (overhead != GMS_NONE)
-            gms_folding_join(folding, overhead, piece);
+            gms_piece_folding_join(folding, overhead, piece);
         overhead = piece;
     }
     return overhead;
 }
 
-static void number_functions(GmsFolding *folding)
+static void number_functions(GmsPieceFolding *folding)
 {
     GmsFunctions *functions = folding->functions;
 
@@ -160,7 +162,7 @@ static void number_functions(GmsFolding *folding)
             functions->pieces[i].function = functions->pieces[leader].function;
             continue;
         }
-        guint32 flags = gms_folding_symbol(folding, folding->symbol_of_piece[i])->flags;
+        guint32 flags = gms_piece_folding_symbol(folding, folding->symbol_of_piece[i])->flags;
         functions->kinds[functions->n_functions] =
             flags & GMS_SYMBOL_STUB ? GMS_FUNCTION_STUB : GMS_FUNCTION_CODE;
         functions->pieces[i].function = functions->n_functions++;
@@ -207,12 +209,12 @@ static void list_members(GmsFunctions *functions)
 }
 
 /* Fortran's main program, where there is one, rather than the main that starts it. */
-static guint32 find_main(const GmsFolding *folding)
+static guint32 find_main(const GmsPieceFolding *folding)
 {
     guint32 found = GMS_NONE;
 
     for (guint i = 0; i < folding->symbols->list->len; i++) {
-        const GmsSymbol *symbol = gms_folding_symbol(folding, i);
+        const GmsSymbol *symbol = gms_piece_folding_symbol(folding, i);
         guint32 piece = folding->piece_of_symbol[i];
         if (symbol->length > strlen("_QQmain") || piece == GMS_NONE)
             continue;
@@ -252,7 +254,8 @@ void gms_functions_build(GmsFunctions *functions, const GmsSymbols *symbols, Gms
     g_autofree guint32 *piece_of_symbol = g_new(guint32, symbols->list->len);
     g_autofree guint32 *symbol_of_piece = g_new(guint32, most);
     g_autofree guint32 *leaders = g_new(guint32, most);
-    GmsFolding folding = {symbols, debug, functions, piece_of_symbol, symbol_of_piece, leaders};
+    GmsPieceFolding folding = {symbols,         debug,           functions,
+                               piece_of_symbol, symbol_of_piece, leaders};
 
     *functions = (GmsFunctions){
         .pieces = g_new(GmsPiece, most),
@@ -261,8 +264,8 @@ void gms_functions_build(GmsFunctions *functions, const GmsSymbols *symbols, Gms
     cut_pieces(&folding);
     functions->pieces = g_renew(GmsPiece, functions->pieces, functions->n_pieces + 1);
     index_stretches(functions);
-    gms_folding_join_clones(&folding);
-    gms_folding_join_nameless(&folding);
+    gms_piece_folding_join_clones(&folding);
+    gms_piece_folding_join_nameless(&folding);
     guint32 overhead = join_overhead(&folding);
     number_functions(&folding);
     if (overhead != GMS_NONE)

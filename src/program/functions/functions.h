@@ -35,18 +35,19 @@ typedef struct {
     guint32 *piece_of_symbol; /* GMS_NONE for a symbol that has no code */
     guint32 *symbol_of_piece;
     guint32 *leaders;
-} GmsFolding;
+} GmsPieceFolding;
 
-void gms_folding_join(GmsFolding *folding, guint32 piece, guint32 other);
+void gms_piece_folding_join(GmsPieceFolding *folding, guint32 piece, guint32 other);
 /* Notes the other functions among the symbols at a piece's address, whose ids aliases holds. */
-void gms_folding_find_twins(GmsFolding *folding, guint32 piece, const GmsKeyed *aliases,
-                            guint count);
+void gms_piece_folding_find_twins(GmsPieceFolding *folding, guint32 piece, const GmsKeyed *aliases,
+                                  guint count);
 /* Joins each piece that a compiler made with the function that it was made from. */
-void gms_folding_join_clones(GmsFolding *folding);
+void gms_piece_folding_join_clones(GmsPieceFolding *folding);
 /* The same for Clang's OpenMP bodies that are not named after their function. */
-void gms_folding_join_nameless(GmsFolding *folding);
+void gms_piece_folding_join_nameless(GmsPieceFolding *folding);
 
-static inline const GmsSymbol *gms_folding_symbol(const GmsFolding *folding, guint32 index)
+static inline const GmsSymbol *gms_piece_folding_symbol(const GmsPieceFolding *folding,
+                                                        guint32 index)
 {
     return &g_array_index(folding->symbols->list, GmsSymbol, index);
 }

@@ -9,7 +9,7 @@ static gboolean is_nameless(const GmsPiece *piece)
     return (piece->flags & GMS_PIECE_OPENMP) && piece->symbol[0] == '.';
 }
 
-static void find_users(const GmsFolding *folding, guint32 *users)
+static void find_users(const GmsPieceFolding *folding, guint32 *users)
 {
     const GmsFunctions *functions = folding->functions;
     const GmsObject *object = folding->symbols->object;
@@ -34,7 +34,7 @@ static void find_users(const GmsFolding *folding, guint32 *users)
     }
 }
 
-void gms_folding_join_nameless(GmsFolding *folding)
+void gms_piece_folding_join_nameless(GmsPieceFolding *folding)
 {
     const GmsFunctions *functions = folding->functions;
     guint32 first = 0;
@@ -49,5 +49,5 @@ void gms_folding_join_nameless(GmsFolding *folding)
     /* Failing that, Clang puts a body right after its function. */
     for (guint32 i = first; i < functions->n_pieces; i++)
         if (is_nameless(&functions->pieces[i]) && (i > 0 || users[i] != GMS_NONE))
-            gms_folding_join(folding, i, users[i] != GMS_NONE ? users[i] : i - 1);
+            gms_piece_folding_join(folding, i, users[i] != GMS_NONE ? users[i] : i - 1);
 }

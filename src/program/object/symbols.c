@@ -110,8 +110,9 @@ void gms_symbols_add(GmsSymbols *symbols, GmsSymbol symbol)
     if (!*name)
         return;
     symbol.length = strlen(name);
-    /* The dots of a version, as in pow@@GLIBC_2.29, are no compiler's. */
-    if (memchr(name, '.', symbol.length) && name[strcspn(name, ".@")] == '.')
+    /* The dots of a current version, as in pow@@GLIBC_2.29, must not make a name lose to its
+     * aliases. Those of an outdated one, as in cfree@GLIBC_2.2.5, should. */
+    if (memchr(name, '.', symbol.length) && !g_str_has_prefix(name + strcspn(name, ".@"), "@@"))
         symbol.flags |= GMS_SYMBOL_DOTTED;
     if (gms_symbols_note(symbols, name, symbol.address))
         symbol.flags |= GMS_SYMBOL_OVERHEAD;

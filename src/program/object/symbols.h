@@ -34,7 +34,7 @@ typedef struct {
     guint64 name_budget;
     gboolean past_limit; /* a name was too long */
     gboolean uses_mcount, uses_mpi, uses_fortran, uses_ada;
-    guint roles;         /* the GmsRole flags of all that is defined or imported */
+    guint roles;         /* the GmsSymbolRole flags of all that is defined or imported */
     GHashTable *imports; /* their names, by the slot where the loader puts their address */
     guint64 etext;
     guint64 mcount_slot; /* where the loader puts mcount's address, or 0 */
