@@ -4,6 +4,7 @@
 #include "base/sort.h"
 #include "model/labels.h"
 #include "model/profile-source.h"
+#include "model/range.h"
 
 /* Nodes that cost less than this share of the whole are left out. */
 #define LEAST_SHARE 1e-5
@@ -86,7 +87,7 @@ GPtrArray *gms_paths_find(const GmsTally *tally, guint count)
 
 GmsRange gms_path_range(const GmsTally *tally, const GmsPath *path)
 {
-    double self_cost = tally->functions[path->functions[path->length - 1]].self_cost;
+    GmsRange self = gms_tally_self_range(tally, path->functions[path->length - 1]);
 
     if (tally->profile->source->measures_totals)
         return (GmsRange){0, 0};
@@ -95,9 +96,9 @@ GmsRange gms_path_range(const GmsTally *tally, const GmsPath *path)
 
         if (function->dominator != (i > 0 ? path->functions[i - 1] : GMS_NONE) ||
             (!function->has_one_way && function->cycle == GMS_NONE))
-            return (GmsRange){0, self_cost};
+            return (GmsRange){0, self.max};
     }
-    return (GmsRange){self_cost, self_cost};
+    return self;
 }
 
 char *gms_path_to_text(const GmsTally *tally, const GmsPath *path)

@@ -3,8 +3,6 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "model/wording.h"
-
 /* A range counts as exact if it spans less than this part of its upper end. */
 #define EXACT_WIDTH 0.01
 /* A range that spans this share of all that was sampled is shown in place of the guess. */
@@ -74,7 +72,8 @@ GmsShortText gms_format_total_share(const GmsTally *tally, double cost, GmsRange
 
     if (gms_range_is_exact(tally, range))
         return number;
-    return is_wide(tally, range) ? format_shares(tally, range) : mark_as_guess(number);
+    return is_wide(tally, range) || number.text[0] == '<' ? format_shares(tally, range)
+                                                          : mark_as_guess(number);
 }
 
 char *gms_range_describe(const GmsTally *tally, GmsRange range)
@@ -82,15 +81,33 @@ char *gms_range_describe(const GmsTally *tally, GmsRange range)
     if (gms_range_is_exact(tally, range))
         return NULL;
     /* Translators: two times, and then the same as a range of percentages. */
-    return g_strdup_printf(_("The calls prove only that it lies between %s and %s (%s)."),
+    return g_strdup_printf(_("Call counts prove only that it lies between %s and %s (%s)."),
                            gms_format_cost(tally->unit, range.min).text,
                            gms_format_cost(tally->unit, range.max).text,
                            format_shares(tally, range).text);
 }
 
+void gms_total_add_lines(GString *text, const GmsTally *tally, GmsWording which, double cost,
+                         GmsRange range)
+{
+    g_autofree char *doubt = gms_range_describe(tally, range);
+
+    gms_text_add_line(text, gms_wording_of(which, !doubt),
+                      gms_format_total(tally, cost, range).text,
+                      gms_format_total_share(tally, cost, range).text);
+    if (doubt)
+        gms_text_add_line(text, "%s", doubt);
+}
+
 GmsRange gms_range_ends(double cost, GmsRange range)
 {
     return range.max > 0 ? range : (GmsRange){cost, cost};
+}
+
+GmsRange gms_tally_self_range(const GmsTally *tally, guint32 function)
+{
+    return gms_range_ends(tally->functions[function].self_cost,
+                          tally->functions[function].self_range);
 }
 
 GmsRange gms_tally_arc_range(const GmsTally *tally, guint32 arc)
@@ -114,13 +131,19 @@ GmsRange gms_tally_call_range(const GmsTally *tally, guint32 caller, guint32 cal
     return (GmsRange){0, tally->functions[callee].total_range.max};
 }
 
+void gms_range_add(GmsRange *sum, const GmsTally *tally, GmsRange range)
+{
+    sum->min += range.min;
+    sum->max = fmin(sum->max + range.max, tally->cost);
+}
+
 void gms_range_add_function(GmsRange *range, const GmsTally *tally, guint32 function,
-                            double self_cost)
+                            double least_self_cost)
 {
     GmsRange own = tally->functions[function].total_range;
 
     if (gms_profile_measures_totals(tally->profile))
         return;
-    range->min = fmax(fmax(range->min, own.min), self_cost);
+    range->min = fmax(fmax(range->min, own.min), least_self_cost);
     range->max = fmin(range->max + own.max, tally->cost);
 }

@@ -25,6 +25,7 @@ typedef struct {
 
     /* Only where totals are estimated. */
     GmsRange total_range;
+    GmsRange self_range;  /* see gms_tally_self_range() */
     double gprof_cost;    /* see gms_tally_gprof_total() */
     guint32 dominator;    /* the nearest function that every way to it leads through, or GMS_NONE */
     gboolean has_one_way; /* only its dominator calls it, apart from its own recursion */

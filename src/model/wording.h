@@ -5,7 +5,7 @@
 /* The texts that say whether totals are measured or estimated. No view decides that itself. */
 
 typedef enum {
-    GMS_WORDING_TOTALS,         /* "Totals are estimates" */
+    GMS_WORDING_TOTALS,         /* a few words for a caption */
     GMS_WORDING_SELF_AND_TOTAL, /* a sentence above a table of both */
     GMS_WORDING_CALL_TIMES,     /* a sentence above a table of calls or paths */
     GMS_WORDING_TOTAL_LINE,     /* a format for a total and its share */
@@ -20,4 +20,6 @@ typedef enum {
 
 /* Translated. */
 const char *gms_wording(const GmsProfile *profile, GmsWording which);
+/* The same for one number, which may be exact even where others are estimated. */
+const char *gms_wording_of(GmsWording which, gboolean is_exact);
 gboolean gms_profile_measures_totals(const GmsProfile *profile);

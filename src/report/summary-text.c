@@ -26,6 +26,19 @@ static void add_time(GmsTextTable *table, const GmsTally *tally, double cost, do
     gms_text_table_add_cost(table, tally->unit, cost);
 }
 
+/* The same for a cost that may be a guess. */
+static void add_guess(GmsTextTable *table, const GmsTally *tally, double cost, GmsRange range,
+                      double hottest)
+{
+    if (gms_range_is_exact(tally, range)) {
+        add_time(table, tally, cost, hottest);
+        return;
+    }
+    gms_text_table_add(table, GMS_STYLE_PLAIN, gms_format_total_share(tally, cost, range).text);
+    gms_text_table_add_bar(table, cost, hottest);
+    gms_text_table_add(table, GMS_STYLE_PLAIN, gms_format_total(tally, cost, range).text);
+}
+
 /* Two cells: share and seconds. */
 static void add_total(GmsTextTable *table, const GmsTally *tally, GmsStyle style, double cost,
                       GmsRange range)
@@ -123,7 +136,8 @@ static void print_functions(const GmsSummary *summary, const GmsDocument *docume
         guint32 id = g_array_index(chosen, guint32, i);
         const GmsFunctionTally *function = &tally->functions[id];
 
-        add_time(table, tally, function->self_cost, tally->hottest_cost);
+        add_guess(table, tally, function->self_cost, gms_tally_self_range(tally, id),
+                  tally->hottest_cost);
         gms_text_table_add(
             table, GMS_STYLE_PLAIN,
             gms_format_total(tally, function->total_cost, function->total_range).text);
@@ -369,13 +383,9 @@ static void print_paths(const GmsSummary *summary, const GmsDocument *document)
     for (guint i = 0; i < paths->len; i++) {
         const GmsPath *path = paths->pdata[i], *hottest = paths->pdata[0];
         g_autofree char *text = gms_path_to_text(summary->tally, path);
-        GmsRange range = gms_path_range(summary->tally, path);
 
-        gms_text_table_add(table, GMS_STYLE_PLAIN,
-                           gms_format_total_share(summary->tally, path->cost, range).text);
-        gms_text_table_add_bar(table, path->cost, hottest->cost);
-        gms_text_table_add(table, GMS_STYLE_PLAIN,
-                           gms_format_total(summary->tally, path->cost, range).text);
+        add_guess(table, summary->tally, path->cost, gms_path_range(summary->tally, path),
+                  hottest->cost);
         gms_text_table_add(table, GMS_STYLE_PLAIN, text);
     }
     gms_terminal_heading(&document->terminal, _("Hot paths"),

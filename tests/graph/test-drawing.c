@@ -167,7 +167,7 @@ static void test_formats(void)
     g_assert_nonnull(strstr(svg, ">a::f&lt;…&gt;</text>"));
     g_assert_nonnull(strstr(svg, "<title>void a::f&lt;int&gt;()"));
     g_assert_true(strstr(svg, ">×1,234</text>") && strstr(svg, "self 1.25") &&
-                  strstr(svg, "Totals are estimates"));
+                  strstr(svg, "Totals with ≈ or a range are guesses"));
     g_assert_true(strstr(svg, ">program</text>") && strstr(svg, " 125 samples</text>"));
     g_assert_null(strstr(svg, "In a cycle"));
     g_assert_true(g_str_has_prefix(pdf, "%PDF-") && g_str_has_prefix(png, "\x89PNG"));

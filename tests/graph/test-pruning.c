@@ -78,7 +78,7 @@ static void test_few_nodes(Pruned *pruned, gconstpointer data)
 
     g_autofree char *limits = gms_graph_describe_limits(pruned->graph);
     g_autoptr(GArray) more = gms_graph_list_hidden_neighbours(pruned->graph, 0, 1);
-    g_assert_cmpstr(limits, ==, "Totals are estimates · 5 functions hidden");
+    g_assert_cmpstr(limits, ==, "Totals with ≈ or a range are guesses · 5 functions hidden");
     g_assert_cmpuint(fixture_node(pruned->graph, "kernel")->n_hidden_neighbours, ==, 2);
     g_assert_cmpuint(g_array_index(more, guint32, 0), ==, id(pruned, "solve"));
 

@@ -7,10 +7,12 @@
 #include "graph/draw/painter.h"
 #include "model/diff/counterparts.h"
 #include "model/labels.h"
+#include "model/range.h"
 #include "model/wording.h"
 
 #define MARGIN 8
 #define NARROWEST_FRAME 0.6
+#define NARROWEST_OUTLINE 8
 #define NARROWEST_LABEL 44
 #define TEXT_PADDING 6
 #define MOST_LINES_HIGH 4
@@ -73,8 +75,10 @@ char *gms_flame_frame_describe(const GmsFlameFrames *flame, guint32 index)
         gms_text_add_line(text, _("Sampled time: %s"), cost.text);
         return g_string_free(text, FALSE);
     }
-    gms_text_add_line(text, gms_wording(tally->profile, GMS_WORDING_PATH_LINE), cost.text,
-                      gms_format_percent(gms_tally_share(tally, frame->cost)).text);
+    if (frame->skips_calls)
+        gms_text_add_line(text, "%s",
+                          _("It is in a cycle, and the calls that lead to it are not known."));
+    gms_total_add_lines(text, tally, GMS_WORDING_PATH_LINE, frame->cost, frame->range);
     gms_text_add_line(text, _("Self time on this path: %s"),
                       gms_format_cost(tally->unit, frame->self_cost).text);
     if (change && change->significant) {
@@ -182,7 +186,7 @@ static GmsShortText frame_figure(const GmsFlameFrames *flame, const GmsCallNode 
 
     if (change && change->significant)
         return gms_format_cost_change(flame->analysis->tally->unit, change->cost);
-    return gms_format_percent(gms_tally_share(flame->analysis->tally, frame->cost));
+    return gms_format_total_share(flame->analysis->tally, frame->cost, frame->range);
 }
 
 static double set_text(PangoLayout *layout, const char *text)
@@ -209,7 +213,8 @@ static void draw_label(const GmsFlameFrames *flame, const GmsCallNode *frame, Gm
     GmsRect room = gms_rect_grow(rect, -TEXT_PADDING);
     gboolean two_lines = room.height >= 2 * flame->line_height;
     double y = room.y + (room.height - (two_lines ? 2 : 1) * flame->line_height) / 2;
-    g_autofree char *fitted = gms_fit_name_in_layout(name, room.width, layout);
+    g_autofree char *marked = g_strconcat(frame->skips_calls ? "? → " : "", name, NULL);
+    g_autofree char *fitted = gms_fit_name_in_layout(marked, room.width, layout);
     double name_width = set_text(layout, fitted);
 
     show_text(cr, layout, room.x, y);
@@ -217,7 +222,7 @@ static void draw_label(const GmsFlameFrames *flame, const GmsCallNode *frame, Gm
     double width = set_text(layout, frame_figure(flame, frame).text);
     if (two_lines && width <= room.width)
         show_text(cr, layout, room.x, y + flame->line_height);
-    else if (g_str_equal(fitted, name) && name_width + TEXT_PADDING + width <= room.width)
+    else if (g_str_equal(fitted, marked) && name_width + TEXT_PADDING + width <= room.width)
         show_text(cr, layout, room.x + room.width - width, y);
 }
 
@@ -240,6 +245,17 @@ static void ring_frame(cairo_t *cr, GmsRect rect, double width, GdkRGBA accent,
     gdk_cairo_set_source_rgba(cr, &accent);
     cairo_set_line_width(cr, width);
     cairo_stroke(cr);
+}
+
+static void outline_guess(cairo_t *cr, GmsRect rect, GmsColor fill)
+{
+    cairo_save(cr);
+    trace_frame(cr, gms_rect_grow(rect, -0.5));
+    gms_cairo_set_color(cr, gms_text_color_on(fill), 0.45);
+    cairo_set_line_width(cr, 1);
+    cairo_set_dash(cr, (const double[]){3, 3}, 2, 0);
+    cairo_stroke(cr);
+    cairo_restore(cr);
 }
 
 void gms_flame_draw(const GmsFlameFrames *flame, GtkWidget *widget, cairo_t *cr)
@@ -272,6 +288,9 @@ void gms_flame_draw(const GmsFlameFrames *flame, GtkWidget *widget, cairo_t *cr)
         }
         cairo_new_path(cr);
 
+        if (rect.width >= NARROWEST_OUTLINE &&
+            !gms_range_is_exact(flame->analysis->tally, frame->range))
+            outline_guess(cr, rect, fill);
         if (i == flame->current || (i > 0 && frame->function == selected))
             ring_frame(cr, rect, i == flame->current ? 2.2 : 1, accent, &theme);
         gms_cairo_set_color(cr, gms_text_color_on(fill), 1);

@@ -7,6 +7,7 @@
 #include "app/needs.h"
 #include "model/call-tree.h"
 #include "model/labels.h"
+#include "model/range.h"
 #include "model/wording.h"
 
 #define LISTED_PATHS 12
@@ -127,16 +128,18 @@ static void on_path_activated(GmsGraphOptions *self, GtkListBoxRow *row)
 }
 
 /* "← solve ← main": the nearest first, since they tell paths to one function apart. */
-static char *list_callers(const GmsProfile *profile, const GmsPath *path)
+static char *list_callers(const GmsTally *tally, const GmsPath *path)
 {
     GString *text = g_string_new(NULL);
 
     for (guint32 i = 1; i < path->length && i <= LISTED_CALLERS; i++) {
         const char *name =
-            gms_profile_function_label(profile, path->functions[path->length - 1 - i]);
+            gms_profile_function_label(tally->profile, path->functions[path->length - 1 - i]);
         g_autofree char *fitted = gms_fit_name_in_chars(name, CALLER_CHARS);
 
-        g_string_append_printf(text, i > 1 ? " ← %s" : "← %s", fitted);
+        if (gms_tally_hides_way_to(tally, path->functions[path->length - i]))
+            g_string_append(text, i > 1 ? " ← ?" : "← ?");
+        g_string_append_printf(text, text->len > 0 ? " ← %s" : "← %s", fitted);
     }
     return g_string_free(text, FALSE);
 }
@@ -153,15 +156,15 @@ static GtkWidget *new_path_row(const GmsTally *tally, const GmsPath *path)
     const char *last =
         gms_profile_function_label(tally->profile, path->functions[path->length - 1]);
     g_autofree char *name = gms_fit_name_in_chars(last, NAME_CHARS);
-    g_autofree char *callers = list_callers(tally->profile, path);
+    g_autofree char *callers = list_callers(tally, path);
     g_autofree char *text = gms_path_to_text(tally, path);
-    GmsShortText percent = gms_format_percent(gms_tally_share(tally, path->cost));
+    GmsShortText percent = gms_format_total_share(tally, path->cost, gms_path_range(tally, path));
     GtkGrid *grid = g_object_new(GTK_TYPE_GRID, "column-spacing", 10, NULL);
     GtkWidget *row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", grid, "tooltip-text", text, NULL);
 
     gtk_grid_attach(grid,
                     g_object_new(GTK_TYPE_LABEL, "label", percent.text, "xalign", 1.0,
-                                 "width-chars", 5, "css-classes",
+                                 "width-chars", 6, "css-classes",
                                  (const char *[]){"numeric", "heading", NULL}, NULL),
                     0, 0, 1, 1);
     gtk_grid_attach(grid, new_line(name, (const char *[]){NULL}), 1, 0, 1, 1);

@@ -6,6 +6,7 @@
 #include "app/source/margin-links.h"
 #include "app/widgets/drawing.h"
 #include "app/widgets/style.h"
+#include "model/range.h"
 
 #define MARGIN 6
 #define PADDING 4
@@ -59,8 +60,11 @@ GmsShortText gms_gutter_text(const GmsCodePage *page, const GmsNote *note, GmsGu
     case GMS_GUTTER_INLINED:
         return share(page, "", note->inlined_cost);
     case GMS_GUTTER_CALLS:
-        if (gms_tally_share(page->tally, note->called_cost) >= LEAST_CALL_SHARE)
-            return share(page, "→", note->called_cost);
+        if (gms_tally_share(page->tally, MAX(note->called_cost, note->called_range.max)) >=
+            LEAST_CALL_SHARE)
+            return join(
+                "→",
+                gms_format_total_share(page->tally, note->called_cost, note->called_range).text);
         return join(makes_calls(note) ? "→" : "", "");
     case GMS_GUTTER_LOOP:
         return share(page, "↻", note->loop ? note->loop->total_cost : 0);

@@ -6,6 +6,7 @@
 #include "base/sort.h"
 #include "model/labels.h"
 #include "model/own/my-code.h"
+#include "model/range.h"
 #include "model/wording.h"
 #include "program/names.h"
 
@@ -202,7 +203,8 @@ char *gms_lead_name(const GmsCodePage *page, const GmsLead *lead)
 static void explain_lead(GString *text, const GmsCodePage *page, const GmsLead *lead)
 {
     g_autofree char *name = gms_lead_name(page, lead);
-    GmsShortText cost = gms_format_cost(page->tally->unit, lead->cost);
+    GmsShortText cost = gms_format_total(page->tally, lead->cost, lead->range);
+    g_autofree char *doubt = gms_range_describe(page->tally, lead->range);
 
     if (lead->inlined)
         /* Translators: a function's name, and the time spent in it. */
@@ -213,12 +215,14 @@ static void explain_lead(GString *text, const GmsCodePage *page, const GmsLead *
     else if (lead->calls == 0)
         /* Translators: a function's name, and the time of calls to it that nobody counted. */
         gms_text_add_line(text, _("In calls to %s: %s"), name, cost.text);
-    else if (lead->cost > 0)
-        gms_text_add_line(text, gms_wording(page->tally->profile, GMS_WORDING_CALLS_LINE), name,
+    else if (lead->cost > 0 || doubt)
+        gms_text_add_line(text, gms_wording_of(GMS_WORDING_CALLS_LINE, !doubt), name,
                           gms_format_count(lead->calls).text, cost.text);
     else
         /* Translators: a function's name, and a number of calls. */
         gms_text_add_line(text, _("Calls to %s: %s"), name, gms_format_count(lead->calls).text);
+    if (doubt)
+        gms_text_add_line(text, "%s", doubt);
 }
 
 static void explain_loop(GString *text, const GmsCodePage *page, const GmsLoop *loop)

@@ -13,6 +13,7 @@ typedef struct {
     const char *inlined; /* NULL for a call */
     GmsPlace place;      /* the inlined code's hottest line */
     double calls, cost;
+    GmsRange range; /* of a call's cost */
 } GmsLead;
 
 typedef struct {
@@ -21,6 +22,7 @@ typedef struct {
     GmsPlace place;
     guint32 function;
     double self_samples, self_cost, inlined_cost, called_cost;
+    GmsRange called_range;
     GmsExecutions executions;
     gboolean compared;
     GmsChange change;

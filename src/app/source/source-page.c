@@ -8,6 +8,7 @@
 #include "model/job/job.h"
 #include "model/labels.h"
 #include "model/own/my-code.h"
+#include "model/range.h"
 
 #define LEAST_LOOP_SHARE 0.005
 
@@ -59,13 +60,17 @@ static void note_calls(Notes *notes)
 
     for (guint32 i = 0; calls && i < count; i++) {
         GmsNote *note = note_of(notes, calls[i].place.line);
+        GmsRange range = gms_tally_call_range(notes->page->tally, calls[i].caller, calls[i].callee,
+                                              calls[i].cost);
 
         if (note->function == GMS_NONE)
             note->function = calls[i].caller;
         note->called_cost += calls[i].cost;
-        gms_note_add_lead(
-            note,
-            (GmsLead){.function = calls[i].callee, .calls = calls[i].calls, .cost = calls[i].cost});
+        gms_range_add(&note->called_range, notes->page->tally, range);
+        gms_note_add_lead(note, (GmsLead){.function = calls[i].callee,
+                                          .calls = calls[i].calls,
+                                          .cost = calls[i].cost,
+                                          .range = range});
     }
 }
 
@@ -76,8 +81,9 @@ static void note_inlining(Notes *notes)
     for (guint i = 0; i < calls->len; i++) {
         const GmsInlinedCall *call = &g_array_index(calls, GmsInlinedCall, i);
 
-        gms_note_add_lead(note_of(notes, call->line),
-                          (GmsLead){call->function, call->name, call->hottest, NAN, call->cost});
+        gms_note_add_lead(
+            note_of(notes, call->line),
+            (GmsLead){call->function, call->name, call->hottest, NAN, .cost = call->cost});
     }
 }
 

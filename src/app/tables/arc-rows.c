@@ -4,6 +4,7 @@
 
 #include "app/tables/common-columns.h"
 #include "base/sort.h"
+#include "model/range.h"
 
 double gms_arc_known_cost(const GmsRows *rows, const GmsRow *row, double cost)
 {
@@ -48,6 +49,8 @@ GmsRow *gms_rows_add_arc(GmsRows *rows, guint32 arc)
     row->function = ends.callee;
     row->calls = now->taken ? gms_known_calls(now->calls) : 0;
     row->total = gms_arc_known_cost(rows, row, now->cost);
+    row->total_range = gms_tally_arc_range(analysis->tally, arc);
+    row->inferred = now->taken && now->inferred;
     /* A call that one side's samples missed may well have been made there. */
     if (analysis->diff && counts_calls(analysis->tally) && counts_calls(analysis->baseline_tally)) {
         row->before_calls = before ? gms_known_calls(before->calls) : 0;

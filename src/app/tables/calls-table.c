@@ -4,10 +4,12 @@
 
 #include "app/tables/arc-rows.h"
 #include "app/tables/common-columns.h"
+#include "model/range.h"
 
 static void list_by_line(GmsRows *rows)
 {
     const GmsCalls *calls = rows->analysis->calls;
+    const GmsTally *tally = rows->analysis->tally;
 
     for (guint32 i = 0; i < calls->n_calls; i++) {
         const GmsCall *call = &calls->calls[i];
@@ -18,6 +20,8 @@ static void list_by_line(GmsRows *rows)
         row->place = call->place;
         row->calls = gms_known_calls(call->calls);
         row->total = gms_arc_known_cost(rows, row, call->cost);
+        row->total_range = gms_tally_call_range(tally, call->caller, call->callee, call->cost);
+        row->inferred = call->calls == 0 && !gms_profile_measures_totals(tally->profile);
     }
 }
 

@@ -10,9 +10,19 @@ static double self_cost(const GmsRows *rows, const GmsRow *row)
     return row->self;
 }
 
+static GmsRange self_range(const GmsRows *rows, const GmsRow *row)
+{
+    return row->self_range;
+}
+
 double gms_row_total(const GmsRows *rows, const GmsRow *row)
 {
     return row->total;
+}
+
+GmsRange gms_row_total_range(const GmsRows *rows, const GmsRow *row)
+{
+    return row->total_range;
 }
 
 static GmsLabel function_label(const GmsProfile *profile, guint32 function)
@@ -103,6 +113,7 @@ const GmsColumn gms_column_self_share = {
     .measured_tooltip = N_("Self time as a share of all that was sampled."),
     .type = GMS_COLUMN_HEAT,
     .number = self_cost,
+    .range = self_range,
     .shown = GMS_SHOWN_ALONE,
 };
 const GmsColumn gms_column_self = {
@@ -112,6 +123,7 @@ const GmsColumn gms_column_self = {
     .tooltip = N_("The time measured in this code itself, without what it calls."),
     .type = GMS_COLUMN_COST,
     .number = self_cost,
+    .range = self_range,
     .shown = GMS_SHOWN_ALONE,
     .spare = 1,
 };
@@ -219,6 +231,7 @@ const GmsColumn gms_column_arc_share = {
     .measured_tooltip = MEASURED_ARC_TOOLTIP,
     .type = GMS_COLUMN_HEAT,
     .number = gms_row_total,
+    .range = gms_row_total_range,
     .shown = GMS_SHOWN_ALWAYS,
 };
 const GmsColumn gms_column_arc_cost = {
@@ -230,6 +243,7 @@ const GmsColumn gms_column_arc_cost = {
     .measured_tooltip = MEASURED_ARC_TOOLTIP,
     .type = GMS_COLUMN_COST,
     .number = gms_row_total,
+    .range = gms_row_total_range,
     .shown = GMS_SHOWN_ALWAYS,
     .spare = 3,
 };

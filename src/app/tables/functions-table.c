@@ -5,6 +5,7 @@
 
 #include "app/tables/common-columns.h"
 #include "model/labels.h"
+#include "model/range.h"
 #include "model/ranks/spread.h"
 #include "program/names.h"
 
@@ -39,6 +40,8 @@ static void add_function(GmsRows *rows, guint32 function, const GmsDiffRow *diff
         row->place.file = gms_profile_function_place(gms_rows_profile(rows), function).file;
         row->self = tally->self_cost;
         row->total = tally->total_cost;
+        row->self_range = gms_tally_self_range(rows->analysis->tally, function);
+        row->total_range = tally->total_range;
         row->calls = gms_known_calls(tally->calls);
     } else if (diff) {
         const GmsProfile *baseline = rows->analysis->scope->baseline;
@@ -130,6 +133,13 @@ static GmsLabel file_or_library(const GmsRows *rows, const GmsRow *row)
     return (GmsLabel){info->name, info->path, 0, GMS_NONE};
 }
 
+static GmsRange range_before(const GmsRows *rows, const GmsRow *row)
+{
+    if (!row->diff || row->diff->before == GMS_NONE)
+        return (GmsRange){0, 0};
+    return rows->analysis->diff->before->functions[row->diff->before].total_range;
+}
+
 static const GmsSpreadStats *stats_of(const GmsRows *rows, const GmsRow *row)
 {
     static const GmsSpreadStats unknown = {
@@ -179,17 +189,18 @@ SPREAD_COLUMN(saving, "saving-seconds", N_("Saving"), NULL, GMS_COLUMN_COST);
 static const GmsColumn *const columns[] = {
     GMS_SELF_COLUMNS,
     &(const GmsColumn){"before-total-seconds", N_("Total Before"), TOTAL_TOOLTIP, GMS_COLUMN_COST,
-                       total_before, .needs = GMS_NEEDS_BASELINE,
+                       total_before, .range = range_before, .needs = GMS_NEEDS_BASELINE,
                        .title_between_ranks = N_("Baseline Total"),
                        .measured_tooltip = MEASURED_TOTAL_TOOLTIP},
     /* Translators: "est." is short for "estimated". */
     &(const GmsColumn){"total-seconds", N_("Total (est.)"), TOTAL_TOOLTIP, GMS_COLUMN_COST,
-                       gms_row_total, .shown = GMS_SHOWN_ALONE, .spare = 2,
-                       .measured_title = N_("Total"), .measured_tooltip = MEASURED_TOTAL_TOOLTIP},
+                       gms_row_total, .range = gms_row_total_range, .shown = GMS_SHOWN_ALONE,
+                       .spare = 2, .measured_title = N_("Total"),
+                       .measured_tooltip = MEASURED_TOTAL_TOOLTIP},
     /* xgettext:no-c-format */
     &(const GmsColumn){"total-percent", N_("Total %"), TOTAL_TOOLTIP, GMS_COLUMN_PERCENT,
-                       total_share, .shown = GMS_SHOWN_WITHOUT_CALLS, .spare = 4,
-                       .measured_tooltip = MEASURED_TOTAL_TOOLTIP},
+                       total_share, .range = gms_row_total_range, .shown = GMS_SHOWN_WITHOUT_CALLS,
+                       .spare = 4, .measured_tooltip = MEASURED_TOTAL_TOOLTIP},
     &gms_column_calls_before,
     &(const GmsColumn){"calls", N_("Calls"),
                        N_("Calls by other functions. They are unknown for a function with no "
@@ -205,7 +216,8 @@ static const GmsColumn *const columns[] = {
                        .spare = 7},
     &(const GmsColumn){"total-seconds-per-call", N_("Total/Call"),
                        N_("Total time divided by calls, where both are known."),
-                       GMS_COLUMN_DURATION, total_per_call, .needs = GMS_NEEDS_CALL_COUNTS},
+                       GMS_COLUMN_DURATION, total_per_call, .range = gms_row_total_range,
+                       .needs = GMS_NEEDS_CALL_COUNTS},
     &min_column,
     &mean_column,
     &max_column,

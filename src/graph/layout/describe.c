@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "graph/caption.h"
+#include "model/range.h"
 #include "model/wording.h"
 
 #define LEAST_LABELLED_SHARE 0.01
@@ -31,8 +32,8 @@ static GmsShortText count_functions(const GmsNode *node)
 static void write_times(GmsNodeText *text, const GmsGraph *graph, const GmsNode *node)
 {
     GmsShortText before = gms_format_cost(graph->tally->unit, node->before_cost);
-    GmsShortText self = gms_format_cost(graph->tally->unit, node->self_cost);
-    GmsShortText total = gms_format_cost(graph->tally->unit, node->total_cost);
+    GmsShortText self = gms_format_total(graph->tally, node->self_cost, node->self_range);
+    GmsShortText total = gms_format_total(graph->tally, node->total_cost, node->total_range);
 
     if (node->state == GMS_DIFF_VANISHED)
         /* Translators: the self time that a function had in the earlier run. Keep it short. */
@@ -60,9 +61,9 @@ GmsNodeText gms_node_text(const GmsGraph *graph, const GmsNode *node)
     else if (node->change_cost != 0)
         text.figure = gms_format_cost_change(graph->tally->unit, node->change_cost);
     else if (!graph->diff && graph->filter->color_by_total)
-        text.figure = percent(graph, node->total_cost);
+        text.figure = gms_format_total_share(graph->tally, node->total_cost, node->total_range);
     else if (!graph->diff && node->self_cost > 0)
-        text.figure = percent(graph, node->self_cost);
+        text.figure = gms_format_total_share(graph->tally, node->self_cost, node->self_range);
 
     if (node->state != GMS_DIFF_KEPT)
         g_strlcpy(text.tag.text,
@@ -94,6 +95,12 @@ GmsShortText gms_edge_text(const GmsGraph *graph, const GmsEdge *edge)
 {
     if (edge->kind == GMS_EDGE_DIRECT && edge->calls > 0)
         return gms_calls_text(edge->calls);
+    if (edge->kind == GMS_EDGE_DIRECT && edge->inferred) {
+        GmsShortText text;
+
+        g_strlcpy(text.text, _("inferred"), sizeof text.text);
+        return text;
+    }
     if (!gms_profile_has(graph->tally->profile, GMS_HAS_CALL_COUNTS) &&
         edge->kind == GMS_EDGE_DIRECT &&
         gms_tally_share(graph->tally, edge->cost) >= LEAST_LABELLED_SHARE)
@@ -125,11 +132,10 @@ char *gms_node_describe(const GmsGraph *graph, const GmsNode *node)
     if (node->kind != GMS_NODE_FUNCTION)
         gms_text_add_line(text, "%s", count_functions(node).text);
     gms_text_add_line(text, _("Self time: %s (%s)"),
-                      gms_format_cost(graph->tally->unit, node->self_cost).text,
-                      percent(graph, node->self_cost).text);
-    gms_text_add_line(text, gms_wording(graph->tally->profile, GMS_WORDING_TOTAL_LINE),
-                      gms_format_cost(graph->tally->unit, node->total_cost).text,
-                      percent(graph, node->total_cost).text);
+                      gms_format_total(graph->tally, node->self_cost, node->self_range).text,
+                      gms_format_total_share(graph->tally, node->self_cost, node->self_range).text);
+    gms_total_add_lines(text, graph->tally, GMS_WORDING_TOTAL_LINE, node->total_cost,
+                        node->total_range);
     if (node->calls > 1e-9)
         gms_text_add_line(text, _("Calls: %s"), gms_format_count(node->calls).text);
     else if (node->state != GMS_DIFF_VANISHED &&
@@ -167,17 +173,17 @@ char *gms_edge_describe(const GmsGraph *graph, const GmsEdge *edge)
     if (edge->kind == GMS_EDGE_INDIRECT)
         gms_text_add_line(text, "%s", _("Through hidden functions"));
     else if (edge->kind == GMS_EDGE_UNCOUNTED)
-        gms_text_add_line(text, "%s", _("On the highlighted path, with no recorded calls"));
+        gms_text_add_line(text, "%s", _("On the highlighted path, by calls that are not known"));
     else if (edge->calls > 0)
         gms_text_add_line(
             text, edge->kind == GMS_EDGE_VANISHED ? _("Calls in the baseline: %s") : _("Calls: %s"),
             gms_format_count(edge->calls).text);
+    if (edge->kind == GMS_EDGE_DIRECT && edge->inferred)
+        gms_text_add_line(text, "%s", _("Inferred from the machine code, and not counted"));
     if (edge->in_cycle)
         gms_text_add_line(text, _("Inside cycle %u"), graph->nodes[edge->from].cycle + 1);
-    if (edge->cost > 0)
-        gms_text_add_line(text, gms_wording(graph->tally->profile, GMS_WORDING_ARC_LINE),
-                          gms_format_cost(graph->tally->unit, edge->cost).text,
-                          percent(graph, edge->cost).text);
+    if (edge->cost > 0 || edge->range.max > 0)
+        gms_total_add_lines(text, graph->tally, GMS_WORDING_ARC_LINE, edge->cost, edge->range);
     return g_string_free(text, FALSE);
 }
 

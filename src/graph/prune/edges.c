@@ -3,6 +3,7 @@
 #include "base/sort.h"
 #include "graph/prune/pruning.h"
 #include "model/flow.h"
+#include "model/range.h"
 
 /* A hidden function remembers only this many of the nodes above it, which bounds both the work and
  * the number of dashed edges. */
@@ -111,6 +112,13 @@ static void add_arc(Edges *edges, guint32 from, guint32 arc, GmsEdgeKind kind, d
         edge->arc = arc;
     edge->calls += share * tally->arcs[arc].calls;
     edge->cost += share * tally->arcs[arc].cost;
+    edge->inferred |= tally->arcs[arc].inferred;
+
+    GmsRange range = gms_tally_arc_range(tally, arc);
+    /* Hidden functions pass on a share that is itself a guess. */
+    if (share < 1)
+        range.min = 0;
+    gms_range_add(&edge->range, tally, range);
     edge->weight += share * gms_flow_weight(tally, arc);
     edge->in_cycle =
         graph->nodes[from].cycle != GMS_NONE && graph->nodes[from].cycle == graph->nodes[to].cycle;

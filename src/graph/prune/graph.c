@@ -9,6 +9,7 @@
 #include "model/flow.h"
 #include "model/labels.h"
 #include "model/own/my-code.h"
+#include "model/range.h"
 
 /* Of a longer path, only this many functions at each end are shown. */
 #define PATH_END_LENGTH 40
@@ -115,6 +116,8 @@ static void add_function(GmsGraph *graph, guint32 function)
         node->n_functions == 0 || node->cycle == numbers->cycle ? numbers->cycle : GMS_NONE;
     node->n_functions++;
     node->self_cost += numbers->self_cost;
+    gms_range_add(&node->self_range, tally, gms_tally_self_range(tally, function));
+    gms_range_add_function(&node->total_range, tally, function, node->self_range.min);
     node->recursive_calls += numbers->recursive_calls;
     node->calls += numbers->calls;
     GMS_FOR_ARCS_TO (arc, tally, function) {

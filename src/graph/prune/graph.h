@@ -26,6 +26,7 @@ typedef struct {
     gboolean lit;
 
     double self_cost, total_cost;
+    GmsRange self_range, total_range;
     double calls, recursive_calls;
 
     /* With a baseline. A change within the noise is 0. */
@@ -47,7 +48,9 @@ typedef struct {
     guint32 from, to; /* two different nodes */
     guint32 arc;      /* the heaviest that ends it, or GMS_NONE */
     double calls, cost;
-    double weight; /* see gms_flow_weight() */
+    GmsRange range;
+    gboolean inferred; /* one of its arcs was found in the code, without a count */
+    double weight;     /* see gms_flow_weight() */
     gboolean in_cycle;
     gboolean backward; /* it leads against the main direction of calls */
     gboolean on_spine; /* it is the heaviest way from main, or from another root, to its end */

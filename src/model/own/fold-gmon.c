@@ -7,7 +7,9 @@
 
 #include "base/components.h"
 #include "base/sort.h"
+#include "model/flow.h"
 #include "model/gmon/gmon-source.h"
+#include "model/range.h"
 
 /* A call from library code back into own code is shared among at most this many own call sites. */
 #define MOST_HOSTS 4
@@ -261,6 +263,29 @@ static void widen_ranges(GmsTally *tally, const GmsTally *whole)
     }
 }
 
+/* A function's self time now lies between what it had, and that with all of its library calls. It
+ * is also what its calls to own code leave of its total. */
+static void bound_self_costs(GmsTally *tally, const GmsTally *whole)
+{
+    for (guint32 f = 0; f < tally->profile->n_functions; f++) {
+        GmsFunctionTally *function = &tally->functions[f];
+        GmsRange left = function->total_range;
+        double least = whole->functions[f].self_cost, most = least;
+
+        if (!function->active)
+            continue;
+        GMS_FOR_ARCS_FROM (arc, whole, f)
+            if (!tally->functions[whole->profile->arcs[arc].callee].active)
+                most += gms_tally_arc_range(whole, arc).max;
+        GMS_FOR_ARCS_FROM (arc, tally, f) {
+            left.min -= gms_tally_arc_range(tally, arc).max;
+            left.max -= gms_tally_arc_range(tally, arc).min;
+        }
+        function->self_range = (GmsRange){MIN(MAX(least, left.min), function->self_cost),
+                                          MAX(MIN(most, left.max), function->self_cost)};
+    }
+}
+
 static void fill_tally(GmsTally *tally)
 {
     const GArray *site_shares = tally->profile->priv->folded_calls->site_shares;
@@ -282,6 +307,7 @@ static void fill_tally(GmsTally *tally)
     gms_gmon_add_site_calls(tally);
     gms_gmon_propagate(tally);
     widen_ranges(tally, whole);
+    bound_self_costs(tally, whole);
 }
 
 static double tally_ranks(const GmsProfile *profile, const GmsQuery *query, GmsAmount *ranks)

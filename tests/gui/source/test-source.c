@@ -142,7 +142,9 @@ static void test_calls_lead_to_callees(void)
     move_cursor(view, 20);
     const GmsCodePage *page = gms_code_pane_get_page(view);
     g_autofree char *tooltip = gms_note_explain(page, gms_page_find_note(page, 19));
-    g_assert_cmpstr(tooltip, ==, "Calls to score_route: 150, an estimated 0.57 s");
+    g_assert_cmpstr(tooltip, ==,
+                    "Calls to score_route: 150, an estimated 0–0.84 s\nCall counts prove only that "
+                    "it lies between 0.00 s and 0.84 s (0–81%).");
     gtk_widget_activate_action(GTK_WIDGET(view), "code.copy", NULL);
     g_autofree char *copied = gms_gui_clipboard_text(view);
     g_assert_nonnull(strstr(copied, "score_route("));

@@ -273,8 +273,8 @@ static void test_calls(void)
     assert_cell(table, north, "Caller", "plan_north");
     assert_cell(table, north, "Callee", "score_route");
     assert_cell(table, north, "Calls", "150");
-    assert_cell(table, north, "Time (est.)", "0.57 s"); /* 0.84 * 200 / 220 * 150 / 200 */
-    assert_cell(table, find_row(table, "Callee", "walk_odd"), "Time (est.)", "—");
+    assert_cell(table, north, "Time (est.)", "0–0.84 s"); /* any part of mix */
+    assert_cell(table, find_row(table, "Callee", "walk_odd"), "Time (est.)", "0–0.90 s");
     g_assert_false(scrolls_sideways(table));
     gms_gui_shoot(table, "calls");
 

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "model/job/job.h"
+#include "model/range.h"
 #include "model/ranks/spread.h"
 #include "model/wording.h"
 
@@ -101,12 +102,29 @@ static char *format_number(const GmsColumn *column, const GmsTally *tally, const
     }
 }
 
+static char *format_guess(const GmsColumn *column, const GmsTally *tally, const GmsRow *row,
+                          double number, GmsRange range)
+{
+    if (column->type == GMS_COLUMN_COST)
+        return g_strdup(gms_format_total(tally, number, range).text);
+    if (column->type == GMS_COLUMN_DURATION)
+        return g_strconcat("≈", gms_format_duration(number).text, NULL);
+    return g_strdup(
+        gms_format_total_share(tally, column->type == GMS_COLUMN_HEAT ? number : row->total, range)
+            .text);
+}
+
 char *gms_column_format(const GmsColumn *column, const GmsRows *rows, const GmsRow *row,
                         gboolean whole)
 {
     if (column->label)
         return format_label(column, column->label(rows, row), whole);
-    return format_number(column, rows->analysis->tally, row, gms_column_denoise(column, rows, row));
+
+    const GmsTally *tally = rows->analysis->tally;
+    double number = gms_column_denoise(column, rows, row);
+    if (column->range && !isnan(number) && !gms_range_is_exact(tally, column->range(rows, row)))
+        return format_guess(column, tally, row, number, column->range(rows, row));
+    return format_number(column, tally, row, number);
 }
 
 static char *to_markup(const char *name)
@@ -146,6 +164,8 @@ static char *explain_number(const GmsColumn *column, const GmsRows *rows, const 
     if (isnan(number))
         return g_strdup(column->tooltip ? gms_column_tooltip(column, rows->analysis)
                                         : _("Not known"));
+    if (column->range)
+        return gms_range_describe(rows->analysis->tally, column->range(rows, row));
     if (column->type == GMS_COLUMN_COUNT || column->type == GMS_COLUMN_COUNT_CHANGE)
         return fabs(number) >= 1e6 ? g_strdup(gms_format_count(number).text) : NULL;
     if (is_time_change(column))
@@ -187,6 +207,8 @@ GmsShortText gms_row_badge(const GmsRows *rows, const GmsRow *row)
     else if (row->new_arc || (row->diff && row->diff->state == GMS_DIFF_NEW))
         /* Translators: a tag on a function or call that the baseline lacks. */
         g_strlcpy(badge.text, _("new"), sizeof badge.text);
+    else if (row->inferred)
+        g_strlcpy(badge.text, _("inferred"), sizeof badge.text);
     else if (function != GMS_NONE && rows->analysis->tally->functions[function].cycle != GMS_NONE)
         /* Translators: functions that call each other in a ring; %u numbers the ring. */
         g_snprintf(badge.text, sizeof badge.text, _("cycle %u"),

@@ -57,6 +57,7 @@ typedef struct {
     const char *title_between_ranks; /* for a title that speaks of time passing; else NULL */
     const char *measured_title, *measured_tooltip; /* for those that speak of estimates */
     guint value;                                   /* the index of its number in a row's values */
+    GmsRange (*range)(const GmsRows *rows, const GmsRow *row); /* of a total that may be a guess */
 } GmsColumn;
 
 const char *gms_column_title(const GmsColumn *column, const GmsAnalysis *analysis);
@@ -70,5 +71,5 @@ char *gms_column_format(const GmsColumn *column, const GmsRows *rows, const GmsR
                         gboolean whole);
 /* A cell's tooltip, as markup; NULL if there is nothing to add. */
 char *gms_column_explain(const GmsColumn *column, const GmsRows *rows, const GmsRow *row);
-/* "inlined", "new", "vanished", "cycle 1" or "". */
+/* "inlined", "new", "vanished", "inferred", "cycle 1" or "". */
 GmsShortText gms_row_badge(const GmsRows *rows, const GmsRow *row);

@@ -14,6 +14,8 @@ typedef struct {
     GmsPlace place; /* a line of 0 stands for the whole file */
     const char *name, *whole_name; /* shown in place of the function's */
     double self, total;
+    GmsRange self_range, total_range;
+    gboolean inferred; /* a call that was found in the code */
     double calls, before_calls;
     gboolean new_arc, vanished_arc; /* only one side of a comparison took it */
     guint32 rank;                   /* its index in the profile, for a row that stands for one */

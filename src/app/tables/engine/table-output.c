@@ -6,6 +6,7 @@
 #include "app/tables/engine/table-private.h"
 #include "app/widgets/chooser.h"
 #include "base/output.h"
+#include "model/range.h"
 #include "report/csv.h"
 
 typedef struct {
@@ -93,10 +94,19 @@ static void write_note(GmsCsv *csv, const GmsRows *rows, const GmsRow *row)
 {
     GmsShortText badge = gms_row_badge(rows, row);
     gboolean noise = row->change && !row->change->significant && row->change->cost != 0;
-    g_autofree char *note = g_strconcat(badge.text, noise && *badge.text ? ", " : "",
-                                        noise ? C_("change", "noise") : "", NULL);
+    const GmsTally *tally = rows->analysis->tally;
+    g_autoptr(GString) note = g_string_new(badge.text);
 
-    gms_csv_text(csv, note);
+    if (noise)
+        g_string_append_printf(note, "%s%s", note->len > 0 ? ", " : "", C_("change", "noise"));
+    if (!gms_range_is_exact(tally, row->total_range)) {
+        g_string_append(note, note->len > 0 ? ", " : "");
+        /* Translators: two numbers. */
+        g_string_append_printf(note, _("total guessed, from %s to %s"),
+                               gms_format_plain(row->total_range.min, 6).text,
+                               gms_format_plain(row->total_range.max, 6).text);
+    }
+    gms_csv_text(csv, note->str);
 }
 
 static void write_csv(const GmsOrder *order, const GmsColumn *const *columns, FILE *stream)
