@@ -82,7 +82,7 @@ static void test_sections(void)
     assert_matches(calls, "\\A.*\nscore_route,mix,200,.*\nplan_north,score_route,150,.*\n"
                           "plan_south,score_route,50,.*\n\\z");
     assert_matches(neighbours, " 1 +from main\n +11 +from itself$");
-    assert_matches(neighbours, "cycle +20 +to walk_even$");
+    assert_matches(neighbours, "0–0.90 s +20 +to walk_even$");
     assert_matches(files, "54\\.8%.* /build/src/heat/react\\.c$");
     assert_matches(symbols, " relax .*\n += relax\\.isra\\.0$");
 }
