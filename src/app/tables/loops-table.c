@@ -89,7 +89,7 @@ static const GmsColumn *const columns[] = {
                        GMS_COLUMN_COST, .number = self},
     &(const GmsColumn){"depth", N_("Depth"), N_("An outermost loop has the depth 1."),
                        GMS_COLUMN_COUNT, depth, .shown = GMS_SHOWN_ALWAYS, .spare = 5},
-    &(const GmsColumn){"loop", N_("Loop"), .type = GMS_COLUMN_NAME, .label = lines,
+    &(const GmsColumn){"loop", N_("Loop"), .type = GMS_COLUMN_PLACE, .label = lines,
                        .shown = GMS_SHOWN_ALWAYS, .badged = TRUE},
     &(const GmsColumn){"instructions", N_("Instructions"),
                        N_("Whether it computes with scalar or vector instructions, and how much of "

@@ -8,6 +8,7 @@
 #define NARROWEST_SIZED_CARD 160
 #define NARROWEST_NAME 40
 #define WIDEST_NAME 200
+#define WIDEST_SIDEWAYS_NAME 280
 #define WIDEST_REMARK 130
 #define REMARK_GAP 5
 #define LOOP_RADIUS 16
@@ -63,6 +64,8 @@ static void fit_name(GmsCard *card, const GmsNode *node, GmsFonts *fonts)
 {
     double room = card->box.width - 2 * GMS_CARD_PADDING;
 
+    g_free(card->name);
+    g_free(card->far_name);
     card->name = gms_fonts_fit(fonts, GMS_FONT_NAME, node->label, room - beside_name(card, fonts));
     card->remark_offset = measure(fonts, GMS_FONT_NAME, card->name, REMARK_GAP);
     card->far_name = gms_fonts_fit(fonts, GMS_FONT_FAR, node->label, room + GMS_CARD_PADDING);
@@ -87,8 +90,6 @@ static void widen_look_alikes(GmsLayout *layout, GmsFonts *fonts)
     for (guint32 i = 0; i < graph->n_nodes; i++) {
         if (!is_alike[i])
             continue;
-        g_free(layout->cards[i].name);
-        g_free(layout->cards[i].far_name);
         widen_for_name(&layout->cards[i], &graph->nodes[i], fonts, G_MAXDOUBLE);
         fit_name(&layout->cards[i], &graph->nodes[i], fonts);
     }
@@ -113,7 +114,8 @@ static void size_cards(GmsLayout *layout, GmsFonts *fonts)
                 base_width + round(260 * gms_tally_share(graph->tally, node->total_cost));
             card->box.height += round(160 * gms_tally_share(graph->tally, node->self_cost));
         } else {
-            widen_for_name(card, node, fonts, WIDEST_NAME);
+            widen_for_name(card, node, fonts,
+                           graph->filter->left_to_right ? WIDEST_SIDEWAYS_NAME : WIDEST_NAME);
         }
         fit_name(card, node, fonts);
     }
@@ -127,6 +129,22 @@ GmsRect gms_card_bounds(const GmsCard *card)
     bounds.y -= card->loop_height;
     bounds.height += card->loop_height;
     return bounds;
+}
+
+/* In a left-to-right graph, the boxes of a column take the width of its widest. */
+static void even_out_columns(GmsLayout *layout, guint32 n_layers, GmsFonts *fonts)
+{
+    const GmsGraph *graph = layout->graph;
+    g_autofree double *widths = g_new0(double, n_layers);
+
+    if (!graph->filter->left_to_right || graph->filter->sized_boxes)
+        return;
+    for (const GmsCard *card = layout->cards; card < layout->cards + graph->n_nodes; card++)
+        widths[card->layer] = MAX(widths[card->layer], card->box.width);
+    for (guint32 i = 0; i < graph->n_nodes; i++) {
+        layout->cards[i].box.width = widths[layout->cards[i].layer];
+        fit_name(&layout->cards[i], &graph->nodes[i], fonts);
+    }
 }
 
 static void place_fence(GmsLayout *layout, guint32 cluster, GmsFonts *fonts)
@@ -202,6 +220,7 @@ GmsLayout *gms_layout_new(GmsGraph *graph, double time_limit, GCancellable *canc
         gms_layers_sweep(layers);
     else if (!gms_layers_place(layers, time_limit, cancellable, error))
         return NULL;
+    even_out_columns(layout, layers->n_layers, fonts);
     gms_layers_route(layers);
     for (guint32 i = 0; i < graph->n_clusters; i++)
         if (!graph->clusters[i].collapsed)

@@ -2,14 +2,26 @@
 
 #include "base/sort.h"
 #include "model/code/places.h"
+#include "model/own/my-code.h"
+#include "model/own/own-code.h"
 
-static GmsPlace place_of_site(const GmsFrames *frames, guint32 site)
+/* A call from a library's inlined code belongs to the own line that uses that code. */
+static GmsPlace place_of_site(const GmsProfile *profile, GmsOwnCode *own, const GmsFrames *frames,
+                              guint32 site)
 {
-    return frames->frames[frames->first[site]].place;
+    const GmsFrame *first = &frames->frames[frames->first[site]];
+    const GmsFrame *end = &frames->frames[frames->first[site + 1]];
+
+    for (const GmsFrame *frame = first; first + 1 < end && frame < end; frame++)
+        if (frame->place.file &&
+            gms_own_code_has_place(own, profile->sites[site].caller, frame->place))
+            return frame->place;
+    return first->place;
 }
 
 /* The sites that were taken, by place, and within a place by arc. */
-static GmsKeyed *order_sites(const GmsTally *tally, const GmsFrames *frames, guint32 *count)
+static GmsKeyed *order_sites(const GmsTally *tally, GmsOwnCode *own, const GmsFrames *frames,
+                             guint32 *count)
 {
     const GmsProfile *profile = tally->profile;
     g_autoptr(GmsPlaceOrder) places = gms_place_order_new(frames, profile->n_sites);
@@ -27,7 +39,8 @@ static GmsKeyed *order_sites(const GmsTally *tally, const GmsFrames *frames, gui
     }
     gms_sort_keyed(order, *count);
     for (guint32 i = 0; i < *count; i++)
-        order[i].key = gms_place_order_key(places, place_of_site(frames, order[i].id));
+        order[i].key =
+            gms_place_order_key(places, place_of_site(profile, own, frames, order[i].id));
     gms_sort_keyed(order, *count);
     return order;
 }
@@ -68,7 +81,9 @@ GmsCalls *gms_calls_new(const GmsTally *tally, const GmsProgress *progress)
     if (!frames)
         return NULL;
     guint32 count = 0;
-    g_autofree GmsKeyed *order = order_sites(tally, frames, &count);
+    g_autoptr(GmsOwnCode) own =
+        gms_own_code_new(tally->profile, gms_my_code_get_rules(tally->profile));
+    g_autofree GmsKeyed *order = order_sites(tally, own, frames, &count);
     GArray *blocks = g_array_new(FALSE, FALSE, sizeof(GmsBlock));
     GmsCalls *calls = g_new0(GmsCalls, 1);
 
@@ -76,7 +91,7 @@ GmsCalls *gms_calls_new(const GmsTally *tally, const GmsProgress *progress)
     calls->file_index = g_hash_table_new(NULL, NULL);
     for (guint32 i = 0; i < count; i++) {
         const GmsCallSite *site = &tally->profile->sites[order[i].id];
-        GmsPlace place = place_of_site(frames, order[i].id);
+        GmsPlace place = place_of_site(tally->profile, own, frames, order[i].id);
         double times = tally->site_calls[order[i].id] * tally->scale;
 
         if (site->kind == GMS_CALL_BLOCK)
