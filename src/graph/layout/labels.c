@@ -29,12 +29,14 @@ typedef struct {
     GmsLayout *layout;
     GArray *taken;  /* of GmsRect: what no label may cover */
     GArray *pieces; /* what a label covers only if it must */
+    /* Those of both that a label of the piece being tried could touch. */
+    GArray *near_taken, *near_pieces;
 } Labeller;
 
 static gboolean is_taken(const Labeller *labeller, GmsRect rect)
 {
-    for (guint i = 0; i < labeller->taken->len; i++)
-        if (gms_rect_overlaps(g_array_index(labeller->taken, GmsRect, i), rect))
+    for (guint i = 0; i < labeller->near_taken->len; i++)
+        if (gms_rect_overlaps(g_array_index(labeller->near_taken, GmsRect, i), rect))
             return TRUE;
     return FALSE;
 }
@@ -42,14 +44,24 @@ static gboolean is_taken(const Labeller *labeller, GmsRect rect)
 /* except is an edge, or GMS_NONE. */
 static gboolean covers_arrow(const Labeller *labeller, guint32 except, GmsRect rect)
 {
-    for (guint i = 0; i < labeller->pieces->len; i++) {
-        const Piece *piece = &g_array_index(labeller->pieces, Piece, i);
+    for (guint i = 0; i < labeller->near_pieces->len; i++) {
+        const Piece *piece = &g_array_index(labeller->near_pieces, Piece, i);
         if (!gms_rect_overlaps(piece->bounds, rect) || piece->edge == except)
             continue;
         guint steps = MIN((piece->bounds.width + piece->bounds.height) / 4, 400) + 1;
-        for (guint step = 0; step <= steps; step++)
-            if (gms_rect_holds(rect, gms_curve_point(piece->points, (double)step / steps)))
+        /* No step along a cubic curve is longer, so a point far from rect rules out the next few.
+         */
+        double longest_step = 3 * MAX(piece->bounds.width, piece->bounds.height) / steps + 1;
+        for (guint step = 0; step <= steps; step++) {
+            GmsPoint point = gms_curve_point(piece->points, (double)step / steps);
+            GmsPoint centre = gms_rect_centre(rect);
+            double distance = fmax(fabs(point.x - centre.x) - rect.width / 2,
+                                   fabs(point.y - centre.y) - rect.height / 2);
+
+            if (distance < 0)
                 return TRUE;
+            step += (guint)(distance / longest_step);
+        }
     }
     return FALSE;
 }
@@ -103,6 +115,18 @@ static GmsRect rect_beside(const GmsArrow *arrow, const GmsPoint *piece, double 
     return gms_rect_around(point, width, TEXT_HEIGHT);
 }
 
+static void find_near_obstacles(Labeller *labeller, GmsRect area)
+{
+    g_array_set_size(labeller->near_taken, 0);
+    g_array_set_size(labeller->near_pieces, 0);
+    for (guint i = 0; i < labeller->taken->len; i++)
+        if (gms_rect_overlaps(g_array_index(labeller->taken, GmsRect, i), area))
+            g_array_append_val(labeller->near_taken, g_array_index(labeller->taken, GmsRect, i));
+    for (guint i = 0; i < labeller->pieces->len; i++)
+        if (gms_rect_overlaps(g_array_index(labeller->pieces, Piece, i).bounds, area))
+            g_array_append_val(labeller->near_pieces, g_array_index(labeller->pieces, Piece, i));
+}
+
 static gboolean try_piece(Labeller *labeller, guint32 edge, const GmsPoint *piece,
                           double text_width, Spot spot)
 {
@@ -114,6 +138,8 @@ static gboolean try_piece(Labeller *labeller, guint32 edge, const GmsPoint *piec
     if (span.width + span.height < SHORTEST_PIECE ||
         (spot == ON_LONG_PIECE && span.width < pill_width + 2 * LEAST_STUB))
         return FALSE;
+    find_near_obstacles(labeller, gms_rect_grow(gms_rect_of_points(piece, 4),
+                                                pill_width + PILL_HEIGHT + arrow->width));
     for (const double *t = tries; t < tries + G_N_ELEMENTS(tries); t++) {
         GmsRect pill = gms_rect_around(gms_curve_point(piece, *t), pill_width, PILL_HEIGHT);
 
@@ -170,7 +196,9 @@ void gms_layout_place_labels(GmsLayout *layout, GmsFonts *fonts)
 {
     g_autoptr(GArray) taken = g_array_new(FALSE, FALSE, sizeof(GmsRect));
     g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(Piece));
-    Labeller labeller = {layout, taken, pieces};
+    g_autoptr(GArray) near_taken = g_array_new(FALSE, FALSE, sizeof(GmsRect));
+    g_autoptr(GArray) near_pieces = g_array_new(FALSE, FALSE, sizeof(Piece));
+    Labeller labeller = {layout, taken, pieces, near_taken, near_pieces};
 
     find_obstacles(&labeller);
     for (guint32 i = 0; i < layout->graph->n_edges; i++) {
