@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "graph/caption.h"
+#include "model/own/my-code.h"
 #include "model/range.h"
 #include "model/wording.h"
 
@@ -203,6 +204,8 @@ char *gms_graph_describe_limits(const GmsGraph *graph)
 {
     GString *text = g_string_new(gms_wording(graph->tally->profile, GMS_WORDING_TOTALS));
 
+    if (gms_profile_is_my_code(graph->tally->profile))
+        g_string_append_printf(text, "%s%s", GMS_FACT_SEPARATOR, _("Self time includes libraries"));
     if (graph->n_hidden_functions > 0) {
         g_string_append(text, GMS_FACT_SEPARATOR);
         g_string_append_printf(
