@@ -121,7 +121,9 @@ void gms_pruning_score_phases(GmsPruning *pruning)
          step < steps + pruning->spine->len && step->caller != GMS_NONE; step++) {
         const Branching *above = &all[step->caller];
         Branching *own = &all[step->function];
-        double total = total_of(tally, step->function, above);
+        /* Its self time is in its score already. */
+        double total =
+            total_of(tally, step->function, above) - tally->functions[step->function].self_cost;
 
         own->is_below_cycle =
             above->is_below_cycle || tally->functions[step->function].cycle != GMS_NONE;
