@@ -8,7 +8,7 @@
 /* A function divides its time if its heaviest callee has less than this part of its callees'. */
 #define MOST_UNDIVIDED 0.85
 /* What a phase counts for, beside one that is a level nearer to main. */
-#define LEVEL_WEIGHT 0.4
+#define LEVEL_WEIGHT 0.15
 /* What a function that only hands its time on counts for, below the first level of phases; and one
  * that takes over the time of a phase. */
 #define GO_BETWEEN_WEIGHT 0.3

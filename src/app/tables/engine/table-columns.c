@@ -14,6 +14,7 @@
 #define LONG_NAME 28
 #define NAMES_LOOKED_AT 8
 #define WIDEST_COLUMN 2000
+#define DASH_WIDTH 5
 
 typedef struct {
     GmsTableColumns *owner;
@@ -105,8 +106,11 @@ static GtkRequestedSize request_width(const Slot *slot)
     pango_attr_list_insert(pango_layout_get_attributes(title),
                            pango_attr_weight_new(PANGO_WEIGHT_BOLD));
     int least = gms_layout_width(title) + SORT_ARROW_WIDTH;
-    return (GtkRequestedSize){NULL, CELL_PADDING + MAX(slot->cells.minimum_size, least),
-                              CELL_PADDING + CLAMP(slot->cells.natural_size, least, WIDEST_COLUMN)};
+    /* The dash of a range is wider than the point of a share with as many characters. */
+    int padding = CELL_PADDING +
+                  (slot->column->range && slot->column->type == GMS_COLUMN_HEAT ? DASH_WIDTH : 0);
+    return (GtkRequestedSize){NULL, padding + MAX(slot->cells.minimum_size, least),
+                              padding + CLAMP(slot->cells.natural_size, least, WIDEST_COLUMN)};
 }
 
 /* GTK before 4.10 does not tell which column sorts, except by calling that column's sorter. */
