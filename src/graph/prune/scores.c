@@ -19,7 +19,10 @@ static double importance(const GmsGraph *graph, guint32 function)
 
     GMS_FOR_ARCS_FROM (arc, tally, function)
         heaviest = MAX(heaviest, tally->arcs[arc].cost);
-    double divided = MAX(numbers->total_cost - numbers->self_cost - heaviest, 0);
+    /* Within a cycle, arcs do not tell where the time goes. */
+    double divided = numbers->cycle != GMS_NONE
+                         ? 0
+                         : MAX(numbers->total_cost - numbers->self_cost - heaviest, 0);
     double change = row && row->self.significant ? fabs(row->self.cost) : 0;
     return numbers->self_cost + 2 * change + 0.12 * divided + 0.015 * numbers->total_cost;
 }
