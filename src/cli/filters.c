@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "base/error.h"
+#include "model/threads/groups.h"
 
 void gms_filters_clear(GmsFilters *filters)
 {
@@ -59,38 +60,18 @@ static gboolean choose_metric(const char *name, const GmsProfile *profile, GmsQu
                     _("this profile does not have “%s”, only %s"), name, names->str);
 }
 
-/* Returns whether any thread has that name or id. */
-static gboolean add_threads(const char *item, const GmsProfile *profile, GmsThreadSet *threads)
-{
-    g_autoptr(GPatternSpec) pattern = g_pattern_spec_new(item);
-    gint64 tid = 0;
-    gboolean is_id = g_ascii_string_to_signed(item, 10, 0, G_MAXINT64, &tid, NULL), found = FALSE;
-
-    for (guint32 t = 0; t < profile->n_threads; t++) {
-        if ((is_id && profile->threads[t].tid == tid) ||
-            g_pattern_spec_match_string(pattern, profile->threads[t].name)) {
-            gms_rank_set_put(threads, t, TRUE);
-            found = TRUE;
-        }
-    }
-    return found;
-}
-
 static gboolean choose_threads(const char *text, const GmsProfile *profile, GmsQuery *query,
                                GError **error)
 {
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    g_auto(GStrv) items = g_strsplit(valid, ",", -1);
+    g_autofree char *unknown = NULL;
 
     if (!gms_profile_has(profile, GMS_HAS_THREADS))
         return gms_fail(error, GMS_ERROR_INVALID, "--threads",
                         _("this profile does not tell its threads apart"));
-    query->threads = gms_rank_set_new(profile->n_threads, FALSE);
-    for (char **item = items; *item; item++)
-        if (!add_threads(g_strstrip(*item), profile, query->threads))
-            return gms_fail(error, GMS_ERROR_INVALID, "--threads",
-                            _("no thread is “%s”; “report --section threads” lists them"), *item);
-    return TRUE;
+    query->threads = gms_thread_set_parse(profile, text, &unknown);
+    return query->threads ||
+           gms_fail(error, GMS_ERROR_INVALID, "--threads",
+                    _("no thread is “%s”; “report --section threads” lists them"), unknown);
 }
 
 gboolean gms_filters_apply(const GmsFilters *filters, const GmsProfile *profile, GmsQuery *query,

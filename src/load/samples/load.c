@@ -7,6 +7,7 @@
 #include "load/samples/call-counts.h"
 #include "load/samples/modules.h"
 #include "load/samples/mpi.h"
+#include "load/samples/openmp.h"
 #include "load/samples/processes.h"
 #include "load/samples/remarks.h"
 #include "load/samples/trace-file.h"
@@ -103,6 +104,7 @@ gboolean gms_load_samples(GmsProfile *profile, GmsKind kind, const GmsProgress *
     if (!gms_load_trace_modules(profile, merged, executable, &search, progress, error))
         return FALSE;
     gms_load_call_counts(profile, progress);
+    gms_openmp_join_teams(profile, merged->stacks);
     gms_samples_set_stacks(profile, (const GmsTraceStack *)(void *)merged->stacks->data,
                            merged->stacks->len);
     gms_mpi_part_waiting(profile);

@@ -4,6 +4,7 @@ core_sources += files(
   'merge.c',
   'modules.c',
   'mpi.c',
+  'openmp.c',
   'portable.c',
   'processes.c',
   'remarks.c',

@@ -11,11 +11,6 @@ static gboolean is_mpi_library(const char *name)
     return g_regex_match_simple("^libmpi(ch|fort|cxx|f90)?[._-]", name, 0, 0);
 }
 
-static gboolean is_openmp_library(const char *name)
-{
-    return g_regex_match_simple("^lib(gomp|omp|iomp5)[.-]", name, 0, 0);
-}
-
 /* "MPI_Barrier" for PMPI_Barrier or mpi_barrier_, interned; NULL if symbol is no routine's. Users
  * give their own Fortran routines names such as mpi_setup, so only the library's can be in lower
  * case. */
@@ -45,13 +40,13 @@ static guint32 module_of(const GmsProfile *profile, guint32 function)
     return gms_profile_module_of(profile, function, NULL) - profile->modules;
 }
 
-/* By module: whether it is a library of this kind. */
-static guint8 *mark_modules(const GmsProfile *profile, gboolean (*is_of_kind)(const char *name))
+/* By module: whether it is an MPI library. */
+static guint8 *mark_libraries(const GmsProfile *profile)
 {
     guint8 *marks = g_new0(guint8, profile->n_modules);
 
     for (guint32 m = 1; m < profile->n_modules; m++)
-        marks[m] = is_of_kind(gms_program_get_info(profile->modules[m].program)->name);
+        marks[m] = is_mpi_library(gms_program_get_info(profile->modules[m].program)->name);
     return marks;
 }
 
@@ -59,7 +54,7 @@ static guint8 *mark_modules(const GmsProfile *profile, gboolean (*is_of_kind)(co
 static const char **find_routines_of_locations(const GmsProfile *profile)
 {
     g_autofree const char **routines = g_new0(const char *, profile->n_locations + 1);
-    g_autofree guint8 *in_library = mark_modules(profile, is_mpi_library);
+    g_autofree guint8 *in_library = mark_libraries(profile);
     gboolean any = FALSE;
 
     for (guint32 l = 0; l < profile->n_locations; l++) {
@@ -122,23 +117,16 @@ static void find_blamed_locations(GmsProfile *profile)
     }
 }
 
-/* By recorded stack: whether it is in MPI, or in the OpenMP runtime with no own code below that. */
-static guint8 *find_waiting_stacks(const GmsProfile *profile, const char *const *routines)
+/* By recorded stack: whether it is in MPI or in the OpenMP runtime. */
+static guint8 *flag_waiting_stacks(GmsSampleData *data, const char *const *routines)
 {
-    const GmsSampleData *data = profile->samples;
-    g_autofree guint8 *is_openmp = mark_modules(profile, is_openmp_library);
-    g_autofree guint8 *in_openmp = g_new0(guint8, data->n_stacks + 1);
     guint8 *waits = g_new0(guint8, data->n_recorded + 1);
 
-    for (guint32 s = 0; s < data->n_stacks; s++) {
-        const GmsSampledStack *stack = &data->stacks[s];
-
-        in_openmp[s] = data->is_library[stack->function] &&
-                       (is_openmp[module_of(profile, stack->function)] ||
-                        (stack->caller != GMS_NONE && in_openmp[stack->caller]));
+    for (guint32 r = 0; r < data->n_recorded; r++) {
+        if (routines[data->stack_of_recorded[r]])
+            data->stack_flags[r] |= GMS_STACK_IN_MPI;
+        waits[r] = (data->stack_flags[r] & (GMS_STACK_IN_MPI | GMS_STACK_IN_OPENMP)) != 0;
     }
-    for (guint32 r = 0; r < data->n_recorded; r++)
-        waits[r] = routines[data->stack_of_recorded[r]] || in_openmp[data->stack_of_recorded[r]];
     return waits;
 }
 
@@ -189,7 +177,7 @@ void gms_mpi_part_waiting(GmsProfile *profile)
     g_autofree const char **routines = find_routines(profile, of_locations);
     GArray *all = profile->samples->series;
     gsize count = 0;
-    g_autofree guint8 *waits = find_waiting_stacks(profile, routines);
+    g_autofree guint8 *waits = flag_waiting_stacks(profile->samples, routines);
     g_autofree GmsSeries *whole = g_array_steal(all, &count);
     g_array_set_size(all, 2 * count);
     gms_parallel_for(count, part_series, &(Parting){whole, (GmsSeries *)(void *)all->data, waits});

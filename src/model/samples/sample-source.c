@@ -11,6 +11,8 @@ static void clear(GmsProfile *profile)
     g_array_unref(profile->samples->series);
     g_free(profile->samples->stacks);
     g_free(profile->samples->stack_of_recorded);
+    g_free(profile->samples->stack_flags);
+    g_free(profile->samples->team_roles);
     g_free(profile->samples->is_library);
     g_free(profile->samples->blamed_locations);
     g_clear_pointer(&profile->samples, g_free);

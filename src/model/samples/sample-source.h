@@ -40,6 +40,15 @@ typedef struct {
 
 #define GMS_MAX_METRICS 64
 
+/* What a stack has to do with the parallel runtimes. */
+typedef enum {
+    GMS_STACK_IN_MPI = 1 << 0,
+    GMS_STACK_IN_OPENMP = 1 << 1, /* in its runtime, and not in code that the runtime runs */
+    GMS_STACK_IN_REGION = 1 << 2, /* of OpenMP; with the last flag, at the region's barrier */
+} GmsStackFlags;
+
+typedef enum { GMS_TEAM_NONE, GMS_TEAM_PRIMARY, GMS_TEAM_WORKER } GmsTeamRole;
+
 struct _GmsSampleData {
     GArray *series; /* of GmsSeries, by rank and thread */
 
@@ -49,6 +58,10 @@ struct _GmsSampleData {
      * trees can share them. */
     guint32 n_recorded;
     guint32 *stack_of_recorded;
+
+    /* Only a whole profile has these. */
+    guint8 *stack_flags; /* by recorded stack: GmsStackFlags */
+    guint8 *team_roles;  /* by thread: GmsTeamRole; NULL without OpenMP workers */
 
     /* Where ranks are compared, the cost of a library is blamed on the own code that called it.
      * Both are NULL unless the profile is of an MPI job. */
@@ -82,6 +95,8 @@ typedef struct {
 
 /* This heeds the query's metric and times, but not its ranks or threads. */
 GmsSeriesRange gms_series_find_range(const GmsSeries *series, const GmsQuery *query);
+/* The entries between two times of the profile, where 0 leaves an end open. */
+GmsSeriesRange gms_series_find_span(const GmsSeries *series, double from, double to);
 /* The first entry of range that is not before a time of the profile, or else its end. */
 guint32 gms_series_find_time(const GmsSeries *series, GmsSeriesRange range, double seconds);
 gboolean gms_series_is_chosen(const GmsSeries *series, const GmsQuery *query);

@@ -39,17 +39,22 @@ guint32 gms_series_find_time(const GmsSeries *series, GmsSeriesRange range, doub
     return low;
 }
 
+GmsSeriesRange gms_series_find_span(const GmsSeries *series, double from, double to)
+{
+    GmsSeriesRange range = {0, series->length};
+
+    if (from > 0)
+        range.first = gms_series_find_time(series, range, from);
+    if (to > 0)
+        range.end = gms_series_find_time(series, range, to);
+    return range;
+}
+
 GmsSeriesRange gms_series_find_range(const GmsSeries *series, const GmsQuery *query)
 {
     if (!(series->metrics >> query->metric & 1))
         return (GmsSeriesRange){0, 0};
-
-    GmsSeriesRange range = {0, series->length};
-    if (query->from > 0)
-        range.first = gms_series_find_time(series, range, query->from);
-    if (query->to > 0)
-        range.end = gms_series_find_time(series, range, query->to);
-    return range;
+    return gms_series_find_span(series, query->from, query->to);
 }
 
 gboolean gms_series_is_chosen(const GmsSeries *series, const GmsQuery *query)

@@ -1,0 +1,1 @@
+core_sources += files('groups.c', 'teams.c', 'timeline.c', 'usage.c')
