@@ -7,7 +7,7 @@
 #include "report/threads.h"
 
 /* In the order of GmsSummarySection. */
-#define SECTIONS "functions, lines, files, calls, paths, inlined, loops, threads, processes"
+#define SECTIONS "functions, lines, files, calls, paths, inlined, loops, threads, processes, teams"
 #define NEED_LINES (GMS_SUMMARY_LINES | GMS_SUMMARY_FILES | GMS_SUMMARY_INLINED)
 
 static guint usual_sections(GmsFormat format, gboolean inlined, gboolean named)
@@ -16,7 +16,8 @@ static guint usual_sections(GmsFormat format, gboolean inlined, gboolean named)
         GMS_SUMMARY_FUNCTIONS | GMS_SUMMARY_LINES | GMS_SUMMARY_CALLS | GMS_SUMMARY_PATHS;
 
     if (format == GMS_FORMAT_JSON)
-        return sections | GMS_SUMMARY_FILES | GMS_SUMMARY_THREADS | GMS_SUMMARY_PROCESSES;
+        return sections | GMS_SUMMARY_FILES | GMS_SUMMARY_THREADS | GMS_SUMMARY_PROCESSES |
+               GMS_SUMMARY_TEAMS;
     if (named)
         return GMS_SUMMARY_CALLS;
     if (format == GMS_FORMAT_CSV)
@@ -29,24 +30,27 @@ static guint telling_sections(const GmsTally *tally)
 {
     guint n_processes = gms_processes_count_busy(tally);
 
-    return (gms_threads_count_busy(tally) > n_processes ? GMS_SUMMARY_THREADS : 0) |
+    return GMS_SUMMARY_TEAMS |
+           (gms_threads_count_busy(tally) > n_processes ? GMS_SUMMARY_THREADS : 0) |
            (n_processes > tally->query.ranks->count ? GMS_SUMMARY_PROCESSES : 0);
 }
 
 gboolean gms_run_report(GmsInvocation *invocation, GError **error)
 {
     const GmsDocument *document = &invocation->document;
-    g_autofree char *section = NULL, *sort = NULL;
+    g_autofree char *section = NULL, *sort = NULL, *merge = NULL;
     g_auto(GStrv) names = NULL;
     gboolean inlined = FALSE;
     GmsSummary summary = {0};
-    guint order = GMS_SORT_SELF;
+    guint order = GMS_SORT_SELF, merge_by = 0;
     const GOptionEntry entries[] = {
         GMS_TEXT("section", &section,
                  N_("Print only these of: functions, lines, files, calls, paths, inlined, loops, "
-                    "threads, processes"),
+                    "threads, processes, teams"),
                  N_("LIST")),
         GMS_TEXT("sort", &sort, N_("Order the functions by this"), "self|total|calls"),
+        GMS_TEXT("merge-threads", &merge, N_("List threads together by name or start function"),
+                 "name|start"),
         GMS_TEXTS("function", &names, N_("Print the callers and callees of this function"),
                   N_("NAME")),
         GMS_FLAG("inlined", &inlined, N_("List inlined functions under the one that holds them")),
@@ -61,8 +65,11 @@ gboolean gms_run_report(GmsInvocation *invocation, GError **error)
         return FALSE;
     summary.sections = usual_sections(document->format, inlined, names != NULL);
     if (!gms_value_sections(section, SECTIONS, document->format, &summary.sections, error) ||
-        !gms_value_choice("--sort", sort, "self, total, calls", &order, error))
+        !gms_value_choice("--sort", sort, "self, total, calls", &order, error) ||
+        !gms_value_choice("--merge-threads", merge, "name, start", &merge_by, error))
         return FALSE;
+    if (merge)
+        summary.merge = GMS_MERGE_BY_NAME + merge_by;
     if (inlined && document->format != GMS_FORMAT_CSV)
         summary.sections |= GMS_SUMMARY_INLINED;
 
@@ -72,7 +79,7 @@ gboolean gms_run_report(GmsInvocation *invocation, GError **error)
         return FALSE;
 
     if (!section && !names && document->format == GMS_FORMAT_TEXT)
-        summary.sections |= telling_sections(tally);
+        summary.sections |= telling_sections(tally) | (merge ? GMS_SUMMARY_THREADS : 0);
 
     gboolean compares = tally->query.ranks->count > 1 && document->format != GMS_FORMAT_CSV;
     g_autoptr(GmsSpread) spread = compares ? gms_spread_new(tally->profile, &tally->query) : NULL;

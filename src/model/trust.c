@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "model/own/my-code.h"
 #include "model/profile-source.h"
+#include "model/threads/teams.h"
 #include "program/debug-faults.h"
 
 /* docs/accuracy.md gives the reasons for these. */
@@ -131,6 +132,7 @@ static GPtrArray *check_whole(const GmsTally *tally)
     check_modules(tally, notices);
     if (tally->profile->n_ranks > 0)
         tally->profile->source->add_notices(tally, notices);
+    gms_teams_add_notice(tally, notices);
     g_ptr_array_sort(notices, compare_levels);
     return notices;
 }

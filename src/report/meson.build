@@ -32,6 +32,7 @@ core_sources += files(
   'summary-text.c',
   'summary.c',
   'text-table.c',
+  'teams.c',
   'terminal.c',
   'threads.c',
 )

@@ -5,6 +5,7 @@
 #include "model/call-tree.h"
 #include "model/range.h"
 #include "report/summary.h"
+#include "report/teams.h"
 #include "report/threads.h"
 
 #define USUAL_PATHS 20
@@ -263,7 +264,9 @@ void gms_summary_write(const GmsSummary *summary, const GmsDocument *document)
     if (summary->sections & GMS_SUMMARY_PATHS)
         write_paths(summary, document, &records);
     if (summary->sections & GMS_SUMMARY_THREADS)
-        gms_threads_write(summary->tally, document, &records);
+        gms_threads_write(summary->tally, summary->merge, document, &records);
+    if (summary->sections & GMS_SUMMARY_TEAMS)
+        gms_teams_write(summary->tally, document, &records);
     if (summary->sections & GMS_SUMMARY_PROCESSES)
         gms_processes_write(summary->tally, document, &records);
     gms_records_end(&records, summary->notices);

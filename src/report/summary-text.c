@@ -9,6 +9,7 @@
 #include "program/names.h"
 #include "report/source-cache.h"
 #include "report/summary.h"
+#include "report/teams.h"
 #include "report/threads.h"
 
 #define USUAL_FUNCTIONS 15
@@ -425,7 +426,9 @@ void gms_summary_print(const GmsSummary *summary, const GmsDocument *document)
     if (sections & GMS_SUMMARY_PATHS && tally->profile->n_arcs > 0 && tally->samples > 0)
         print_paths(summary, document);
     if (sections & GMS_SUMMARY_THREADS && tally->profile->n_threads > 0)
-        gms_threads_print(tally, document);
+        gms_threads_print(tally, summary->merge, document);
+    if (sections & GMS_SUMMARY_TEAMS)
+        gms_teams_print(tally, document);
     if (sections & GMS_SUMMARY_PROCESSES && tally->profile->n_processes > 0)
         gms_processes_print(tally, document);
 }

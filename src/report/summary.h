@@ -3,6 +3,7 @@
 #include "model/code/lines.h"
 #include "model/code/loops.h"
 #include "model/ranks/spread.h"
+#include "model/threads/groups.h"
 #include "report/document.h"
 
 /* What `gmonscope-cli report` prints. Names and places are found only for the rows shown. */
@@ -17,6 +18,7 @@ typedef enum {
     GMS_SUMMARY_LOOPS = 1 << 6,
     GMS_SUMMARY_THREADS = 1 << 7,
     GMS_SUMMARY_PROCESSES = 1 << 8,
+    GMS_SUMMARY_TEAMS = 1 << 9,
 } GmsSummarySection;
 
 typedef enum { GMS_SORT_SELF, GMS_SORT_TOTAL, GMS_SORT_CALLS } GmsSummarySort;
@@ -29,6 +31,7 @@ typedef struct {
     const GPtrArray *notices;
     guint sections; /* just one for CSV */
     GmsSummarySort sort;
+    GmsMerge merge;      /* of the threads that are listed */
     const GArray *named; /* of guint32: the functions whose calls to list; NULL for the hottest */
     gboolean symbols;    /* text lists the pieces of each function */
 } GmsSummary;

@@ -8,5 +8,6 @@ int main(int argc, char **argv)
     add_job_tests();
     add_loading_tests();
     add_property_tests();
+    add_thread_tests();
     return g_test_run();
 }
