@@ -61,6 +61,10 @@
       <default>{}</default>
       <summary>The columns of each table</summary>
     </key>
+    <key name="show-timeline" type="b">
+      <default>true</default>
+      <summary>Whether the timeline is open</summary>
+    </key>
     <key name="show-inlined" type="b">
       <default>false</default>
       <summary>Whether inlined functions get rows of their own</summary>

@@ -43,6 +43,8 @@ static void change_ranks(GmsSession *session, GmsRankSet *included, GmsRankSet *
     scope->query.ranks = shown;
     if (with_others)
         compare_with_others(scope);
+    if (!gms_span_is_empty(scope->baseline_span))
+        gms_scope_set_baseline_span(scope, scope->baseline_span);
     gms_session_set_scope(session, scope);
 }
 
@@ -84,6 +86,58 @@ void gms_choice_include(GmsSession *session, const GmsRankSet *included)
                  gms_rank_set_copy(all ? included : still_shown));
 }
 
+/* Takes scope. */
+static void change_scope(GmsSession *session, GmsScope *scope)
+{
+    if (!gms_scope_equal(scope, gms_session_get_scope(session)))
+        gms_session_set_scope(session, scope);
+    gms_scope_free(scope);
+}
+
+void gms_choice_show_threads(GmsSession *session, const GmsThreadSet *threads)
+{
+    GmsScope *scope = gms_scope_copy(gms_session_get_scope(session));
+
+    g_clear_pointer(&scope->query.threads, g_free);
+    if (threads && threads->size == scope->profile->n_threads && threads->count < threads->size)
+        scope->query.threads = gms_rank_set_copy(threads);
+    change_scope(session, scope);
+}
+
+void gms_choice_merge_threads(GmsSession *session, GmsMerge merge)
+{
+    GmsScope *scope = gms_scope_copy(gms_session_get_scope(session));
+
+    scope->merge = merge;
+    change_scope(session, scope);
+}
+
+void gms_choice_show_metrics(GmsSession *session, guint32 metric, guint32 second)
+{
+    GmsScope *scope = gms_scope_copy(gms_session_get_scope(session));
+    guint32 count = scope->profile->n_metrics;
+
+    scope->query.metric = metric < count ? metric : 0;
+    scope->second_metric = second < count && second != metric ? second : GMS_NONE;
+    change_scope(session, scope);
+}
+
+void gms_choice_show_spans(GmsSession *session, GmsSpan span, GmsSpan baseline)
+{
+    GmsScope *scope = gms_scope_copy(gms_session_get_scope(session));
+    gboolean has_times = gms_profile_has(scope->profile, GMS_HAS_TIMES);
+
+    if (gms_span_is_empty(span) || !has_times)
+        span = (GmsSpan){0};
+    scope->query.from = span.from;
+    scope->query.to = span.to;
+    if (!gms_span_is_empty(baseline) && has_times)
+        gms_scope_set_baseline_span(scope, baseline);
+    else if (!gms_span_is_empty(scope->baseline_span))
+        gms_scope_set_baseline(scope, NULL, NULL);
+    change_scope(session, scope);
+}
+
 void gms_choice_compare_with_others(GmsSession *session)
 {
     g_autoptr(GmsScope) scope = gms_scope_copy(gms_session_get_scope(session));
@@ -115,7 +169,8 @@ static GmsScope *make_scope_after(const GmsScope *before, GmsProfile *profile)
     GmsScope *scope = gms_scope_new(profile);
 
     scope->code = before->code;
-    scope->query.combine = before->query.combine;
+    gms_query_clear(&scope->query);
+    scope->query = gms_query_carry_over(&before->query, before->profile, profile);
     gms_scope_set_baseline(scope, before->profile, before->query.ranks);
     return scope;
 }
@@ -135,9 +190,22 @@ void gms_choice_set_after(GmsSession *session, GmsProfile *profile)
     gms_session_set_scope(session, scope);
 }
 
+static void swap_spans(GmsSession *session, const GmsScope *now)
+{
+    gms_choice_show_spans(
+        session, now->baseline_span,
+        (GmsSpan){now->query.from, now->query.to > 0 ? now->query.to : now->profile->duration});
+}
+
 void gms_choice_swap_sides(GmsSession *session)
 {
     const GmsScope *now = gms_session_get_scope(session);
+
+    if (!gms_span_is_empty(now->baseline_span)) {
+        swap_spans(session, now);
+        return;
+    }
+
     g_autoptr(GmsScope) scope = make_scope_after(now, now->baseline);
     gboolean same_run = now->baseline == now->profile;
 

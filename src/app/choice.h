@@ -12,6 +12,14 @@ void gms_choice_show_one(GmsSession *session, guint32 index);
 /* Leaves out all but included, which must not be empty. */
 void gms_choice_include(GmsSession *session, const GmsRankSet *included);
 
+/* threads may be NULL for all. */
+void gms_choice_show_threads(GmsSession *session, const GmsThreadSet *threads);
+void gms_choice_merge_threads(GmsSession *session, GmsMerge merge);
+/* second may be GMS_NONE. */
+void gms_choice_show_metrics(GmsSession *session, guint32 metric, guint32 second);
+/* An empty span shows the whole run. An empty baseline stops comparing, if spans were compared. */
+void gms_choice_show_spans(GmsSession *session, GmsSpan span, GmsSpan baseline);
+
 /* Compares with the included ranks that are not shown, of which there must be some. */
 void gms_choice_compare_with_others(GmsSession *session);
 /* Compares with some ranks of the same run; NULL stops comparing. */

@@ -19,6 +19,7 @@ app_sources = files(
   'selection.c',
   'session.c',
   'settings.c',
+  'steps.c',
   'tasks.c',
   'view.c',
   'work.c',
@@ -33,6 +34,8 @@ subdir('record')
 subdir('source')
 subdir('stacks')
 subdir('tables')
+subdir('threads')
+subdir('timeline')
 subdir('widgets')
 subdir('window')
 

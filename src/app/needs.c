@@ -1,6 +1,8 @@
 #include "app/needs.h"
 
 #include "model/job/job.h"
+#include "model/threads/teams.h"
+#include "model/threads/usage.h"
 
 static gboolean has_lines(const GmsProfile *profile)
 {
@@ -24,6 +26,17 @@ GmsNeeds gms_needs_list_met(const GmsAnalysis *analysis)
         {GMS_NEEDS_ONLY_CORE_FILES, !has_samples},
         {GMS_NEEDS_LINES, has_lines(profile)},
         {GMS_NEEDS_EXECUTIONS, job->has_counts || analysis->calls->n_blocks > 0},
+        {GMS_NEEDS_THREADS, profile->n_threads > 0},
+        {GMS_NEEDS_SEVERAL_THREADS, profile->n_threads > profile->n_processes},
+        {GMS_NEEDS_SEVERAL_PROCESSES, profile->n_processes > 1},
+        {GMS_NEEDS_MERGED_THREADS,
+         analysis->thread_groups && analysis->thread_groups->merge != GMS_MERGE_NOTHING},
+        {GMS_NEEDS_TEAMS, gms_profile_has_teams(profile)},
+        {GMS_NEEDS_MPI_STACKS, profile->n_threads > 0 && job->has_mpi},
+        {GMS_NEEDS_WAITING,
+         has_samples && gms_usage_metrics(profile, analysis->scope->query.metric).sleeping != 0},
+        {GMS_NEEDS_TIMES, profile->n_threads > 0 && gms_profile_has(profile, GMS_HAS_TIMES)},
+        {GMS_NEEDS_SECOND_METRIC, analysis->second_tally != NULL},
         {GMS_NEEDS_LIBRARIES, profile->n_modules > 1},
         {GMS_NEEDS_RANKS, analysis->spread != NULL},
         {GMS_NEEDS_JOB,

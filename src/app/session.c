@@ -1,9 +1,8 @@
 #include "app/session.h"
 
 #include "app/settings.h"
+#include "app/steps.h"
 #include "app/work.h"
-
-#define MOST_HISTORY 200
 
 struct _GmsSession {
     GObject parent_instance;
@@ -12,10 +11,11 @@ struct _GmsSession {
     GmsScope *scope;
     GCancellable *running; /* the latest analysis, until it ends */
     gboolean opening;      /* the analysis to come is of a newly opened profile */
+    gboolean is_in_step;   /* that analysis is of a change that Back undoes */
     guint generation;
 
     GmsSelection selection;
-    GArray *back, *forward; /* of GmsSelection, the nearest last */
+    GArray *back, *forward; /* as in steps.h */
     GArray *highlight;      /* of guint32 */
 };
 
@@ -45,11 +45,16 @@ static void notify(GmsSession *self, guint property)
     g_object_notify_by_pspec(G_OBJECT(self), properties[property]);
 }
 
+static void notify_history(GmsSession *self)
+{
+    notify(self, PROP_CAN_GO_BACK);
+    notify(self, PROP_CAN_GO_FORWARD);
+}
+
 static void notify_selection(GmsSession *self)
 {
     notify(self, PROP_SELECTION);
-    notify(self, PROP_CAN_GO_BACK);
-    notify(self, PROP_CAN_GO_FORWARD);
+    notify_history(self);
 }
 
 static void free_request(gpointer data)
@@ -100,12 +105,14 @@ static void on_analysed(gpointer owner, gpointer data)
         g_array_set_size(self->forward, 0);
         g_array_set_size(self->highlight, 0);
     }
+    gms_steps_carry_over(self->back, self->scope->profile);
+    gms_steps_carry_over(self->forward, self->scope->profile);
     notify(self, PROP_ANALYSIS);
     notify_selection(self);
     notify(self, PROP_BUSY);
 }
 
-void gms_session_set_scope(GmsSession *self, const GmsScope *scope)
+static void start_analysis(GmsSession *self, const GmsScope *scope)
 {
     static const GmsWork analysing = {analyse, on_analysed, free_request};
     Request *request = g_new0(Request, 1);
@@ -118,6 +125,25 @@ void gms_session_set_scope(GmsSession *self, const GmsScope *scope)
     gms_scope_restore_whole(self->scope);
     gms_work_start(&self->running, &analysing, self, request);
     notify(self, PROP_BUSY);
+}
+
+/* What changes before the last change is shown, such as a rank and then a function, is one step. */
+static void remember(GmsSession *self)
+{
+    if (!self->running || !self->is_in_step)
+        gms_steps_push(self->back, self->selection, self->scope);
+    g_array_set_size(self->forward, 0);
+}
+
+void gms_session_set_scope(GmsSession *self, const GmsScope *scope)
+{
+    gboolean is_step = self->analysis && !self->opening && gms_steps_tell_apart(self->scope, scope);
+
+    if (is_step)
+        remember(self);
+    start_analysis(self, scope);
+    self->is_in_step = is_step;
+    notify_history(self);
 }
 
 void gms_session_open(GmsSession *self, GmsProfile *profile)
@@ -169,9 +195,7 @@ static void select_and_remember(GmsSession *self, GmsSelection selection)
                          selection.function == self->selection.function &&
                          selection.place.file == self->selection.place.file;
     if (self->selection.kind != GMS_SELECTED_NOTHING && !same_step)
-        g_array_append_val(self->back, self->selection);
-    if (self->back->len > MOST_HISTORY)
-        g_array_remove_index(self->back, 0);
+        remember(self);
     g_array_set_size(self->forward, 0);
     self->selection = selection;
     notify_selection(self);
@@ -199,9 +223,12 @@ static void go(GmsSession *self, GArray *from, GArray *to)
 {
     if (from->len == 0)
         return;
-    g_array_append_val(to, self->selection);
-    self->selection = g_array_index(from, GmsSelection, from->len - 1);
-    g_array_set_size(from, from->len - 1);
+    gms_steps_push(to, self->selection, self->scope);
+
+    g_autoptr(GmsScope) scope = gms_steps_pop(from, self->scope, &self->selection);
+    self->is_in_step = FALSE;
+    if (!gms_scope_equal(scope, self->scope))
+        start_analysis(self, scope);
     notify_selection(self);
 }
 
@@ -320,8 +347,8 @@ static void gms_session_class_init(GmsSessionClass *class)
 static void gms_session_init(GmsSession *self)
 {
     self->selection = gms_selection_of_function(NULL, GMS_NONE);
-    self->back = g_array_new(FALSE, FALSE, sizeof(GmsSelection));
-    self->forward = g_array_new(FALSE, FALSE, sizeof(GmsSelection));
+    self->back = gms_steps_new();
+    self->forward = gms_steps_new();
     self->highlight = g_array_new(FALSE, FALSE, sizeof(guint32));
 }
 

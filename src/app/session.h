@@ -49,6 +49,7 @@ void gms_session_select_line(GmsSession *self, GmsPlace place, guint32 function)
 /* place may be NULL for the line that makes most of the calls. */
 void gms_session_select_arc(GmsSession *self, guint32 caller, guint32 callee,
                             const GmsPlace *place);
+/* Through selections and scopes alike, but for other runs as baselines. */
 void gms_session_go_back(GmsSession *self);
 void gms_session_go_forward(GmsSession *self);
 

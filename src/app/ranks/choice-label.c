@@ -62,7 +62,10 @@ static char *label_against_ranks(const GmsScope *scope, Shown shown)
 char *gms_choice_label(const GmsAnalysis *analysis)
 {
     const GmsScope *scope = analysis->scope;
+    gboolean compares_spans = !gms_span_is_empty(scope->baseline_span);
 
+    if (scope->profile->n_ranks < 2 && compares_spans)
+        return g_strdup(_("Span vs. baseline"));
     if (scope->profile->n_ranks < 2)
         /* Translators: "Compare" is a verb, on a button. */
         return g_strdup(scope->baseline ? _("This run vs. baseline") : _("Compare"));
@@ -76,7 +79,7 @@ char *gms_choice_label(const GmsAnalysis *analysis)
     };
     if (!scope->baseline)
         return label_alone(scope, shown);
-    if (scope->baseline != scope->profile)
+    if (scope->baseline != scope->profile || compares_spans)
         return label_against_run(shown);
     if (gms_scope_compares_with_others(scope))
         return label_against_others(shown);

@@ -75,8 +75,9 @@ static void update_popover(GmsRankPicker *self)
     g_autofree char *first =
         g_strdup_printf(scope->included->has[0] ? _("_Leave Out Rank %u") : _("_Put Back Rank %u"),
                         profile->ranks[0].number);
-    gboolean has_own_baseline =
-        scope->baseline == profile && !gms_scope_compares_with_others(scope);
+    gboolean has_own_baseline = scope->baseline == profile &&
+                                gms_span_is_empty(scope->baseline_span) &&
+                                !gms_scope_compares_with_others(scope);
     gtk_button_set_label(self->first_rank, first);
     fill_entry(self->show_entry, profile, gms_scope_shows_all(scope) ? NULL : scope->query.ranks);
     fill_entry(self->baseline_entry, profile, has_own_baseline ? scope->baseline_ranks : NULL);

@@ -10,6 +10,8 @@
 #include "app/stacks/stacks-view.h"
 #include "app/tables/relatives-view.h"
 #include "app/tables/tables.h"
+#include "app/threads/thread-tables.h"
+#include "app/timeline/timeline-view.h"
 #include "app/window/banner.h"
 #include "app/window/split.h"
 #include "app/window/tabs.h"
@@ -19,6 +21,7 @@ struct _GmsWorkspace {
 
     GmsTabs *pictures, *code, *tables;
     GmsGraphView *graph;
+    GmsTimelineView *timeline;
 
     GtkWidget *lower, *relatives, *table_tools;
     GtkEditable *search;
@@ -88,12 +91,14 @@ void gms_workspace_show_tab(GmsWorkspace *self, const char *name)
 void gms_workspace_focus_pane(GmsWorkspace *self, int direction)
 {
     GtkWidget *panes[] = {GTK_WIDGET(self->pictures), GTK_WIDGET(self->code),
-                          GTK_WIDGET(self->tables), self->relatives};
-    /* The last two lie in the lower row. */
-    int count = gtk_widget_get_visible(self->lower) ? 4 : 2, next = 0;
+                          GTK_WIDGET(self->tables), self->relatives,
+                          gms_timeline_view_get_canvas(self->timeline)};
+    /* The third and fourth lie in the lower row. */
+    int count = gtk_widget_get_mapped(panes[4]) ? 5 : gtk_widget_get_visible(self->lower) ? 4 : 2;
+    int next = 0;
 
     for (int i = 0; i < count; i++)
-        if (gtk_widget_get_focus_child(panes[i]))
+        if (gtk_widget_get_focus_child(panes[i]) || gtk_widget_is_focus(panes[i]))
             next = (i + direction + count) % count;
     focus_page(GMS_IS_TABS(panes[next]) ? get_visible(GMS_TABS(panes[next])) : panes[next]);
 }
@@ -109,9 +114,11 @@ void gms_workspace_zoom(GmsWorkspace *self, const char *how)
 {
     /* Each picture's actions have the name of its tab. */
     const char *tab = gtk_stack_get_visible_child_name(gms_tabs_get_stack(self->pictures));
-    g_autofree char *action = g_strdup_printf("%s.zoom-%s", tab, how);
+    GtkWidget *timeline = gms_timeline_view_get_canvas(self->timeline);
+    gboolean in_timeline = gtk_widget_is_focus(timeline);
+    g_autofree char *action = g_strdup_printf("%s.zoom-%s", in_timeline ? "timeline" : tab, how);
 
-    gtk_widget_activate_action(get_visible(self->pictures), action, NULL);
+    gtk_widget_activate_action(in_timeline ? timeline : get_visible(self->pictures), action, NULL);
 }
 
 void gms_workspace_step(GmsWorkspace *self, int direction)
@@ -147,6 +154,8 @@ static void gms_workspace_analysis_changed(GmsView *view, GmsAnalysis *analysis,
     gms_tabs_offer(self->pictures, analysis);
     gms_tabs_offer(self->tables, analysis);
     gtk_widget_set_visible(self->lower, has_samples);
+    gtk_widget_set_visible(GTK_WIDGET(self->timeline),
+                           gms_needs_are_met(GMS_NEEDS_THREADS, analysis));
     if (!fresh)
         return;
     gtk_editable_set_text(self->search, "");
@@ -161,6 +170,12 @@ static gpointer make_view(GmsWorkspace *self, GType type)
     return g_object_new(type, "session", gms_view_get_session(self), NULL);
 }
 
+static void add_thread_table(GmsWorkspace *self, const GmsTableKind *kind)
+{
+    gms_tabs_add(self->pictures, kind->id, _(kind->title), kind->needs,
+                 GTK_WIDGET(gms_table_new(kind, gms_view_get_session(self))), NULL);
+}
+
 static void add_pictures(GmsWorkspace *self)
 {
     self->pictures = gms_tabs_new();
@@ -173,6 +188,8 @@ static void add_pictures(GmsWorkspace *self)
                  make_view(self, GMS_TYPE_FLAME_VIEW), NULL);
     gms_tabs_add(self->pictures, "ranks", _("Ranks"), GMS_NEEDS_JOB,
                  make_view(self, GMS_TYPE_RANKS_VIEW), NULL);
+    add_thread_table(self, &gms_threads_table);
+    add_thread_table(self, &gms_processes_table);
     /* Stacks lie below the graph that they light up, and take its place when there is none. */
     gms_tabs_add(self->pictures, "stacks", _("Stacks"), GMS_NEEDS_ONLY_CORE_FILES,
                  make_view(self, GMS_TYPE_STACKS_VIEW), NULL);
@@ -238,7 +255,13 @@ GmsWorkspace *gms_workspace_new(GmsSession *session)
     self->lower = gms_split_new("lower", GTK_ORIENTATION_HORIZONTAL, 0.58, GTK_WIDGET(self->tables),
                                 self->relatives);
     gtk_box_append(box, make_view(self, GMS_TYPE_BANNER));
-    gtk_box_append(box, gms_split_new("rows", GTK_ORIENTATION_VERTICAL, 0.62, upper, self->lower));
+    self->timeline = make_view(self, GMS_TYPE_TIMELINE_VIEW);
+    gtk_widget_set_visible(GTK_WIDGET(self->timeline), FALSE);
+    /* With a share of 0 the timeline is as low as it can be, until its divider is dragged. */
+    gtk_box_append(
+        box,
+        gms_split_new("timeline", GTK_ORIENTATION_VERTICAL, 0, GTK_WIDGET(self->timeline),
+                      gms_split_new("rows", GTK_ORIENTATION_VERTICAL, 0.62, upper, self->lower)));
     adw_bin_set_child(ADW_BIN(self), GTK_WIDGET(box));
     return self;
 }

@@ -14,7 +14,8 @@
 static GmsTally *make_tally(GmsProfile *profile, const GmsQuery *query, const GmsAnalysis *previous)
 {
     GmsTally *known[] = {previous ? previous->tally : NULL,
-                         previous ? previous->baseline_tally : NULL};
+                         previous ? previous->baseline_tally : NULL,
+                         previous ? previous->second_tally : NULL};
 
     for (guint i = 0; i < G_N_ELEMENTS(known); i++)
         if (known[i] && known[i]->profile == profile && gms_query_equal(&known[i]->query, query))
@@ -27,6 +28,10 @@ static GmsTally *make_baseline_tally(const GmsScope *scope, const GmsQuery *quer
 {
     g_auto(GmsQuery) carried = gms_query_carry_over(query, scope->profile, scope->baseline);
 
+    if (!gms_span_is_empty(scope->baseline_span)) {
+        carried.from = scope->baseline_span.from;
+        carried.to = scope->baseline_span.to;
+    }
     g_free(carried.ranks);
     carried.ranks = gms_rank_set_copy(scope->baseline_ranks);
     return make_tally(scope->baseline, &carried, previous);
@@ -54,6 +59,22 @@ static GmsLines *make_lines(const GmsTally *tally, const GmsProgress *progress)
     return gms_lines_new(tally, progress);
 }
 
+static void group_threads(GmsAnalysis *analysis, const GmsAnalysis *previous)
+{
+    const GmsScope *scope = analysis->scope;
+
+    if (previous && previous->scope->profile == scope->profile &&
+        previous->scope->merge == scope->merge) {
+        analysis->tracks = gms_thread_groups_ref(previous->tracks);
+        analysis->thread_groups = gms_thread_groups_ref(previous->thread_groups);
+        return;
+    }
+    analysis->tracks = gms_thread_groups_new(scope->profile, scope->merge);
+    analysis->thread_groups = scope->merge < GMS_MERGE_BY_PROCESS
+                                  ? gms_thread_groups_ref(analysis->tracks)
+                                  : gms_thread_groups_new(scope->profile, GMS_MERGE_NOTHING);
+}
+
 GmsAnalysis *gms_analysis_new(const GmsScope *scope, const GmsAnalysis *previous,
                               const GmsProgress *progress)
 {
@@ -77,6 +98,13 @@ GmsAnalysis *gms_analysis_new(const GmsScope *scope, const GmsAnalysis *previous
             return NULL;
         analysis->diff = gms_diff_new(analysis->baseline_tally, analysis->tally);
     }
+    if (scope->second_metric != GMS_NONE) {
+        query.metric = scope->second_metric;
+        analysis->second_tally = make_tally(scope->profile, &query, previous);
+        analysis->second_lines = gms_lines_new(analysis->second_tally, progress);
+    }
+    if (scope->profile->n_threads > 0)
+        group_threads(analysis, previous);
     analysis->loops = gms_loops_new(analysis->tally);
     analysis->spread = make_spread(scope, previous);
     analysis->notices = gms_trust_check(analysis->tally);
@@ -100,6 +128,10 @@ static void clear_analysis(gpointer data)
     g_clear_pointer(&analysis->diff, gms_diff_unref);
     g_clear_pointer(&analysis->baseline_lines, gms_lines_free);
     g_clear_pointer(&analysis->baseline_tally, gms_tally_unref);
+    g_clear_pointer(&analysis->second_lines, gms_lines_free);
+    g_clear_pointer(&analysis->second_tally, gms_tally_unref);
+    g_clear_pointer(&analysis->thread_groups, gms_thread_groups_unref);
+    g_clear_pointer(&analysis->tracks, gms_thread_groups_unref);
     g_clear_pointer(&analysis->loops, gms_loops_free);
     g_clear_pointer(&analysis->calls, gms_calls_free);
     g_clear_pointer(&analysis->lines, gms_lines_free);

@@ -21,6 +21,14 @@ typedef struct {
     GPtrArray *notices; /* of GmsNotice */
     GPtrArray *advice;  /* of GmsFinding */
 
+    /* NULL without threads. Lists have threads one by one where tracks are of processes or ranks.
+     */
+    GmsThreadGroups *tracks, *thread_groups;
+
+    /* NULL without a second metric. */
+    GmsTally *second_tally;
+    GmsLines *second_lines;
+
     /* NULL without a baseline. */
     GmsTally *baseline_tally;
     GmsLines *baseline_lines;

@@ -5,6 +5,11 @@
 /* From this share of time in libraries, a profile opens on own code. */
 #define MOSTLY_LIBRARIES 0.5
 
+static GmsMerge choose_usual_merge(const GmsProfile *profile)
+{
+    return profile->n_ranks > 1 ? GMS_MERGE_BY_RANK : GMS_MERGE_NOTHING;
+}
+
 GmsScope *gms_scope_new(GmsProfile *profile)
 {
     GmsScope *scope = g_new0(GmsScope, 1);
@@ -12,6 +17,8 @@ GmsScope *gms_scope_new(GmsProfile *profile)
     scope->profile = gms_profile_ref(profile);
     scope->included = gms_rank_set_new(profile->n_ranks, TRUE);
     scope->query = gms_query_copy(NULL, profile);
+    scope->merge = choose_usual_merge(profile);
+    scope->second_metric = GMS_NONE;
     return scope;
 }
 
@@ -24,7 +31,20 @@ GmsScope *gms_scope_copy(const GmsScope *scope)
     copy->query = gms_query_copy(&scope->query, scope->profile);
     copy->code = scope->code;
     gms_scope_set_baseline(copy, scope->baseline, scope->baseline_ranks);
+    copy->baseline_span = scope->baseline_span;
+    copy->merge = scope->merge;
+    copy->second_metric = scope->second_metric;
     return copy;
+}
+
+gboolean gms_scope_equal(const GmsScope *a, const GmsScope *b)
+{
+    return a->profile == b->profile && gms_rank_set_equal(a->included, b->included) &&
+           gms_query_equal(&a->query, &b->query) && a->baseline == b->baseline &&
+           (!a->baseline || gms_rank_set_equal(a->baseline_ranks, b->baseline_ranks)) &&
+           a->baseline_span.from == b->baseline_span.from &&
+           a->baseline_span.to == b->baseline_span.to && a->code == b->code &&
+           a->merge == b->merge && a->second_metric == b->second_metric;
 }
 
 void gms_scope_free(GmsScope *scope)
@@ -49,6 +69,13 @@ void gms_scope_set_baseline(GmsScope *scope, GmsProfile *baseline, const GmsRank
     g_free(scope->baseline_ranks);
     scope->baseline = baseline;
     scope->baseline_ranks = copy;
+    scope->baseline_span = (GmsSpan){0};
+}
+
+void gms_scope_set_baseline_span(GmsScope *scope, GmsSpan span)
+{
+    gms_scope_set_baseline(scope, scope->profile, scope->query.ranks);
+    scope->baseline_span = span;
 }
 
 /* The ranks of profile that have the numbers in set. Those that are new to it get if_new. */
@@ -82,6 +109,13 @@ GmsScope *gms_scope_carry_over(const GmsScope *old, GmsProfile *profile)
     scope->code = old->code;
     gms_query_clear(&scope->query);
     scope->query = gms_query_carry_over(&old->query, old->profile, profile);
+    if (scope->query.from >= profile->duration)
+        scope->query.from = scope->query.to = 0;
+    if (old->merge != choose_usual_merge(old->profile))
+        scope->merge = old->merge;
+    if (old->second_metric != GMS_NONE)
+        scope->second_metric =
+            gms_profile_find_metric(profile, old->profile->metrics[old->second_metric].name);
     if (included->count > 0) {
         g_free(scope->included);
         g_free(scope->query.ranks);
@@ -89,7 +123,10 @@ GmsScope *gms_scope_carry_over(const GmsScope *old, GmsProfile *profile)
         scope->included = g_steal_pointer(&included);
     }
 
-    if (old->baseline != old->profile) {
+    if (!gms_span_is_empty(old->baseline_span)) {
+        if (old->baseline_span.from < profile->duration)
+            gms_scope_set_baseline_span(scope, old->baseline_span);
+    } else if (old->baseline != old->profile) {
         gms_scope_set_baseline(scope, old->baseline, old->baseline_ranks);
     } else {
         gboolean was_the_rest =

@@ -103,8 +103,6 @@ GmsTimeline *gms_timeline_new(GmsProfile *profile, guint32 metric, guint32 funct
     timeline->profile = gms_profile_ref(profile);
     timeline->metrics = gms_usage_metrics(profile, metric);
     timeline->function = function;
-    for (guint32 p = 0; p < profile->n_processes; p++)
-        timeline->has_memory |= profile->processes[p].n_resident_sizes > 0;
     find_layers(timeline, rules);
     index_series(timeline);
     return timeline;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/span.h"
 #include "model/threads/usage.h"
 
 /* What threads did over time. A sample stands for the time since the thread's sample before it.
@@ -12,7 +13,6 @@ typedef struct {
     GmsUsageMetrics metrics;
     guint32 function; /* the one that is lit, or GMS_NONE */
     guint activities; /* a bit for each GmsActivity that some stack has */
-    gboolean has_memory;
 
     /* Private. */
     guint8 *layers;        /* by recorded stack */
@@ -29,11 +29,6 @@ typedef struct {
 typedef struct {
     float layers[GMS_N_LAYERS];
 } GmsSlice;
-
-/* In seconds since the profile's start. */
-typedef struct {
-    double from, to;
-} GmsSpan;
 
 /* rules are as in own-code.h. */
 GmsTimeline *gms_timeline_new(GmsProfile *profile, guint32 metric, guint32 function,
