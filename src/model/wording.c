@@ -53,3 +53,14 @@ const char *gms_wording(const GmsProfile *profile, GmsWording which)
         return _("Self time includes library calls, which are estimated, as is total time.");
     return gms_wording_of(which, gms_profile_measures_totals(profile));
 }
+
+const char *gms_metric_title(const GmsMetric *metric)
+{
+    if (metric->unit == GMS_UNIT_SECONDS && g_str_equal(metric->name, "cpu"))
+        return _("CPU Time");
+    if (metric->unit == GMS_UNIT_SECONDS && g_str_equal(metric->name, "wait"))
+        return _("Waiting");
+    if (metric->unit == GMS_UNIT_SECONDS && g_str_equal(metric->name, "wall"))
+        return _("Wall Time");
+    return metric->name;
+}

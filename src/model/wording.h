@@ -22,4 +22,6 @@ typedef enum {
 const char *gms_wording(const GmsProfile *profile, GmsWording which);
 /* The same for one number, which may be exact even where others are estimated. */
 const char *gms_wording_of(GmsWording which, gboolean is_exact);
+/* "CPU Time", "Waiting", "Wall Time" or the name of an event. */
+const char *gms_metric_title(const GmsMetric *metric);
 gboolean gms_profile_measures_totals(const GmsProfile *profile);

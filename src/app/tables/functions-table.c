@@ -65,7 +65,7 @@ static void add_function(GmsRows *rows, guint32 function, const GmsDiffRow *diff
 
 static void list(GmsRows *rows)
 {
-    const GmsTally *tally = rows->analysis->tally;
+    const GmsTally *tally = rows->analysis->tally, *second = rows->analysis->second_tally;
     const GmsDiff *diff = rows->analysis->diff;
 
     rows->hottest = tally->hottest_cost;
@@ -73,6 +73,9 @@ static void list(GmsRows *rows)
         add_function(rows, diff->rows[i].after, &diff->rows[i]);
     for (guint32 i = 0; !diff && i < tally->n_active; i++)
         add_function(rows, tally->active[i], NULL);
+    for (guint32 i = 0; !diff && second && i < second->n_active; i++)
+        if (!tally->functions[second->active[i]].active)
+            add_function(rows, second->active[i], NULL);
 }
 
 static gboolean is_whole_function(const GmsRow *row)
@@ -106,6 +109,20 @@ static double total_per_call(const GmsRows *rows, const GmsRow *row)
 static double total_share(const GmsRows *rows, const GmsRow *row)
 {
     return gms_tally_share(rows->analysis->tally, row->total);
+}
+
+static double second_self(const GmsRows *rows, const GmsRow *row)
+{
+    const GmsTally *second = rows->analysis->second_tally;
+
+    return second && is_whole_function(row) ? second->functions[row->function].self_cost : NAN;
+}
+
+static double second_total(const GmsRows *rows, const GmsRow *row)
+{
+    const GmsTally *second = rows->analysis->second_tally;
+
+    return second && is_whole_function(row) ? second->functions[row->function].total_cost : NAN;
 }
 
 static double recursive_calls(const GmsRows *rows, const GmsRow *row)
@@ -201,6 +218,12 @@ static const GmsColumn *const columns[] = {
     &(const GmsColumn){"total-percent", N_("Total %"), TOTAL_TOOLTIP, GMS_COLUMN_PERCENT,
                        total_share, .range = gms_row_total_range, .shown = GMS_SHOWN_WITHOUT_CALLS,
                        .spare = 4, .measured_tooltip = MEASURED_TOTAL_TOOLTIP},
+    &(const GmsColumn){"second-self", N_("Self"), .type = GMS_COLUMN_SECOND_COST,
+                       .number = second_self, .needs = GMS_NEEDS_SECOND_METRIC,
+                       .shown = GMS_SHOWN_ALWAYS},
+    &(const GmsColumn){"second-total", N_("Total"), .type = GMS_COLUMN_SECOND_COST,
+                       .number = second_total, .needs = GMS_NEEDS_SECOND_METRIC,
+                       .shown = GMS_SHOWN_ALONE, .spare = 3},
     &gms_column_calls_before,
     &(const GmsColumn){"calls", N_("Calls"),
                        N_("Calls by other functions. They are unknown for a function with no "

@@ -1,6 +1,7 @@
 #include "app/tables/tables.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #include "app/tables/common-columns.h"
 #include "model/diff/diff.h"
@@ -80,8 +81,19 @@ static double executions(const GmsRows *rows, const GmsRow *row)
         .count;
 }
 
+static double second_self(const GmsRows *rows, const GmsRow *row)
+{
+    const GmsLines *lines = rows->analysis->second_lines;
+    const GmsLine *line = lines ? gms_lines_find(lines, row->place) : NULL;
+
+    return line ? line->self_cost : lines ? 0 : NAN;
+}
+
 static const GmsColumn *const columns[] = {
     GMS_SELF_COLUMNS,
+    &(const GmsColumn){"second-self", N_("Self"), .type = GMS_COLUMN_SECOND_COST,
+                       .number = second_self, .needs = GMS_NEEDS_SECOND_METRIC,
+                       .shown = GMS_SHOWN_ALWAYS},
     &(const GmsColumn){"with-inlined-seconds", N_("With Inlined"),
                        N_("Self time plus that of the code inlined at this line."), GMS_COLUMN_COST,
                        .number = gms_row_total},

@@ -126,7 +126,7 @@ static void list_rows(GmsThreadPicker *self, const GmsAnalysis *analysis)
 
     self->longest = 0;
     for (guint32 g = 0; groups && g < groups->n_groups; g++) {
-        Row row = {g};
+        Row row = {.group = g};
         gboolean is_offered = FALSE;
 
         for (guint32 i = 0; i < groups->groups[g].n_threads; i++) {

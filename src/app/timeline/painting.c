@@ -9,8 +9,8 @@
 #include "base/parallel.h"
 
 /* Smoothing takes in about this many samples on either side, within this many pixels. */
-#define SMOOTHED_SAMPLES 5
-#define WIDEST_SMOOTHING 5
+#define SMOOTHED_SAMPLES 12
+#define WIDEST_SMOOTHING 8
 /* A lower row has no room for areas, and shows their colours mixed. */
 #define LOWEST_STACK 6
 #define UNCHOSEN_OPACITY 0.38
@@ -63,9 +63,8 @@ static int choose_radius(const GmsTrackRow *row, int width)
 {
     double spacing = width / MAX(row->n_samples, 1);
 
-    return spacing > 2 * WIDEST_SMOOTHING
-               ? 0
-               : (int)CLAMP(SMOOTHED_SAMPLES * spacing, 1, WIDEST_SMOOTHING);
+    return spacing > WIDEST_SMOOTHING ? 0
+                                      : (int)CLAMP(SMOOTHED_SAMPLES * spacing, 2, WIDEST_SMOOTHING);
 }
 
 static GmsSlice smooth(const GmsSlice *slices, int width, int x, int radius, double full)
@@ -167,7 +166,7 @@ GBytes *gms_picture_paint(const GmsPicture *picture)
     const GmsPictureRequest *request = &picture->request;
     gsize count = (gsize)request->width * (request->tracks_height + request->memory_height) *
                   request->scale * request->scale;
-    Painter painter = {picture, g_new0(guint32, count)};
+    Painter painter = {.picture = picture, .pixels = g_new0(guint32, count)};
 
     for (guint layer = 0; layer < GMS_N_LAYERS; layer++)
         painter.colors[layer] = gms_layer_color(layer, request->dark);

@@ -132,7 +132,7 @@ static guint32 find_largest(const double *values, guint32 first, guint32 end)
 
 static void add_row(GmsPicture *picture, guint32 track, guint32 n_merged, double *y, double height)
 {
-    GmsTrackRow row = {picture->request.first_track + track, n_merged, (int)lround(*y)};
+    GmsTrackRow row = {picture->request.first_track + track, n_merged, .y = (int)lround(*y)};
 
     *y += height;
     row.height = (int)lround(*y) - row.y;

@@ -101,7 +101,7 @@ GmsAnalysis *gms_analysis_new(const GmsScope *scope, const GmsAnalysis *previous
     if (scope->second_metric != GMS_NONE) {
         query.metric = scope->second_metric;
         analysis->second_tally = make_tally(scope->profile, &query, previous);
-        analysis->second_lines = gms_lines_new(analysis->second_tally, progress);
+        analysis->second_lines = make_lines(analysis->second_tally, progress);
     }
     if (scope->profile->n_threads > 0)
         group_threads(analysis, previous);

@@ -18,6 +18,13 @@ const char *gms_column_title(const GmsColumn *column, const GmsAnalysis *analysi
 {
     gboolean between_ranks = analysis->scope->baseline == analysis->scope->profile;
 
+    if (column->type == GMS_COLUMN_SECOND_COST && analysis->second_tally) {
+        const GmsScope *scope = analysis->scope;
+        g_autofree char *title = g_strdup_printf(
+            "%s (%s)", gms_metric_title(&scope->profile->metrics[scope->second_metric]),
+            _(column->title));
+        return gms_text_intern(title);
+    }
     if (between_ranks && column->title_between_ranks)
         return _(column->title_between_ranks);
     if (column->measured_title && gms_profile_measures_totals(analysis->scope->profile))
@@ -63,9 +70,11 @@ static char *format_label(const GmsColumn *column, GmsLabel label, gboolean whol
     return label.line ? g_strdup_printf("%s:%u", text, label.line) : g_steal_pointer(&text);
 }
 
-static char *format_number(const GmsColumn *column, const GmsTally *tally, const GmsRow *row,
+static char *format_number(const GmsColumn *column, const GmsAnalysis *analysis, const GmsRow *row,
                            double number)
 {
+    const GmsTally *tally = analysis->tally;
+
     if (isnan(number))
         return g_strdup(UNKNOWN);
 
@@ -73,7 +82,10 @@ static char *format_number(const GmsColumn *column, const GmsTally *tally, const
     case GMS_COLUMN_HEAT:
         return g_strdup(gms_format_percent(gms_tally_share(tally, number)).text);
     case GMS_COLUMN_COST:
+    case GMS_COLUMN_COST_BAR:
         return g_strdup(gms_format_cost(tally->unit, number).text);
+    case GMS_COLUMN_SECOND_COST:
+        return g_strdup(gms_format_cost(analysis->second_tally->unit, number).text);
     case GMS_COLUMN_SECONDS:
         return g_strdup(gms_format_seconds(number).text);
     case GMS_COLUMN_BYTES:
@@ -124,7 +136,7 @@ char *gms_column_format(const GmsColumn *column, const GmsRows *rows, const GmsR
     double number = gms_column_denoise(column, rows, row);
     if (column->range && !isnan(number) && !gms_range_is_exact(tally, column->range(rows, row)))
         return format_guess(column, tally, row, number, column->range(rows, row));
-    return format_number(column, tally, row, number);
+    return format_number(column, rows->analysis, row, number);
 }
 
 static char *to_markup(const char *name)

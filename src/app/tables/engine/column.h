@@ -8,8 +8,10 @@
 typedef enum {
     GMS_COLUMN_NAME,
     GMS_COLUMN_PLACE,
-    GMS_COLUMN_HEAT, /* a cost, shown as a share of all beside a bar */
-    GMS_COLUMN_COST, /* in the unit of the metric shown */
+    GMS_COLUMN_HEAT,        /* a cost, shown as a share of all beside a bar */
+    GMS_COLUMN_COST,        /* in the unit of the metric shown */
+    GMS_COLUMN_COST_BAR,    /* the same beside a bar */
+    GMS_COLUMN_SECOND_COST, /* of the second metric, whose name the title gets */
     GMS_COLUMN_SECONDS,
     GMS_COLUMN_BYTES,
     GMS_COLUMN_COUNTER_RATE, /* the one that the column's value is the number of */

@@ -27,9 +27,14 @@ struct _GmsTableCell {
 
 G_DEFINE_FINAL_TYPE(GmsTableCell, gms_table_cell, GTK_TYPE_WIDGET)
 
+static gboolean has_heat_bar(const GmsColumn *column)
+{
+    return column->type == GMS_COLUMN_HEAT || column->type == GMS_COLUMN_COST_BAR;
+}
+
 static int room_before_text(const GmsColumn *column)
 {
-    gboolean has_bar = column->type == GMS_COLUMN_HEAT || column->type == GMS_COLUMN_COST_CHANGE;
+    gboolean has_bar = has_heat_bar(column) || column->type == GMS_COLUMN_COST_CHANGE;
 
     return has_bar ? BAR_WIDTH + GAP : column->label ? GAP : 0;
 }
@@ -133,7 +138,7 @@ static void gms_table_cell_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
 
     double number = column->label ? 1 : gms_column_denoise(column, get_rows(self), row);
     double hottest = get_rows(self)->hottest;
-    if (column->type == GMS_COLUMN_HEAT && !isnan(number))
+    if (has_heat_bar(column) && !isnan(number))
         draw_bar(widget, snapshot, 0, number > 0 ? MIN(number / hottest, 1) : 0,
                  gms_heat_mark(gms_heat(number, hottest)));
     else if (column->type == GMS_COLUMN_COST_CHANGE && row->change)
@@ -308,6 +313,8 @@ GtkRequestedSize gms_table_cell_request(GtkWidget *widget, const GmsColumn *colu
         [GMS_COLUMN_PLACE] = "0000000000000",
         [GMS_COLUMN_HEAT] = "<0.0%",
         [GMS_COLUMN_COST] = "000.00 s",
+        [GMS_COLUMN_COST_BAR] = "000.00 s",
+        [GMS_COLUMN_SECOND_COST] = "000.00 s",
         [GMS_COLUMN_SECONDS] = "000.00 s",
         [GMS_COLUMN_BYTES] = "000.0 MiB",
         [GMS_COLUMN_COUNTER_RATE] = "00.0%",
