@@ -4,6 +4,7 @@
 #include "model/diff/counterparts.h"
 #include "model/diff/diff.h"
 #include "model/own/my-code.h"
+#include "model/ranks/spread.h"
 
 GmsSelection gms_selection_of_function(const GmsAnalysis *analysis, guint32 function)
 {
@@ -62,6 +63,16 @@ GmsSelection gms_selection_of_hottest(const GmsAnalysis *analysis)
     if (analysis->diff && analysis->diff->n_significant > 0 &&
         analysis->diff->rows[0].after != GMS_NONE)
         return gms_selection_of_function(analysis, analysis->diff->rows[0].after);
+
+    /* In an MPI job the hottest function is often where the ranks wait for the slow one. */
+    if (analysis->spread && gms_spread_is_outside_mpi(analysis->spread)) {
+        const GmsSpread *spread = analysis->spread;
+
+        if (spread->headline_function != GMS_NONE || spread->n_functions > 0)
+            return gms_selection_of_function(analysis, spread->headline_function != GMS_NONE
+                                                           ? spread->headline_function
+                                                           : spread->functions[0]);
+    }
 
     /* Profiling overhead and nameless code have no line to show, so real code goes first. */
     for (guint32 i = 0; i < tally->n_active; i++) {

@@ -121,6 +121,35 @@ void driver_open_cores(Driver *driver)
     driver_open(driver, "@");
 }
 
+void driver_send(const char *commands)
+{
+    g_autofree char *line = g_strconcat("xdotool ", commands, NULL);
+    g_auto(GStrv) words = g_strsplit(g_strstrip(line), " ", -1);
+    g_autoptr(GSubprocess) xdotool =
+        g_subprocess_newv((const char *const *)words, G_SUBPROCESS_FLAGS_NONE, NULL);
+
+    g_assert_nonnull(xdotool);
+    gms_gui_wait_until(!g_subprocess_get_identifier(xdotool));
+    gdk_display_sync(gdk_display_get_default());
+    for (guint i = 0; i < 1000 && g_main_context_iteration(NULL, FALSE); i++)
+        ;
+}
+
+/* With no window manager, the window lies in the corner of the screen, and the keys go to
+ * whatever the pointer is over. */
+void driver_append_move(GString *commands, GtkWidget *widget, double x, double y)
+{
+    GtkNative *window = gtk_widget_get_native(widget);
+    graphene_point_t point;
+    double left, top;
+
+    g_assert_true(
+        gtk_widget_compute_point(widget, GTK_WIDGET(window), &GRAPHENE_POINT_INIT(x, y), &point));
+    gtk_native_get_surface_transform(window, &left, &top);
+    g_string_append_printf(commands, "mousemove %d %d ", (int)(left + point.x),
+                           (int)(top + point.y));
+}
+
 gpointer driver_find_window(GType type)
 {
     g_autoptr(GList) windows = gtk_window_list_toplevels();
@@ -235,6 +264,8 @@ int main(int argc, char **argv)
     add_input_tests();
     add_own_code_tests();
     add_sampled_tests();
+    add_thread_tests();
+    add_timeline_tests();
     add_recording_tests();
     return g_test_run();
 }

@@ -28,6 +28,11 @@ void driver_copy(Driver *driver, const char *from, const char *name);
 /* Puts an executable and two core files of it into the folder, and opens that. */
 void driver_open_cores(Driver *driver);
 
+/* Runs the main loop until the window has had all the events that xdotool's commands make. */
+void driver_send(const char *commands);
+/* Adds the command that moves the pointer to a point of widget. */
+void driver_append_move(GString *commands, GtkWidget *widget, double x, double y);
+
 /* The open window of that type, or NULL. */
 gpointer driver_find_window(GType type);
 /* A message whose body contains text must be up. Gives it that response. */
@@ -52,4 +57,6 @@ void add_saving_tests(void);
 void add_input_tests(void);
 void add_own_code_tests(void);
 void add_sampled_tests(void);
+void add_thread_tests(void);
+void add_timeline_tests(void);
 void add_recording_tests(void);

@@ -9,47 +9,17 @@
 /* In pixels: how near to a divider a control counts as beside it. */
 #define BESIDE 24
 
-/* Runs the main loop until the window has had all the events that the commands make. */
-static void send(const char *commands)
-{
-    g_autofree char *line = g_strconcat("xdotool ", commands, NULL);
-    g_auto(GStrv) words = g_strsplit(g_strstrip(line), " ", -1);
-    g_autoptr(GSubprocess) xdotool =
-        g_subprocess_newv((const char *const *)words, G_SUBPROCESS_FLAGS_NONE, NULL);
-
-    g_assert_nonnull(xdotool);
-    gms_gui_wait_until(!g_subprocess_get_identifier(xdotool));
-    gdk_display_sync(gdk_display_get_default());
-    for (guint i = 0; i < 1000 && g_main_context_iteration(NULL, FALSE); i++)
-        ;
-}
-
-/* With no window manager, the window lies in the corner of the screen, and the keys go to
- * whatever the pointer is over. */
-static void append_move(GString *commands, GtkWidget *widget, double x, double y)
-{
-    GtkNative *window = gtk_widget_get_native(widget);
-    graphene_point_t point;
-    double left, top;
-
-    g_assert_true(
-        gtk_widget_compute_point(widget, GTK_WIDGET(window), &GRAPHENE_POINT_INIT(x, y), &point));
-    gtk_native_get_surface_transform(window, &left, &top);
-    g_string_append_printf(commands, "mousemove %d %d ", (int)(left + point.x),
-                           (int)(top + point.y));
-}
-
 static void open_with_animations(Driver *driver, const char *paths)
 {
     g_object_set(gtk_settings_get_default(), "gtk-enable-animations", TRUE, NULL);
     driver_open(driver, paths);
     gms_gui_settle(GTK_WIDGET(driver->window));
-    send("mousemove 300 200");
+    driver_send("mousemove 300 200");
 }
 
 static void finish_animations(Driver *driver)
 {
-    send("key Escape sleep 0.6");
+    driver_send("key Escape sleep 0.6");
     driver_wait(driver);
     g_object_set(gtk_settings_get_default(), "gtk-enable-animations", FALSE, NULL);
 }
@@ -66,7 +36,7 @@ static void test_quick_reloads(Driver *driver, gconstpointer data)
     open_with_animations(driver, "mpi-before");
     gulong handler = g_signal_connect_swapped(gms_action_of(driver->window, "reload"), "activate",
                                               G_CALLBACK(count), &reloads);
-    send("key --delay 100 F5 F5 F5 F5 F5 F5 F5 F5");
+    driver_send("key --delay 100 F5 F5 F5 F5 F5 F5 F5 F5");
     gms_gui_wait_until(reloads == 8);
     g_signal_handler_disconnect(gms_action_of(driver->window, "reload"), handler);
     assert_shows(driver->window, "Reloaded.");
@@ -96,7 +66,7 @@ static void append_event(GString *commands, GRand *random, GtkWidget *area)
         int x = g_rand_int_range(random, 0, gtk_widget_get_width(area) - 40);
         int y = g_rand_int_range(random, 0, gtk_widget_get_height(area) - 12);
 
-        append_move(commands, area, x, y);
+        driver_append_move(commands, area, x, y);
         g_string_append_printf(commands, "%s ",
                                gestures[g_rand_int_range(random, 0, G_N_ELEMENTS(gestures))]);
     }
@@ -138,8 +108,8 @@ static void send_bursts(Driver *driver, const char *paths, guint usual_bursts)
         for (guint i = 0; i < EVENTS_IN_BURST; i++)
             append_event(commands, random, GTK_WIDGET(gms_window_get_workspace(driver->window)));
         g_test_message("%s", commands->str);
-        send(commands->str);
-        send("key Escape Escape");
+        driver_send(commands->str);
+        driver_send("key Escape Escape");
         for (guint i = 0; i < dialogs->len; i++)
             gtk_window_close(dialogs->pdata[i]);
         g_ptr_array_set_size(dialogs, 0);
@@ -199,13 +169,13 @@ static void assert_edges_answer(GtkWidget *widget)
         {box.size.width - 1, box.size.height / 2},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(edges); i++) {
-        append_move(commands, widget, box.origin.x + edges[i].x, box.origin.y + edges[i].y);
+        driver_append_move(commands, widget, box.origin.x + edges[i].x, box.origin.y + edges[i].y);
         g_string_append(commands, "click --delay 1 1 ");
     }
     gtk_event_controller_set_propagation_phase(controller, GTK_PHASE_CAPTURE);
     g_signal_connect(controller, "event", G_CALLBACK(take_click), &taken);
     gtk_widget_add_controller(widget, controller);
-    send(commands->str);
+    driver_send(commands->str);
     gms_gui_settle(widget);
     if (taken != G_N_ELEMENTS(edges))
         g_error("A %s got %u of the clicks “%s”", G_OBJECT_TYPE_NAME(widget), taken, commands->str);
@@ -239,10 +209,10 @@ static void assert_divider_moves(Driver *driver, GtkWidget *paned)
     gboolean across =
         gtk_orientable_get_orientation(GTK_ORIENTABLE(paned)) == GTK_ORIENTATION_HORIZONTAL;
 
-    append_move(commands, paned, across ? position + 2 : 50, across ? 50 : position + 2);
+    driver_append_move(commands, paned, across ? position + 2 : 50, across ? 50 : position + 2);
     g_string_append(
         commands, "mousedown 1 mousemove_relative -- -5 -5 mousemove_relative -- -5 -5 mouseup 1");
-    send(commands->str);
+    driver_send(commands->str);
     gms_gui_settle(paned);
     g_assert_cmpint(gtk_paned_get_position(GTK_PANED(paned)), <, position);
 }
