@@ -100,13 +100,14 @@ static void on_analysed(gpointer owner, gpointer data)
     self->scope->code = analysis->scope->code;
     self->selection = fresh ? gms_selection_of_hottest(analysis)
                             : gms_selection_carry_over(&self->selection, old, analysis);
-    if (fresh || !keeps_ids(old->tally->profile, analysis->tally->profile)) {
+    if (fresh || !keeps_ids(old->tally->profile, analysis->tally->profile))
+        g_array_set_size(self->highlight, 0);
+    if (fresh) {
         g_array_set_size(self->back, 0);
         g_array_set_size(self->forward, 0);
-        g_array_set_size(self->highlight, 0);
     }
-    gms_steps_carry_over(self->back, self->scope->profile);
-    gms_steps_carry_over(self->forward, self->scope->profile);
+    gms_steps_carry_over(self->back, old, analysis);
+    gms_steps_carry_over(self->forward, old, analysis);
     notify(self, PROP_ANALYSIS);
     notify_selection(self);
     notify(self, PROP_BUSY);

@@ -1,6 +1,10 @@
 #include "app/steps.h"
 
+#include "model/own/my-code.h"
+
 #define MOST_STEPS 200
+/* Each takes a search among all functions. */
+#define MOST_CARRIED_STEPS 12
 
 typedef struct {
     GmsSelection selection;
@@ -55,15 +59,20 @@ GmsScope *gms_steps_pop(GArray *steps, const GmsScope *now, GmsSelection *select
     return scope;
 }
 
-void gms_steps_carry_over(GArray *steps, GmsProfile *profile)
+void gms_steps_carry_over(GArray *steps, const GmsAnalysis *old, const GmsAnalysis *analysis)
 {
+    GmsProfile *profile = gms_profile_get_whole(analysis->scope->profile);
+
+    if (steps->len == 0 || gms_profile_get_whole(old->scope->profile) == profile)
+        return;
+    if (steps->len > MOST_CARRIED_STEPS)
+        g_array_remove_range(steps, 0, steps->len - MOST_CARRIED_STEPS);
     for (guint i = 0; i < steps->len; i++) {
         Step *step = &g_array_index(steps, Step, i);
+        g_autoptr(GmsScope) scope = step->scope;
 
-        if (step->scope->profile != profile) {
-            g_autoptr(GmsScope) old = step->scope;
-            step->scope = gms_scope_carry_over(old, profile);
-        }
+        step->scope = gms_scope_carry_over(scope, profile);
+        step->selection = gms_selection_carry_over(&step->selection, old, analysis);
     }
 }
 

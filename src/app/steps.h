@@ -10,7 +10,7 @@ GArray *gms_steps_new(void);
 void gms_steps_push(GArray *steps, GmsSelection selection, const GmsScope *scope);
 /* Takes off the last step, and returns what it makes of the scope now. */
 GmsScope *gms_steps_pop(GArray *steps, const GmsScope *now, GmsSelection *selection);
-/* Moves the steps to a reloaded profile, so that they do not keep the old one. */
-void gms_steps_carry_over(GArray *steps, GmsProfile *profile);
+/* Where analysis is of another profile than old, as after a reload, moves the steps there. */
+void gms_steps_carry_over(GArray *steps, const GmsAnalysis *old, const GmsAnalysis *analysis);
 /* Whether the change from one scope to the other is a step. */
 gboolean gms_steps_tell_apart(const GmsScope *a, const GmsScope *b);

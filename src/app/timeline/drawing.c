@@ -75,7 +75,7 @@ static void draw_ruler(const Frame *frame)
 {
     GmsSpan window = frame->canvas->window;
     double step = choose_step(frame), height = frame->plot.origin.y;
-    double end = gtk_widget_get_width(GTK_WIDGET(frame->canvas));
+    double end = frame->plot.origin.x + frame->plot.size.width;
 
     for (gint64 tick = (gint64)ceil(window.from / step); (double)tick * step <= window.to; tick++) {
         double x = place_time(frame, (double)tick * step);

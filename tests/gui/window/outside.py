@@ -167,7 +167,7 @@ class Outside(unittest.TestCase):
         with self.start("--source-map", f"/build/src={CORPUS}/src", CORPUS / "mpi-before") as app:
             app.wait_for_text("8 ranks, 8.77 s sampled")
             app.wait_for_text("Call graph, selected: react")
-            back = next(node for node in app.walk() if node.name == "Previous Selection")
+            back = next(node for node in app.walk() if node.name == "Back")
             relations = [relation.getRelationType() for relation in back.getRelationSet()]
             self.assertNotIn(pyatspi.RELATION_LABELLED_BY, relations)
             xdotool("key", "ctrl+f")

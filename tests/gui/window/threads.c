@@ -138,7 +138,7 @@ static void test_metric(Driver *driver, gconstpointer data)
     /* The last two items are the other metrics, as a second column. */
     click_text(driver, chooser, "CPU Time");
     assert_shows(chooser, "Second Column");
-    driver_send("key End Up Return");
+    driver_send("key Up Up Return");
     driver_act(driver, "win.reload");
     GmsTable *table = show_tab(driver, "functions");
     assert_cell(table, find_row(table, "Function", "join"), "Waiting (Self)", "2.00 s");
