@@ -10,7 +10,7 @@ static void build_programs(void)
 
     programs = gms_test_make_folder();
     g_free(gms_test_run(programs,
-                        "cp '%s'/* . && cc() { gcc -D_GNU_SOURCE -O1 -g -pthread \"$@\"; } && "
+                        "cp '%s'/* . && cc() { gcc -O1 -g -pthread \"$@\"; } && "
                         "cc -c scenes.c && cc scenes.o -o scenes -ldl && "
                         "cc -static scenes.o -o static -ldl && cc confine.c -o confine && "
                         "cc -pg scenes.c -o counted -ldl && "

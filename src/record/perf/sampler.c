@@ -352,15 +352,16 @@ static guint64 stop_source(const Source *source)
 void gms_perf_sampler_finish(GmsPerfSampler *sampler)
 {
     GmsTargets *targets = sampler->targets;
-    g_autofree guint64 *counts = g_new(guint64, sampler->sources->len);
+    guint n_sources = sampler->sources->len;
+    g_autofree guint64 *counts = g_new0(guint64, n_sources);
 
-    for (guint i = 0; i < sampler->sources->len; i++)
+    for (guint i = 0; i < n_sources; i++)
         counts[i] = stop_source(get_source(sampler, i));
     gms_rings_read(sampler->rings, enqueue, sampler);
     gms_perf_queue_finish(sampler->queue, NULL);
 
     /* CPU time is settled for each process, with the kernel's own accounts. */
-    for (guint i = 1; i < sampler->sources->len; i++) {
+    for (guint i = 1; i < n_sources; i++) {
         const Source *source = get_source(sampler, i);
         if (counts[i] > source->weight)
             gms_targets_add_unsampled(targets, targets->all->pdata[0], source->metric,

@@ -112,7 +112,8 @@ void gms_threads_take_sample(const siginfo_t *info, const ucontext_t *context)
     message->sample.periods = 1 + info->si_overrun;
     copy_registers(message, &context->uc_mcontext);
     copy_stack(message);
-    self.was_sampled = gms_has_new_samples = true;
+    self.was_sampled = true;
+    gms_has_new_samples = true;
     gms_message_send(message);
 }
 

@@ -1,4 +1,5 @@
 /* Each scene, named on the command line, uses known amounts of CPU time in known functions. */
+#define _GNU_SOURCE
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <poll.h>

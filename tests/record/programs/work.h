@@ -2,8 +2,8 @@
 
 #include <time.h>
 
-/* The compiler must neither inline such a function nor turn its last call into a jump. */
-#define APART __attribute__((noinline, optimize("no-optimize-sibling-calls")))
+/* Such a function keeps a frame of its own, since -O1 turns no call into a jump. */
+#define APART __attribute__((noinline))
 
 static volatile double sink;
 
