@@ -13,7 +13,6 @@ core_sources += files(
   'rank-set.c',
   'stack-list.c',
   'tally.c',
-  'time-slices.c',
   'trust.c',
   'wording.c',
 )

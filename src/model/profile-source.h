@@ -1,7 +1,6 @@
 #pragma once
 
 #include "model/call-tree.h"
-#include "model/time-slices.h"
 
 /* A source answers queries about a profile from the data that it owns. There are two: gmon/, which
  * estimates totals from call counts, and samples/, which measures them from stacks. Only the model
@@ -26,9 +25,6 @@ struct _GmsProfileSource {
                             guint32 first, guint32 last, GArray *costs);
     /* Whether list_rank_costs() gives a function's cost to its callers as well. May be NULL. */
     gboolean (*is_blamed_on_callers)(const GmsProfile *profile, guint32 function);
-    /* Adds to zeroed costs. Only for profiles with GMS_HAS_TIMES. */
-    void (*fill_time_slices)(const GmsProfile *profile, const GmsQuery *query, guint32 function,
-                             GmsTimeSlices *slices);
     /* See gms_tally_total_groups(). */
     void (*total_groups)(const GmsTally *tally, const guint32 *group_of, guint32 n_groups,
                          double *totals);

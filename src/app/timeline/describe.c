@@ -6,6 +6,7 @@
 
 #define LEAST_SHARE 0.005
 #define LONGEST_NAME 60
+#define TIP_WIDTH 120
 
 GmsShortText gms_format_time(double seconds, double step)
 {
@@ -118,6 +119,9 @@ gboolean gms_timeline_canvas_query_tooltip(GtkWidget *widget, int x, int y, gboo
                              _("Drag to select a span, and with Shift one to compare it with"));
     if (text)
         gms_tooltip_set_description(tooltip, text, NULL);
+    /* The tooltip follows the pointer, below the tracks. */
+    gtk_tooltip_set_tip_area(
+        tooltip, &(GdkRectangle){x - x % TIP_WIDTH, 0, TIP_WIDTH, gtk_widget_get_height(widget)});
     return TRUE;
 }
 

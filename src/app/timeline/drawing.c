@@ -8,7 +8,7 @@
 
 #define TICK_SPACING 84
 #define MARGIN 8
-#define VEIL_OPACITY 0.62
+#define VEIL_OPACITY 0.55
 
 typedef struct {
     GmsTimelineCanvas *canvas;

@@ -13,7 +13,7 @@
 #define WIDEST_SMOOTHING 8
 /* A lower row has no room for areas, and shows their colours mixed. */
 #define LOWEST_STACK 6
-#define UNCHOSEN_OPACITY 0.38
+#define UNCHOSEN_OPACITY 0.5
 
 /* From the bottom up. */
 static const guint stacking[GMS_N_LAYERS] = {
@@ -34,28 +34,24 @@ typedef struct {
     double red, green, blue, alpha; /* premultiplied */
 } Pixel;
 
+/* Work that is lit takes the colour of heat, and waiting a stronger shade of its own. */
 GmsColor gms_layer_color(guint layer, gboolean dark)
 {
-    enum { RED, BLUE, YELLOW, GREEN, PURPLE };
-    GmsColor paper = gms_heat_color(0, dark);
+    enum { BLUE = 1, GREEN = 3, PURPLE, LIGHT_BLUE };
+    static const guint hues[GMS_N_ACTIVITIES] = {
+        [GMS_ACTIVITY_OWN_CODE] = BLUE,
+        [GMS_ACTIVITY_LIBRARIES] = LIGHT_BLUE,
+        [GMS_ACTIVITY_MPI] = PURPLE,
+        [GMS_ACTIVITY_BARRIER] = GREEN,
+        [GMS_ACTIVITY_WAITING] = GMS_SERIES_COLORS,
+    };
+    GmsActivity activity = layer % GMS_N_ACTIVITIES;
+    GmsColor color = gms_series_color(hues[activity], dark);
+    gboolean is_lit = layer >= GMS_N_ACTIVITIES;
 
-    switch (layer) {
-    case GMS_ACTIVITY_OWN_CODE:
-        return gms_series_color(BLUE, dark);
-    case GMS_ACTIVITY_LIBRARIES:
-        return gms_color_mix(gms_series_color(GREEN, dark), paper, 0.15);
-    case GMS_ACTIVITY_MPI:
-        return gms_color_mix(gms_series_color(PURPLE, dark), paper, 0.66);
-    case GMS_ACTIVITY_BARRIER:
-        return gms_color_mix(gms_series_color(YELLOW, dark), paper, dark ? 0.68 : 0.5);
-    case GMS_ACTIVITY_WAITING:
-        return gms_color_mix(gms_series_color(GMS_SERIES_COLORS, dark), paper, 0.6);
-    case GMS_LIT(GMS_ACTIVITY_OWN_CODE):
-    case GMS_LIT(GMS_ACTIVITY_LIBRARIES):
-        return gms_heat_color(dark ? 1 : 0.75, dark);
-    default:
-        return gms_color_mix(gms_series_color(RED, dark), paper, 0.62);
-    }
+    if (activity <= GMS_ACTIVITY_LIBRARIES)
+        return is_lit ? gms_heat_color(dark ? 1 : 0.75, dark) : color;
+    return gms_color_mix(color, gms_heat_color(0, dark), is_lit ? 0.15 : 0.68);
 }
 
 /* Samples that are far enough apart to be told from each other keep their edges. */

@@ -52,7 +52,7 @@ static void add_to_legend(GmsTimelineView *self, guint layer, const char *name)
 static void update_legend(GmsTimelineView *self)
 {
     const GmsTimeline *timeline = self->canvas->picture->timeline;
-    g_autofree char *name = timeline->function != GMS_NONE
+    g_autofree char *name = timeline->lit_layer != GMS_NONE
                                 ? gms_fit_name_in_chars(gms_profile_function_short_name(
                                                             timeline->profile, timeline->function),
                                                         LONGEST_NAME)
@@ -69,20 +69,20 @@ static void update_legend(GmsTimelineView *self)
         if (timeline->activities >> activity & 1)
             add_to_legend(self, activity, gms_activity_name(activity));
     if (name)
-        add_to_legend(self, GMS_LIT(GMS_ACTIVITY_OWN_CODE), name);
+        add_to_legend(self, timeline->lit_layer, name);
 }
 
-static void show_span(GtkWidget *chip, GtkLabel *label, const char *format, GmsSpan span)
+static void show_span(GtkWidget *chip, GtkLabel *label, GmsSpan span, gboolean is_baseline)
 {
     gtk_widget_set_visible(chip, !gms_span_is_empty(span));
     if (gms_span_is_empty(span))
         return;
 
     g_autofree char *times = gms_span_to_text(span);
-    g_autoptr(GString) text = g_string_new(format);
-    g_string_replace(text, "%s", times, 1);
-    gtk_label_set_text(label, text->str);
-    gms_widget_set_description(chip, text->str);
+    /* Translators: %s is a span of time, such as "1.2 s – 3.4 s". */
+    g_autofree char *text = is_baseline ? g_strdup_printf(_("vs. %s"), times) : g_strdup(times);
+    gtk_label_set_text(label, text);
+    gms_widget_set_description(chip, text);
 }
 
 static void update(GmsTimelineView *self)
@@ -104,9 +104,8 @@ static void update(GmsTimelineView *self)
     gtk_widget_set_visible(GTK_WIDGET(self->canvas), is_open);
     gtk_widget_set_visible(self->zoom, is_open);
     gtk_widget_set_child_visible(self->legend, is_open);
-    show_span(self->span, self->span_label, "%s", span);
-    /* Translators: %s is a span of time, such as "1.2 s – 3.4 s". */
-    show_span(self->baseline, self->baseline_label, _("vs. %s"), scope->baseline_span);
+    show_span(self->span, self->span_label, span, FALSE);
+    show_span(self->baseline, self->baseline_label, scope->baseline_span, TRUE);
     gtk_widget_set_visible(self->compare,
                            is_open && has_span && gms_span_is_empty(scope->baseline_span));
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "timeline.set-baseline", has_span);

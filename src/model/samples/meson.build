@@ -2,7 +2,6 @@ core_sources += files(
   'measured-paths.c',
   'measured-tree.c',
   'notices.c',
-  'over-time.c',
   'sample-source.c',
   'series.c',
   'stack-tree.c',

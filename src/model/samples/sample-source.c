@@ -263,7 +263,6 @@ const GmsProfileSource gms_sample_source = {
     .tally_ranks = tally_ranks,
     .list_rank_costs = list_rank_costs,
     .is_blamed_on_callers = is_blamed_on_callers,
-    .fill_time_slices = gms_samples_fill_time_slices,
     .total_groups = total_groups,
     .make_call_tree = gms_samples_make_call_tree,
     .find_paths = gms_samples_find_paths,

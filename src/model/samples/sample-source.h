@@ -133,6 +133,4 @@ static inline gboolean gms_stack_is_outermost(const GmsSampleData *data, guint32
 
 GArray *gms_samples_make_call_tree(const GmsTally *tally, GmsTreeFlags flags);
 GPtrArray *gms_samples_find_paths(const GmsTally *tally, guint count);
-void gms_samples_fill_time_slices(const GmsProfile *profile, const GmsQuery *query,
-                                  guint32 function, GmsTimeSlices *slices);
 void gms_samples_add_notices(const GmsTally *tally, GPtrArray *notices);

@@ -61,6 +61,8 @@ static void find_layers(GmsTimeline *timeline, const char *const *rules)
             activity = GMS_ACTIVITY_LIBRARIES;
         timeline->activities |= 1U << activity;
         timeline->layers[r] = s != GMS_NONE && is_lit[s] ? GMS_LIT(activity) : activity;
+        if (timeline->layers[r] != activity)
+            timeline->lit_layer = MIN(timeline->lit_layer, timeline->layers[r]);
     }
     if (timeline->metrics.sleeping)
         timeline->activities |= 1U << GMS_ACTIVITY_WAITING;
@@ -103,6 +105,7 @@ GmsTimeline *gms_timeline_new(GmsProfile *profile, guint32 metric, guint32 funct
     timeline->profile = gms_profile_ref(profile);
     timeline->metrics = gms_usage_metrics(profile, metric);
     timeline->function = function;
+    timeline->lit_layer = GMS_NONE;
     find_layers(timeline, rules);
     index_series(timeline);
     return timeline;

@@ -11,6 +11,7 @@
 typedef struct {
     GmsProfile *profile;
     GmsUsageMetrics metrics;
+    guint lit_layer;  /* the first that some stack has, or GMS_NONE */
     guint32 function; /* the one that is lit, or GMS_NONE */
     guint activities; /* a bit for each GmsActivity that some stack has */
 

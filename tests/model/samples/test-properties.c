@@ -1,6 +1,5 @@
 /* Random jobs and queries, against sums that are made sample by sample. */
 #include "model/call-tree.h"
-#include "model/time-slices.h"
 #include "suites.h"
 #include "support/profiles.h"
 #include "support/recordings.h"
@@ -11,7 +10,6 @@
 #define N_THREADS 2
 #define N_SAMPLES 300
 #define MOST_FRAMES 9
-#define N_SLICES 4
 #define COST 0.01
 
 #define assert_near(a, b) g_assert_cmpfloat_with_epsilon(a, b, 1e-9)
@@ -203,26 +201,6 @@ static void check_paths(const GmsTally *tally)
     assert_near(sum, tally->cost);
 }
 
-static void check_slices(const Job *job, const GmsQuery *query, guint function)
-{
-    g_autoptr(GmsTimeSlices) slices =
-        gms_time_slices_new(job->profile, query,
-                            function < N_FUNCTIONS ? job->ids[function] : GMS_NONE, N_SLICES, TRUE);
-    double expected[N_RANKS * N_THREADS][N_SLICES] = {0};
-
-    for (const Sample *sample = job->samples; sample < job->samples + N_SAMPLES; sample++) {
-        gboolean has = function == N_FUNCTIONS;
-
-        for (guint i = 0; i < sample->depth; i++)
-            has = has || sample->frames[i] == function;
-        if (has && is_chosen(sample, query))
-            expected[sample->rank * N_THREADS + sample->thread]
-                    [(int)((sample->time - query->from) / slices->slice_seconds)] += COST;
-    }
-    for (guint i = 0; i < N_RANKS * N_THREADS * N_SLICES; i++)
-        assert_near(slices->costs[i], expected[i / N_SLICES][i % N_SLICES]);
-}
-
 static void test_random_jobs(void)
 {
     for (guint32 seed = 1; seed <= 12; seed++) {
@@ -239,7 +217,6 @@ static void test_random_jobs(void)
             check_tree(&job, tally, FALSE);
             check_tree(&job, tally, TRUE);
             check_paths(tally);
-            check_slices(&job, &query, round % 2 ? round : N_FUNCTIONS);
         }
         gms_profile_unref(job.profile);
     }
