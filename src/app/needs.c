@@ -1,5 +1,6 @@
 #include "app/needs.h"
 
+#include "model/diff/diff.h"
 #include "model/job/job.h"
 #include "model/threads/teams.h"
 #include "model/threads/usage.h"
@@ -43,6 +44,7 @@ GmsNeeds gms_needs_list_met(const GmsAnalysis *analysis)
          profile->n_ranks > 1 || (has_samples && (job->has_mpi || job->has_counters))},
         {GMS_NEEDS_CALL_COUNTS, gms_profile_has(profile, GMS_HAS_CALL_COUNTS)},
         {GMS_NEEDS_BASELINE, analysis->diff != NULL},
+        {GMS_NEEDS_COMPARED_TOTALS, analysis->diff && analysis->diff->compares_totals},
     };
     GmsNeeds met = GMS_NEEDS_NOTHING;
 

@@ -24,6 +24,7 @@ typedef enum {
     GMS_NEEDS_SECOND_METRIC = 1 << 24,
     GMS_NEEDS_BASELINE = 1 << 8,
     GMS_NEEDS_CALL_COUNTS = 1 << 9,
+    GMS_NEEDS_COMPARED_TOTALS = 1 << 14,
 } GmsNeeds;
 
 /* Every need that analysis meets. */

@@ -19,6 +19,7 @@ core_sources += files(
   'read-files.c',
   'sort.c',
   'text.c',
+  'text-diff.c',
 )
 core_deps += [
   dependency('icu-i18n', include_type: 'system'),

@@ -4,7 +4,32 @@
 #include "cli/commands.h"
 #include "cli/sides.h"
 #include "cli/values.h"
+#include "formats/archive/manifest.h"
 #include "report/comparison.h"
+
+static gboolean fail_without_two(GError **error)
+{
+    return gms_fail(
+        error, GMS_ERROR_USAGE, "diff",
+        _("name two runs, each a folder, an archive or a gmon file, or one saved comparison"));
+}
+
+static gboolean load_saved_comparison(GmsInvocation *invocation, const char *baseline_ranks,
+                                      GmsSide *before, GmsSide *after, GError **error)
+{
+    const char *const *files = gms_invocation_get_files(invocation);
+    const char *ranks = invocation->options->ranks;
+
+    if (!g_file_test(files[0], G_FILE_TEST_IS_REGULAR) ||
+        !g_str_has_suffix(files[0], GMS_ARCHIVE_SUFFIX))
+        return fail_without_two(error);
+    if (!gms_side_load(after, invocation, files, ranks, error))
+        return FALSE;
+    if (!after->profile->inputs->has_baseline)
+        return fail_without_two(error);
+    invocation->options->baseline = TRUE;
+    return gms_side_load(before, invocation, files, baseline_ranks ? baseline_ranks : ranks, error);
+}
 
 static gboolean load_two_runs(GmsInvocation *invocation, const char *baseline_ranks,
                               GmsSide *before, GmsSide *after, GError **error)
@@ -12,11 +37,10 @@ static gboolean load_two_runs(GmsInvocation *invocation, const char *baseline_ra
     const char *const *files = gms_invocation_get_files(invocation);
     const char *ranks = invocation->options->ranks;
 
-    if (!files[1] || files[2]) {
-        gms_fail(error, GMS_ERROR_USAGE, "diff",
-                 _("name two runs, each a folder, an archive or a gmon file"));
-        return FALSE;
-    }
+    if (!files[1])
+        return load_saved_comparison(invocation, baseline_ranks, before, after, error);
+    if (files[2])
+        return fail_without_two(error);
     if (!gms_side_load(before, invocation, (const char *[]){files[0], NULL},
                        baseline_ranks ? baseline_ranks : ranks, error))
         return FALSE;

@@ -275,6 +275,7 @@ static GmsTally *load(GmsInvocation *invocation, const char *const *files, GErro
 
     if (!files[0] || (!files[1] && gms_kind_is_program(files[0])))
         files = usual;
+    invocation->options->pool_runs = TRUE;
 
     g_autoptr(GmsTally) tally = gms_invocation_tally_of(invocation, files, error);
     if (tally && tally->profile->samples) {

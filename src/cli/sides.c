@@ -54,16 +54,7 @@ GmsDiff *gms_sides_compare(const GmsSide *before, const GmsSide *after, GError *
 GPtrArray *gms_sides_check(const GmsDiff *diff)
 {
     GPtrArray *notices = gms_trust_check(diff->after);
-    g_autoptr(GPtrArray) earlier = gms_trust_check(diff->before);
 
-    for (guint i = 0; i < earlier->len; i++) {
-        const GmsNotice *notice = earlier->pdata[i];
-        const GmsNotice *later = gms_notices_find(notices, notice->id);
-
-        if (!later || !g_str_equal(later->cause, notice->cause))
-            /* Translators: %s is a warning about the earlier of two runs. */
-            gms_notices_add(notices, notice->id, notice->level, notice->cure, _("Before: %s"),
-                            notice->cause);
-    }
+    gms_diff_add_notices(diff, notices);
     return notices;
 }

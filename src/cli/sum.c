@@ -6,6 +6,7 @@ gboolean gms_run_sum(GmsInvocation *invocation, GError **error)
 {
     if (!gms_invocation_parse(invocation, NULL, GMS_TAKES_TARGET, error))
         return FALSE;
+    invocation->options->pool_runs = TRUE;
 
     g_autoptr(GmsProfile) profile =
         gms_invocation_load(invocation, gms_invocation_get_files(invocation), error);

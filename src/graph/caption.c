@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "base/text.h"
+#include "model/repeats.h"
 #include "model/wording.h"
 
 #define MOST_RANK_ITEMS 6
@@ -113,7 +114,8 @@ char *gms_caption_of_origin(const GmsProfile *profile)
 
     g_autofree char *path = g_canonicalize_filename(profile->ranks[0].input->name, NULL);
     g_autofree char *folder = g_path_get_dirname(path);
-    return gms_text_file_name(folder);
+    g_autofree char *above = g_path_get_dirname(folder);
+    return gms_text_file_name(gms_profile_count_runs(profile) > 1 ? above : folder);
 }
 
 static char *name_side(const GmsProfile *profile, const GmsProfile *other)
@@ -132,6 +134,10 @@ char *gms_caption_of_side(const GmsTally *tally, const GmsTally *other)
 {
     g_autofree char *name = name_side(tally->profile, other->profile);
     g_autofree char *facts = gms_caption_of_tally(tally);
+    guint32 n_runs = tally->profile != other->profile ? gms_profile_count_runs(tally->profile) : 1;
+    /* Translators: the facts of one of the runs follow. */
+    g_autofree char *runs = g_strdup_printf(
+        ngettext("%u run, such as: %s", "%u runs, such as: %s", n_runs), n_runs, facts);
 
-    return g_strjoin(GMS_FACT_SEPARATOR, name, facts, NULL);
+    return g_strjoin(GMS_FACT_SEPARATOR, name, n_runs > 1 ? runs : facts, NULL);
 }

@@ -8,5 +8,6 @@ core_sources += files(
   'load.c',
   'nearby.c',
   'numbering.c',
+  'repeats.c',
   'save.c',
 )

@@ -179,7 +179,7 @@ static void explain_guess(const GmsProfile *profile)
     if (repeated)
         gms_notices_add(
             profile->notices, "ranks-guessed", GMS_NOTICE_WARNING,
-            _("Keep the files of each run in a folder of their own."),
+            _("Keep each run in a folder of its own: run1, run2 and so on open as repeats."),
             _("Files such as %s and %s seem to be one rank in several runs. Each counts "
               "as a rank of its own, so the ranks’ numbers are not the job’s."),
             repeated[0].file, repeated[1].file);

@@ -1,7 +1,6 @@
 #include "load/save.h"
 
 #include <glib/gi18n.h>
-#include <sys/stat.h>
 
 #include "base/decode.h"
 #include "base/error.h"
@@ -17,7 +16,9 @@
 #include "model/gmon/gmon-source.h"
 #include "model/job/stacks.h"
 #include "model/notice.h"
+#include "model/own/my-code.h"
 #include "model/own/own-code.h"
+#include "model/repeats.h"
 #include "model/tally.h"
 
 /* Past this many, sources that are left out are counted rather than named. */
@@ -25,18 +26,22 @@
 
 /* Where the bytes of the manifest's file with the same index come from. */
 typedef struct {
-    GBytes *contents;     /* NULL for a rank, which is read only when its turn comes */
-    const GmsInput *rank; /* NULL for all else */
+    GBytes *contents;      /* NULL for a rank, which is read only when its turn comes */
+    const GmsInput *rank;  /* NULL for all else */
+    const GmsProfile *run; /* of a rank */
     gint64 modified;
 } Content;
 
 typedef struct {
-    GmsProfile *profile;
+    GmsProfile *profile; /* the run that is being added */
+    const char *side;    /* the folder of the manifest and its members */
+    guint run;           /* its number among repeats, or 0 without */
     const GmsProgress *progress;
     GPtrArray *notices;
     GmsManifest *manifest;
     GArray *contents;
     gboolean converts;       /* the ranks are perf.data files, which go in as recordings */
+    GHashTable *programs;    /* the paths of those that are in */
     GHashTable *name_counts; /* how many inputs have each name within their run */
 } Packer;
 
@@ -49,8 +54,12 @@ static void clear_content(gpointer data)
 static GmsManifestFile *add_file(Packer *packer, GmsRole role, const char *name, Content content)
 {
     g_autofree char *tail = g_strndup(gms_path_tail(name), 100);
-    const char *folder = gms_role_get_name(role);
+    g_autofree char *folder = g_strconcat(packer->side, gms_role_get_name(role), NULL);
+    g_autofree char *in_run = NULL;
 
+    /* Repeats are told apart by their folders, as they are outside an archive. */
+    if (packer->run > 0 && role != GMS_ROLE_PROGRAM && role != GMS_ROLE_DEBUG)
+        name = in_run = g_strdup_printf("run%u/%s", packer->run, name);
     g_strcanon(tail, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "+-.", '_');
     const char *suffix = content.rank && packer->converts ? GMS_RECORDING_SUFFIX : "";
     g_autofree char *member = g_strconcat(folder, "/", tail, suffix, NULL);
@@ -65,21 +74,13 @@ static GmsManifestFile *add_file(Packer *packer, GmsRole role, const char *name,
     return file;
 }
 
-/* Leaves out where the run lay, but not a rank's subfolder, which tells its number. */
-static const char *name_within_run(const char *name)
-{
-    g_autofree char *run = gms_folder_of_run(name);
-    const char *rest = g_str_has_prefix(name, run) ? name + strlen(run) : name;
-
-    return rest[0] == '/' ? rest + strspn(rest, "/") : name + strspn(name, "/");
-}
-
 static void count_names(Packer *packer)
 {
+    g_hash_table_remove_all(packer->name_counts);
     for (GmsKind kind = 0; kind < GMS_N_KINDS; kind++) {
         const GPtrArray *files = packer->profile->inputs->files[kind];
         for (guint i = 0; i < files->len; i++) {
-            gpointer name = (gpointer)name_within_run(((GmsInput *)files->pdata[i])->name);
+            gpointer name = (gpointer)gms_name_within_run(((GmsInput *)files->pdata[i])->name);
             guint count = GPOINTER_TO_UINT(g_hash_table_lookup(packer->name_counts, name));
             g_hash_table_insert(packer->name_counts, name, GUINT_TO_POINTER(count + 1));
         }
@@ -89,7 +90,7 @@ static void count_names(Packer *packer)
 /* Files of one name are told apart by the folders that they lay in. */
 static const char *name_to_record(const Packer *packer, const GmsInput *input)
 {
-    const char *name = name_within_run(input->name);
+    const char *name = gms_name_within_run(input->name);
 
     if (GPOINTER_TO_UINT(g_hash_table_lookup(packer->name_counts, name)) > 1 && name > input->name)
         for (name--; name > input->name && name[-1] != '/';)
@@ -100,11 +101,7 @@ static const char *name_to_record(const Packer *packer, const GmsInput *input)
 /* The archive must hold the numbers that were seen, not those of a later run. */
 static gboolean check_unchanged(const GmsInput *input, GError **error)
 {
-    struct stat status;
-
-    if (stat(input->path, &status) == 0 && (guint64)status.st_size == input->size &&
-        status.st_mtim.tv_sec == input->modified.tv_sec &&
-        status.st_mtim.tv_nsec == input->modified.tv_nsec)
+    if (gms_input_is_unchanged(input))
         return TRUE;
     return gms_fail(error, GMS_ERROR_IO, input->name,
                     _("the file has changed since it was opened; open it again, then save"));
@@ -112,20 +109,29 @@ static gboolean check_unchanged(const GmsInput *input, GError **error)
 
 static GBytes *read_input(const GmsInput *input, GError **error)
 {
-    g_autoptr(GBytes) contents = gms_file_read(input->path, GMS_MAX_GMON_BYTES, error);
+    if (input->kept)
+        return g_bytes_ref(input->kept);
 
+    g_autoptr(GBytes) contents = gms_file_read(input->path, GMS_MAX_GMON_BYTES, error);
     if (!contents)
         gms_input_rename_error(input, error);
     return contents && check_unchanged(input, error) ? g_steal_pointer(&contents) : NULL;
 }
 
-static GBytes *read_rank(const Packer *packer, const GmsInput *input, GError **error)
+static gboolean is_of_perf_data(const GmsProfile *run)
 {
-    if (!packer->converts)
+    return gms_trace_files_choose_kind(run->inputs) == GMS_KIND_PERF_DATA;
+}
+
+static GBytes *read_rank(const Packer *packer, const Content *content, GError **error)
+{
+    const GmsInput *input = content->rank;
+
+    if (!is_of_perf_data(content->run))
         return read_input(input, error);
 
     g_autoptr(GBytes) contents =
-        gms_perf_data_to_recording(packer->profile, input, packer->progress, error);
+        gms_perf_data_to_recording(content->run, input, packer->progress, error);
     return contents && check_unchanged(input, error) ? g_steal_pointer(&contents) : NULL;
 }
 
@@ -143,8 +149,11 @@ static gboolean add_input(Packer *packer, GmsRole role, const GmsInput *input, G
 static gboolean add_program(Packer *packer, GmsProgram *program, GError **error)
 {
     const GmsProgramInfo *info = gms_program_get_info(program);
-    g_auto(GStrv) debug_files = gms_program_list_debug_files(program);
 
+    if (!g_hash_table_add(packer->programs, (char *)info->path))
+        return TRUE;
+
+    g_auto(GStrv) debug_files = gms_program_list_debug_files(program);
     add_file(packer, GMS_ROLE_PROGRAM, gms_path_tail(info->path),
              (Content){.contents = g_bytes_ref(gms_program_get_bytes(program)),
                        .modified = info->modified});
@@ -166,7 +175,7 @@ static void add_rank(Packer *packer, const GmsRank *rank)
     const GmsInput *input = rank->input;
 
     add_file(packer, GMS_ROLE_RANK, name_to_record(packer, input),
-             (Content){.rank = input, .modified = input->modified.tv_sec})
+             (Content){.rank = input, .run = packer->profile, .modified = input->modified.tv_sec})
         ->rank = rank->number;
 }
 
@@ -283,17 +292,14 @@ static GHashTable *find_sources(const Packer *packer)
 static gboolean add_source(Packer *packer, const char *const *extra_maps, const char *file,
                            GError **error)
 {
-    g_autofree char *path = gms_source_find(packer->profile, extra_maps, file);
+    g_autoptr(GmsSource) source = gms_source_read(packer->profile, extra_maps, file, error);
 
-    if (!path)
-        return gms_fail(error, GMS_ERROR_IO, file, _("the source file was not found"));
-    g_autoptr(GBytes) contents = gms_file_read(path, GMS_MAX_SOURCE_BYTES, error);
-    if (!contents)
+    if (!source)
         return FALSE;
-    if (!gms_is_text(g_bytes_get_data(contents, NULL), g_bytes_get_size(contents)))
-        return gms_fail(error, GMS_ERROR_INVALID, path, _("this is not a text file"));
+    if (!gms_is_text(g_bytes_get_data(source->bytes, NULL), g_bytes_get_size(source->bytes)))
+        return gms_fail(error, GMS_ERROR_INVALID, source->path, _("this is not a text file"));
     add_file(packer, GMS_ROLE_SOURCE, file,
-             (Content){.contents = g_bytes_ref(contents), .modified = gms_file_get_modified(path)});
+             (Content){.contents = g_bytes_ref(source->bytes), .modified = source->modified});
     return TRUE;
 }
 
@@ -326,18 +332,18 @@ static gboolean add_sources(Packer *packer, const char *const *extra_maps, GErro
     return !gms_progress_cancelled(packer->progress, error);
 }
 
-static gboolean write_archive(const Packer *packer, GmsArchiveWriter *writer, GError **error)
+static gboolean write_members(const Packer *packer, GmsArchiveWriter *writer, GError **error)
 {
     g_autoptr(GBytes) json = gms_manifest_to_json(packer->manifest);
+    g_autofree char *member = g_strconcat(packer->side, GMS_MANIFEST_MEMBER, NULL);
 
-    if (!gms_archive_writer_add(writer, GMS_MANIFEST_MEMBER, json,
-                                g_get_real_time() / G_USEC_PER_SEC, error))
+    if (!gms_archive_writer_add(writer, member, json, g_get_real_time() / G_USEC_PER_SEC, error))
         return FALSE;
     for (guint i = 0; i < packer->contents->len; i++) {
         const GmsManifestFile *file = packer->manifest->files->pdata[i];
         const Content *content = &g_array_index(packer->contents, Content, i);
-        g_autoptr(GBytes) bytes = content->rank ? read_rank(packer, content->rank, error)
-                                                : g_bytes_ref(content->contents);
+        g_autoptr(GBytes) bytes =
+            content->rank ? read_rank(packer, content, error) : g_bytes_ref(content->contents);
 
         gms_progress_report(packer->progress, _("Saving the Profile"),
                             (double)i / packer->contents->len);
@@ -345,35 +351,83 @@ static gboolean write_archive(const Packer *packer, GmsArchiveWriter *writer, GE
             !gms_archive_writer_add(writer, file->member, bytes, content->modified, error))
             return FALSE;
     }
-    return gms_archive_writer_commit(writer, error);
+    return TRUE;
 }
 
-gboolean gms_archive_save(GmsProfile *profile, const GmsRankSet *ranks,
+static gboolean add_run(Packer *packer, const GmsRankSet *ranks, GError **error)
+{
+    const GmsProfile *profile = packer->profile;
+
+    packer->converts = is_of_perf_data(profile);
+    count_names(packer);
+    for (guint32 i = 0; i < profile->n_modules; i++)
+        if (gms_module_has_file(&profile->modules[i]) &&
+            !add_program(packer, profile->modules[i].program, error))
+            return FALSE;
+    return (profile->samples ? add_sampled_ranks : add_runs)(packer, ranks, error) &&
+           add_job(packer, error);
+}
+
+static int compare_runs(gconstpointer a, gconstpointer b)
+{
+    return gms_text_compare_natural((*(GmsProfile *const *)a)->ranks[0].input->name,
+                                    (*(GmsProfile *const *)b)->ranks[0].input->name);
+}
+
+static gboolean add_repeats(Packer *packer, const GmsRankSet *ranks, GError **error)
+{
+    g_autoptr(GPtrArray) runs = g_ptr_array_new();
+    Packer of_run = *packer;
+
+    for (guint32 i = 0; i < gms_profile_count_runs(packer->profile); i++)
+        g_ptr_array_add(runs, gms_profile_get_run(packer->profile, i));
+    g_ptr_array_sort(runs, compare_runs);
+    for (guint i = 0; i < runs->len; i++) {
+        of_run.profile = runs->pdata[i];
+        of_run.run = runs->len > 1 ? i + 1 : 0;
+        if (!add_run(&of_run, ranks, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* packer has its profile, side, progress and notices. */
+static gboolean write_side(Packer packer, const GmsRankSet *ranks, gboolean has_baseline,
+                           const char *const *extra_maps, gboolean with_sources,
+                           GmsArchiveWriter *writer, GError **error)
+{
+    g_autoptr(GmsManifest) manifest = packer.manifest = gms_manifest_new();
+    g_autoptr(GArray) contents = packer.contents = g_array_new(FALSE, FALSE, sizeof(Content));
+    g_autoptr(GHashTable) programs = packer.programs = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) name_counts = packer.name_counts =
+        g_hash_table_new(g_str_hash, g_str_equal);
+    const GmsProfile *profile = packer.profile = gms_profile_get_whole(packer.profile);
+
+    g_array_set_clear_func(contents, clear_content);
+    manifest->rate = profile->options->rate;
+    manifest->force = profile->options->force;
+    manifest->ranks_guessed = profile->ranks_guessed;
+    manifest->has_baseline = has_baseline;
+    manifest->is_sampled = profile->samples != NULL;
+    manifest->has_repeats = gms_profile_count_runs(profile) > 1;
+    return add_repeats(&packer, ranks, error) &&
+           (!with_sources || add_sources(&packer, extra_maps, error)) &&
+           write_members(&packer, writer, error);
+}
+
+gboolean gms_archive_save(GmsProfile *profile, GmsProfile *baseline, const GmsRankSet *ranks,
                           const char *const *extra_maps, gboolean with_sources,
                           const GmsProgress *progress, const char *path, GPtrArray *notices,
                           GError **error)
 {
     g_autoptr(GmsArchiveWriter) writer = gms_archive_writer_open(path, progress, error);
-    g_autoptr(GmsManifest) manifest = gms_manifest_new();
-    g_autoptr(GArray) contents = g_array_new(FALSE, FALSE, sizeof(Content));
-    g_autoptr(GHashTable) name_counts = g_hash_table_new(g_str_hash, g_str_equal);
-    gboolean converts = gms_trace_files_choose_kind(profile->inputs) == GMS_KIND_PERF_DATA;
-    Packer packer = {profile, progress, notices, manifest, contents, converts, name_counts};
+    Packer after = {.profile = profile, .side = "", .progress = progress, .notices = notices};
+    Packer before = {
+        .profile = baseline, .side = GMS_BASELINE_FOLDER, .progress = progress, .notices = notices};
 
-    if (!writer)
-        return FALSE;
-    g_array_set_clear_func(contents, clear_content);
-    manifest->rate = profile->options->rate;
-    manifest->force = profile->options->force;
-    manifest->ranks_guessed = profile->ranks_guessed;
-    manifest->is_sampled = profile->samples != NULL;
-    count_names(&packer);
-
-    for (guint32 i = 0; i < profile->n_modules; i++)
-        if (gms_module_has_file(&profile->modules[i]) &&
-            !add_program(&packer, profile->modules[i].program, error))
-            return FALSE;
-    return (profile->samples ? add_sampled_ranks : add_runs)(&packer, ranks, error) &&
-           add_job(&packer, error) && (!with_sources || add_sources(&packer, extra_maps, error)) &&
-           write_archive(&packer, writer, error);
+    return writer &&
+           write_side(after, ranks, baseline != NULL, extra_maps, with_sources, writer, error) &&
+           (!baseline ||
+            write_side(before, NULL, FALSE, extra_maps, with_sources, writer, error)) &&
+           gms_archive_writer_commit(writer, error);
 }

@@ -12,6 +12,7 @@ core_sources += files(
   'range.c',
   'rank-set.c',
   'stack-list.c',
+  'repeats.c',
   'tally.c',
   'trust.c',
   'wording.c',

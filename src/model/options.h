@@ -15,6 +15,8 @@ typedef struct {
     gboolean force;          /* accept an executable that does not match */
     gboolean debuginfod;     /* download the debug files and sources that are missing */
     gboolean copy_programs;  /* see GmsProgramOptions.copy */
+    gboolean pool_runs;      /* take the files of repeated runs as the ranks of one, to sum them */
+    gboolean baseline;       /* read the earlier side of a saved comparison */
 } GmsOptions;
 
 GmsOptions *gms_options_new(void);

@@ -15,6 +15,10 @@ struct _GmsProfilePrivate {
     GmsFrames *location_frames, *site_frames;
     GHashTable *code_loops; /* function to its GmsCodeLoops, once those were needed */
     GmsLabels *labels;
+    GPtrArray *repeats;          /* of GmsProfile; see repeats.h */
+    const GPtrArray *other_runs; /* while it is loaded: the GmsProfiles that may lend programs */
+    pthread_mutex_t sources_lock;
+    GHashTable *kept_sources; /* see code/sources.c; NULL before the first */
 
     /* These are NULL except in a profile of own code. See own/my-code.h. */
     GmsProfile *whole;

@@ -14,6 +14,8 @@ static GmsProfilePrivate *new_private(void)
     priv->strings = g_string_chunk_new(4096);
     priv->code_loops = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)gms_code_loops_free);
     priv->labels = gms_labels_new();
+    priv->repeats = g_ptr_array_new_with_free_func((GDestroyNotify)gms_profile_unref);
+    pthread_mutex_init(&priv->sources_lock, NULL);
     pthread_mutex_init(&priv->location_lock, NULL);
     pthread_mutex_init(&priv->site_lock, NULL);
     pthread_mutex_init(&priv->loops_lock, NULL);
@@ -126,6 +128,9 @@ static void free_private(GmsProfilePrivate *priv)
 {
     g_clear_pointer(&priv->location_frames, gms_frames_free);
     g_clear_pointer(&priv->site_frames, gms_frames_free);
+    g_ptr_array_unref(priv->repeats);
+    g_clear_pointer(&priv->kept_sources, g_hash_table_unref);
+    pthread_mutex_destroy(&priv->sources_lock);
     pthread_mutex_destroy(&priv->location_lock);
     pthread_mutex_destroy(&priv->site_lock);
     pthread_mutex_destroy(&priv->loops_lock);

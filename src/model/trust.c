@@ -43,7 +43,7 @@ void gms_trust_check_sample_count(const GmsTally *tally, GPtrArray *notices)
         gms_notices_add(
             notices, "few-samples",
             samples < VERY_FEW_SAMPLES ? GMS_NOTICE_WARNING : GMS_NOTICE_INFO,
-            _("Run for longer, or open several runs together."),
+            _("Run for longer, or on a larger input."),
             ngettext("With only %u sample, a share can be off by %s of the whole time.",
                      "With only %u samples, a share can be off by %s of the whole time.", samples),
             samples, gms_format_percent(1 / sqrt(samples)).text);

@@ -9,6 +9,7 @@ int main(int argc, char **argv)
     set_up_shell();
 
     add_command_tests();
+    add_compare_tests();
     add_corpus_tests();
     add_debuginfod_tests();
     add_export_tests();

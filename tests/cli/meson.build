@@ -5,6 +5,7 @@ test(
     'main.c',
     'run.c',
     'test-commands.c',
+    'test-compare.c',
     'test-corpus.c',
     'test-debuginfod.c',
     'test-export.c',

@@ -45,6 +45,7 @@ void assert_matches(const char *text, const char *pattern);
 void assert_lacks(const char *text, const char *pattern);
 
 void add_command_tests(void);
+void add_compare_tests(void);
 void add_corpus_tests(void);
 void add_debuginfod_tests(void);
 void add_export_tests(void);

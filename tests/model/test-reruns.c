@@ -45,7 +45,7 @@ static void test_forced_and_saved_runs_stay(void)
     g_assert_cmpuint(forced->n_ranks, ==, 4);
     /* As an archive saved without force holds them. */
     forced->options->force = FALSE;
-    g_assert_true(gms_archive_save(forced, NULL, NULL, FALSE, NULL, archive, NULL, NULL));
+    g_assert_true(gms_archive_save(forced, NULL, NULL, NULL, FALSE, NULL, archive, NULL, NULL));
 
     g_autoptr(GmsTally) saved = load_tally(folder, "all.gmonscope");
     g_assert_cmpuint(saved->samples, ==, RANK_1 + RANK_2 + RANK_3 + RANK_5);

@@ -170,7 +170,7 @@ static gboolean save(const GmsTally *tally, const char *folder, const char *name
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
 
-    return gms_archive_save(tally->profile, NULL, NULL, FALSE, NULL, path, NULL, error);
+    return gms_archive_save(tally->profile, NULL, NULL, NULL, FALSE, NULL, path, NULL, error);
 }
 
 static void assert_output(const char *folder, const char *command, const char *expected)
@@ -274,7 +274,8 @@ static void test_live(gconstpointer options)
     /* The C library's sources are not missed, and the vDSO travels too. */
     g_autoptr(GPtrArray) notices = gms_notices_new();
     g_autofree char *path = g_build_filename(folder, "a.gmonscope", NULL);
-    g_assert_true(gms_archive_save(tally->profile, NULL, NULL, TRUE, NULL, path, notices, NULL));
+    g_assert_true(
+        gms_archive_save(tally->profile, NULL, NULL, NULL, TRUE, NULL, path, notices, NULL));
     g_assert_cmpuint(notices->len, ==, 0);
     g_free(gms_test_run(folder, "rm ways"));
     g_autoptr(GmsTally) opened = load(folder, "a.gmonscope", NULL);

@@ -2,7 +2,10 @@
 
 #include "app/paths.h"
 #include "base/error.h"
+#include "base/text.h"
+#include "load/inputs/folder.h"
 #include "load/load.h"
+#include "model/repeats.h"
 
 #define MOST_TRIED_SINGLY 256
 
@@ -140,23 +143,31 @@ static const char *get_build_id(const GmsProfile *profile)
     return gms_program_get_info(profile->modules[0].program)->build_id;
 }
 
-gboolean gms_builds_split_sampled(const GmsProfile *whole, const GmsProgress *progress,
-                                  GmsProfile **before, GmsProfile **after)
+static gboolean are_sides(const GmsProfile *earlier, const GmsProfile *later)
 {
-    GStrv paths = whole->inputs->paths;
+    if (gms_profile_count_runs(earlier) > 1 || gms_profile_count_runs(later) > 1)
+        return TRUE;
+    if (!earlier->samples || !later->samples)
+        return FALSE;
+    return g_strcmp0(get_build_id(earlier), get_build_id(later)) != 0 ||
+           (is_folder_of_recordings(earlier) && is_folder_of_recordings(later) &&
+            !gms_folder_is_named_for_run(gms_path_tail(later->inputs->paths[0])));
+}
 
-    if (g_strv_length(paths) != 2 || whole->n_ranks < 2)
+gboolean gms_builds_split(const char *const *paths, const GmsProfile *whole,
+                          const GmsOptions *options, const GmsProgress *progress,
+                          GmsProfile **before, GmsProfile **after)
+{
+    if (g_strv_length((GStrv)paths) != 2 ||
+        (whole && gms_profile_count_runs(whole) < 2 && (!whole->samples || whole->n_ranks < 2)))
         return FALSE;
 
     g_autoptr(GmsProfile) earlier =
-        gms_profile_load((const char *[]){paths[0], NULL}, whole->options, progress, NULL);
+        gms_profile_load((const char *[]){paths[0], NULL}, options, progress, NULL);
     g_autoptr(GmsProfile) later =
-        earlier ? gms_profile_load((const char *[]){paths[1], NULL}, whole->options, progress, NULL)
+        earlier ? gms_profile_load((const char *[]){paths[1], NULL}, options, progress, NULL)
                 : NULL;
-    if (!later || !earlier->samples || !later->samples)
-        return FALSE;
-    if (g_strcmp0(get_build_id(earlier), get_build_id(later)) == 0 &&
-        !(is_folder_of_recordings(earlier) && is_folder_of_recordings(later)))
+    if (!later || !are_sides(earlier, later))
         return FALSE;
     *before = g_steal_pointer(&earlier);
     *after = g_steal_pointer(&later);

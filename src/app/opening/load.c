@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "load/load.h"
+#include "load/repeats.h"
 
 GmsLoad *gms_load_new(GmsLoadPurpose purpose, const char *const *paths, const GmsOptions *options,
                       GmsProfile *shown)
@@ -26,6 +27,7 @@ GmsLoad *gms_load_copy(const GmsLoad *load)
     GmsLoad *copy =
         gms_load_new(load->purpose, (const char *const *)load->paths, load->options, load->shown);
 
+    copy->compared = load->compared ? gms_profile_ref(load->compared) : NULL;
     copy->executable = g_strdup(load->executable);
     return copy;
 }
@@ -36,6 +38,7 @@ void gms_load_free(GmsLoad *load)
     g_free(load->executable);
     gms_options_free(load->options);
     g_clear_pointer(&load->shown, gms_profile_unref);
+    g_clear_pointer(&load->compared, gms_profile_unref);
     g_clear_pointer(&load->profile, gms_profile_unref);
     g_clear_pointer(&load->baseline, gms_profile_unref);
     g_free(load);
@@ -81,6 +84,23 @@ static GmsProfile *load_more(GmsLoad *load, const char *const *paths, const GmsP
     return profile;
 }
 
+static GmsProfile *load_repeat(GmsLoad *load, const char *const *paths, const GmsProgress *progress,
+                               GError **error)
+{
+    g_autoptr(GmsProfile) profile = load_other_run(load, paths, progress, error);
+    g_autoptr(GError) failure = NULL;
+
+    if (!profile || gms_repeats_add(profile, load->shown, &failure))
+        return g_steal_pointer(&profile);
+    load->repeats_baseline = load->compared &&
+                             g_error_matches(failure, GMS_ERROR, GMS_ERROR_TWO_BUILDS) &&
+                             gms_repeats_add(profile, load->compared, NULL);
+    if (load->repeats_baseline)
+        return g_steal_pointer(&profile);
+    g_propagate_error(error, g_steal_pointer(&failure));
+    return NULL;
+}
+
 static gboolean open_one_or_two(GmsLoad *load, const char *const *paths,
                                 const GmsProgress *progress, GError **error)
 {
@@ -91,10 +111,13 @@ static gboolean open_one_or_two(GmsLoad *load, const char *const *paths,
         whole ? !whole->samples && whole->n_ranks < whole->inputs->files[GMS_KIND_GMON]->len
               : g_error_matches(failure, GMS_ERROR, GMS_ERROR_TWO_BUILDS);
 
-    if (mixed && gms_builds_load(paths, load->options, progress, &load->baseline, &load->profile))
-        return TRUE;
-    if (whole && whole->samples &&
-        gms_builds_split_sampled(whole, progress, &load->baseline, &load->profile))
+    if (whole && whole->inputs->has_baseline) {
+        load->baseline = gms_profile_load_baseline(whole, progress, error);
+        load->profile = g_steal_pointer(&whole);
+        return load->baseline != NULL;
+    }
+    if (gms_builds_split(paths, whole, load->options, progress, &load->baseline, &load->profile) ||
+        (mixed && gms_builds_load(paths, load->options, progress, &load->baseline, &load->profile)))
         return TRUE;
     if (failure)
         g_propagate_error(error, g_steal_pointer(&failure));
@@ -117,12 +140,17 @@ gboolean gms_load_run(GmsLoad *load, const GmsProgress *progress, GError **error
     case GMS_LOAD_ADD:
         load->profile = load_more(load, paths, progress, error);
         break;
+    case GMS_LOAD_REPEAT:
+        load->profile = load_repeat(load, paths, progress, error);
+        break;
     case GMS_LOAD_COMPARE:
     case GMS_LOAD_BASELINE:
         load->profile = load_other_run(load, paths, progress, error);
         break;
     case GMS_LOAD_RELOAD:
         load->profile = load_with_executable(paths, load->shown, load->options, progress, error);
+        if (load->profile)
+            gms_repeats_carry_over(load->profile, load->shown);
         break;
     }
     return load->profile != NULL;

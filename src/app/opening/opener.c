@@ -10,6 +10,7 @@
 #include "app/widgets/dialogs.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "model/repeats.h"
 
 #define OFFER_SECONDS 10
 
@@ -177,6 +178,19 @@ static void show_opened(GmsOpener *self, const GmsLoad *load)
         offer_siblings(self, load);
 }
 
+static void tell_repeats(GmsOpener *self, const GmsLoad *load)
+{
+    guint32 count = gms_profile_count_runs(load->profile);
+    g_autofree char *text = g_strdup_printf(
+        load->repeats_baseline ? ngettext("Added a repeat. The earlier side has %u run.",
+                                          "Added a repeat. The earlier side has %u runs.", count)
+                               : ngettext("Added a repeat. There is %u run.",
+                                          "Added a repeat. There are %u runs.", count),
+        count);
+
+    gms_toast_tell(self->toast, text);
+}
+
 static void show_added(GmsOpener *self, const GmsLoad *load)
 {
     guint32 before = load->shown->n_ranks, after = load->profile->n_ranks;
@@ -186,8 +200,11 @@ static void show_added(GmsOpener *self, const GmsLoad *load)
         text = g_strdup_printf(ngettext("Added %s rank.", "Added %s ranks.", after - before),
                                gms_format_count(after - before).text);
     gms_session_replace(self->session, load->profile);
-    gms_toast_tell(self->toast,
-                   text ? text : _("The files were read; they hold no further ranks."));
+    if (gms_profile_count_runs(load->profile) > gms_profile_count_runs(load->shown))
+        tell_repeats(self, load);
+    else
+        gms_toast_tell(self->toast,
+                       text ? text : _("The files were read; they hold no further ranks."));
 }
 
 static void show_reloaded(GmsOpener *self, const GmsLoad *load)
@@ -216,6 +233,11 @@ static void show_loaded(GmsOpener *self, const GmsLoad *load)
         show_added(self, load);
         gms_recents_remove((const char *const *)load->shown->inputs->paths);
         break;
+    case GMS_LOAD_REPEAT:
+        (load->repeats_baseline ? gms_choice_set_before : gms_session_replace)(self->session,
+                                                                               load->profile);
+        tell_repeats(self, load);
+        break;
     case GMS_LOAD_COMPARE:
         gms_choice_set_after(self->session, load->profile);
         break;
@@ -227,7 +249,7 @@ static void show_loaded(GmsOpener *self, const GmsLoad *load)
         break;
     }
     gms_executables_remember(load->profile);
-    if (load->purpose != GMS_LOAD_RELOAD)
+    if (load->purpose != GMS_LOAD_RELOAD && load->purpose != GMS_LOAD_REPEAT)
         gms_recents_add(load->profile);
 }
 
@@ -264,6 +286,9 @@ void gms_opener_load(GmsOpener *self, GmsLoadPurpose purpose, const char *const 
     g_strfreev(load->options->known_executables);
     load->options->known_executables = gms_executables_recall(paths);
     if (shown) {
+        GmsProfile *baseline = gms_session_get_scope(self->session)->baseline;
+
+        load->compared = baseline && baseline != shown ? gms_profile_ref(baseline) : NULL;
         g_clear_pointer(&load->options->ranks, g_free);
         load->options->force = FALSE;
         /* Runs that are put together or side by side come from one machine's clock. */
@@ -289,6 +314,7 @@ void gms_opener_choose(GmsOpener *self, GmsLoadPurpose purpose, gboolean folders
     static const char *const titles[] = {
         [GMS_LOAD_OPEN] = N_("Open a Profile"),
         [GMS_LOAD_ADD] = N_("Add to This Run"),
+        [GMS_LOAD_REPEAT] = N_("Add a Run as a Repeat"),
         [GMS_LOAD_COMPARE] = N_("Compare With a Later Run"),
         [GMS_LOAD_BASELINE] = N_("Compare With an Earlier Run"),
     };

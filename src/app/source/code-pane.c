@@ -1,5 +1,6 @@
 #include "app/source/code-pane.h"
 
+#include "app/source/before-view.h"
 #include "app/source/code-actions.h"
 #include "app/source/code-menus.h"
 #include "app/source/find-bar.h"
@@ -8,10 +9,10 @@
 typedef struct {
     GtkStack *stack;
     GtkOverlay *overlay;
-    GmsCodeView *code;
+    GmsCodeView *code, *before;
     GmsFindBar *find_bar;
     AdwStatusPage *status;
-    GtkWidget *notices, *header, *marks;
+    GtkWidget *notices, *header, *marks, *sides, *before_holder;
     GtkMenuButton *title_button;
     GtkLabel *title;
 
@@ -52,8 +53,7 @@ static void turn_to(GmsCodePanePrivate *priv, const GmsCodePage *page)
     gms_code_actions_update(priv->actions, page);
     gtk_widget_set_visible(priv->notices, page != NULL);
     gtk_widget_set_sensitive(GTK_WIDGET(priv->find_bar), page != NULL);
-    gtk_stack_set_visible_child(priv->stack,
-                                page ? GTK_WIDGET(priv->overlay) : GTK_WIDGET(priv->status));
+    gtk_stack_set_visible_child(priv->stack, page ? priv->sides : GTK_WIDGET(priv->status));
 }
 
 static void reveal_selection(GmsCodePane *self)
@@ -128,7 +128,7 @@ void gms_code_pane_show(GmsCodePane *self, GmsPageKey key)
     static const GmsWork work = {run_loading, on_loaded, free_loading};
     GmsCodePanePrivate *priv = gms_code_pane_get_instance_private(self);
 
-    if (priv->has_key && key.file == priv->key.file && key.before == priv->key.before &&
+    if (priv->has_key && key.file == priv->key.file && key.side_by_side == priv->key.side_by_side &&
         key.function == priv->key.function) {
         reveal_selection(self);
         return;
@@ -192,6 +192,7 @@ static void gms_code_pane_style_changed(GmsView *view)
     GmsCodePanePrivate *priv = gms_code_pane_get_instance_private(GMS_CODE_PANE(view));
 
     gms_code_view_update_style(priv->code);
+    gms_code_view_update_style(priv->before);
     gtk_widget_queue_draw(priv->marks);
 }
 
@@ -201,7 +202,7 @@ static void on_row_picked(GmsCodePane *self)
     GmsCodePanePrivate *priv = gms_code_pane_get_instance_private(self);
     const GmsNote *note = gms_code_pane_get_note(self);
 
-    if (!note || !note->place.file || gms_page_is_baseline(gms_code_pane_get_page(self)))
+    if (!note || !note->place.file)
         return;
     priv->picking = TRUE;
     gms_session_select_line(gms_view_get_session(self), note->place, note->function);
@@ -267,6 +268,7 @@ static void gms_code_pane_dispose(GObject *object)
 
     if (priv->actions) {
         gms_code_view_cancel(priv->code);
+        gms_code_view_cancel(priv->before);
         /* The header may outlive the pane. */
         gtk_widget_insert_action_group(priv->header, "code", NULL);
         gtk_menu_button_set_create_popup_func(priv->title_button, NULL, NULL, NULL);
@@ -292,6 +294,9 @@ static void gms_code_pane_class_init(GmsCodePaneClass *class)
     gtk_widget_class_bind_template_child_private(widget_class, GmsCodePane, stack);
     gtk_widget_class_bind_template_child_private(widget_class, GmsCodePane, overlay);
     gtk_widget_class_bind_template_child_private(widget_class, GmsCodePane, code);
+    gtk_widget_class_bind_template_child_private(widget_class, GmsCodePane, sides);
+    gtk_widget_class_bind_template_child_private(widget_class, GmsCodePane, before);
+    gtk_widget_class_bind_template_child_private(widget_class, GmsCodePane, before_holder);
     gtk_widget_class_bind_template_child_private(widget_class, GmsCodePane, find_bar);
     gtk_widget_class_bind_template_child_private(widget_class, GmsCodePane, status);
     gtk_widget_class_bind_template_child_private(widget_class, GmsCodePane, notices);
@@ -308,6 +313,7 @@ static void gms_code_pane_init(GmsCodePane *self)
 
     gtk_widget_init_template(GTK_WIDGET(self));
     gms_find_bar_follow(priv->find_bar, priv->code);
+    gms_before_view_follow(priv->before, priv->before_holder, priv->code);
     priv->marks = gms_hot_marks_new(priv->code);
     gtk_overlay_add_overlay(priv->overlay, priv->marks);
     gtk_menu_button_set_create_popup_func(priv->title_button, make_files_menu, self, NULL);

@@ -14,7 +14,7 @@ G_DECLARE_DERIVABLE_TYPE(GmsCodePane, gms_code_pane, GMS, CODE_PANE, GmsView)
 /* What to make a page of. */
 typedef struct {
     const char *file;
-    gboolean before;
+    gboolean side_by_side;
     guint32 function;
 } GmsPageKey;
 

@@ -56,6 +56,17 @@ static GdkRGBA tint_of(GmsCodeView *self, const GmsNote *note)
     return gms_rgba_fade(gms_heat_mark(heat), heat > 0 ? 0.04 + 0.13 * heat : 0);
 }
 
+static void draw_edit(GmsCodeView *self, GtkSnapshot *snapshot, GmsRowState state,
+                      const graphene_rect_t *area)
+{
+    GtkWidget *widget = GTK_WIDGET(self);
+    GdkRGBA color =
+        state == GMS_ROW_BLANK ? gms_ink(widget, 0.06) : gms_rgba_fade(gms_accent(widget), 0.16);
+
+    if (state != GMS_ROW_KEPT)
+        gtk_snapshot_append_color(snapshot, &color, area);
+}
+
 static void draw_current_row(GmsCodeView *self, GtkSnapshot *snapshot, const graphene_rect_t *area)
 {
     GdkRGBA color = gms_rgba_fade(gms_accent(GTK_WIDGET(self)), 0.7);
@@ -87,7 +98,9 @@ void gms_code_view_draw_rows(GmsCodeView *self, GtkSnapshot *snapshot, float wid
 
         graphene_rect_t area = GRAPHENE_RECT_INIT(0, y - visible.y, width, height);
         GdkRGBA tint = note ? tint_of(self, note) : (GdkRGBA){0};
-        if (tint.alpha > 0)
+        GmsRowState state = gms_page_describe_row(self->page, row).state;
+        draw_edit(self, snapshot, state, &area);
+        if (tint.alpha > 0 && state == GMS_ROW_KEPT)
             gtk_snapshot_append_color(snapshot, &tint, &area);
         if (row == self->row)
             draw_current_row(self, snapshot, &area);
@@ -260,6 +273,11 @@ const GmsCodePage *gms_code_view_get_page(GmsCodeView *self)
     return self->page;
 }
 
+GmsCodePage *gms_code_view_take_before(GmsCodeView *self)
+{
+    return g_steal_pointer(&self->page->before);
+}
+
 void gms_code_view_update_style(GmsCodeView *self)
 {
     gms_page_buffer_update_style(GTK_SOURCE_BUFFER(buffer_of(self)));
@@ -361,6 +379,10 @@ static void gms_code_view_class_init(GmsCodeViewClass *class)
 
 static void gms_code_view_init(GmsCodeView *self)
 {
+    g_object_set(self, "accepts-tab", FALSE, "editable", FALSE, "left-margin", 6, "right-margin",
+                 16, "monospace", TRUE, "pixels-above-lines", 2, "pixels-below-lines", 2,
+                 "tab-width", 4, NULL);
+    gtk_widget_add_css_class(GTK_WIDGET(self), "code-view");
     self->row = GMS_NONE;
     self->gutter = gms_heat_gutter_new(self);
     gms_text_colors_watch(G_CALLBACK(gms_code_view_update_style), self);

@@ -17,6 +17,8 @@ void gms_code_view_show_page(GmsCodeView *self, GmsCodePage *page);
 void gms_code_view_cancel(GmsCodeView *self);
 /* NULL before the first is shown. */
 const GmsCodePage *gms_code_view_get_page(GmsCodeView *self);
+/* The earlier side of the page that was just shown, or NULL. */
+GmsCodePage *gms_code_view_take_before(GmsCodeView *self);
 
 /* GMS_NONE if there is no current row. */
 guint32 gms_code_view_get_row(GmsCodeView *self);

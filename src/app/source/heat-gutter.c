@@ -50,6 +50,12 @@ static gboolean makes_calls(const GmsNote *note)
 
 GmsShortText gms_gutter_text(const GmsCodePage *page, const GmsNote *note, GmsGutterColumn column)
 {
+    /* Shares of two runs cannot be compared, and half a pane has room for one number. */
+    if (page->aligned) {
+        double cost = note->self_cost + note->inlined_cost;
+        return column == GMS_GUTTER_SELF && cost > 0 ? gms_format_cost(page->tally->unit, cost)
+                                                     : join("", "");
+    }
     switch (column) {
     case GMS_GUTTER_CHANGE:
         if (note->change.significant)
@@ -177,8 +183,11 @@ static GdkRGBA draw_shape(GmsHeatGutter *self, GtkSnapshot *snapshot, const GmsN
     if (column == GMS_GUTTER_CHANGE && note->change.significant)
         return draw_filled(snapshot, area, gms_change_color(note->change.color, dark));
     if (column == GMS_GUTTER_SELF && !page->compared)
-        return draw_filled(snapshot, area,
-                           gms_heat_color(gms_heat(note->self_cost, page->hottest_cost), dark));
+        return draw_filled(
+            snapshot, area,
+            gms_heat_color(gms_heat(note->self_cost + (page->aligned ? note->inlined_cost : 0),
+                                    page->hottest_cost),
+                           dark));
     if (column == GMS_GUTTER_INLINED) {
         double heat = gms_heat(note->inlined_cost, page->hottest_cost);
         GdkRGBA color = page->compared ? gms_ink(view, 0.3) : gms_heat_mark(heat);
@@ -202,7 +211,7 @@ static void draw_row(GtkSnapshot *snapshot, guint32 row, const GmsNote *note,
 {
     GmsHeatGutter *self = data;
     const GmsCodePage *page = gms_code_view_get_page(self->view);
-    guint32 number = row < page->n_numbered ? row + 1 : note ? note->number : 0;
+    guint32 number = note ? note->number : gms_page_describe_row(page, row).line;
     g_autoptr(PangoLayout) layout = gms_small_layout_new(GTK_WIDGET(self), NULL);
     graphene_rect_t cell = GRAPHENE_RECT_INIT(0, area->origin.y + 2, 0, area->size.height - 4);
     graphene_rect_t inside;

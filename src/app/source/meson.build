@@ -1,6 +1,7 @@
 app_sources += files(
   'assembly-page.c',
   'assembly-view.c',
+  'before-view.c',
   'code-actions.c',
   'code-menus.c',
   'code-notice.c',
@@ -16,6 +17,7 @@ app_sources += files(
   'page-buffer.c',
   'page.c',
   'screen-reader.c',
+  'side-by-side.c',
   'source-page.c',
   'source-view.c',
 )

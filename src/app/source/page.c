@@ -42,6 +42,8 @@ GmsCodePage *gms_page_new(GmsAnalysis *analysis, const GmsTally *tally)
 void gms_page_free(GmsCodePage *page)
 {
     g_array_unref(page->links);
+    g_clear_pointer(&page->before, gms_page_free);
+    g_clear_pointer(&page->aligned, g_array_unref);
     g_array_unref(page->spans);
     g_array_unref(page->notes);
     g_string_free(page->text, TRUE);
@@ -121,6 +123,13 @@ void gms_note_add_lead(GmsNote *note, GmsLead lead)
     g_array_insert_val(note->leads, at, lead);
 }
 
+GmsAlignedRow gms_page_describe_row(const GmsCodePage *page, guint32 row)
+{
+    if (page->aligned && row < page->aligned->len)
+        return g_array_index(page->aligned, GmsAlignedRow, row);
+    return (GmsAlignedRow){row < page->n_numbered ? row + 1 : 0, GMS_ROW_KEPT};
+}
+
 static int compare_rows(const void *row, const void *note)
 {
     return GMS_COMPARE(*(const guint32 *)row, ((const GmsNote *)note)->row);
@@ -160,8 +169,13 @@ guint32 gms_page_find_place(const GmsCodePage *page, GmsPlace place)
 {
     if (!place.file)
         return GMS_NONE;
-    if (place.file == page->file && place.line > 0 && place.line <= page->n_numbered)
-        return place.line - 1;
+    if (place.file == page->file && place.line > 0 && place.line <= page->n_numbered) {
+        guint32 row = place.line - 1;
+
+        while (gms_page_describe_row(page, row).line != place.line)
+            row++;
+        return row;
+    }
 
     const GmsNote *note = find_heaviest(page, &place);
     return note ? note->row : GMS_NONE;

@@ -45,7 +45,20 @@ typedef struct {
     GmsTextSpanStyle style;
 } GmsTextSpan;
 
+typedef enum { GMS_ROW_KEPT, GMS_ROW_EDITED, GMS_ROW_BLANK } GmsRowState;
+
+/* A row of a page that stands beside the other side's. */
 typedef struct {
+    guint32 line; /* 0 for a blank row, opposite a line that only the other side has */
+    GmsRowState state;
+} GmsAlignedRow;
+
+/* How the text that the baseline was built from differs. */
+typedef enum { GMS_EDIT_NONE, GMS_EDIT_KNOWN, GMS_EDIT_TEXT_GONE } GmsEdit;
+
+typedef struct _GmsCodePage GmsCodePage;
+
+struct _GmsCodePage {
     GmsAnalysis *analysis;
     const GmsTally *tally; /* the analysis's, or its baseline's */
     GString *text;
@@ -60,9 +73,13 @@ typedef struct {
     const char *file; /* interned; NULL for instructions */
     char *problem;    /* why there is no source text, or no instructions; else NULL */
     gboolean newer_than_program;
-    gboolean sides_differ; /* the baseline was built from another text of file */
-    gboolean compared;     /* the notes have changes */
-} GmsCodePage;
+    GmsEdit edit;
+    gboolean compared; /* the notes have changes */
+
+    /* These are NULL unless the sides are shown side by side. */
+    GArray *aligned;     /* of GmsAlignedRow, in place of the numbered rows */
+    GmsCodePage *before; /* until the view of that side takes it */
+};
 
 GmsCodePage *gms_page_new(GmsAnalysis *analysis, const GmsTally *tally);
 void gms_page_free(GmsCodePage *page);
@@ -82,11 +99,8 @@ static inline const GmsNote *gms_page_note(const GmsCodePage *page, guint index)
     return &g_array_index(page->notes, GmsNote, index);
 }
 
-static inline gboolean gms_page_is_baseline(const GmsCodePage *page)
-{
-    return page->tally != page->analysis->tally;
-}
-
+/* The line of file on a row, or 0; and whether it was edited. */
+GmsAlignedRow gms_page_describe_row(const GmsCodePage *page, guint32 row);
 /* NULL if the row has none. */
 const GmsNote *gms_page_find_note(const GmsCodePage *page, guint32 row);
 /* The hottest row of place, or GMS_NONE. */

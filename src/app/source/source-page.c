@@ -2,9 +2,10 @@
 
 #include "app/source/inlining.h"
 #include "app/source/pages.h"
+#include "app/source/side-by-side.h"
 #include "base/sort.h"
 #include "model/code/sources.h"
-#include "model/diff/diff.h"
+#include "model/diff/line-diff.h"
 #include "model/job/job.h"
 #include "model/labels.h"
 #include "model/own/my-code.h"
@@ -110,7 +111,6 @@ static void note_loops(Notes *notes, guint32 n_lines)
     gms_page_arrange_links(page);
 }
 
-/* calls may be NULL. */
 static void note_executions(Notes *notes, const GmsCalls *calls, guint32 line)
 {
     GmsNote *note = note_of(notes, line);
@@ -129,22 +129,23 @@ static void note_counts(Notes *notes, const GmsCalls *calls)
 
     for (guint32 i = 0; counts && i < count; i++)
         note_executions(notes, calls, counts[i].line);
-    for (guint32 i = 0; calls && i < calls->n_blocks; i++)
+    for (guint32 i = 0; i < calls->n_blocks; i++)
         if (calls->blocks[i].place.file == file && calls->blocks[i].executions > 0)
             note_executions(notes, calls, calls->blocks[i].place.line);
 }
 
-static void note_changes(Notes *notes, const GmsLineDiff *diff)
+static void note_changes(Notes *notes, const GmsLineDiff *diff, guint side)
 {
-    guint32 count;
-    const GmsLineChange *changes = gms_line_diff_in_file(diff, notes->page->file, &count);
+    for (guint i = 0; i < diff->lines->len; i++) {
+        const GmsLineChange *change = gms_line_diff_at(diff, i);
+        GmsPlace place = side == GMS_BEFORE ? change->before : change->after;
 
-    notes->page->compared = TRUE;
-    for (guint32 i = 0; changes && i < count; i++) {
-        GmsNote *note = note_of(notes, changes[i].after.line);
+        if (place.file != notes->page->file || !change->compared)
+            continue;
 
+        GmsNote *note = note_of(notes, place.line);
         note->compared = TRUE;
-        note->change = changes[i].with_inlined;
+        note->change = change->with_inlined;
     }
 }
 
@@ -185,73 +186,59 @@ static void place_notes(GmsCodePage *page)
     }
 }
 
-typedef struct {
-    const char *file;
-    GmsSource *source; /* NULL with an error */
-    GError *error;
-} Side;
-
-static void clear_side(Side *side)
+/* diff may be NULL. With hunks, the page is to stand beside the other side's. */
+static GmsCodePage *make_side(GmsAnalysis *analysis, const char *const *maps, const char *file,
+                              guint side, const GmsLineDiff *diff, const GArray *hunks)
 {
-    g_clear_pointer(&side->source, gms_source_free);
-    g_clear_error(&side->error);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Side, clear_side)
-
-static gboolean sides_differ(const GmsDiff *diff, const Side *before, const Side *after)
-{
-    g_autoptr(GHashTable) edited = gms_diff_list_edited_files(diff);
-
-    if (g_hash_table_contains(edited, after->file))
-        return TRUE;
-    if (!before->source || !after->source)
-        return FALSE;
-    /* A file that was edited in place between the builds is one text, newer than only the first. */
-    return !g_str_equal(before->source->text, after->source->text) ||
-           (before->source->newer_than_program && !after->source->newer_than_program);
-}
-
-GmsCodePage *gms_source_page_new(GmsAnalysis *analysis, const char *const *maps, const char *file,
-                                 gboolean before)
-{
-    g_auto(Side) earlier = {0};
-    g_auto(Side) later = {.file = file};
-    g_autoptr(GmsLineDiff) diff = NULL;
-    gboolean differ = FALSE;
-
-    later.source = gms_source_load(analysis->scope->profile, maps, file, &later.error);
-    if (analysis->diff) {
-        diff = gms_line_diff_new(analysis->diff, analysis->baseline_lines, analysis->lines);
-        earlier.file = gms_line_diff_before_file(diff, file);
-    }
-    if (earlier.file && !analysis->diff->same_build) {
-        earlier.source =
-            gms_source_load(analysis->scope->baseline, maps, earlier.file, &earlier.error);
-        differ = sides_differ(analysis->diff, &earlier, &later);
-    }
-
-    before = before && differ;
-    const Side *side = before ? &earlier : &later;
-    GmsCodePage *page = gms_page_new(analysis, before ? analysis->baseline_tally : analysis->tally);
-    page->file = side->file;
-    page->sides_differ = differ;
-    page->newer_than_program = side->source && side->source->newer_than_program;
-    page->problem = side->source ? NULL : g_strdup(side->error->message);
-
+    gboolean is_after = side == GMS_AFTER;
+    GmsCodePage *page =
+        gms_page_new(analysis, is_after ? analysis->tally : analysis->baseline_tally);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GmsSource) source = gms_source_load(page->tally->profile, maps, file, &error);
     g_autoptr(GHashTable) index = g_hash_table_new(NULL, NULL);
     Notes notes = {page, index};
-    note_times(&notes, before ? analysis->baseline_lines : analysis->lines);
-    note_counts(&notes, before ? NULL : analysis->calls);
-    if (!before) {
+
+    page->file = file;
+    page->newer_than_program = source && source->newer_than_program;
+    page->problem = source ? NULL : g_strdup(error->message);
+    page->compared = diff && !hunks;
+    note_times(&notes, is_after ? analysis->lines : analysis->baseline_lines);
+    if (is_after) {
+        note_counts(&notes, analysis->calls);
         note_calls(&notes);
         note_inlining(&notes);
     }
-    if (diff && !differ)
-        note_changes(&notes, diff);
-    add_rows(page, side->source ? side->source->text : "");
-    if (!before)
+    if (diff)
+        note_changes(&notes, diff, side);
+    add_rows(page, source ? source->text : "");
+    if (!hunks)
         note_loops(&notes, page->n_numbered);
     place_notes(page);
+    if (hunks)
+        gms_page_align(page, hunks, side);
+    return page;
+}
+
+GmsCodePage *gms_source_page_new(GmsAnalysis *analysis, const char *const *maps, const char *file,
+                                 gboolean side_by_side)
+{
+    g_autoptr(GmsLineDiff) diff =
+        analysis->diff
+            ? gms_line_diff_new(analysis->diff, analysis->baseline_lines, analysis->lines, maps)
+            : NULL;
+    const GmsLineMap *map = diff ? gms_line_diff_find_map(diff, GMS_AFTER, file) : NULL;
+    GmsEdit edit = !map                  ? GMS_EDIT_NONE
+                   : !map->hunks         ? GMS_EDIT_TEXT_GONE
+                   : map->hunks->len > 0 ? GMS_EDIT_KNOWN
+                                         : GMS_EDIT_NONE;
+    const GArray *hunks = side_by_side && edit == GMS_EDIT_KNOWN ? map->hunks : NULL;
+    GmsCodePage *page = make_side(analysis, maps, file, GMS_AFTER, diff, hunks);
+
+    page->edit = edit;
+    if (hunks) {
+        page->before = make_side(analysis, maps, map->files[GMS_BEFORE], GMS_BEFORE, diff, hunks);
+        page->hottest_cost = page->before->hottest_cost =
+            MAX(page->hottest_cost, page->before->hottest_cost);
+    }
     return page;
 }

@@ -14,7 +14,7 @@
 struct _GmsSourceView {
     GmsCodePane parent_instance;
 
-    gboolean before; /* the side to show where the builds differ */
+    GtkToggleButton *side_by_side;
     GmsCodeNotice *edited, *missing, *newer;
     GtkWidget *download_debug, *download_source;
 };
@@ -69,28 +69,19 @@ static void choose_page(GmsCodePane *pane, const GmsSelection *selection)
     if (selection->kind == GMS_SELECTED_NOTHING || !selection->place.file)
         explain_absence(pane, module, function);
     else
-        gms_code_pane_show(pane,
-                           (GmsPageKey){.file = selection->place.file, .before = self->before});
+        gms_code_pane_show(
+            pane, (GmsPageKey){.file = selection->place.file,
+                               .side_by_side = gtk_toggle_button_get_active(self->side_by_side)});
 }
 
 static GmsCodePage *make_page(GmsAnalysis *analysis, const char *const *maps, const GmsPageKey *key)
 {
-    return gms_source_page_new(analysis, maps, key->file, key->before);
+    return gms_source_page_new(analysis, maps, key->file, key->side_by_side);
 }
 
 static guint32 find_row(GmsCodePane *pane, const GmsCodePage *page, const GmsSelection *selection)
 {
-    if (!gms_page_is_baseline(page))
-        return gms_page_find_place(page, selection->place);
-
-    const GmsDiffRow *row = selection->function == GMS_NONE
-                                ? NULL
-                                : gms_diff_find_after(page->analysis->diff, selection->function);
-    const GmsLine *line = row && row->before != GMS_NONE
-                              ? gms_lines_hottest_in(page->analysis->baseline_lines, row->before)
-                              : NULL;
-    guint32 found = line ? gms_page_find_place(page, line->place) : GMS_NONE;
-    return found != GMS_NONE ? found : gms_page_find_hottest(page);
+    return gms_page_find_place(page, selection->place);
 }
 
 void gms_source_view_locate(GmsSourceView *self, const char *found)
@@ -137,26 +128,14 @@ static void on_locate_clicked(GmsSourceView *self)
                                      GMS_CHOOSE_FILE, title, NULL, on_located, self, NULL));
 }
 
-static void on_side_toggled(GmsSourceView *self, GtkToggleButton *before)
+static const char *tell_edit(const GmsCodePage *page)
 {
-    self->before = gtk_toggle_button_get_active(before);
-    gms_code_pane_refresh(GMS_CODE_PANE(self));
-}
-
-static GtkWidget *new_side_switch(GmsSourceView *self)
-{
-    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 0);
-    GtkWidget *before = gtk_toggle_button_new_with_label(_("Before"));
-    GtkWidget *after = gtk_toggle_button_new_with_label(_("After"));
-
-    gtk_toggle_button_set_group(GTK_TOGGLE_BUTTON(after), GTK_TOGGLE_BUTTON(before));
-    gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(after), TRUE);
-    g_signal_connect_object(before, "toggled", G_CALLBACK(on_side_toggled), self,
-                            G_CONNECT_SWAPPED);
-    gtk_widget_add_css_class(box, "linked");
-    gtk_box_append(GTK_BOX(box), before);
-    gtk_box_append(GTK_BOX(box), after);
-    return box;
+    if (page->edit == GMS_EDIT_TEXT_GONE)
+        return _("The earlier text is gone, so lines of changed functions are not compared.");
+    if (page->aligned)
+        return _("Edited: before is on the left, after on the right.");
+    return page->edit == GMS_EDIT_KNOWN ? _("Edited: lines are followed to their new places.")
+                                        : NULL;
 }
 
 static void page_shown(GmsCodePane *pane, const GmsCodePage *page)
@@ -168,8 +147,8 @@ static void page_shown(GmsCodePane *pane, const GmsCodePage *page)
     g_autofree char *missing = g_strdup_printf(_("%s was not found or cannot be read."), path);
 
     gms_code_pane_set_title(pane, name, path);
-    gms_code_notice_set_text(
-        self->edited, page->sides_differ ? _("This file differs between the builds.") : NULL);
+    gms_code_notice_set_text(self->edited, tell_edit(page));
+    gtk_widget_set_visible(GTK_WIDGET(self->side_by_side), page->edit == GMS_EDIT_KNOWN);
     gms_code_notice_set_text(self->missing, page->problem ? missing : NULL);
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->missing), page->problem);
     gms_code_notice_set_text(
@@ -220,8 +199,12 @@ static void gms_source_view_init(GmsSourceView *self)
     gtk_box_append(GTK_BOX(remedies), self->download_source);
     gtk_box_append(GTK_BOX(remedies), locate);
     g_signal_connect_swapped(locate, "clicked", G_CALLBACK(on_locate_clicked), self);
-    self->edited =
-        gms_code_pane_add_notice(pane, "dialog-information-symbolic", new_side_switch(self));
+    self->side_by_side =
+        g_object_new(GTK_TYPE_TOGGLE_BUTTON, "label", _("Side by Side"), "active", TRUE, NULL);
+    g_signal_connect_swapped(self->side_by_side, "toggled", G_CALLBACK(gms_code_pane_refresh),
+                             self);
+    self->edited = gms_code_pane_add_notice(pane, "dialog-information-symbolic",
+                                            GTK_WIDGET(self->side_by_side));
     self->missing = gms_code_pane_add_notice(pane, "dialog-warning-symbolic", remedies);
     self->newer = gms_code_pane_add_notice(pane, "dialog-warning-symbolic", NULL);
 }

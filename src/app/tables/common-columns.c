@@ -72,6 +72,12 @@ static double before(const GmsRows *rows, const GmsRow *row)
     return row->change ? row->change->before_cost : NAN;
 }
 
+/* With repeats it is their mean, and not the time of the run that is shown. */
+static double after(const GmsRows *rows, const GmsRow *row)
+{
+    return row->change ? row->change->after_cost : row->self;
+}
+
 static double before_share(const GmsRows *rows, const GmsRow *row)
 {
     return row->change ? row->change->before_share : NAN;
@@ -79,7 +85,8 @@ static double before_share(const GmsRows *rows, const GmsRow *row)
 
 static double after_share(const GmsRows *rows, const GmsRow *row)
 {
-    return gms_tally_share(rows->analysis->tally, row->self);
+    return row->change ? row->change->after_share
+                       : gms_tally_share(rows->analysis->tally, row->self);
 }
 
 static double calls_before(const GmsRows *rows, const GmsRow *row)
@@ -132,7 +139,7 @@ const GmsColumn gms_column_change = {
     /* Translators: a noun. */
     .title = N_("Change"),
     .tooltip = N_("The change in self time from the baseline. A change within the sampling noise "
-                  "is dimmed. Lines of a file that was edited cannot be compared."),
+                  "is dimmed."),
     .type = GMS_COLUMN_COST_CHANGE,
     .number = change_cost,
     .needs = GMS_NEEDS_BASELINE,
@@ -167,7 +174,7 @@ const GmsColumn gms_column_after = {
     .title_between_ranks = N_("Shown"),
     .tooltip = N_("Self time in the run or ranks shown."),
     .type = GMS_COLUMN_COST,
-    .number = self_cost,
+    .number = after,
     .needs = GMS_NEEDS_BASELINE,
     .shown = GMS_SHOWN_COMPARING,
     .spare = 1,

@@ -75,8 +75,9 @@ static const char *key_of(const GmsRows *rows, const Part *part, gboolean is_bef
     if (!part->path)
         return "";
 
-    const char *before = is_before ? NULL : gms_line_diff_before_file(rows->line_diff, part->path);
-    return before ? before : part->path;
+    const GmsLineMap *map =
+        is_before ? NULL : gms_line_diff_find_map(rows->line_diff, GMS_AFTER, part->path);
+    return map && map->files[GMS_BEFORE] ? map->files[GMS_BEFORE] : part->path;
 }
 
 static void compare(GmsRows *rows, const GArray *after)
@@ -88,7 +89,8 @@ static void compare(GmsRows *rows, const GArray *after)
     GmsChange *change = rows->changes = g_new(GmsChange, before->len + after->len);
     double largest = 0;
 
-    rows->line_diff = gms_line_diff_new(analysis->diff, analysis->baseline_lines, analysis->lines);
+    rows->line_diff =
+        gms_line_diff_new(analysis->diff, analysis->baseline_lines, analysis->lines, NULL);
     for (guint i = 0; i < before->len; i++) {
         Part *part = &g_array_index(before, Part, i);
         g_hash_table_insert(unmatched, (gpointer)key_of(rows, part, TRUE), part);

@@ -131,9 +131,14 @@ static double recursive_calls(const GmsRows *rows, const GmsRow *row)
                                   : NAN;
 }
 
+static double total_change(const GmsRows *rows, const GmsRow *row)
+{
+    return row->diff ? row->diff->total.cost : NAN;
+}
+
 static double total_before(const GmsRows *rows, const GmsRow *row)
 {
-    return row->diff ? row->diff->before_total_cost : NAN;
+    return row->diff ? row->diff->total.before_cost : NAN;
 }
 
 /* A library without debug information has no source files, so its own name stands in. */
@@ -205,6 +210,11 @@ SPREAD_COLUMN(saving, "saving-seconds", N_("Saving"), NULL, GMS_COLUMN_COST);
 
 static const GmsColumn *const columns[] = {
     GMS_SELF_COLUMNS,
+    &(const GmsColumn){"total-change-seconds", N_("Δ Total"),
+                       N_("The change in total time, which holds that of all that it calls. One "
+                          "that noise can explain is dimmed."),
+                       GMS_COLUMN_COST_CHANGE, total_change, .needs = GMS_NEEDS_COMPARED_TOTALS,
+                       .shown = GMS_SHOWN_COMPARING, .spare = 2, .of_total = TRUE},
     &(const GmsColumn){"before-total-seconds", N_("Total Before"), TOTAL_TOOLTIP, GMS_COLUMN_COST,
                        total_before, .range = range_before, .needs = GMS_NEEDS_BASELINE,
                        .title_between_ranks = N_("Baseline Total"),

@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "app/tables/common-columns.h"
-#include "model/diff/diff.h"
 #include "model/job/executions.h"
 
 static GmsRow *add_line(GmsRows *rows, const GmsLine *line)
@@ -22,30 +21,34 @@ static GmsRow *add_line(GmsRows *rows, const GmsLine *line)
 static void compare(GmsRows *rows)
 {
     const GmsAnalysis *analysis = rows->analysis;
-    g_autoptr(GHashTable) edited = gms_diff_list_edited_files(analysis->diff);
 
-    rows->line_diff = gms_line_diff_new(analysis->diff, analysis->baseline_lines, analysis->lines);
+    rows->line_diff =
+        gms_line_diff_new(analysis->diff, analysis->baseline_lines, analysis->lines, NULL);
     for (guint i = 0; i < rows->rows->len; i++) {
         GmsRow *row = &g_array_index(rows->rows, GmsRow, i);
+        const GmsLineChange *change = gms_line_diff_find(rows->line_diff, GMS_AFTER, row->place);
 
-        if (row->place.file && !g_hash_table_contains(edited, row->place.file)) {
-            const GmsLineChange *change = gms_line_diff_find_after(rows->line_diff, row->place);
-            row->change = change ? &change->self : NULL;
-        }
+        row->change = change && change->compared ? &change->self : NULL;
     }
 
-    for (guint32 i = 0; i < rows->line_diff->n_lines; i++) {
-        const GmsLineChange *change = &rows->line_diff->lines[i];
-        GmsPlace place = change->after.file ? change->after : change->before;
+    for (guint i = 0; i < rows->line_diff->lines->len; i++) {
+        const GmsLineChange *change = gms_line_diff_at(rows->line_diff, i);
         const GmsLine *before = gms_lines_find(analysis->baseline_lines, change->before);
+        const GmsLine *after =
+            change->after.file ? gms_lines_find(analysis->lines, change->after) : NULL;
 
-        if (change->self.after_cost > 0 || change->self.before_cost == 0 || !place.file ||
-            !before || g_hash_table_contains(edited, place.file))
+        if (!change->compared || !change->before.file || !before || before->self_cost == 0 ||
+            (after && after->self_cost > 0))
             continue;
 
         const GmsDiffRow *function = gms_diff_find_before(analysis->diff, before->function);
-        GmsLine line = {.place = place, .function = function ? function->after : GMS_NONE};
-        add_line(rows, &line)->change = &change->self;
+        const GmsLineMap *map =
+            gms_line_diff_find_map(rows->line_diff, GMS_BEFORE, change->before.file);
+        GmsLine line = {.place = change->after.file ? change->after : change->before,
+                        .function = function ? function->after : GMS_NONE};
+        GmsRow *row = add_line(rows, &line);
+        row->change = &change->self;
+        row->is_deleted = !change->after.file && map->files[GMS_AFTER];
     }
 }
 
@@ -65,12 +68,14 @@ static void list(GmsRows *rows)
 
 static guint fit(const GmsRow *row, const GmsSelection *selection)
 {
-    return row->place.file && gms_place_equal(row->place, selection->place);
+    return row->place.file && !row->is_deleted && gms_place_equal(row->place, selection->place);
 }
 
 static void select_row(GmsSession *session, const GmsRows *rows, const GmsRow *row)
 {
-    if (row->place.file)
+    if (row->is_deleted && row->function != GMS_NONE)
+        gms_session_select_function(session, row->function);
+    else if (row->place.file && !row->is_deleted)
         gms_session_select_line(session, row->place, row->function);
 }
 

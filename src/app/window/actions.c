@@ -184,6 +184,8 @@ static const Action actions[] = {
     {"record-again", NEEDS_OWN_RECORDING, .run = record_again},
     {"add", NEEDS_PROFILE, .run_with = choose_files, .detail = GMS_LOAD_ADD},
     {"add-folder", NEEDS_PROFILE, .run_with = choose_folder, .detail = GMS_LOAD_ADD},
+    {"add-repeat", NEEDS_SAMPLES, .run_with = choose_files, .detail = GMS_LOAD_REPEAT},
+    {"add-repeat-folder", NEEDS_SAMPLES, .run_with = choose_folder, .detail = GMS_LOAD_REPEAT},
     {"compare", NEEDS_SAMPLES, .run_with = choose_files, .detail = GMS_LOAD_COMPARE},
     {"compare-folder", NEEDS_SAMPLES, .run_with = choose_folder, .detail = GMS_LOAD_COMPARE},
     {"choose-baseline", NEEDS_SAMPLES, .run = gms_ask_baseline},

@@ -70,12 +70,7 @@ static void on_archive_saved(gpointer data, const GError *error, gpointer window
         return;
     }
     gms_recents_add_archive(scope->profile, saving->path);
-    if (scope->baseline && scope->baseline != scope->profile)
-        /* Translators: %s is the name of a file. */
-        gms_session_tell(gms_window_get_session(window),
-                         _("Saved %s. It holds only the later of the two runs."), name);
-    else
-        on_saved(data, error, window);
+    on_saved(data, error, window);
     for (guint i = 0; i < saving->notices->len; i++) {
         g_autofree char *text = gms_notice_to_text(saving->notices->pdata[i]);
 
@@ -104,8 +99,10 @@ static GtkFileChooser *make_chooser(GmsWindow *window, const char *title, const 
 static gboolean write_archive(gpointer data, const GmsProgress *progress, GError **error)
 {
     const Saving *saving = data;
+    const GmsScope *scope = saving->analysis->scope;
 
-    return gms_archive_save(gms_profile_get_whole(saving->analysis->tally->profile), NULL,
+    return gms_archive_save(scope->profile,
+                            scope->baseline != scope->profile ? scope->baseline : NULL, NULL,
                             (const char *const *)saving->source_maps, saving->with_sources,
                             progress, saving->path, saving->notices, error);
 }

@@ -84,12 +84,15 @@ GBytes *gms_manifest_to_json(const GmsManifest *manifest)
     JsonArray *files = json_array_sized_new(manifest->files->len);
 
     json_object_set_string_member(object, "format", FORMAT_NAME);
-    json_object_set_int_member(object, "version", manifest->is_sampled ? 2 : 1);
+    json_object_set_int_member(object, "version",
+                               manifest->is_sampled || manifest->has_repeats ? 2 : 1);
     json_object_set_string_member(object, "generator", "Gmonscope " GMS_VERSION);
     if (manifest->rate > 0)
         json_object_set_double_member(object, "rate", manifest->rate);
     json_object_set_boolean_member(object, "force", manifest->force);
     json_object_set_boolean_member(object, "ranks_guessed", manifest->ranks_guessed);
+    if (manifest->has_baseline)
+        json_object_set_boolean_member(object, "has_baseline", TRUE);
     for (guint i = 0; i < manifest->files->len; i++)
         json_array_add_object_element(files, file_to_json(manifest->files->pdata[i]));
     json_object_set_array_member(object, "files", files);
@@ -148,6 +151,7 @@ static gboolean parse_contents(GmsManifest *manifest, JsonNode *object)
     }
     manifest->force = find_flag(object, "force");
     manifest->ranks_guessed = find_flag(object, "ranks_guessed");
+    manifest->has_baseline = find_flag(object, "has_baseline");
 
     for (guint i = 0; files && i < json_array_get_length(files); i++)
         if (!parse_file(manifest, json_array_get_element(files, i)))

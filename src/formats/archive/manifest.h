@@ -6,7 +6,9 @@
 
 #define GMS_ARCHIVE_SUFFIX ".gmonscope"
 #define GMS_MANIFEST_MEMBER "gmonscope.json"
-/* Version 2 added ranks that are not gmon files, and only archives with those have it. */
+/* The earlier side of a comparison has its own manifest and members in this folder. */
+#define GMS_BASELINE_FOLDER "before/"
+/* Version 2 added repeats, and ranks that are not gmon files. Only archives with those have it. */
 #define GMS_MANIFEST_VERSION 2
 
 typedef enum {
@@ -31,9 +33,10 @@ typedef struct {
     double rate; /* an override, or 0 */
     gboolean force;
     gboolean ranks_guessed;
-    gboolean is_sampled;   /* only for writing, since the ranks themselves tell */
-    GPtrArray *files;      /* of GmsManifestFile */
-    GHashTable *by_member; /* of the same */
+    gboolean has_baseline;
+    gboolean is_sampled, has_repeats; /* only for writing, since the files themselves tell */
+    GPtrArray *files;                 /* of GmsManifestFile */
+    GHashTable *by_member;            /* of the same */
 } GmsManifest;
 
 GmsManifest *gms_manifest_new(void);

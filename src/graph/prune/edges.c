@@ -155,6 +155,8 @@ static void add_vanished(Edges *edges, const GPtrArray *vanished)
         GMS_FOR_ARCS_TO (arc, before, row->before) {
             const GmsDiffRow *caller =
                 gms_diff_find_before(graph->diff, before->profile->arcs[arc].caller);
+            if (!caller)
+                continue;
             guint32 from = caller->after == GMS_NONE ? GMS_NONE : graph->node_of[caller->after];
             guint place;
             if (g_ptr_array_find((GPtrArray *)vanished, caller, &place))

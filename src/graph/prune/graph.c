@@ -49,7 +49,7 @@ static GPtrArray *choose_vanished(const GmsGraph *graph)
         /* Where room is short, one that never mattered must not take a box. */
         if (!row->self.significant && graph->diff->n_rows > filter->nodes)
             continue;
-        if (gms_tally_share(graph->diff->before, row->before_total_cost) >= filter->min_share &&
+        if (gms_tally_share(graph->diff->before, row->total.before_cost) >= filter->min_share &&
             (row->before_calls == 0 || row->before_calls >= filter->min_calls) &&
             gms_pruning_allows_name(filter, before, own, row->before))
             g_ptr_array_add(rows, row);

@@ -3,9 +3,30 @@
 #include "base/file.h"
 #include "base/limits.h"
 #include "load/gmon/match.h"
+#include "model/profile-private.h"
+#include "program/named.h"
+
+/* Repeats share their programs, whose debug information is then decoded once. */
+static GmsProgram *find_in_other_runs(const GPtrArray *runs, const char *path)
+{
+    for (guint i = 0; runs && i < runs->len; i++) {
+        const GmsProfile *run = runs->pdata[i];
+
+        for (guint32 m = 0; m < run->n_modules; m++)
+            if (!gms_program_is_named(run->modules[m].program) &&
+                g_str_equal(gms_program_get_info(run->modules[m].program)->path, path))
+                return run->modules[m].program;
+    }
+    return NULL;
+}
 
 GmsProgram *gms_candidate_open(const GmsProfile *profile, const char *path, GError **error)
 {
+    GmsProgram *shared = find_in_other_runs(profile->priv->other_runs, path);
+
+    if (shared)
+        return gms_program_ref(shared);
+
     g_autoptr(GPtrArray) debug_files = g_ptr_array_new();
     const GmsInput *file;
 

@@ -169,7 +169,9 @@ static guint count_outcomes(const Collector *collector)
     return count;
 }
 
-static gboolean take_folder(Collector *collector, const GmsInput *given, GError **error)
+/* runs, if given, takes the GmsInputs of the subfolders that the folder stands for. */
+static gboolean take_folder(Collector *collector, const GmsInput *given, GPtrArray *runs,
+                            GError **error)
 {
     GmsInputs *inputs = collector->inputs;
     g_autoptr(GmsFolder) folder = gms_folder_list(given->path, given->name, error);
@@ -182,10 +184,17 @@ static gboolean take_folder(Collector *collector, const GmsInput *given, GError 
         !take_rank_folders(collector, given->path, given->name, folder->ranks, &known, error))
         return FALSE;
 
-    /* Only a folder with no run of its own stands for its numbered subfolders, or its archives. */
+    /* Only a folder with no run of its own stands for its other subfolders, or its archives. */
     if (count_profiles(inputs) == profiles_before &&
         !take_rank_folders(collector, given->path, given->name, folder->numbered, &known, error))
         return FALSE;
+    if (count_profiles(inputs) == profiles_before && runs && folder->runs->len > 0) {
+        for (guint i = 0; i < folder->runs->len; i++)
+            g_ptr_array_add(
+                runs, gms_input_new(g_build_filename(given->path, folder->runs->pdata[i], NULL),
+                                    join_name(given->name, folder->runs->pdata[i]), FALSE));
+        return TRUE;
+    }
     if (count_profiles(inputs) == profiles_before && !known)
         g_ptr_array_extend_and_steal(inputs->files[GMS_KIND_ARCHIVE], g_steal_pointer(&parts));
 
@@ -248,8 +257,8 @@ static gboolean take_paths(Collector *collector, const char *const *paths, GErro
     }
     if (!examine_found(collector, NULL, error))
         return FALSE;
-    for (guint i = 0; i < folders->len; i++)
-        if (!take_folder(collector, folders->pdata[i], error))
+    for (guint i = 0, n_given = folders->len; i < folders->len; i++)
+        if (!take_folder(collector, folders->pdata[i], i < n_given ? folders : NULL, error))
             return FALSE;
     return TRUE;
 }
@@ -302,7 +311,8 @@ static gboolean report_problems(Collector *collector, GError **error)
     return TRUE;
 }
 
-GmsInputs *gms_inputs_collect(const char *const *paths, const GmsProgress *progress, GError **error)
+GmsInputs *gms_inputs_collect(const char *const *paths, gboolean baseline,
+                              const GmsProgress *progress, GError **error)
 {
     guint n_paths = g_strv_length((GStrv)paths);
     g_autoptr(GmsInputs) inputs = gms_inputs_new();
@@ -313,6 +323,7 @@ GmsInputs *gms_inputs_collect(const char *const *paths, const GmsProgress *progr
 
     if (n_paths > 0 && !gms_folder_check_count(n_paths, paths[n_paths - 1], error))
         return NULL;
+    inputs->is_baseline = baseline;
     inputs->paths = g_new0(char *, n_paths + 1);
     if (!take_paths(&collector, paths, error) || !take_archives(&collector, error) ||
         !report_problems(&collector, error))

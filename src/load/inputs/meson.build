@@ -2,5 +2,6 @@ core_sources += files(
   'collect.c',
   'examine.c',
   'folder.c',
+  'split.c',
   'unpack.c',
 )

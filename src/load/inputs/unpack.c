@@ -270,6 +270,7 @@ static gboolean take_settings(Unpacker *unpacker, const GmsManifest *manifest, G
         unpacker->first_ours = unpacker->archive;
     inputs->rate = manifest->rate;
     inputs->force |= manifest->force;
+    inputs->has_baseline |= manifest->has_baseline;
     return TRUE;
 }
 
@@ -325,17 +326,19 @@ static gboolean start_reading(Unpacker *unpacker, GError **error)
 /* We write the manifest first, but another zip tool may have moved it. */
 static gboolean find_manifest(Unpacker *unpacker, GmsManifest **manifest, GError **error)
 {
+    const char *name = unpacker->inputs->is_baseline ? GMS_BASELINE_FOLDER GMS_MANIFEST_MEMBER
+                                                     : GMS_MANIFEST_MEMBER;
     const GmsMember *member;
 
     do {
         if (!gms_archive_reader_next(unpacker->reader, &member, error))
             return FALSE;
-    } while (member && !g_str_equal(member->name, GMS_MANIFEST_MEMBER));
+    } while (member && !g_str_equal(member->name, name));
     if (member)
         *manifest = read_manifest(unpacker, member, error);
     else if (g_str_has_suffix(unpacker->archive->name, GMS_ARCHIVE_SUFFIX))
         return gms_fail(error, GMS_ERROR_INVALID, unpacker->archive->name,
-                        _("the archive is damaged: %s is missing from it"), GMS_MANIFEST_MEMBER);
+                        _("the archive is damaged: %s is missing from it"), name);
     return (!member || *manifest) && start_reading(unpacker, error);
 }
 

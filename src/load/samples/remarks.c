@@ -75,10 +75,11 @@ static void remark_on_job(GmsProfile *profile, const GmsTracePart *parts)
     for (guint32 rank = 1; rank < profile->n_ranks; rank++) {
         if (g_strcmp0(parts[0].trace->job, parts[rank].trace->job) == 0)
             continue;
-        gms_notices_add(profile->notices, "several-jobs", GMS_NOTICE_WARNING,
-                        _("Keep the files of each run in a folder of their own."),
-                        _("%s and %s are of different jobs."), profile->ranks[0].file,
-                        profile->ranks[rank].file);
+        gms_notices_add(
+            profile->notices, "several-jobs", GMS_NOTICE_WARNING,
+            _("Keep each run in a folder of its own: run1, run2 and so on open as repeats."),
+            _("%s and %s are of different jobs."), profile->ranks[0].file,
+            profile->ranks[rank].file);
         return;
     }
 }

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "model/advice/advice.h"
+#include "model/code/sources.h"
 #include "model/diff/diff.h"
 #include "model/labels.h"
 #include "model/ranks/spread.h"
@@ -56,7 +57,11 @@ static GmsLines *make_lines(const GmsTally *tally, const GmsProgress *progress)
     gms_progress_report(progress, _("Reading debug information"), 0);
     gms_profile_prepare_places(tally->profile, tally->active, tally->n_active, progress);
     gms_profile_prepare_labels(tally->profile, tally->active, MIN(tally->n_active, MOST_LABELS));
-    return gms_lines_new(tally, progress);
+
+    GmsLines *lines = gms_lines_new(tally, progress);
+    if (lines)
+        gms_sources_keep(tally->profile, lines);
+    return lines;
 }
 
 static void group_threads(GmsAnalysis *analysis, const GmsAnalysis *previous)
@@ -110,6 +115,8 @@ GmsAnalysis *gms_analysis_new(const GmsScope *scope, const GmsAnalysis *previous
     analysis->notices = gms_trust_check(analysis->tally);
     analysis->advice = gms_advice_new(analysis->tally, analysis->lines, analysis->loops,
                                       analysis->spread, analysis->notices);
+    if (analysis->diff)
+        gms_diff_add_notices(analysis->diff, analysis->notices);
     return gms_progress_cancelled(progress, NULL) ? NULL : g_steal_pointer(&analysis);
 }
 

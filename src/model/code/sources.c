@@ -7,10 +7,12 @@
 #include "base/file.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "model/profile-private.h"
 #include "program/download.h"
 
 /* Copying a tree stamps its files in no particular order, within moments of each other. */
 #define COPY_SECONDS 10
+#define MOST_KEPT 200
 
 /* Takes path, and returns it if there is a file. */
 static char *if_there(char *path)
@@ -177,12 +179,56 @@ static char *tidy(const GString *text)
     return g_string_free(tidied, FALSE);
 }
 
-GmsSource *gms_source_load(const GmsProfile *profile, const char *const *extra_maps,
+static GmsSource *copy_undecoded(const GmsSource *source)
+{
+    GmsSource *copy = g_memdup2(source, sizeof *source);
+
+    copy->path = g_strdup(source->path);
+    copy->bytes = g_bytes_ref(source->bytes);
+    copy->text = NULL;
+    return copy;
+}
+
+static GmsProfilePrivate *get_keeper(const GmsProfile *profile)
+{
+    return profile->priv->whole ? profile->priv->whole->priv : profile->priv;
+}
+
+/* path is where the file is found now, or NULL. Another path than before is the user's choice. */
+static GmsSource *recall(const GmsProfile *profile, const char *file, const char *path)
+{
+    GmsProfilePrivate *keeper = get_keeper(profile);
+
+    pthread_mutex_lock(&keeper->sources_lock);
+    const GmsSource *kept =
+        keeper->kept_sources && file ? g_hash_table_lookup(keeper->kept_sources, file) : NULL;
+    GmsSource *source =
+        kept && (!path || g_str_equal(path, kept->path)) ? copy_undecoded(kept) : NULL;
+    pthread_mutex_unlock(&keeper->sources_lock);
+    return source;
+}
+
+static void keep(const GmsProfile *profile, const char *file, const GmsSource *source)
+{
+    GmsProfilePrivate *keeper = get_keeper(profile);
+
+    pthread_mutex_lock(&keeper->sources_lock);
+    if (!keeper->kept_sources)
+        keeper->kept_sources =
+            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)gms_source_free);
+    g_hash_table_insert(keeper->kept_sources, g_strdup(file), copy_undecoded(source));
+    pthread_mutex_unlock(&keeper->sources_lock);
+}
+
+GmsSource *gms_source_read(const GmsProfile *profile, const char *const *extra_maps,
                            const char *file, GError **error)
 {
     g_autofree char *path = find_here(profile, extra_maps, file);
+    GmsSource *source = recall(profile, file, path);
     gboolean is_download = !path;
 
+    if (source)
+        return source;
     if (!path)
         path = download(profile, file, error);
     if (!path) {
@@ -190,21 +236,56 @@ GmsSource *gms_source_load(const GmsProfile *profile, const char *const *extra_m
             gms_fail(error, GMS_ERROR_IO, file, _("the source file was not found"));
         return NULL;
     }
-    g_autoptr(GBytes) bytes = gms_file_read(path, GMS_MAX_SOURCE_BYTES, error);
+    GBytes *bytes = gms_file_read(path, GMS_MAX_SOURCE_BYTES, error);
     if (!bytes)
         return NULL;
 
-    g_autoptr(GString) text = gms_decode(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
-    GmsSource *source = g_new0(GmsSource, 1);
-    source->text = tidy(text);
+    source = g_new0(GmsSource, 1);
+    source->bytes = bytes;
+    source->modified = gms_file_get_modified(path);
     source->newer_than_program = !is_download && is_newer(profile, path);
     source->path = g_steal_pointer(&path);
+    if (profile->options->copy_programs && !source->newer_than_program)
+        keep(profile, file, source);
     return source;
+}
+
+const char *gms_source_decode(GmsSource *source)
+{
+    if (!source->text) {
+        g_autoptr(GString) text =
+            gms_decode(g_bytes_get_data(source->bytes, NULL), g_bytes_get_size(source->bytes));
+        source->text = tidy(text);
+    }
+    return source->text;
+}
+
+GmsSource *gms_source_load(const GmsProfile *profile, const char *const *extra_maps,
+                           const char *file, GError **error)
+{
+    GmsSource *source = gms_source_read(profile, extra_maps, file, error);
+
+    if (source)
+        gms_source_decode(source);
+    return source;
+}
+
+void gms_sources_keep(const GmsProfile *profile, const GmsLines *lines)
+{
+    for (guint32 i = 0; profile->options->copy_programs && i < MIN(lines->n_files, MOST_KEPT);
+         i++) {
+        g_autofree char *path = find_here(profile, NULL, lines->files[i].file);
+        GmsSource *source =
+            path ? gms_source_read(profile, NULL, lines->files[i].file, NULL) : NULL;
+
+        g_clear_pointer(&source, gms_source_free);
+    }
 }
 
 void gms_source_free(GmsSource *source)
 {
     g_free(source->path);
+    g_bytes_unref(source->bytes);
     g_free(source->text);
     g_free(source);
 }

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "model/diff/between-runs.h"
+#include "model/diff/side.h"
 #include "model/ranks/noise.h"
 #include "model/ranks/statistics.h"
 
@@ -206,8 +208,8 @@ GmsChange gms_change_between(const GmsDiff *diff, double before_cost, double aft
                        .after_cost = after_cost,
                        .cost = cost,
                        .fraction = before_cost > 0 ? cost / before_cost : 0,
-                       .before_share = gms_tally_share(diff->before, before_cost),
-                       .after_share = gms_tally_share(diff->after, after_cost)};
+                       .before_share = gms_tally_share(&diff->before_side->mean, before_cost),
+                       .after_share = gms_tally_share(&diff->after_side->mean, after_cost)};
 }
 
 /* The largest change gets the full colour, unless it is small beside the largest time. */
@@ -240,15 +242,43 @@ static GmsRankTimes *times_of_significant(const GmsTally *tally, GArray *keys,
     return gms_rank_times_new(tally->profile, &tally->query, keys, count);
 }
 
-void gms_changes_judge(const GmsDiff *diff, GmsChange *const *changes, guint32 count,
-                       GArray *before_keys, GArray *after_keys)
+static guint32 count_tests(GmsChange *const *changes, guint32 count)
 {
-    guint32 n_tests = 0, n_passed = 0;
+    guint32 n_tests = 0;
 
     for (guint32 i = 0; i < count; i++)
         n_tests += changes[i]->before_cost + changes[i]->after_cost > 0;
+    return n_tests;
+}
 
-    Test test = test_of(diff, n_tests);
+void gms_changes_judge_by_runs(const GmsDiff *diff, GmsChange *const *changes, guint32 count,
+                               const double *before, const double *after)
+{
+    GmsRunsTest test = gms_runs_test_new(diff, count_tests(changes, count), TRUE);
+
+    for (gsize i = 0; i < count; i++)
+        gms_runs_test_judge(&test, changes[i], before + i * diff->n_before_runs,
+                            after + i * diff->n_after_runs);
+    set_colors(changes, count);
+}
+
+void gms_changes_judge_by_samples(const GmsDiff *diff, GmsChange *const *changes, guint32 count)
+{
+    Test test = test_of(diff, count_tests(changes, count));
+
+    for (guint32 i = 0; i < count; i++)
+        changes[i]->significant =
+            fabs(sampling_score(&test, changes[i])) > test.limit &&
+            fabs(changes[i]->cost) > test.limit * diff->jitter * changes[i]->before_cost;
+    set_colors(changes, count);
+}
+
+void gms_changes_judge(const GmsDiff *diff, GmsChange *const *changes, guint32 count,
+                       GArray *before_keys, GArray *after_keys)
+{
+    Test test = test_of(diff, count_tests(changes, count));
+    guint32 n_passed = 0;
+
     for (guint32 i = 0; i < count; i++) {
         changes[i]->significant = fabs(sampling_score(&test, changes[i])) > test.limit;
         n_passed += changes[i]->significant;
@@ -275,9 +305,15 @@ void gms_changes_judge(const GmsDiff *diff, GmsChange *const *changes, guint32 c
 
 GmsChange gms_change_of_whole(const GmsDiff *diff)
 {
-    GmsChange whole = gms_change_between(diff, diff->before->cost, diff->after->cost);
+    GmsChange whole =
+        gms_change_between(diff, diff->before_side->mean.cost, diff->after_side->mean.cost);
     Test test = test_of(diff, 1);
 
+    if (gms_diff_has_repeats(diff)) {
+        gms_changes_judge_by_runs(diff, (GmsChange *[]){&whole}, 1, diff->before_side->costs,
+                                  diff->after_side->costs);
+        return whole;
+    }
     test.before.cost = gms_ranks_cost(diff->before->rank_tallies, diff->before->query.ranks);
     test.after.cost = gms_ranks_cost(diff->after->rank_tallies, diff->after->query.ranks);
     whole.significant =
@@ -297,7 +333,9 @@ GmsChange gms_diff_judge(const GmsDiff *diff, double before_cost, double before_
     GmsMeasure after = {after_cost, after_samples > 0 ? after_cost / after_samples
                                                       : side_of(diff->after).sample_cost};
 
-    change.significant = fabs(gms_noise_score(before, after)) > gms_noise_limit(n_tests);
+    change.significant = fabs(gms_noise_score(before, after)) > gms_noise_limit(n_tests) &&
+                         fabs(change.cost) * diff->whole.before_cost >=
+                             before_cost * diff->whole.margin * sqrt(diff->n_before_runs);
     set_colors((GmsChange *[]){&change}, 1);
     return change;
 }

@@ -6,7 +6,11 @@
 #include "model/diff/changes.h"
 #include "model/diff/counterparts.h"
 #include "model/diff/diff-text.h"
+#include "model/diff/elapsed.h"
 #include "model/diff/jitter.h"
+#include "model/diff/scaling.h"
+#include "model/diff/side.h"
+#include "model/wording.h"
 
 GmsCombine gms_diff_fair_combine(guint32 n_before_ranks, guint32 n_after_ranks, GmsCombine wanted)
 {
@@ -36,18 +40,26 @@ static const GmsFunctionTally *numbers_of(const GmsTally *tally, guint32 functio
     return function != GMS_NONE ? &tally->functions[function] : &absent;
 }
 
+/* A sampled profile has only the libraries that its samples happened to meet. */
+static gboolean is_sure_to_be_missed(const GmsProfile *profile, guint32 function)
+{
+    return !profile->samples || gms_profile_module_of(profile, function, NULL) == profile->modules;
+}
+
 static void add_row(GmsDiff *diff, guint32 before, guint32 after)
 {
-    const GmsFunctionTally *old = numbers_of(diff->before, before);
-    const GmsFunctionTally *new = numbers_of(diff->after, after);
+    const GmsFunctionTally *old = numbers_of(&diff->before_side->mean, before);
+    const GmsFunctionTally *new = numbers_of(&diff->after_side->mean, after);
     /* A sample comes or goes by chance. A call does not, where calls are recorded at all. */
     gboolean has_calls = gms_profile_has(diff->before->profile, GMS_HAS_CALL_COUNTS) &&
                          gms_profile_has(diff->after->profile, GMS_HAS_CALL_COUNTS);
     GmsDiffState state = GMS_DIFF_KEPT;
 
-    if (before == GMS_NONE || (has_calls && !old->active && new->calls > 0))
+    if ((before == GMS_NONE && is_sure_to_be_missed(diff->after->profile, after)) ||
+        (has_calls && !old->active && new->calls > 0))
         state = GMS_DIFF_NEW;
-    else if (after == GMS_NONE || (has_calls && !new->active && old->calls > 0))
+    else if ((after == GMS_NONE && is_sure_to_be_missed(diff->before->profile, before)) ||
+             (has_calls && !new->active && old->calls > 0))
         state = GMS_DIFF_VANISHED;
 
     gboolean calls_known = state != GMS_DIFF_KEPT || (old->calls > 0 && new->calls > 0);
@@ -56,8 +68,7 @@ static void add_row(GmsDiff *diff, guint32 before, guint32 after)
         .after = after,
         .state = state,
         .self = gms_change_between(diff, old->self_cost, new->self_cost),
-        .before_total_cost = old->total_cost,
-        .after_total_cost = new->total_cost,
+        .total = gms_change_between(diff, old->total_cost, new->total_cost),
         .before_calls = old->calls,
         .after_calls = new->calls,
         .calls_changed = calls_known &&fabs(new->calls - old->calls) > 1e-12 * old->calls,
@@ -66,7 +77,7 @@ static void add_row(GmsDiff *diff, guint32 before, guint32 after)
 
 static void list_rows(GmsDiff *diff)
 {
-    const GmsTally *before = diff->before, *after = diff->after;
+    const GmsTally *before = &diff->before_side->mean, *after = &diff->after_side->mean;
     g_autofree guint32 *later = diff->same_build ? NULL : gms_pair_functions(before, after);
     g_autofree guint8 *listed = g_new0(guint8, after->profile->n_functions);
 
@@ -105,15 +116,39 @@ static GArray *location_keys_of_rows(const GmsProfile *profile, const guint32 *r
     return keys;
 }
 
-static void judge_rows(GmsDiff *diff)
+static double *read_runs(const GmsDiff *diff, const GmsDiffSide *side, gboolean totals)
 {
-    g_autoptr(GArray) before = location_keys_of_rows(diff->before->profile, diff->row_of_before);
-    g_autoptr(GArray) after = location_keys_of_rows(diff->after->profile, diff->row_of_after);
+    double *costs = g_new(double, (gsize)diff->n_rows * side->n_runs + 1);
+
+    for (gsize i = 0; i < diff->n_rows; i++) {
+        guint32 function = side == diff->before_side ? diff->rows[i].before : diff->rows[i].after;
+
+        for (guint32 run = 0; run < side->n_runs; run++) {
+            const GmsFunctionTally *numbers = gms_diff_side_read(side, run, function);
+            costs[i * side->n_runs + run] = totals ? numbers->total_cost : numbers->self_cost;
+        }
+    }
+    return costs;
+}
+
+static void judge_rows(GmsDiff *diff, gboolean totals)
+{
     g_autofree GmsChange **changes = g_new(GmsChange *, diff->n_rows + 1);
 
     for (guint32 i = 0; i < diff->n_rows; i++)
-        changes[i] = &diff->rows[i].self;
-    gms_changes_judge(diff, changes, diff->n_rows, before, after);
+        changes[i] = totals ? &diff->rows[i].total : &diff->rows[i].self;
+    if (gms_diff_has_repeats(diff)) {
+        g_autofree double *before = read_runs(diff, diff->before_side, totals);
+        g_autofree double *after = read_runs(diff, diff->after_side, totals);
+        gms_changes_judge_by_runs(diff, changes, diff->n_rows, before, after);
+    } else if (totals) {
+        gms_changes_judge_by_samples(diff, changes, diff->n_rows);
+    } else {
+        g_autoptr(GArray) before =
+            location_keys_of_rows(diff->before->profile, diff->row_of_before);
+        g_autoptr(GArray) after = location_keys_of_rows(diff->after->profile, diff->row_of_after);
+        gms_changes_judge(diff, changes, diff->n_rows, before, after);
+    }
 }
 
 static void sort_rows(GmsDiff *diff)
@@ -142,7 +177,13 @@ GmsDiff *gms_diff_new(GmsTally *before, GmsTally *after)
     diff->before = gms_tally_ref(before);
     diff->after = gms_tally_ref(after);
     diff->same_build = gms_profile_same_build(before->profile, after->profile);
-    diff->paired = can_pair(before, after);
+    diff->before_side = gms_diff_side_new(before, after);
+    diff->after_side = gms_diff_side_new(after, before);
+    diff->n_before_runs = diff->before_side->n_runs;
+    diff->n_after_runs = diff->after_side->n_runs;
+    diff->paired = !gms_diff_has_repeats(diff) && can_pair(before, after);
+    diff->compares_totals =
+        gms_profile_measures_totals(before->profile) && gms_profile_measures_totals(after->profile);
 
     diff->row_of_before = gms_ids_new(before->profile->n_functions);
     diff->row_of_after = gms_ids_new(after->profile->n_functions);
@@ -151,9 +192,13 @@ GmsDiff *gms_diff_new(GmsTally *before, GmsTally *after)
     index_rows(diff);
     diff->jitter = diff->paired ? gms_measure_jitter(diff) : 0;
     diff->whole = gms_change_of_whole(diff);
-    judge_rows(diff);
+    judge_rows(diff, FALSE);
+    if (diff->compares_totals)
+        judge_rows(diff, TRUE);
     sort_rows(diff);
     index_rows(diff);
+    gms_diff_compare_elapsed(diff);
+    diff->scaling = gms_scaling_new(diff);
 
     diff->headline = gms_diff_tell_headline(diff);
     diff->method = gms_diff_tell_method(diff);
@@ -171,6 +216,11 @@ static void clear_diff(gpointer data)
 
     gms_tally_unref(diff->before);
     gms_tally_unref(diff->after);
+    gms_diff_side_free(diff->before_side);
+    gms_diff_side_free(diff->after_side);
+    g_free(diff->elapsed);
+    g_free(diff->mpi);
+    g_clear_pointer(&diff->scaling, gms_scaling_free);
     g_free(diff->rows);
     g_free(diff->row_of_before);
     g_free(diff->row_of_after);

@@ -42,6 +42,8 @@ double gms_measure_jitter(const GmsDiff *diff)
 
     for (guint32 i = 0; i < MIN(diff->after->n_active, MOST_FUNCTIONS); i++) {
         const GmsDiffRow *row = gms_diff_find_after(diff, diff->after->active[i]);
+        if (!row)
+            continue;
         earlier[count] = row->before;
         later[count] = row->after;
         count += row->before != GMS_NONE;

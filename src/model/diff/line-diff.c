@@ -1,176 +1,220 @@
-#include "model/diff/diff.h"
+#include "model/diff/line-diff.h"
 
-#include "base/sort.h"
 #include "model/diff/changes.h"
 #include "model/diff/counterparts.h"
+#include "model/diff/side.h"
+#include "model/ranks/statistics.h"
 
-/* One file's stretch of GmsLineDiff.lines. Both tables of files hold a reference. */
+enum { SELF, WITH_INLINED, N_KINDS };
+
+/* One side while its lines are gathered. */
 typedef struct {
-    guint32 first, count;
-} Stretch;
+    const GmsDiffSide *side;
+    GPtrArray *lines;       /* the GmsLines of each run; the first is borrowed */
+    GPtrArray *files;       /* with time in any run */
+    GArray *costs[N_KINDS]; /* at [index in the result's lines * n_runs + run] */
+} Gathering;
 
-static const char **list_files(const GmsLines *lines)
+static guint hash_place(gconstpointer place)
 {
-    const char **files = g_new(const char *, lines->n_files + 1);
-
-    for (guint32 i = 0; i < lines->n_files; i++)
-        files[i] = lines->files[i].file;
-    return files;
+    return g_direct_hash(((const GmsPlace *)place)->file) * 31 + ((const GmsPlace *)place)->line;
 }
 
-/* Merges the lines of a file that either side may lack. */
-static void add_file(GmsLineDiff *result, const GmsDiff *diff, const GmsFileLines *before,
-                     const GmsFileLines *after)
+static gboolean places_equal(gconstpointer a, gconstpointer b)
 {
-    static const GmsFileLines no_file = {0};
-    static const GmsLine no_line = {0};
+    return gms_place_equal(*(const GmsPlace *)a, *(const GmsPlace *)b);
+}
 
-    before = before ? before : &no_file;
-    after = after ? after : &no_file;
-    if (!before->file && !after->file)
-        return;
+static Gathering start_gathering(const GmsDiffSide *side, const GmsLines *first)
+{
+    Gathering gathering = {side, g_ptr_array_new(), g_ptr_array_new(), {NULL}};
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
 
-    Stretch *stretch = g_rc_box_new(Stretch);
-    stretch->first = result->n_lines;
-    for (guint32 b = 0, a = 0; b < before->n_lines || a < after->n_lines;) {
-        guint64 next_before = b < before->n_lines ? before->lines[b].place.line : G_MAXUINT64;
-        guint64 next_after = a < after->n_lines ? after->lines[a].place.line : G_MAXUINT64;
-        guint32 number = MIN(next_before, next_after);
-        const GmsLine *old = next_before == number ? &before->lines[b++] : &no_line;
-        const GmsLine *new = next_after == number ? &after->lines[a++] : &no_line;
-        result->lines[result->n_lines++] = (GmsLineChange){
-            .before = {before->file, number},
-            .after = {after->file, number},
-            .self = gms_change_between(diff, old->self_cost, new->self_cost),
-            .with_inlined = gms_change_between(diff, old->self_cost + old->inlined_cost,
-                                               new->self_cost + new->inlined_cost),
-        };
+    gms_profile_prepare_places(side->mean.profile, side->mean.active, side->mean.n_active, NULL);
+    for (guint32 run = 0; run < side->n_runs; run++) {
+        const GmsLines *lines = run == 0 ? first : gms_lines_new(side->tallies[run], NULL);
+
+        g_ptr_array_add(gathering.lines, (gpointer)lines);
+        for (guint32 i = 0; i < lines->n_files; i++)
+            if (lines->files[i].file && g_hash_table_add(seen, (char *)lines->files[i].file))
+                g_ptr_array_add(gathering.files, (char *)lines->files[i].file);
     }
-    stretch->count = result->n_lines - stretch->first;
-
-    if (before->file)
-        g_hash_table_insert(result->before_files, (char *)before->file, g_rc_box_acquire(stretch));
-    if (after->file)
-        g_hash_table_insert(result->after_files, (char *)after->file, g_rc_box_acquire(stretch));
-    g_rc_box_release(stretch);
+    for (guint kind = 0; kind < N_KINDS; kind++)
+        gathering.costs[kind] = g_array_new(FALSE, TRUE, sizeof(double));
+    return gathering;
 }
 
-static int compare_line(const void *number, const void *change)
+static void end_gathering(Gathering *gathering)
 {
-    return GMS_COMPARE(*(const guint32 *)number, ((const GmsLineChange *)change)->after.line);
+    for (guint run = 1; run < gathering->lines->len; run++)
+        gms_lines_free(gathering->lines->pdata[run]);
+    g_ptr_array_unref(gathering->lines);
+    g_ptr_array_unref(gathering->files);
+    for (guint kind = 0; kind < N_KINDS; kind++)
+        g_array_unref(gathering->costs[kind]);
 }
 
-static const GmsLineChange *find_line(const GmsLineDiff *diff, GHashTable *files, GmsPlace place)
+static void add_map(GmsLineDiff *result, GmsLineMap *map)
 {
-    const Stretch *stretch = g_hash_table_lookup(files, place.file);
-
-    if (!stretch)
-        return NULL;
-    return bsearch(&place.line, diff->lines + stretch->first, stretch->count, sizeof *diff->lines,
-                   compare_line);
+    g_ptr_array_add(result->maps, map);
+    for (guint side = 0; side < GMS_N_SIDES; side++)
+        if (map->files[side])
+            g_hash_table_insert(result->map_of_file[side], (char *)map->files[side], map);
 }
 
-static GArray *location_keys_of_lines(const GmsLineDiff *result, const GmsTally *tally,
-                                      GHashTable *files, gboolean with_inlined)
+static void map_files(GmsLineDiff *result, const GmsDiff *diff, const GPtrArray *before,
+                      const GPtrArray *after, const char *const *maps)
+{
+    g_autofree guint32 *earlier = gms_pair_paths((const char *const *)after->pdata, after->len,
+                                                 (const char *const *)before->pdata, before->len);
+
+    for (guint i = 0; i < after->len; i++) {
+        const char *old = earlier[i] != GMS_NONE ? before->pdata[earlier[i]] : NULL;
+
+        /* Within one build, another path is another file. */
+        if (diff->before->profile == diff->after->profile && old != after->pdata[i])
+            old = NULL;
+        add_map(result, gms_line_map_new(diff, maps, old, after->pdata[i]));
+    }
+    for (guint i = 0; i < before->len; i++)
+        if (!g_hash_table_contains(result->map_of_file[GMS_BEFORE], before->pdata[i]))
+            add_map(result, gms_line_map_new(diff, maps, before->pdata[i], NULL));
+}
+
+static guint32 find_index(const GmsLineDiff *diff, guint side, GmsPlace place)
+{
+    return GPOINTER_TO_UINT(g_hash_table_lookup(diff->line_of_place[side], &place)) - 1;
+}
+
+static guint32 add_line(GmsLineDiff *result, guint side, GmsPlace place)
+{
+    const GmsLineMap *map = gms_line_diff_find_map(result, side, place.file);
+    guint32 followed = gms_line_map_follow(map, side, place.line);
+    GmsPlace places[GMS_N_SIDES] = {{0}};
+
+    places[side] = place;
+    if (followed != GMS_NONE)
+        places[!side] = (GmsPlace){map->files[!side], followed};
+
+    GmsLineChange line = {.before = places[GMS_BEFORE],
+                          .after = places[GMS_AFTER],
+                          .compared = followed != GMS_NONE || map->hunks};
+    g_array_append_val(result->lines, line);
+    for (guint each = 0; each < GMS_N_SIDES; each++)
+        if (places[each].file)
+            g_hash_table_insert(result->line_of_place[each], g_memdup2(&places[each], sizeof place),
+                                GUINT_TO_POINTER(result->lines->len));
+    return result->lines->len - 1;
+}
+
+static void gather_run(GmsLineDiff *result, Gathering *gathering, guint side, guint32 run)
+{
+    const GmsLines *lines = gathering->lines->pdata[run];
+    guint32 n_runs = gathering->side->n_runs;
+
+    for (const GmsLine *line = lines->lines; line < lines->lines + lines->n_lines; line++) {
+        if (!line->place.file || !gms_diff_side_compares(gathering->side, run, line->function))
+            continue;
+
+        guint32 index = find_index(result, side, line->place);
+        if (index == GMS_NONE)
+            index = add_line(result, side, line->place);
+        for (guint kind = 0; kind < N_KINDS; kind++) {
+            g_array_set_size(gathering->costs[kind], result->lines->len * n_runs);
+            g_array_index(gathering->costs[kind], double, index *n_runs + run) =
+                line->self_cost + (kind == WITH_INLINED ? line->inlined_cost : 0);
+        }
+    }
+}
+
+static GArray *list_location_keys(const GmsLineDiff *result, const GmsTally *tally, guint side,
+                                  guint kind)
 {
     const GmsFrames *frames = gms_tally_get_frames(tally, NULL);
     GArray *keys = g_array_new(FALSE, FALSE, sizeof(GmsLocationKey));
 
     for (guint32 location = 0; location < tally->profile->n_locations; location++) {
-        guint32 end = with_inlined ? frames->first[location + 1] : frames->first[location] + 1;
+        guint32 end =
+            kind == WITH_INLINED ? frames->first[location + 1] : frames->first[location] + 1;
         for (guint32 frame = frames->first[location]; frame < end; frame++) {
-            const GmsLineChange *line = find_line(result, files, frames->frames[frame].place);
-            if (line && gms_frame_is_first_on_line(frames, location, frame))
-                g_array_append_vals(keys, &(GmsLocationKey){location, line - result->lines}, 1);
+            guint32 index = find_index(result, side, frames->frames[frame].place);
+            if (index != GMS_NONE && gms_frame_is_first_on_line(frames, location, frame))
+                g_array_append_vals(keys, &(GmsLocationKey){location, index}, 1);
         }
     }
     return keys;
 }
 
-static void judge_lines(GmsLineDiff *result, const GmsDiff *diff, gboolean with_inlined)
+static void judge_lines(GmsLineDiff *result, const GmsDiff *diff, Gathering *sides, guint kind)
 {
-    g_autoptr(GArray) before =
-        location_keys_of_lines(result, diff->before, result->before_files, with_inlined);
-    g_autoptr(GArray) after =
-        location_keys_of_lines(result, diff->after, result->after_files, with_inlined);
-    g_autofree GmsChange **changes = g_new(GmsChange *, result->n_lines + 1);
+    guint32 count = result->lines->len, n_old = diff->n_before_runs, n_new = diff->n_after_runs;
+    const double *old =
+        (void *)g_array_set_size(sides[GMS_BEFORE].costs[kind], count * n_old)->data;
+    const double *new = (void *)g_array_set_size(sides[GMS_AFTER].costs[kind], count * n_new)->data;
+    g_autofree GmsChange **changes = g_new(GmsChange *, count + 1);
+    GmsChange unknown = {0};
 
-    for (guint32 i = 0; i < result->n_lines; i++)
-        changes[i] = with_inlined ? &result->lines[i].with_inlined : &result->lines[i].self;
-    gms_changes_judge(diff, changes, result->n_lines, before, after);
+    for (gsize i = 0; i < count; i++) {
+        GmsLineChange *line = &g_array_index(result->lines, GmsLineChange, i);
+        GmsChange *change = kind == WITH_INLINED ? &line->with_inlined : &line->self;
+
+        *change = gms_change_between(diff, gms_moments(old + i * n_old, n_old).mean,
+                                     gms_moments(new + i *n_new, n_new).mean);
+        changes[i] = line->compared ? change : &unknown;
+    }
+    if (gms_diff_has_repeats(diff)) {
+        gms_changes_judge_by_runs(diff, changes, count, old, new);
+        return;
+    }
+
+    g_autoptr(GArray) before = list_location_keys(result, diff->before, GMS_BEFORE, kind);
+    g_autoptr(GArray) after = list_location_keys(result, diff->after, GMS_AFTER, kind);
+    gms_changes_judge(diff, changes, count, before, after);
 }
 
-GmsLineDiff *gms_line_diff_new(const GmsDiff *diff, const GmsLines *before, const GmsLines *after)
+GmsLineDiff *gms_line_diff_new(const GmsDiff *diff, const GmsLines *before, const GmsLines *after,
+                               const char *const *maps)
 {
     GmsLineDiff *result = g_new0(GmsLineDiff, 1);
-    g_autofree const char **old_files = list_files(before);
-    g_autofree const char **new_files = list_files(after);
-    g_autofree guint32 *earlier =
-        gms_pair_paths(new_files, after->n_files, old_files, before->n_files);
+    Gathering sides[] = {start_gathering(diff->before_side, before),
+                         start_gathering(diff->after_side, after)};
 
-    result->lines = g_new(GmsLineChange, before->n_lines + after->n_lines + 1);
-    result->before_files = g_hash_table_new_full(NULL, NULL, NULL, g_rc_box_release);
-    result->after_files = g_hash_table_new_full(NULL, NULL, NULL, g_rc_box_release);
-    for (guint32 i = 0; i < after->n_files; i++) {
-        const GmsFileLines *old = earlier[i] != GMS_NONE ? &before->files[earlier[i]] : NULL;
-        /* Within one build, another path is another file. */
-        if (old && diff->before->profile == diff->after->profile && old->file != new_files[i])
-            old = NULL;
-        add_file(result, diff, old, &after->files[i]);
+    result->lines = g_array_new(FALSE, FALSE, sizeof(GmsLineChange));
+    result->maps = g_ptr_array_new_with_free_func((GDestroyNotify)gms_line_map_free);
+    for (guint side = 0; side < GMS_N_SIDES; side++) {
+        result->map_of_file[side] = g_hash_table_new(NULL, NULL);
+        result->line_of_place[side] = g_hash_table_new_full(hash_place, places_equal, g_free, NULL);
     }
-    for (guint32 i = 0; i < before->n_files; i++)
-        if (!g_hash_table_contains(result->before_files, old_files[i]))
-            add_file(result, diff, &before->files[i], NULL);
-
-    judge_lines(result, diff, FALSE);
-    judge_lines(result, diff, TRUE);
+    map_files(result, diff, sides[GMS_BEFORE].files, sides[GMS_AFTER].files, maps);
+    for (guint side = 0; side < GMS_N_SIDES; side++)
+        for (guint32 run = 0; run < sides[side].side->n_runs; run++)
+            gather_run(result, &sides[side], side, run);
+    for (guint kind = 0; kind < N_KINDS; kind++)
+        judge_lines(result, diff, sides, kind);
+    for (guint side = 0; side < GMS_N_SIDES; side++)
+        end_gathering(&sides[side]);
     return result;
 }
 
 void gms_line_diff_free(GmsLineDiff *diff)
 {
-    g_hash_table_unref(diff->before_files);
-    g_hash_table_unref(diff->after_files);
-    g_free(diff->lines);
+    for (guint side = 0; side < GMS_N_SIDES; side++) {
+        g_hash_table_unref(diff->map_of_file[side]);
+        g_hash_table_unref(diff->line_of_place[side]);
+    }
+    g_ptr_array_unref(diff->maps);
+    g_array_unref(diff->lines);
     g_free(diff);
 }
 
-const GmsLineChange *gms_line_diff_find_after(const GmsLineDiff *diff, GmsPlace place)
+const GmsLineChange *gms_line_diff_find(const GmsLineDiff *diff, guint side, GmsPlace place)
 {
-    return find_line(diff, diff->after_files, place);
+    guint32 index = find_index(diff, side, place);
+
+    return index != GMS_NONE ? gms_line_diff_at(diff, index) : NULL;
 }
 
-const GmsLineChange *gms_line_diff_in_file(const GmsLineDiff *diff, const char *after_file,
-                                           guint32 *count)
+const GmsLineMap *gms_line_diff_find_map(const GmsLineDiff *diff, guint side, const char *file)
 {
-    const Stretch *stretch = g_hash_table_lookup(diff->after_files, after_file);
-
-    *count = stretch ? stretch->count : 0;
-    return *count > 0 ? diff->lines + stretch->first : NULL;
-}
-
-const char *gms_line_diff_before_file(const GmsLineDiff *diff, const char *after_file)
-{
-    guint32 count;
-    const GmsLineChange *lines = gms_line_diff_in_file(diff, after_file, &count);
-
-    return lines ? lines->before.file : NULL;
-}
-
-GHashTable *gms_diff_list_edited_files(const GmsDiff *diff)
-{
-    GHashTable *files = g_hash_table_new(NULL, NULL);
-
-    for (guint32 i = 0; !diff->same_build && i < diff->n_rows; i++) {
-        const GmsDiffRow *row = &diff->rows[i];
-
-        if (row->before == GMS_NONE || row->after == GMS_NONE)
-            continue;
-
-        GmsPlace before = gms_profile_function_place(diff->before->profile, row->before);
-        GmsPlace after = gms_profile_function_place(diff->after->profile, row->after);
-        if (before.file && after.file && before.line != after.line)
-            g_hash_table_add(files, (gpointer)after.file);
-    }
-    return files;
+    return g_hash_table_lookup(diff->map_of_file[side], file);
 }

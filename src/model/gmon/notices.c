@@ -116,8 +116,7 @@ static void check_call_wrapping(const GmsTally *tally, GPtrArray *notices)
         if (tally->site_calls[s] / MAX(tally->query.ranks->count, 1) < NEARLY_FULL_COUNT ||
             tally->profile->sites[s].kind == GMS_CALL_BLOCK)
             continue;
-        gms_notices_add(notices, "count-wrap", GMS_NOTICE_INFO,
-                        _("Profile shorter runs, and open them together."),
+        gms_notices_add(notices, "count-wrap", GMS_NOTICE_INFO, _("Profile a shorter run."),
                         _("One place calls %s billions of times. A file’s counts wrap at %s, so "
                           "calls may be too few, and times per call too long."),
                         gms_profile_function_short_name(tally->profile, callee),
@@ -154,13 +153,13 @@ static void check_wrapping(const GmsTally *tally, GPtrArray *notices)
     g_autofree char *file = gms_text_file_name(fullest->input->name);
     guint32 function =
         profile->locations[profile->gmon->bins[fullest->fullest.bin].first_location].function;
-    gms_notices_add(
-        notices, "bin-wrap", GMS_NOTICE_WARNING, _("Profile shorter runs, and open them together."),
-        _("In %s, a counter in %s has reached %s of at most %s. Counters wrap or "
-          "stop there, so the hottest code may have lost time."),
-        fullest->rank != GMS_NONE ? profile->ranks[fullest->rank].file : file,
-        gms_profile_function_short_name(profile, function),
-        gms_format_count(fullest->fullest.samples).text, gms_format_count(G_MAXUINT16).text)
+    gms_notices_add(notices, "bin-wrap", GMS_NOTICE_WARNING, _("Profile a shorter run."),
+                    _("In %s, a counter in %s has reached %s of at most %s. Counters wrap or "
+                      "stop there, so the hottest code may have lost time."),
+                    fullest->rank != GMS_NONE ? profile->ranks[fullest->rank].file : file,
+                    gms_profile_function_short_name(profile, function),
+                    gms_format_count(fullest->fullest.samples).text,
+                    gms_format_count(G_MAXUINT16).text)
         ->function = function;
 }
 

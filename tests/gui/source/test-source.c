@@ -267,15 +267,20 @@ static void test_sides_differ(void)
     gms_gui_compare_with(session, load(before));
     assert_at(view, "1e-6");
     assert_gutter(view, 10, CHANGE, "");
-    assert_gutter(view, 10, SELF, "10.0%");
+    assert_gutter(view, 10, SELF, "0.59 s");
 
-    GtkWidget *button = gtk_widget_get_parent(gms_gui_find_text(view, "Before"));
-    gtk_widget_grab_focus(button);
-    gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(button), TRUE);
-    assert_at(view, "HALF");
-    g_assert_true(gtk_root_get_focus(gtk_widget_get_root(GTK_WIDGET(view))) == button);
-    assert_gutter(view, 10, SELF, "28.7%");
-    gms_gui_shoot(view, "source-before");
+    const GmsCodePage *page = gms_code_view_get_page(gms_gui_find_id(view, "before"));
+    g_assert_nonnull(strstr(page->text->str, "HALF"));
+    g_assert_cmpint(gms_page_describe_row(page, 9).state, ==, GMS_ROW_EDITED);
+    g_assert_cmpstr(gms_gutter_text(page, gms_page_find_note(page, 9), GMS_GUTTER_SELF).text, ==,
+                    "2.52 s");
+    gms_gui_shoot(view, "source-side-by-side");
+
+    GtkWidget *button = gtk_widget_get_parent(gms_gui_find_text(view, "Side by Side"));
+    gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(button), FALSE);
+    assert_at(view, "1e-6");
+    assert_gutter(view, 10, CHANGE, "−1.93 s");
+    g_assert_false(gtk_widget_get_mapped(gms_gui_find_id(view, "before")));
     gms_gui_close(view);
 }
 

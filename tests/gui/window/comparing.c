@@ -1,6 +1,9 @@
 #include "app/ranks/ranks-view.h"
+#include "app/source/source-view.h"
 #include "gui/window/driver.h"
 #include "model/diff/diff.h"
+#include "model/notice.h"
+#include "support/support.h"
 
 /* The sums of mpi-before and mpi-after, from their expected.json. */
 #define BEFORE_SAMPLES 877
@@ -110,8 +113,90 @@ static void test_two_builds_given(Driver *driver, gconstpointer data)
     g_assert_cmpuint(driver_analysis(driver)->tally->samples, ==, 272);
 }
 
+static void test_add_repeats(Driver *driver, gconstpointer data)
+{
+    driver_open(driver, "mpi-before mpi-after");
+    assert_shows(driver->window, "the machine may be the cause");
+
+    /* It is a run of the earlier build, so that is the side it joins. */
+    driver_act(driver, "win.add-repeat-folder");
+    driver_choose(driver, "mpi-traced");
+    assert_shows(driver->window, "The earlier side has 2 runs.");
+    g_assert_cmpuint(driver_analysis(driver)->diff->n_before_runs, ==, 2);
+    g_assert_cmpuint(driver_analysis(driver)->baseline_tally->profile->n_ranks, ==, 8);
+
+    driver_act(driver, "win.swap-sides");
+    driver_act(driver, "win.reload");
+    g_assert_cmpuint(driver_analysis(driver)->diff->n_after_runs, ==, 2);
+    driver_load(driver, GMS_LOAD_REPEAT, "mpi-before");
+    driver_answer(driver, "open already", "close");
+}
+
+static void test_warning_of_baseline(Driver *driver, gconstpointer data)
+{
+    driver_open(driver, "mpi-before/gmon.out.1");
+    driver_load(driver, GMS_LOAD_COMPARE, "mpi-after");
+
+    const GmsNotice *notice = gms_notices_find(driver_analysis(driver)->notices, "few-samples");
+    g_assert_true(g_str_has_prefix(notice->cause, "Before: "));
+}
+
+static void build_and_run(Driver *driver)
+{
+    g_free(gms_test_run(driver->folder, "gcc -O1 -g -pg steady.c -o steady && ./steady 60"));
+}
+
+/* The hot line of hash has moved down by three, and has time on both sides. */
+static void assert_moved_line_is_compared(Driver *driver)
+{
+    GmsCodePane *pane = driver_view(driver, GMS_TYPE_SOURCE_VIEW);
+    GmsCodeView *before = gms_gui_find_id(pane, "before");
+
+    driver_select(driver, "hash");
+    gms_gui_wait_until(gtk_widget_get_mapped(GTK_WIDGET(before)) &&
+                       (driver_cursor_line_holds(driver, "value = (value") ||
+                        driver_cursor_line_holds(driver, "i < 800000")));
+
+    const GmsNote *now = gms_code_pane_get_note(pane);
+    const GmsCodePage *earlier = gms_code_view_get_page(before);
+    const GmsNote *then = gms_page_find_note(earlier, now->row);
+    g_assert_cmpuint(now->place.line, ==, then->place.line + 3);
+    g_assert_cmpfloat(then->self_cost, >, 0);
+    g_assert_cmpfloat(now->change.before_cost, ==, then->self_cost);
+    g_assert_null(strstr(earlier->text->str, "three new lines"));
+}
+
+static void test_edit_rebuild_rerun(Driver *driver, gconstpointer data)
+{
+    g_settings_set_boolean(gms_settings_get(), "auto-reload", FALSE);
+    g_free(gms_test_copy("programs/steady.c", driver->folder, "steady.c"));
+    build_and_run(driver);
+    driver_open(driver, "@steady @gmon.out");
+    guint64 before = driver_analysis(driver)->tally->samples;
+
+    g_free(gms_test_run(driver->folder, "sed -i '1i /* three new lines */\\n\\n' steady.c"));
+    build_and_run(driver);
+    driver_act(driver, "win.reload");
+    driver_act(driver, "win.compare-with-previous");
+    guint64 after = driver_analysis(driver)->tally->samples;
+    assert_moved_line_is_compared(driver);
+    gms_gui_shoot(driver->window, "moved-line");
+
+    driver_act(driver, "win.save");
+    driver_choose(driver, "@both.gmonscope");
+    assert_shows(driver->window, "Saved both.gmonscope.");
+    g_free(gms_test_run(driver->folder, "rm steady steady.c gmon.out"));
+    driver_restart(driver);
+    driver_open(driver, "@both.gmonscope");
+    assert_sides(driver, before, after);
+    assert_moved_line_is_compared(driver);
+}
+
 void add_comparing_tests(void)
 {
+    driver_add("/window/comparing/add-repeats", test_add_repeats);
+    driver_add("/window/comparing/warning-of-baseline", test_warning_of_baseline);
+    driver_add("/window/comparing/edit-rebuild-rerun", test_edit_rebuild_rerun);
     driver_add("/window/comparing/add-ranks", test_add_ranks);
     driver_add("/window/comparing/slow-rank", test_slow_rank);
     driver_add("/window/comparing/other-build-added", test_other_build_added);

@@ -226,7 +226,7 @@ const char *driver_subtitle(Driver *driver)
 gboolean driver_cursor_line_holds(Driver *driver, const char *text)
 {
     GtkTextBuffer *buffer = gtk_text_view_get_buffer(
-        gms_gui_find_type(driver_view(driver, GMS_TYPE_SOURCE_VIEW), GTK_SOURCE_TYPE_VIEW));
+        GTK_TEXT_VIEW(gms_code_pane_get_code(driver_view(driver, GMS_TYPE_SOURCE_VIEW))));
     g_autofree char *line = NULL;
     GtkTextIter start, end;
 

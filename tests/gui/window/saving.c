@@ -79,8 +79,11 @@ static void test_archive_of_comparison(Driver *driver, gconstpointer data)
 {
     driver_open(driver, "mpi-before mpi-after");
     driver_act(driver, "win.save");
-    driver_choose(driver, "@later.gmonscope");
-    assert_shows(driver->window, "only the later of the two runs");
+    driver_choose(driver, "@both.gmonscope");
+    g_free(read_saved(driver, "both.gmonscope"));
+    driver_open(driver, "@both.gmonscope");
+    g_assert_cmpuint(driver_analysis(driver)->baseline_tally->samples, ==, 877);
+    g_assert_cmpuint(driver_analysis(driver)->tally->samples, ==, 590);
 }
 
 void add_saving_tests(void)

@@ -24,7 +24,7 @@ static GmsInputs *try_to_collect(const char *paths, GError **error)
 {
     g_auto(GStrv) list = g_strsplit(paths, " ", -1);
 
-    return gms_inputs_collect((const char *const *)list, NULL, error);
+    return gms_inputs_collect((const char *const *)list, FALSE, NULL, error);
 }
 
 GmsInputs *collect(const char *paths)

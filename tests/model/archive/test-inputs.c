@@ -134,7 +134,7 @@ static void test_cancel(void)
 
     prepare("cp $G .");
     g_cancellable_cancel(cancellable);
-    g_assert_null(gms_inputs_collect((const char *[]){".", NULL}, &progress, &error));
+    g_assert_null(gms_inputs_collect((const char *[]){".", NULL}, FALSE, &progress, &error));
     g_assert_error(error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 }
 

@@ -24,8 +24,8 @@ static void save(GmsProfile *profile, const char *ranks, gboolean with_sources, 
     g_autoptr(GmsRankSet) set = gms_rank_set_parse(profile, ranks, NULL);
     g_autoptr(GError) error = NULL;
 
-    gms_archive_save(profile, set, (const char *[]){"/build/src=../corpus/src", NULL}, with_sources,
-                     NULL, path, NULL, &error);
+    gms_archive_save(profile, NULL, set, (const char *[]){"/build/src=../corpus/src", NULL},
+                     with_sources, NULL, path, NULL, &error);
     g_assert_no_error(error);
 }
 
@@ -89,7 +89,8 @@ static void test_opens_whole_elsewhere(void)
                       gms_job_get_mpi(original->job, 5)->mpi_seconds);
 
     /* Over itself, and with the sources from itself. */
-    g_assert_true(gms_archive_save(profile, NULL, NULL, TRUE, NULL, "a.gmonscope", NULL, NULL));
+    g_assert_true(
+        gms_archive_save(profile, NULL, NULL, NULL, TRUE, NULL, "a.gmonscope", NULL, NULL));
     g_autoptr(GmsProfile) again = load("a.gmonscope", NULL);
     assert_same_numbers(original, again);
     assert_source(again, "react", "heat/react.c");
@@ -167,8 +168,8 @@ static void test_only_text_sources(void)
     g_autoptr(GmsProfile) profile = load("run", NULL);
     g_autoptr(GPtrArray) notices = gms_notices_new();
 
-    g_assert_true(gms_archive_save(profile, NULL, (const char *[]){"/build/src=src", NULL}, TRUE,
-                                   NULL, "a.gmonscope", notices, NULL));
+    g_assert_true(gms_archive_save(profile, NULL, NULL, (const char *[]){"/build/src=src", NULL},
+                                   TRUE, NULL, "a.gmonscope", notices, NULL));
     g_assert_true(g_pattern_match_simple("2 source files are not in the archive. *diffuse.f90: "
                                          "this is not a text file. *react.c: *not found.",
                                          gms_notices_find(notices, "sources-left-out")->cause));
@@ -194,7 +195,7 @@ static void assert_save_fails(GmsProfile *profile, const GmsProgress *progress, 
 {
     g_autoptr(GError) error = NULL;
 
-    g_assert_false(gms_archive_save(profile, NULL, NULL, TRUE, progress, path, NULL, &error));
+    g_assert_false(gms_archive_save(profile, NULL, NULL, NULL, TRUE, progress, path, NULL, &error));
     if (!g_pattern_match_simple(pattern, error->message))
         g_error("Unexpected message: %s", error->message);
     assert_output("cat a.gmonscope; ls -A", "old\na.gmonscope\nrun\n");

@@ -1,5 +1,6 @@
+#include "model/diff/between-runs.h"
 #include "model/diff/counterparts.h"
-#include "model/diff/diff.h"
+#include "model/diff/line-diff.h"
 #include "simulation.h"
 #include "suites.h"
 
@@ -56,10 +57,12 @@ static void test_fix(void)
     g_assert_cmpfloat(row_of(diff, "checksum")->self.color, ==, 0);
     for (guint32 i = 0; i < diff->n_rows; i++)
         g_assert_true(diff->rows[i].state == GMS_DIFF_KEPT && !diff->rows[i].calls_changed);
-    g_assert_cmpstr(diff->headline, ==,
-                    "Sampled time fell by 32.7%, from 8.77 s to 5.90 s. "
-                    "Only react changed significantly, by −3.11 s. "
-                    "The slowest rank went from 2.72 s to 1.30 s.");
+    g_assert_cmpstr(
+        diff->headline, ==,
+        "Sampled time fell by 32.7%, from 8.77 s to 5.90 s. "
+        "Only react changed significantly, by −3.11 s. "
+        "The slowest rank went from 2.72 s to 1.30 s. "
+        "With one run a side, the machine may be the cause: repeat the runs to find out.");
     g_assert_true(gms_diff_judge(diff, 4.44, 444, 1.33, 133, 3).significant);
     g_assert_false(gms_diff_judge(diff, 0.03, 3, 0, 0, 3).significant);
 }
@@ -70,19 +73,64 @@ static void test_lines_of_fix(void)
         diff_runs(gms_test_load("mpi-before", NULL), gms_test_load("mpi-after", NULL));
     g_autoptr(GmsLines) before = gms_lines_new(diff->before, NULL);
     g_autoptr(GmsLines) after = gms_lines_new(diff->after, NULL);
-    g_autoptr(GmsLineDiff) lines = gms_line_diff_new(diff, before, after);
+    g_autoptr(GmsLineDiff) lines = gms_line_diff_new(diff, before, after, NULL);
     GmsPlace newton = {g_intern_string("/build/src/heat/react.c"), 10};
-    const GmsLineChange *change = gms_line_diff_find_after(lines, newton);
-    guint32 count;
+    const GmsLineChange *change = gms_line_diff_find(lines, GMS_AFTER, newton);
 
     g_assert_true(change->self.significant && change->with_inlined.significant);
     g_assert_cmpfloat(change->self.color, <, 0);
     g_assert_true(gms_place_equal(change->before, newton));
-    g_assert_true(gms_line_diff_before_file(lines, newton.file) == newton.file);
-    g_assert_null(gms_line_diff_in_file(lines, g_intern_string("/no/such.c"), &count));
-    for (guint32 i = 0; i < lines->n_lines; i++)
-        g_assert_true(lines->lines[i].after.file == newton.file ||
-                      !lines->lines[i].self.significant);
+    g_assert_true(gms_line_diff_find_map(lines, GMS_AFTER, newton.file)->files[GMS_BEFORE] ==
+                  newton.file);
+    g_assert_null(gms_line_diff_find_map(lines, GMS_AFTER, g_intern_string("/no/such.c")));
+    for (guint i = 0; i < lines->lines->len; i++)
+        g_assert_true(gms_line_diff_at(lines, i)->after.file == newton.file ||
+                      !gms_line_diff_at(lines, i)->self.significant);
+}
+
+/* From printed tables of Student's distribution. */
+static void test_student_limit(void)
+{
+    g_assert_cmpfloat_with_epsilon(gms_student_limit(0.01, 1), 63.657, 1e-3);
+    g_assert_cmpfloat_with_epsilon(gms_student_limit(0.05, 2), 4.303, 1e-3);
+    g_assert_cmpfloat_with_epsilon(gms_student_limit(0.01, 7), 3.499, 1e-3);
+    g_assert_cmpfloat_with_epsilon(gms_student_limit(0.001, 8), 5.041, 1e-3);
+}
+
+/* Lines are deleted, inserted and indented at random, and each that stays must be found again. */
+static void test_following_lines(void)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(19);
+
+    for (guint round = 0; round < 10; round++) {
+        g_autoptr(GString) before = g_string_new(NULL);
+        g_autoptr(GString) after = g_string_new(NULL);
+        guint32 moved_to[40] = {0}, n_after = 0;
+
+        for (guint32 line = 1; line < G_N_ELEMENTS(moved_to); line++) {
+            int fate = g_rand_int_range(random, 0, 6);
+
+            g_string_append_printf(before, "x = %u;\n", line);
+            if (fate == 0)
+                continue;
+            if (fate == 1)
+                g_string_append_printf(after, "y = %u;\n", ++n_after);
+            g_string_append_printf(after, "%sx = %u;\n", fate == 2 ? "    " : "", line);
+            moved_to[line] = ++n_after;
+        }
+
+        g_autoptr(GArray) hunks = gms_text_diff(before->str, after->str, NULL);
+        for (guint32 line = 1; line < G_N_ELEMENTS(moved_to); line++) {
+            if (moved_to[line] == 0)
+                continue;
+            g_assert_cmpuint(gms_hunks_follow(hunks, GMS_BEFORE, line), ==, moved_to[line]);
+            g_assert_cmpuint(gms_hunks_follow(hunks, GMS_AFTER, moved_to[line]), ==, line);
+        }
+    }
+
+    g_autoptr(GArray) hunks = gms_text_diff("a\nold\nb\ngone\nc", "a\nnew\nb\nc", NULL);
+    g_assert_cmpuint(gms_hunks_follow(hunks, GMS_BEFORE, 2), ==, 2);
+    g_assert_cmpuint(gms_hunks_follow(hunks, GMS_BEFORE, 4), ==, GMS_NONE);
 }
 
 static void test_same_program_again(void)
@@ -264,6 +312,8 @@ void add_diff_tests(void)
 {
     g_test_add_func("/diff/fix", test_fix);
     g_test_add_func("/diff/lines-of-fix", test_lines_of_fix);
+    g_test_add_func("/diff/student-limit", test_student_limit);
+    g_test_add_func("/diff/following-lines", test_following_lines);
     g_test_add_func("/diff/same-program-again", test_same_program_again);
     g_test_add_func("/diff/rank-against-the-others", test_rank_against_the_others);
     g_test_add_func("/diff/static-namesakes", test_static_namesakes);

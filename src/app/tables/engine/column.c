@@ -51,9 +51,16 @@ double gms_column_number(const GmsColumn *column, const GmsRows *rows, const Gms
     return column->number ? column->number(rows, row) : row->values[column->value];
 }
 
+const GmsChange *gms_column_get_change(const GmsColumn *column, const GmsRow *row)
+{
+    if (column->of_total)
+        return row->diff ? &row->diff->total : NULL;
+    return row->change;
+}
+
 double gms_column_denoise(const GmsColumn *column, const GmsRows *rows, const GmsRow *row)
 {
-    const GmsChange *change = row->change;
+    const GmsChange *change = gms_column_get_change(column, row);
 
     if (is_time_change(column) && change && !change->significant &&
         (change->before_cost > 0 || change->after_cost > 0))
@@ -99,7 +106,8 @@ static char *format_number(const GmsColumn *column, const GmsAnalysis *analysis,
     case GMS_COLUMN_RANK:
         return g_strdup(gms_format_plain(number, 0).text);
     case GMS_COLUMN_COST_CHANGE:
-        return g_strdup(gms_format_cost_change(tally->unit, row->change->cost).text);
+        return g_strdup(
+            gms_format_cost_change(tally->unit, gms_column_get_change(column, row)->cost).text);
     case GMS_COLUMN_PERCENT_CHANGE:
         /* Translators: in place of a change in percent that sampling noise can explain. */
         return g_strdup(number == 0 ? C_("change", "noise")
@@ -181,7 +189,7 @@ static char *explain_number(const GmsColumn *column, const GmsRows *rows, const 
     if (column->type == GMS_COLUMN_COUNT || column->type == GMS_COLUMN_COUNT_CHANGE)
         return fabs(number) >= 1e6 ? g_strdup(gms_format_count(number).text) : NULL;
     if (is_time_change(column))
-        return gms_change_explain(row->change);
+        return gms_change_explain(gms_column_get_change(column, row));
     return NULL;
 }
 
@@ -213,7 +221,8 @@ GmsShortText gms_row_badge(const GmsRows *rows, const GmsRow *row)
     if (row->holder != GMS_NONE)
         /* Translators: a tag on a function that the compiler copied into its caller. */
         g_strlcpy(badge.text, _("inlined"), sizeof badge.text);
-    else if (row->vanished_arc || (row->diff && row->diff->state == GMS_DIFF_VANISHED))
+    else if (row->vanished_arc || row->is_deleted ||
+             (row->diff && row->diff->state == GMS_DIFF_VANISHED))
         /* Translators: a tag on a function or call that only the baseline has. */
         g_strlcpy(badge.text, _("vanished"), sizeof badge.text);
     else if (row->new_arc || (row->diff && row->diff->state == GMS_DIFF_NEW))

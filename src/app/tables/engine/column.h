@@ -56,6 +56,7 @@ typedef struct {
     guint spare;     /* where room is short, the highest goes first; 0 stays */
     gboolean badged; /* it carries the row's badge, and cannot be hidden */
     gboolean dim;
+    gboolean of_total;               /* its change is that of the row's total time */
     const char *title_between_ranks; /* for a title that speaks of time passing; else NULL */
     const char *measured_title, *measured_tooltip; /* for those that speak of estimates */
     guint value;                                   /* the index of its number in a row's values */
@@ -66,6 +67,8 @@ const char *gms_column_title(const GmsColumn *column, const GmsAnalysis *analysi
 /* NULL if the title says it all. */
 const char *gms_column_tooltip(const GmsColumn *column, const GmsAnalysis *analysis);
 double gms_column_number(const GmsColumn *column, const GmsRows *rows, const GmsRow *row);
+/* The change that a column shows of a row, or NULL. */
+const GmsChange *gms_column_get_change(const GmsColumn *column, const GmsRow *row);
 /* A column's number, or 0 for a change within the noise. Cells are sorted and dimmed by it. */
 double gms_column_denoise(const GmsColumn *column, const GmsRows *rows, const GmsRow *row);
 /* The text of a cell. whole asks for the whole name or path. */

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/analysis/analysis.h"
-#include "model/diff/diff.h"
+#include "model/diff/line-diff.h"
 
 /* What a table lists of one analysis. Made in a thread, and then immutable. */
 
@@ -18,6 +18,7 @@ typedef struct {
     gboolean inferred; /* a call that was found in the code */
     double calls, before_calls;
     gboolean new_arc, vanished_arc; /* only one side of a comparison took it */
+    gboolean is_deleted;            /* its place is a line that only the baseline's text has */
     guint32 rank;                   /* its index in the profile, for a row that stands for one */
     gboolean is_shown;              /* that rank is shown alone */
     const double *values;           /* for columns that have no function for their number */

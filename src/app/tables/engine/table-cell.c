@@ -141,7 +141,7 @@ static void gms_table_cell_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
     if (has_heat_bar(column) && !isnan(number))
         draw_bar(widget, snapshot, 0, number > 0 ? MIN(number / hottest, 1) : 0,
                  gms_heat_mark(gms_heat(number, hottest)));
-    else if (column->type == GMS_COLUMN_COST_CHANGE && row->change)
+    else if (column->type == GMS_COLUMN_COST_CHANGE && row->change && !column->of_total)
         draw_bar(widget, snapshot, 0.5, row->change->color / 2,
                  gms_change_mark(row->change->color));
     if (self->badge)
