@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/text.h"
 #include "formats/recording/names.h"
 #include "formats/recording/reader.h"
 #include "formats/recording/writer.h"
@@ -19,6 +20,7 @@ struct _GmsDestination {
     char *path, *gmon_prefix;
     char *made_folder; /* NULL if it was there before */
     int file;
+    const GmsTrace *trace;
     GmsRecordingWriter *writer;
 };
 
@@ -95,6 +97,7 @@ GmsDestination *gms_destination_new(const char *folder, GmsTrace *trace, GError 
                                     : g_build_filename(working_folder, folder, NULL);
 
     destination->file = -1;
+    destination->trace = trace;
     destination->writer = gms_recording_writer_new(trace);
     destination->path = build_path(folder, trace->rank, GMS_RECORDING_SUFFIX);
     destination->gmon_prefix = build_path(absolute, trace->rank, GMS_RECORDING_GMON_SUFFIX);
@@ -131,6 +134,29 @@ void gms_destination_free(GmsDestination *destination)
     g_free(destination);
 }
 
+/* A linker makes a new file, so a hard link keeps the build that ran, and takes no room. Where none
+ * can be made, a later rebuild is noticed by the build id. */
+static void keep_executables(const GmsDestination *destination)
+{
+    const GmsTrace *trace = destination->trace;
+    g_autofree char *folder = g_path_get_dirname(destination->path);
+
+    for (guint i = 0; i < trace->processes->len; i++) {
+        guint32 id = g_array_index(trace->processes, GmsTraceProcess, i).executable;
+
+        if (id == GMS_NONE)
+            continue;
+
+        const GmsTraceModule *module = &g_array_index(trace->modules, GmsTraceModule, id);
+        if (!module->build_id || g_str_has_prefix(module->path, "/usr/"))
+            continue;
+
+        g_autofree char *kept = g_build_filename(folder, gms_path_tail(module->path), NULL);
+        if (link(module->path, kept) != 0)
+            g_debug("%s: %s", kept, g_strerror(errno));
+    }
+}
+
 gboolean gms_destination_write(GmsDestination *destination, gboolean last, GError **error)
 {
     g_autoptr(GBytes) piece = gms_recording_writer_take_piece(destination->writer, last);
@@ -145,6 +171,8 @@ gboolean gms_destination_write(GmsDestination *destination, gboolean last, GErro
     }
     if (!last)
         return TRUE;
+    if (destination->trace->rank <= 0)
+        keep_executables(destination);
 
     /* A network file system may report a full disk only now. */
     int result = close(destination->file);

@@ -15,7 +15,7 @@ gboolean gms_destination_check_folder(const char *folder, const GmsLaunch *launc
 GmsDestination *gms_destination_new(const char *folder, GmsTrace *trace, GError **error);
 void gms_destination_free(GmsDestination *destination);
 
-/* Appends what the trace has gained. */
+/* Appends what the trace has gained. The last call also links the executables into the folder. */
 gboolean gms_destination_write(GmsDestination *destination, gboolean last, GError **error);
 /* Removes the file, and the folder if it was made for it. */
 void gms_destination_discard(GmsDestination *destination);

@@ -80,7 +80,11 @@ static void test_rebuilt_module_is_noticed(void)
     enter_new_folder();
     g_free(run_text("$CLI record -o run ./scenes brief && rm scenes && cp counted scenes"));
 
-    g_autofree char *report = run_text("$CLI report --format json run");
+    g_autofree char *kept = run_text("$CLI report --format json run");
+    g_assert_null(strstr(kept, "module-rebuilt"));
+    g_assert_null(strstr(kept, "module-missing"));
+
+    g_autofree char *report = run_text("rm run/scenes && $CLI report --format json run");
     assert_matches(report, "module-rebuilt");
 
     g_autofree char *without_id =
