@@ -115,6 +115,25 @@ static void test_ranks_that_overwrite(void)
     g_assert_false(has_notice(own, "one-rank"));
 }
 
+/* The first try wrote gmon.out, and the second followed the advice to name the ranks. */
+static void test_first_try_is_left_out(void)
+{
+    g_autofree char *folder = run_twice(by_rank, "09:00");
+
+    g_free(gms_test_run(folder, "mv rank0.5001 gmon.out && rm rank1.5002"));
+    g_autoptr(GmsTally) tally = load_tally(folder, ".");
+    g_assert_cmpuint(tally->samples, ==, RANK_1 + RANK_2);
+    g_assert_false(tally->profile->ranks_guessed);
+    g_assert_true(has_notice(tally, "earlier-run"));
+
+    g_autoptr(GmsTally) named = load_tally(folder, "gmon.out rank0.7001 rank1.7002");
+    g_assert_cmpuint(named->samples, ==, RANK_1 + RANK_2 + RANK_3);
+
+    g_free(gms_test_run(folder, "touch gmon.out"));
+    g_autoptr(GmsTally) newer = load_tally(folder, ".");
+    g_assert_cmpuint(newer->samples, ==, RANK_1 + RANK_2 + RANK_3);
+}
+
 static void test_built_without_pg(void)
 {
     g_autofree char *folder = gms_test_make_folder();
@@ -131,5 +150,6 @@ void add_rerun_tests(void)
     g_test_add_func("/reruns/fewer-ranks", test_rerun_with_fewer_ranks);
     g_test_add_func("/reruns/changed-code", test_changed_code);
     g_test_add_func("/reruns/ranks-that-overwrite", test_ranks_that_overwrite);
+    g_test_add_func("/reruns/first-try-is-left-out", test_first_try_is_left_out);
     g_test_add_func("/reruns/built-without-pg", test_built_without_pg);
 }

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/text.h"
 #include "load/numbering.h"
 #include "model/notice.h"
 
@@ -71,10 +72,56 @@ static gboolean ranks_wrote_again(const Split *split, const GPtrArray *files)
     return g_hash_table_size(newer) > 1;
 }
 
+static void drop_files_before(GArray *readings, gint64 time)
+{
+    guint kept = 0;
+
+    /* Swapped rather than copied, since shortening the array clears what it drops. */
+    for (guint i = 0; i < readings->len; i++) {
+        GmsReading reading = g_array_index(readings, GmsReading, i);
+
+        if (!reading.of_library && reading.run.input->modified.tv_sec < time)
+            continue;
+        g_array_index(readings, GmsReading, i) = g_array_index(readings, GmsReading, kept);
+        g_array_index(readings, GmsReading, kept++) = reading;
+    }
+    g_array_set_size(readings, kept);
+}
+
+void gms_drop_overwritten_file(const GmsProfile *profile, GArray *readings)
+{
+    const GmsInput *plain = NULL;
+    gint64 first_ranked = G_MAXINT64;
+    guint n_ranked = 0;
+
+    for (guint i = 0; i < readings->len; i++) {
+        const GmsReading *reading = &g_array_index(readings, GmsReading, i);
+        const GmsInput *input = reading->run.input;
+
+        if (reading->of_library)
+            continue;
+        if (gms_measure_rank_prefix(input->name) > 0) {
+            first_ranked = MIN(first_ranked, input->modified.tv_sec);
+            n_ranked++;
+        } else if (!plain && !input->named && g_str_equal(gms_path_tail(input->name), "gmon.out")) {
+            plain = input;
+        } else {
+            return;
+        }
+    }
+    if (!plain || n_ranked < 2 || plain->modified.tv_sec >= first_ranked || profile->options->force)
+        return;
+
+    gms_notices_add(profile->notices, "earlier-run", GMS_NOTICE_INFO,
+                    _("Keep the files of each run in a folder of their own."),
+                    _("%s was left out, since it is older than the files that name their ranks."),
+                    plain->name);
+    drop_files_before(readings, first_ranked);
+}
+
 void gms_drop_earlier_build(const GmsProfile *profile, GArray *readings)
 {
     const GPtrArray *files = profile->inputs->files[GMS_KIND_GMON];
-    guint kept = 0;
 
     if (files->len == 0 || profile->options->force)
         return;
@@ -85,17 +132,7 @@ void gms_drop_earlier_build(const GmsProfile *profile, GArray *readings)
     if (!has_pause(&split, PAUSE_OF_A_REBUILD) || !ranks_wrote_again(&split, files))
         return;
 
-    /* Swapped rather than copied, since shortening the array clears what it drops. */
-    for (guint i = 0; i < readings->len; i++) {
-        GmsReading reading = g_array_index(readings, GmsReading, i);
-
-        if (!reading.of_library && is_older(&split, reading.run.input))
-            continue;
-        g_array_index(readings, GmsReading, i) = g_array_index(readings, GmsReading, kept);
-        g_array_index(readings, GmsReading, kept++) = reading;
-    }
-    g_array_set_size(readings, kept);
-
+    drop_files_before(readings, split.built);
     gms_notices_add(profile->notices, "earlier-build", GMS_NOTICE_INFO,
                     _("To compare two builds, keep each with its profiles in a folder of its own."),
                     ngettext("%u file was left out as a run of an earlier build: %s.",

@@ -7,5 +7,7 @@
 
 /* Removes the GmsReadings of an earlier build whose ranks have all written again since. */
 void gms_drop_earlier_build(const GmsProfile *profile, GArray *readings);
+/* Removes a gmon.out that all ranks wrote over, if a later run gave each rank a file of its own. */
+void gms_drop_overwritten_file(const GmsProfile *profile, GArray *readings);
 /* Adds a notice if some of the profile's ranks are still much older than the rest. */
 void gms_check_earlier_build(const GmsProfile *profile);

@@ -127,6 +127,7 @@ static gboolean load_runs(GmsProfile *profile, const GmsProfile *previous,
     g_autoptr(GArray) readings = list_readings(profile);
 
     gms_drop_earlier_build(profile, readings);
+    gms_drop_overwritten_file(profile, readings);
 
     GmsReading *all = (GmsReading *)(void *)readings->data;
 
