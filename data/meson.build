@@ -24,7 +24,16 @@ endif
 
 # The pages for users, in the order of the manual that Help opens.
 manual_pages = []
-foreach page : ['guide', 'profiling', 'accuracy', 'ranks', 'job-files', 'command-line', 'formats']
+foreach page : [
+  'guide',
+  'recording',
+  'profiling',
+  'accuracy',
+  'ranks',
+  'job-files',
+  'command-line',
+  'formats',
+]
   manual_pages += meson.project_source_root() / 'docs' / page + '.md'
 endforeach
 custom_target(
