@@ -110,6 +110,17 @@ GmsRange gms_tally_self_range(const GmsTally *tally, guint32 function)
                           tally->functions[function].self_range);
 }
 
+void gms_range_add_location(GmsRange *sum, const GmsTally *tally, guint32 location)
+{
+    if (!tally->location_ranges)
+        return;
+
+    guint32 function = tally->profile->locations[location].function;
+    sum->min += tally->location_ranges[location].min;
+    sum->max = fmin(sum->max + tally->location_ranges[location].max,
+                    gms_tally_self_range(tally, function).max);
+}
+
 GmsRange gms_tally_arc_range(const GmsTally *tally, guint32 arc)
 {
     const GmsArc *ends = &tally->profile->arcs[arc];

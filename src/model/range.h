@@ -20,6 +20,8 @@ GmsRange gms_range_ends(double cost, GmsRange range);
 
 /* Self time is a guess only where library calls were charged to own code by call count. */
 GmsRange gms_tally_self_range(const GmsTally *tally, guint32 function);
+/* Adds a location to the range of a part of one function's self time, which starts zeroed. */
+void gms_range_add_location(GmsRange *sum, const GmsTally *tally, guint32 location);
 GmsRange gms_tally_arc_range(const GmsTally *tally, guint32 arc);
 /* The same for some of the calls from caller to callee, which are charged cost. */
 GmsRange gms_tally_call_range(const GmsTally *tally, guint32 caller, guint32 callee, double cost);

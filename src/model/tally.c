@@ -165,6 +165,7 @@ static void clear_tally(gpointer data)
     g_free(tally->functions);
     g_free(tally->arcs);
     g_free(tally->locations);
+    g_free(tally->location_ranges);
     g_free(tally->site_calls);
     g_free(tally->site_costs);
     g_free(tally->rank_tallies);

@@ -65,8 +65,9 @@ typedef struct {
     GmsFunctionTally *functions;
     GmsArcTally *arcs;
     GmsAmount *locations;
-    guint64 *site_calls; /* not scaled */
-    double *site_costs;  /* each site's part of its arc's cost */
+    GmsRange *location_ranges; /* NULL where every location's cost is measured */
+    guint64 *site_calls;       /* not scaled */
+    double *site_costs;        /* each site's part of its arc's cost */
     /* Every rank and thread, chosen or not, and never scaled. A rank's amount leaves out its time
      * in MPI, where stacks tell that. */
     GmsAmount *rank_tallies, *thread_tallies;

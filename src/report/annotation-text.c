@@ -3,20 +3,23 @@
 
 #include "base/text.h"
 #include "model/job/executions.h"
+#include "model/range.h"
 #include "report/annotation.h"
 
 #define GAP_MARK "⋮"
 
-static void add_cost_if_any(GmsTextTable *table, GmsUnit unit, double cost)
+static void add_cost_if_any(GmsTextTable *table, const GmsTally *tally, double cost, GmsRange range)
 {
-    gms_text_table_add(table, GMS_STYLE_PLAIN, cost > 0 ? gms_format_cost(unit, cost).text : NULL);
+    gms_text_table_add(table, GMS_STYLE_PLAIN,
+                       cost > 0 ? gms_format_total(tally, cost, range).text : NULL);
 }
 
 /* Two cells: share and bar. */
-static void add_heat(GmsTextTable *table, const GmsTally *tally, double cost, double hottest)
+static void add_heat(GmsTextTable *table, const GmsTally *tally, double cost, GmsRange range,
+                     double hottest)
 {
     gms_text_table_add(table, GMS_STYLE_PLAIN,
-                       cost > 0 ? gms_format_percent(gms_tally_share(tally, cost)).text : NULL);
+                       cost > 0 ? gms_format_total_share(tally, cost, range).text : NULL);
     gms_text_table_add_bar(table, cost, hottest);
 }
 
@@ -58,6 +61,7 @@ static void print_source(const GmsAnnotation *annotation, guint32 function, cons
     for (guint i = 0; i < chosen->len; i++) {
         GmsPlace place = lines[i].place;
         double cost = lines[i].self_cost + lines[i].inlined_cost;
+        GmsRange range = lines[i].self_range;
         g_autofree char *text = gms_source_cache_get(annotation->sources, place);
         gboolean new_file = i == 0 || place.file != lines[i - 1].place.file;
 
@@ -70,9 +74,10 @@ static void print_source(const GmsAnnotation *annotation, guint32 function, cons
             gms_text_table_add(table, GMS_STYLE_DIM, GAP_MARK);
             gms_text_table_skip(table, 1);
         }
-        add_heat(table, annotation->tally, cost, hottest);
-        add_cost_if_any(table, annotation->tally->unit, lines[i].self_cost);
-        add_cost_if_any(table, annotation->tally->unit, lines[i].inlined_cost);
+        gms_range_add(&range, annotation->tally, lines[i].inlined_range);
+        add_heat(table, annotation->tally, cost, range, hottest);
+        add_cost_if_any(table, annotation->tally, lines[i].self_cost, lines[i].self_range);
+        add_cost_if_any(table, annotation->tally, lines[i].inlined_cost, lines[i].inlined_range);
         add_executions(table, gms_annotation_count_executions(annotation, function, &lines[i]));
         gms_text_table_add(table, GMS_STYLE_DIM,
                            place.file ? gms_format_plain(place.line, 0).text : NULL);
@@ -100,7 +105,7 @@ static void add_instruction_row(GmsTextTable *table, const GmsTally *tally,
         "  %-8s %s%s%s", row->mnemonic, row->operands, row->callee == GMS_NONE ? "" : "  → ",
         row->callee == GMS_NONE ? "" : gms_document_name(document, tally->profile, row->callee));
 
-    add_heat(table, tally, row->cost, listing->hottest_cost);
+    add_heat(table, tally, row->cost, row->range, listing->hottest_cost);
     gms_text_table_add(table, GMS_STYLE_PLAIN,
                        row->samples > 0 ? gms_format_count(row->samples).text : NULL);
     gms_text_table_add_printf(table, GMS_STYLE_DIM, "%" G_GINT64_MODIFIER "x", row->address);
@@ -170,10 +175,11 @@ void gms_annotation_print(const GmsAnnotation *annotation, GPtrArray *notices,
     for (guint i = 0; i < lines->len; i++) {
         guint32 function = g_array_index(annotation->functions, guint32, i);
         double cost = tally->functions[function].self_cost;
+        GmsRange range = gms_tally_self_range(tally, function);
         g_autofree char *remark =
             /* Translators: a function's time and its share, as in "0.84 s" and "80.8%". */
-            g_strdup_printf(_("%s self time, %s of all"), gms_format_cost(tally->unit, cost).text,
-                            gms_format_percent(gms_tally_share(tally, cost)).text);
+            g_strdup_printf(_("%s self time, %s of all"), gms_format_total(tally, cost, range).text,
+                            gms_format_total_share(tally, cost, range).text);
 
         gms_terminal_heading(&document->terminal,
                              gms_document_name(document, tally->profile, function), remark);

@@ -6,15 +6,23 @@
 
 #include "base/sort.h"
 #include "model/job/executions.h"
+#include "model/range.h"
 
-static void add_location(GArray *times, const GmsFrames *frames, guint32 location, GmsAmount amount)
+static void add_location(GArray *times, const GmsAnnotation *annotation, guint32 location)
 {
+    const GmsFrames *frames = annotation->frames;
+    GmsAmount amount = annotation->tally->locations[location];
     guint32 first = frames->first[location];
-    GmsAnnotatedLine own = {frames->frames[first].place, amount.samples, amount.cost, 0};
+    GmsAnnotatedLine own = {.place = frames->frames[first].place,
+                            .self_samples = amount.samples,
+                            .self_cost = amount.cost};
 
+    gms_range_add_location(&own.self_range, annotation->tally, location);
     g_array_append_val(times, own);
     for (guint32 frame = first + 1; frame < frames->first[location + 1]; frame++) {
-        GmsAnnotatedLine outer = {frames->frames[frame].place, 0, 0, amount.cost};
+        GmsAnnotatedLine outer = {.place = frames->frames[frame].place,
+                                  .inlined_cost = amount.cost,
+                                  .inlined_range = own.self_range};
 
         if (outer.place.file && gms_frame_is_first_on_line(frames, location, frame))
             g_array_append_val(times, outer);
@@ -37,7 +45,7 @@ static GPtrArray *collect_times(const GmsAnnotation *annotation)
         GArray *times = of_function[profile->locations[l].function];
 
         if (times && tally->locations[l].cost > 0)
-            add_location(times, annotation->frames, l, tally->locations[l]);
+            add_location(times, annotation, l);
     }
     return all;
 }
@@ -55,7 +63,13 @@ static int compare_lines(gconstpointer a, gconstpointer b, gpointer own_file)
     return strcmp(x.file, y.file);
 }
 
-static void merge_equal_lines(GArray *times)
+static void add_range(GmsRange *sum, GmsRange range, double most)
+{
+    *sum = (GmsRange){sum->min + range.min, fmin(sum->max + range.max, most)};
+}
+
+/* No line has more than most. */
+static void merge_equal_lines(GArray *times, double most)
 {
     GmsAnnotatedLine *lines = (GmsAnnotatedLine *)times->data;
     guint kept = 0;
@@ -68,6 +82,8 @@ static void merge_equal_lines(GArray *times)
         lines[kept - 1].self_samples += lines[i].self_samples;
         lines[kept - 1].self_cost += lines[i].self_cost;
         lines[kept - 1].inlined_cost += lines[i].inlined_cost;
+        add_range(&lines[kept - 1].self_range, lines[i].self_range, most);
+        add_range(&lines[kept - 1].inlined_range, lines[i].inlined_range, most);
     }
     g_array_set_size(times, kept);
 }
@@ -109,7 +125,7 @@ GPtrArray *gms_annotation_choose_lines(const GmsAnnotation *annotation)
         g_array_sort_with_data(times, compare_lines, (gpointer)start.place.file);
         add_context(annotation, times);
         g_array_sort_with_data(times, compare_lines, (gpointer)start.place.file);
-        merge_equal_lines(times);
+        merge_equal_lines(times, gms_tally_self_range(annotation->tally, functions[i]).max);
     }
     return all;
 }
@@ -157,7 +173,8 @@ static void write_lines(const GmsAnnotation *annotation, guint32 function, const
                         GmsRecords *records)
 {
     gms_records_begin_list(records, "lines",
-                           "file line self_samples self_seconds inlined_seconds executions text");
+                           "file line self_samples self_seconds inlined_seconds executions text "
+                           "self_min_seconds self_max_seconds");
     for (guint i = 0; i < lines->len; i++) {
         const GmsAnnotatedLine *line = &g_array_index(lines, GmsAnnotatedLine, i);
         g_autofree char *text = gms_source_cache_get(annotation->sources, line->place);
@@ -169,6 +186,7 @@ static void write_lines(const GmsAnnotation *annotation, guint32 function, const
         gms_records_number(records,
                            gms_annotation_count_executions(annotation, function, line).count);
         gms_records_text(records, text);
+        gms_records_range(records, line->self_cost, line->self_range);
     }
     gms_records_end_list(records);
 }
@@ -213,6 +231,8 @@ void gms_annotation_write(const GmsAnnotation *annotation, GPtrArray *notices,
         gms_json_text(json, "name", gms_profile_function_name(tally->profile, function));
         gms_json_number(json, "self_samples", tally->functions[function].self_samples);
         gms_json_number(json, "self_seconds", tally->functions[function].self_cost);
+        gms_json_number(json, "self_min_seconds", gms_tally_self_range(tally, function).min);
+        gms_json_number(json, "self_max_seconds", gms_tally_self_range(tally, function).max);
         write_lines(annotation, function, lines->pdata[i], &records);
         if (annotation->assembly)
             write_instructions(annotation, function, &records);

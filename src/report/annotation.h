@@ -29,6 +29,7 @@ typedef struct {
     GmsPlace place;
     double self_samples, self_cost;
     double inlined_cost; /* in code that was inlined at this line */
+    GmsRange self_range, inlined_range;
 } GmsAnnotatedLine;
 
 /* For each of the functions a GArray of GmsAnnotatedLine: the lines with time and those around

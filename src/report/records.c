@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "model/range.h"
+
 #define SCHEMA 1
 
 GmsRecords gms_records_begin(FILE *stream, GmsFormat format)
@@ -128,6 +130,14 @@ void gms_records_place(GmsRecords *records, GmsPlace place)
 {
     gms_records_text(records, place.file ? place.file : GMS_UNKNOWN_FILE);
     gms_records_number(records, place.file ? place.line : 0);
+}
+
+void gms_records_range(GmsRecords *records, double cost, GmsRange range)
+{
+    GmsRange ends = gms_range_ends(cost, range);
+
+    gms_records_number(records, ends.min);
+    gms_records_number(records, ends.max);
 }
 
 void gms_records_calls(GmsRecords *records, double calls)

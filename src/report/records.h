@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/notice.h"
-#include "model/profile.h"
+#include "model/tally.h"
 #include "report/csv.h"
 #include "report/json.h"
 
@@ -39,6 +39,8 @@ void gms_records_texts(GmsRecords *records, const char *const *texts);
 void gms_records_address(GmsRecords *records, guint64 address);
 /* Two fields: file and line. */
 void gms_records_place(GmsRecords *records, GmsPlace place);
+/* Two fields: the least and the most that cost can be. */
+void gms_records_range(GmsRecords *records, double cost, GmsRange range);
 /* A count of calls in which 0 means unknown. */
 void gms_records_calls(GmsRecords *records, double calls);
 /* The name of a function, which may be GMS_NONE. */

@@ -39,11 +39,10 @@ static void write_functions(const GmsSummary *summary, const GmsDocument *docume
     gms_records_begin_list(records, "functions",
                            "name symbols self_samples self_seconds total_seconds calls "
                            "recursive_calls self_percent file line module kind cycle id "
-                           "total_min_seconds total_max_seconds");
+                           "total_min_seconds total_max_seconds self_min_seconds self_max_seconds");
     for (guint i = 0; i < chosen->len; i++) {
         guint32 id = g_array_index(chosen, guint32, i);
         const GmsFunctionTally *function = &tally->functions[id];
-        GmsRange range = gms_range_ends(function->total_cost, function->total_range);
         g_auto(GStrv) symbols = gms_profile_function_symbols(profile, id);
 
         gms_records_function(records, profile, id);
@@ -59,8 +58,8 @@ static void write_functions(const GmsSummary *summary, const GmsDocument *docume
         gms_records_text(records, kind_name(gms_profile_function_kind(profile, id)));
         gms_records_number(records, function->cycle == GMS_NONE ? NAN : function->cycle + 1.0);
         gms_records_number(records, id);
-        gms_records_number(records, range.min);
-        gms_records_number(records, range.max);
+        gms_records_range(records, function->total_cost, function->total_range);
+        gms_records_range(records, function->self_cost, function->self_range);
     }
     gms_records_end_list(records);
 }
@@ -71,7 +70,8 @@ static void write_lines(const GmsSummary *summary, const GmsDocument *document, 
     GmsCutter cutter = gms_document_cutter(document, 0);
 
     gms_records_begin_list(records, "lines",
-                           "file line self_samples self_seconds self_percent function");
+                           "file line self_samples self_seconds self_percent function "
+                           "self_min_seconds self_max_seconds");
     for (guint32 i = 0; i < lines->n_hot; i++) {
         const GmsLine *line = &lines->lines[lines->hot[i]];
         double share = gms_tally_share(summary->tally, line->self_cost);
@@ -83,6 +83,7 @@ static void write_lines(const GmsSummary *summary, const GmsDocument *document, 
         gms_records_number(records, line->self_cost);
         gms_records_number(records, 100 * share);
         gms_records_function(records, summary->tally->profile, line->function);
+        gms_records_range(records, line->self_cost, line->self_range);
     }
     gms_records_end_list(records);
 }
@@ -95,7 +96,7 @@ static void write_loops(const GmsSummary *summary, const GmsDocument *document, 
 
     gms_records_begin_list(records, "loops",
                            "function file first_line last_line depth total_seconds self_seconds "
-                           "division_seconds arithmetic");
+                           "division_seconds arithmetic total_min_seconds total_max_seconds");
     for (const GmsLoop *loop = loops->loops; loop < loops->loops + loops->n_loops; loop++) {
         if (!gms_cutter_take_total(&cutter, gms_tally_share(summary->tally, loop->total_cost),
                                    gms_tally_share(summary->tally, loop->self_cost)))
@@ -108,6 +109,7 @@ static void write_loops(const GmsSummary *summary, const GmsDocument *document, 
         gms_records_number(records, loop->self_cost);
         gms_records_number(records, loop->division_cost);
         gms_records_text(records, arithmetic[gms_loop_get_arithmetic(loop)]);
+        gms_records_range(records, loop->total_cost, loop->total_range);
     }
     gms_records_end_list(records);
 }
@@ -116,7 +118,9 @@ static void write_files(const GmsSummary *summary, const GmsDocument *document, 
 {
     GmsCutter cutter = gms_document_cutter(document, 0);
 
-    gms_records_begin_list(records, "files", "file self_samples self_seconds self_percent module");
+    gms_records_begin_list(
+        records, "files",
+        "file self_samples self_seconds self_percent module self_min_seconds self_max_seconds");
     for (guint32 i = 0; i < summary->lines->n_files; i++) {
         const GmsFileLines *file = &summary->lines->files[i];
         double share = gms_tally_share(summary->tally, file->self_cost);
@@ -128,6 +132,7 @@ static void write_files(const GmsSummary *summary, const GmsDocument *document, 
         gms_records_number(records, file->self_cost);
         gms_records_number(records, 100 * share);
         gms_records_text(records, module_name(&summary->tally->profile->modules[file->module]));
+        gms_records_range(records, file->self_cost, file->self_range);
     }
     gms_records_end_list(records);
 }
@@ -145,7 +150,7 @@ static void write_inlined(const GmsSummary *summary, const GmsDocument *document
 
     gms_records_begin_list(records, "inlined",
                            "name self_samples self_seconds total_seconds file line holder "
-                           "holder_id");
+                           "holder_id self_min_seconds self_max_seconds");
     for (guint32 i = 0; i < lines->n_inlined; i++) {
         const GmsInlined *inlined = &lines->inlined[order[i].id];
 
@@ -158,6 +163,7 @@ static void write_inlined(const GmsSummary *summary, const GmsDocument *document
         gms_records_place(records, inlined->place);
         gms_records_function(records, summary->tally->profile, inlined->function);
         gms_records_number(records, inlined->function);
+        gms_records_range(records, inlined->self_cost, inlined->self_range);
     }
     gms_records_end_list(records);
 }
@@ -189,7 +195,6 @@ static void write_calls(const GmsSummary *summary, const GmsDocument *document, 
         const GmsArc *arc = &profile->arcs[order[i].id];
         const GmsArcTally *taken = &tally->arcs[order[i].id];
         double cost = gms_tally_gprof_arc_cost(tally, order[i].id);
-        GmsRange range = gms_range_ends(taken->cost, gms_tally_arc_range(tally, order[i].id));
 
         if (!gms_cutter_take_total(&cutter, gms_tally_share(tally, cost), 0))
             break;
@@ -200,8 +205,7 @@ static void write_calls(const GmsSummary *summary, const GmsDocument *document, 
         gms_records_number(records, arc->caller);
         gms_records_number(records, arc->callee);
         gms_records_boolean(records, taken->inferred);
-        gms_records_number(records, range.min);
-        gms_records_number(records, range.max);
+        gms_records_range(records, taken->cost, gms_tally_arc_range(tally, order[i].id));
     }
     gms_records_end_list(records);
 }
@@ -218,14 +222,12 @@ static void write_paths(const GmsSummary *summary, const GmsDocument *document, 
     for (guint i = 0; i < paths->len; i++) {
         const GmsPath *path = paths->pdata[i];
         g_autofree char *text = gms_path_to_text(summary->tally, path);
-        GmsRange range = gms_range_ends(path->cost, gms_path_range(summary->tally, path));
 
         gms_records_text(records, text);
         gms_records_number(records, path->cost);
         gms_records_number(records, path->length);
         gms_records_function(records, profile, path->functions[path->length - 1]);
-        gms_records_number(records, range.min);
-        gms_records_number(records, range.max);
+        gms_records_range(records, path->cost, gms_path_range(summary->tally, path));
     }
     gms_records_end_list(records);
 }

@@ -86,13 +86,16 @@ static void add_inlined_rows(GmsTextTable *table, const GmsSummary *summary,
 
         g_autofree char *name =
             document->full_names ? g_strdup(inlined[i].name) : gms_name_shorten(inlined[i].name);
-        gms_text_table_add(table, GMS_STYLE_DIM,
-                           gms_format_percent(gms_tally_share(tally, inlined[i].self_cost)).text);
+        gms_text_table_add(
+            table, GMS_STYLE_DIM,
+            gms_format_total_share(tally, inlined[i].self_cost, inlined[i].self_range).text);
         gms_text_table_skip(table, 1);
-        gms_text_table_add(table, GMS_STYLE_DIM,
-                           gms_format_cost(tally->unit, inlined[i].self_cost).text);
-        gms_text_table_add(table, GMS_STYLE_DIM,
-                           gms_format_cost(tally->unit, inlined[i].total_cost).text);
+        gms_text_table_add(
+            table, GMS_STYLE_DIM,
+            gms_format_total(tally, inlined[i].self_cost, inlined[i].self_range).text);
+        gms_text_table_add(
+            table, GMS_STYLE_DIM,
+            gms_format_total(tally, inlined[i].total_cost, inlined[i].total_range).text);
         /* Translators: in place of the calls of a function that was copied into its caller. */
         gms_text_table_add(table, GMS_STYLE_DIM, _("inlined"));
         gms_text_table_skip(table, 1);
@@ -144,8 +147,10 @@ static void print_functions(const GmsSummary *summary, const GmsDocument *docume
             gms_format_total(tally, function->total_cost, function->total_range).text);
         add_calls(table, tally, function->calls);
         if (function->calls > 0 && function->self_cost > 0)
-            gms_text_table_add(table, GMS_STYLE_PLAIN,
-                               gms_format_duration(function->self_cost / function->calls).text);
+            gms_text_table_add_printf(
+                table, GMS_STYLE_PLAIN, "%s%s",
+                gms_range_is_exact(tally, function->self_range) ? "" : "≈",
+                gms_format_duration(function->self_cost / function->calls).text);
         else
             gms_text_table_skip(table, 1);
         add_function_name(table, summary, document, id);
@@ -181,7 +186,8 @@ static void print_lines(const GmsSummary *summary, const GmsDocument *document)
 
         if (!gms_cutter_take(&cutter, gms_tally_share(tally, line->self_cost)))
             break;
-        add_time(table, tally, line->self_cost, lines->lines[lines->hot[0]].self_cost);
+        add_guess(table, tally, line->self_cost, line->self_range,
+                  lines->lines[lines->hot[0]].self_cost);
         if (!line->place.file) {
             /* Translators: stands for the samples whose line of source is unknown. */
             gms_text_table_add(table, GMS_STYLE_DIM, _("no line"));
@@ -221,7 +227,8 @@ static void print_loops(const GmsSummary *summary, const GmsDocument *document)
             break;
 
         g_autofree char *where = gms_loop_to_text(loop), *code = gms_loop_describe_code(loop);
-        add_time(table, summary->tally, loop->total_cost, loops->loops->total_cost);
+        add_guess(table, summary->tally, loop->total_cost, loop->total_range,
+                  loops->loops->total_cost);
         gms_text_table_add(table, GMS_STYLE_PLAIN, where);
         gms_text_table_add_count(table, loop->depth);
         gms_text_table_add(table, GMS_STYLE_PLAIN,
@@ -257,7 +264,7 @@ static void print_files(const GmsSummary *summary, const GmsDocument *document)
 
         if (!gms_cutter_take(&cutter, gms_tally_share(tally, file->self_cost)))
             break;
-        add_time(table, tally, file->self_cost, lines->files[0].self_cost);
+        add_guess(table, tally, file->self_cost, file->self_range, lines->files[0].self_cost);
         gms_text_table_add(table, file->file ? GMS_STYLE_PLAIN : GMS_STYLE_DIM,
                            file->file ? file->file : _("no line"));
         gms_text_table_add(table, GMS_STYLE_DIM,

@@ -48,6 +48,81 @@ static void test_shares_by_calls(void)
     assert_number(row_named(ranks, "functions", "load"), "max_seconds", 4);
 }
 
+static void assert_self_range(JsonObject *row, double min, double max)
+{
+    assert_number(row, "self_min_seconds", min);
+    assert_number(row, "self_max_seconds", max);
+}
+
+/* The sort took 8 s in all, and any part of that may belong to either of its callers. */
+static void test_ranges_of_self_time(void)
+{
+    g_autofree char *folder = write_job();
+    g_autoptr(JsonObject) both = run_json("$CLI report --format json --my-code '%s'", folder);
+    g_autoptr(JsonObject) one =
+        run_json("$CLI report --format json --my-code --ranks 1 '%s'", folder);
+    g_autoptr(JsonObject) all = run_json("$CLI report --format json '%s'", folder);
+    g_autoptr(JsonObject) annotated =
+        run_json("$CLI annotate --format json --my-code --function load '%s'", folder);
+    g_autofree char *text = run_text("$CLI annotate --my-code --function load '%s'", folder);
+    g_autofree char *advice = run_text("$CLI advise --my-code '%s' | tr -s ' \\n' ' '", folder);
+    g_autofree char *sure = run_text("$CLI advise --my-code --ranks 1 '%s'", folder);
+
+    assert_self_range(row_named(both, "functions", "load"), 0, 8);
+    assert_self_range(row_named(both, "functions", "solve"), 0, 8);
+    assert_self_range(row_named(both, "functions", "compare"), 1, 1);
+    assert_self_range(row_named(one, "functions", "load"), 4, 4);
+    assert_self_range(row_named(all, "functions", "__swap"), 6, 6);
+    assert_self_range(row_at(row_at(annotated, "functions", 0), "lines", 0), 0, 8);
+    assert_matches(text, "0–87% .* 0–8.00 s +no line");
+    assert_matches(advice, "load takes 0–87% .* between 0.00 s and 8.00 s");
+    assert_matches(sure, "load takes 87.0%");
+    assert_lacks(sure, "guess");
+}
+
+/* Both lines call the library's one function, so either may have all of its time. */
+static void test_ranges_of_lines(void)
+{
+    const char *folder = use_new_folder();
+
+    g_free(gms_test_write(folder, "p.c",
+                          "/* The test knows these lines by number. */\n"
+                          "void __spin(int), __alone(void);\n"
+                          "int main(void) {\n"
+                          "    __spin(1);\n"
+                          "    __spin(0);\n"
+                          "    __alone();\n"
+                          "}\n",
+                          -1));
+    g_free(gms_test_write(folder, "library.c",
+                          "#include <time.h>\n"
+                          "#define SPIN for (clock_t t = clock(); clock() - t < 200000;) for "
+                          "(volatile int i = 0; i < 999999; i++)\n"
+                          "void __spin(int busy) { if (busy) SPIN; }\n"
+                          "void __alone(void) { SPIN; }\n",
+                          -1));
+    g_free(run_text("cd $TMP && gcc -g -pg p.c library.c -o p && ./p"));
+    g_autoptr(JsonObject) all = run_json("$CLI report --format json $TMP");
+    g_autoptr(JsonObject) own =
+        run_json("$CLI report --format json --library-code $TMP/library.c $TMP");
+    double spin =
+        json_object_get_double_member(row_named(all, "functions", "__spin"), "self_seconds");
+    double alone =
+        json_object_get_double_member(row_named(all, "functions", "__alone"), "self_seconds");
+
+    g_assert_cmpuint(count_rows(own, "lines"), >=, 3);
+    for (guint i = 0; i < count_rows(own, "lines"); i++) {
+        JsonObject *row = row_at(own, "lines", i);
+        gint64 line = json_object_get_int_member(row, "line");
+
+        if (line == 4 || line == 5)
+            assert_self_range(row, 0, spin);
+        else if (line == 6)
+            assert_self_range(row, alone, alone);
+    }
+    assert_self_range(row_named(own, "functions", "main"), spin + alone, spin + alone);
+}
+
 static void test_stacks(void)
 {
     g_free(gms_test_write(use_new_folder(), "a.folded",
@@ -102,6 +177,8 @@ static void test_real_run(void)
 void add_own_code_tests(void)
 {
     g_test_add_func("/own-code/shares-by-calls", test_shares_by_calls);
+    g_test_add_func("/own-code/ranges-of-self-time", test_ranges_of_self_time);
+    g_test_add_func("/own-code/ranges-of-lines", test_ranges_of_lines);
     g_test_add_func("/own-code/stacks", test_stacks);
     g_test_add_func("/own-code/real-run", test_real_run);
 }

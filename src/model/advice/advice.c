@@ -7,6 +7,7 @@
 #include "base/sort.h"
 #include "base/text.h"
 #include "model/labels.h"
+#include "model/range.h"
 #include "model/ranks/noise.h"
 #include "model/wording.h"
 
@@ -45,6 +46,17 @@ void gms_advice_set_saving(GmsFinding *finding, const GmsTally *tally, double co
                            cost, tally->cost);
 }
 
+void gms_advice_set_self_saving(GmsFinding *finding, const GmsTally *tally, double cost,
+                                GmsRange range)
+{
+    g_autofree char *doubt = gms_range_describe(tally, range);
+
+    gms_advice_set_saving(finding, tally, doubt ? range.max : cost);
+    if (doubt)
+        gms_finding_add_evidence(finding, "%s %s",
+                                 _("That includes a guess at its calls to library code."), doubt);
+}
+
 static gboolean is_hot_line(const GmsTally *tally, const GmsLine *line)
 {
     return line && line->place.file && is_named_code(tally, line->function) &&
@@ -65,7 +77,7 @@ static void advise_on_lines(GPtrArray *findings, const GmsTally *tally, const Gm
               "divisions and scattered memory access, and check that it is vectorised. If it is "
               "the first to store to new memory, its time may be page faults."),
             _("Line %u of %s takes %s of the sampled time"), line->place.line, file,
-            gms_format_percent(gms_tally_share(tally, line->self_cost)).text);
+            gms_format_total_share(tally, line->self_cost, line->self_range).text);
         finding->evidence =
             g_strdup_printf(ngettext("This line of %s has %s of %s sample.",
                                      "This line of %s has %s of the %s samples.", tally->samples),
@@ -74,7 +86,7 @@ static void advise_on_lines(GPtrArray *findings, const GmsTally *tally, const Gm
                             gms_format_count(tally->samples).text);
         finding->function = line->function;
         finding->place = line->place;
-        gms_advice_set_saving(finding, tally, line->self_cost);
+        gms_advice_set_self_saving(finding, tally, line->self_cost, line->self_range);
     }
 }
 
@@ -99,14 +111,14 @@ static void advise_on_functions(GPtrArray *findings, const GmsTally *tally, cons
               "lines."),
             _("%s takes %s of the sampled time"),
             gms_profile_function_label(tally->profile, function),
-            gms_format_percent(gms_tally_share(tally, numbers->self_cost)).text);
+            gms_format_total_share(tally, numbers->self_cost, numbers->self_range).text);
         finding->evidence =
             g_strdup_printf(ngettext("Its own code has %s of %s sample.",
                                      "Its own code has %s of the %s samples.", tally->samples),
                             gms_format_count(round(numbers->self_samples)).text,
                             gms_format_count(tally->samples).text);
         finding->function = function;
-        gms_advice_set_saving(finding, tally, numbers->self_cost);
+        gms_advice_set_self_saving(finding, tally, numbers->self_cost, numbers->self_range);
     }
 }
 
@@ -123,17 +135,22 @@ static void advise_on_pair(GPtrArray *findings, const GmsTally *tally)
     if (!gms_advice_surely_reaches(tally, first + second, HOT_PAIR_SHARE))
         return;
 
+    GmsRange ranges[] = {gms_tally_self_range(tally, pair[0]),
+                         gms_tally_self_range(tally, pair[1])};
+    GmsRange both = ranges[0];
+    gms_range_add(&both, tally, ranges[1]);
+
     GmsFinding *finding = gms_findings_add(
         findings, "hot-pair", _("Start with these, and look at their hottest lines and loops."),
         _("%s and %s take %s of the sampled time"),
         gms_profile_function_label(tally->profile, pair[0]),
         gms_profile_function_label(tally->profile, pair[1]),
-        gms_format_percent(gms_tally_share(tally, first + second)).text);
+        gms_format_total_share(tally, first + second, both).text);
     finding->evidence = g_strdup_printf(_("Their own code takes %s and %s."),
-                                        gms_format_cost(tally->unit, first).text,
-                                        gms_format_cost(tally->unit, second).text);
+                                        gms_format_total(tally, first, ranges[0]).text,
+                                        gms_format_total(tally, second, ranges[1]).text);
     finding->function = pair[0];
-    gms_advice_set_saving(finding, tally, first + second);
+    gms_advice_set_self_saving(finding, tally, first + second, both);
 }
 
 /* Inlining saves a function's entry and exit, and nothing of its loops. */
@@ -176,7 +193,7 @@ static void advise_on_tiny_functions(GPtrArray *findings, const GmsTally *tally,
             gms_format_count(round(calls)).text,
             gms_format_duration(numbers->total_cost / calls).text);
         finding->function = function;
-        gms_advice_set_saving(finding, tally, numbers->self_cost);
+        gms_advice_set_self_saving(finding, tally, numbers->self_cost, numbers->self_range);
         found++;
     }
 }
@@ -188,19 +205,23 @@ static void advise_on_cycles(GPtrArray *findings, const GmsTally *tally)
         if (!gms_advice_surely_reaches(tally, cycle->self_cost, CYCLE_SHARE))
             continue;
 
+        GmsRange range = {0, 0};
+        for (guint32 k = 0; k < cycle->n_members; k++)
+            gms_range_add(&range, tally, gms_tally_self_range(tally, cycle->members[k]));
+
         GmsFinding *finding = gms_findings_add(
             findings, "cycle",
             _("Judge its members by self time, since total time cannot be shared out inside a "
               "cycle. See whether the recursion repeats work that could be kept."),
             _("The functions of cycle %u take %s of the sampled time, without their callees"),
-            i + 1, gms_format_percent(gms_tally_share(tally, cycle->self_cost)).text);
+            i + 1, gms_format_total_share(tally, cycle->self_cost, range).text);
         finding->evidence = g_strdup_printf(
             ngettext("%u function calls itself in a ring, and the hottest is %s.",
                      "%u functions call each other in a ring, and the hottest is %s.",
                      cycle->n_members),
             cycle->n_members, gms_profile_function_label(tally->profile, cycle->members[0]));
         finding->function = cycle->members[0];
-        gms_advice_set_saving(finding, tally, cycle->self_cost);
+        gms_advice_set_self_saving(finding, tally, cycle->self_cost, range);
         found++;
     }
 }

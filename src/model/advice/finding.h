@@ -29,6 +29,9 @@ void gms_finding_set_saving(GmsFinding *finding, GmsSavingBasis basis, GmsUnit u
                             double whole);
 /* The same for a part of a tally. */
 void gms_advice_set_saving(GmsFinding *finding, const GmsTally *tally, double cost);
+/* The same for a self cost. Where that is a guess, the evidence gets its range. */
+void gms_advice_set_self_saving(GmsFinding *finding, const GmsTally *tally, double cost,
+                                GmsRange range);
 /* Whether cost is at least this share of the tally, even at the low end of its noise. */
 gboolean gms_advice_surely_reaches(const GmsTally *tally, double cost, double share);
 

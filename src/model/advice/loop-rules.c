@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "model/labels.h"
+#include "model/range.h"
 
 /* The share of all samples that a loop must reach even at the low end of its noise. */
 #define HOT_LOOP_SHARE 0.05
@@ -37,7 +38,7 @@ static GmsFinding *advise_on_scalar_code(GPtrArray *findings, const GmsTally *ta
     finding->evidence = g_strdup_printf(
         _("This loop of %s takes %s of the sampled time, and computes with scalar instructions."),
         gms_profile_function_label(tally->profile, loop->function),
-        gms_format_percent(gms_tally_share(tally, loop->self_cost)).text);
+        gms_format_total_share(tally, loop->self_cost, loop->self_range).text);
     return finding;
 }
 
@@ -57,7 +58,10 @@ void gms_advise_on_loops(GPtrArray *findings, const GmsTally *tally, const GmsLo
                                       : advise_on_scalar_code(findings, tally, loop, where);
         finding->function = loop->function;
         finding->place = loop->place;
-        gms_advice_set_saving(finding, tally, divides ? loop->division_cost : loop->self_cost);
+        if (divides)
+            gms_advice_set_saving(finding, tally, loop->division_cost);
+        else
+            gms_advice_set_self_saving(finding, tally, loop->self_cost, loop->self_range);
         found++;
     }
 }

@@ -3,6 +3,7 @@
 #include "base/key-table.h"
 #include "base/sort.h"
 #include "model/code/places.h"
+#include "model/range.h"
 
 /* What one function spends on one line, itself or in code inlined there. */
 typedef struct {
@@ -37,9 +38,11 @@ static GmsLine *part_at(Builder *builder, GmsPlace place, guint32 function)
     return &part->line;
 }
 
-static void add_inlined(Builder *builder, const GmsFrame *frame, guint32 function,
-                        gboolean innermost, double samples, double cost)
+static void add_inlined(Builder *builder, const GmsFrame *frame, guint32 location,
+                        gboolean innermost)
 {
+    guint32 function = builder->tally->profile->locations[location].function;
+    GmsAmount amount = builder->tally->locations[location];
     guint32 id = gms_key_table_add(&builder->inlined_keys, (guintptr)frame->inlined, function, 0);
     GmsInlined *inlined = element(builder->inlined, id);
     double *hottest = element(builder->inlined_hottest, id);
@@ -49,10 +52,14 @@ static void add_inlined(Builder *builder, const GmsFrame *frame, guint32 functio
 
     inlined->function = function;
     inlined->name = frame->inlined;
-    inlined->total_cost += cost;
-    inlined->self_samples += innermost ? samples : 0;
-    inlined->self_cost += innermost ? cost : 0;
-    *on_line += cost;
+    inlined->total_cost += amount.cost;
+    gms_range_add_location(&inlined->total_range, builder->tally, location);
+    if (innermost) {
+        inlined->self_samples += amount.samples;
+        inlined->self_cost += amount.cost;
+        gms_range_add_location(&inlined->self_range, builder->tally, location);
+    }
+    *on_line += amount.cost;
     if (*on_line > *hottest) {
         *hottest = *on_line;
         inlined->place = frame->place;
@@ -73,7 +80,7 @@ static void add_location(Builder *builder, const GmsFrames *all, guint32 locatio
         for (guint32 k = 0; k < i && new_name; k++)
             new_name = frames[k].inlined != frames[i].inlined;
         if (new_name)
-            add_inlined(builder, &frames[i], function, i == 0, amount.samples, amount.cost);
+            add_inlined(builder, &frames[i], location, i == 0);
         if ((i > 0 && !frames[i].place.file) ||
             !gms_frame_is_first_on_line(all, location, all->first[location] + i))
             continue;
@@ -81,13 +88,15 @@ static void add_location(Builder *builder, const GmsFrames *all, guint32 locatio
         GmsLine *part = part_at(builder, frames[i].place, function);
         *(i == 0 ? &part->self_samples : &part->inlined_samples) += amount.samples;
         *(i == 0 ? &part->self_cost : &part->inlined_cost) += amount.cost;
+        gms_range_add_location(i == 0 ? &part->self_range : &part->inlined_range, builder->tally,
+                               location);
     }
 }
 
-static void merge_parts(GmsLines *lines, GArray *parts, GmsPlaceOrder *place_order)
+static void merge_parts(GmsLines *lines, const GmsTally *tally, GArray *parts,
+                        GmsPlaceOrder *place_order)
 {
     g_autofree GmsKeyed *order = g_new(GmsKeyed, parts->len + 1);
-    double most = 0;
 
     for (guint32 i = 0; i < parts->len; i++)
         order[i] = (GmsKeyed){
@@ -98,18 +107,18 @@ static void merge_parts(GmsLines *lines, GArray *parts, GmsPlaceOrder *place_ord
     for (guint32 i = 0; i < parts->len; i++) {
         Part *part = &g_array_index(parts, Part, order[i].id);
 
-        if (i == 0 || order[i].key != order[i - 1].key) {
+        if (i == 0 || order[i].key != order[i - 1].key)
             lines->lines[lines->n_lines++].place = part->line.place;
-            most = -1;
-        }
         part->row = lines->n_lines - 1;
         GmsLine *line = &lines->lines[part->row];
         line->self_samples += part->line.self_samples;
         line->self_cost += part->line.self_cost;
         line->inlined_samples += part->line.inlined_samples;
         line->inlined_cost += part->line.inlined_cost;
-        if (part->line.self_cost + part->line.inlined_cost > most) {
-            most = part->line.self_cost + part->line.inlined_cost;
+        gms_range_add(&line->self_range, tally, part->line.self_range);
+        gms_range_add(&line->inlined_range, tally, part->line.inlined_range);
+        if (part->line.self_cost + part->line.inlined_cost > line->function_cost) {
+            line->function_cost = part->line.self_cost + part->line.inlined_cost;
             line->function = part->line.function;
         }
     }
@@ -158,8 +167,10 @@ static int compare_files(const void *first, const void *second)
                                         : GMS_COMPARE(a->lines, b->lines);
 }
 
-static void list_files(GmsLines *lines, const GmsProfile *profile)
+static void list_files(GmsLines *lines, const GmsTally *tally)
 {
+    const GmsProfile *profile = tally->profile;
+
     lines->files = g_new0(GmsFileLines, lines->n_lines + 1);
     for (guint32 i = 0; i < lines->n_lines; i++) {
         const GmsLine *line = &lines->lines[i];
@@ -173,6 +184,7 @@ static void list_files(GmsLines *lines, const GmsProfile *profile)
         file->n_lines++;
         file->self_samples += line->self_samples;
         file->self_cost += line->self_cost;
+        gms_range_add(&file->self_range, tally, line->self_range);
     }
     lines->files = g_renew(GmsFileLines, lines->files, lines->n_files + 1);
     qsort(lines->files, lines->n_files, sizeof *lines->files, compare_files);
@@ -218,10 +230,10 @@ GmsLines *gms_lines_new(const GmsTally *tally, const GmsProgress *progress)
     gms_key_table_clear(&builder.inlined_keys);
     gms_key_table_clear(&builder.inlined_line_keys);
 
-    merge_parts(lines, parts, order);
+    merge_parts(lines, tally, parts, order);
     find_best_lines(lines, parts);
     list_hot(lines);
-    list_files(lines, tally->profile);
+    list_files(lines, tally);
     g_array_sort(builder.inlined, compare_inlined);
     lines->n_inlined = builder.inlined->len;
     lines->inlined = (GmsInlined *)(void *)g_array_free(builder.inlined, FALSE);

@@ -9,12 +9,15 @@ typedef struct {
     guint32 function; /* the one with most of this line's time */
     double self_samples, self_cost;
     double inlined_samples, inlined_cost; /* in code that was inlined at this line */
+    GmsRange self_range, inlined_range;
+    double function_cost; /* function's part of the self and inlined cost */
 } GmsLine;
 
 typedef struct {
     const char *file; /* interned; NULL for the samples that have no line */
     guint32 module;
     double self_samples, self_cost;
+    GmsRange self_range;
     guint32 n_lines;
     const GmsLine *lines; /* by line number */
 } GmsFileLines;
@@ -25,7 +28,8 @@ typedef struct {
     const char *name; /* interned */
     GmsPlace place;   /* its hottest line */
     double self_samples, self_cost;
-    double total_cost; /* with what was inlined into it; measured, not estimated */
+    double total_cost; /* with what was inlined into it, but without what it calls */
+    GmsRange self_range, total_range;
 } GmsInlined;
 
 typedef struct {

@@ -1,5 +1,6 @@
 #include "model/code/listing.h"
 
+#include "model/range.h"
 #include "program/instructions.h"
 #include "program/loops/operations.h"
 
@@ -19,9 +20,10 @@ static guint32 row_from(const GArray *rows, guint64 address)
 }
 
 /* A sample is the address of an instruction, one of those that start in its range. */
-static void add_location(GArray *rows, gboolean disassembled, const GmsLocation *location,
-                         GmsAmount amount)
+static void add_location(GArray *rows, gboolean disassembled, const GmsTally *tally, guint32 id)
 {
+    const GmsLocation *location = &tally->profile->locations[id];
+    GmsAmount amount = tally->locations[id];
     guint32 first = row_from(rows, location->start), end = row_from(rows, location->end);
 
     if (!disassembled && first == end) {
@@ -37,8 +39,12 @@ static void add_location(GArray *rows, gboolean disassembled, const GmsLocation 
         end = first + 1;
     }
     for (guint32 i = first; i < end; i++) {
-        g_array_index(rows, GmsListingRow, i).samples += amount.samples / (end - first);
-        g_array_index(rows, GmsListingRow, i).cost += amount.cost / (end - first);
+        GmsListingRow *row = &g_array_index(rows, GmsListingRow, i);
+
+        row->samples += amount.samples / (end - first);
+        row->cost += amount.cost / (end - first);
+        if (end - first == 1)
+            gms_range_add_location(&row->range, tally, id);
     }
 }
 
@@ -94,8 +100,7 @@ GmsListing *gms_listing_new(const GmsTally *tally, guint32 function)
     find_targets(rows, listing->instructions, gms_program_get_info(module->program)->arch);
     for (guint32 l = 0; l < tally->profile->n_locations; l++)
         if (tally->profile->locations[l].function == function && tally->locations[l].cost > 0)
-            add_location(rows, listing->disassembled, &tally->profile->locations[l],
-                         tally->locations[l]);
+            add_location(rows, listing->disassembled, tally, l);
     listing->n_rows = rows->len;
     listing->rows = (GmsListingRow *)(void *)g_array_free(rows, FALSE);
     add_places(listing, module->program);

@@ -11,6 +11,7 @@ typedef struct {
     guint32 target;                  /* the row that it jumps to, or GMS_NONE */
     GmsPlace place;
     double samples, cost;
+    GmsRange range;
 } GmsListingRow;
 
 typedef struct {

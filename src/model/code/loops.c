@@ -8,6 +8,7 @@
 #include "model/own/my-code.h"
 #include "model/own/own-code.h"
 #include "model/profile-private.h"
+#include "model/range.h"
 #include "program/loops/loops.h"
 
 #define MOST_FUNCTIONS 100
@@ -93,9 +94,10 @@ static void add_operation(GmsLoop *loop, GmsOperation operation, double cost)
         loop->scalar_cost += cost;
 }
 
-static void add_location(const Builder *builder, const Holder *holder, const GmsLocation *location,
-                         GmsAmount amount)
+static void add_location(const Builder *builder, const Holder *holder, guint32 id)
 {
+    const GmsLocation *location = &builder->tally->profile->locations[id];
+    GmsAmount amount = builder->tally->locations[id];
     /* The last instruction that starts in the location's range, or else before it. */
     guint32 at = gms_code_loops_find_instruction(holder->code, MAX(location->end, 1) - 1);
     const GmsLoopInstruction *instruction = at != GMS_NONE ? &holder->code->instructions[at] : NULL;
@@ -106,6 +108,8 @@ static void add_location(const Builder *builder, const Holder *holder, const Gms
     loop->self_cost += amount.cost;
     loop->total_cost += amount.cost;
     loop->total_samples += amount.samples;
+    gms_range_add_location(&loop->self_range, builder->tally, id);
+    loop->total_range = loop->self_range;
     /* An interrupt waits for a slow instruction to end, and so its sample lands on the next. */
     if (at > 0 && location->start < location->end)
         add_operation(loop, instruction[-1].operation, amount.cost);
@@ -120,13 +124,18 @@ static void add_costs(const Builder *builder, const guint32 *holder_of)
         guint32 holder = holder_of[profile->locations[l].function];
 
         if (holder != GMS_NONE && builder->tally->locations[l].cost > 0)
-            add_location(builder, &builder->holders[holder], &profile->locations[l],
-                         builder->tally->locations[l]);
+            add_location(builder, &builder->holders[holder], l);
     }
     for (guint i = builder->drafts->len; i-- > 0;) {
         if (drafts[i].parent != GMS_NONE) {
-            drafts[drafts[i].parent].total_cost += drafts[i].total_cost;
-            drafts[drafts[i].parent].total_samples += drafts[i].total_samples;
+            GmsLoop *parent = &drafts[drafts[i].parent];
+
+            parent->total_cost += drafts[i].total_cost;
+            parent->total_samples += drafts[i].total_samples;
+            parent->total_range.min += drafts[i].total_range.min;
+            parent->total_range.max =
+                MIN(parent->total_range.max + drafts[i].total_range.max,
+                    gms_tally_self_range(builder->tally, parent->function).max);
         }
     }
 }

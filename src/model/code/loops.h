@@ -17,6 +17,7 @@ typedef struct {
     /* These count the loops inside it, but not the functions that it calls. */
     double total_samples, total_cost;
     double self_cost; /* without the loops inside it */
+    GmsRange total_range, self_range;
     /* The parts of self_cost that wait for divisions and square roots, and for floating-point
      * instructions of each kind. */
     double division_cost, scalar_cost, vector_cost;

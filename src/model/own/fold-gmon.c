@@ -30,6 +30,7 @@ typedef struct {
 /* The new profile's first locations stand for the whole profile's, in the same order. */
 struct _GmsFoldedCalls {
     guint32 n_units;
+    guint32 *units;          /* by function; GMS_NONE for an own one */
     guint32 *location_units; /* GMS_NONE for own code */
     GArray *entries;         /* of Entry, by unit; callees come before their callers */
     GArray *site_shares;
@@ -46,8 +47,7 @@ typedef struct {
 typedef struct {
     GmsFolding *folding;
     GmsFoldedCalls *folded;
-    guint32 *units; /* by function; GMS_NONE for an own one */
-    Hosts *hosts;   /* by unit */
+    Hosts *hosts; /* by unit */
 } Builder;
 
 static guint32 library_callee(guint32 arc, gpointer data)
@@ -71,7 +71,7 @@ static void number_unit(const guint32 *members, guint32 count, gpointer data)
         gms_own_code_has_function(builder->folding->own, members[0]))
         return;
     for (guint32 i = 0; i < count; i++)
-        builder->units[members[i]] = builder->folded->n_units;
+        builder->folded->units[members[i]] = builder->folded->n_units;
     builder->folded->n_units++;
 }
 
@@ -89,7 +89,8 @@ static void list_entries(Builder *builder)
 
         if (site->kind != GMS_CALL_ARC)
             continue;
-        Entry entry = {s, builder->units[site->callee], builder->units[site->caller], GMS_NONE};
+        Entry entry = {s, builder->folded->units[site->callee],
+                       builder->folded->units[site->caller], GMS_NONE};
         if (entry.unit != GMS_NONE && entry.unit != entry.caller_unit)
             g_array_append_val(builder->folded->entries, entry);
     }
@@ -143,7 +144,7 @@ static void find_hosts(Builder *builder, const guint64 *site_calls)
 /* NULL for a function that keeps its time. */
 static const Hosts *hosts_of(const Builder *builder, guint32 function)
 {
-    guint32 unit = function != GMS_NONE ? builder->units[function] : GMS_NONE;
+    guint32 unit = function != GMS_NONE ? builder->folded->units[function] : GMS_NONE;
 
     return unit != GMS_NONE && builder->hosts[unit].count > 0 ? &builder->hosts[unit] : NULL;
 }
@@ -167,7 +168,7 @@ static void add_locations(Builder *builder)
         gboolean is_own = gms_folding_location_is_own(folding, l);
 
         gms_folding_add_location(folding, l, is_own ? main_host(builder, function) : GMS_NONE);
-        folded->location_units[l] = is_own ? GMS_NONE : builder->units[function];
+        folded->location_units[l] = is_own ? GMS_NONE : builder->folded->units[function];
     }
     for (guint i = 0; i < folded->entries->len; i++) {
         Entry *entry = &g_array_index(folded->entries, Entry, i);
@@ -251,6 +252,52 @@ static void flow_up(const GmsProfile *profile, const guint64 *site_calls, GmsAmo
     }
 }
 
+/* What is known of a unit's time, with that of the units that it calls. */
+typedef struct {
+    GmsRange range;
+    guint32 n_entries; /* that were taken */
+    gboolean has_unknown_caller;
+} Pool;
+
+/* As flow_up(), but any one entry may have all of a unit's time, and only a sole entry must. */
+static void bound_locations(GmsTally *tally, const GmsTally *whole)
+{
+    const GmsProfile *profile = tally->profile;
+    const GmsFoldedCalls *folded = profile->priv->folded_calls;
+    const Entry *entries = (const Entry *)(void *)folded->entries->data;
+    g_autofree Pool *pools = g_new0(Pool, folded->n_units + 1);
+    GmsRange *ranges = tally->location_ranges = g_new0(GmsRange, profile->n_locations + 1);
+
+    for (guint i = 0; i < folded->entries->len; i++)
+        pools[entries[i].unit].n_entries +=
+            weigh_entry(profile, whole->site_calls, &entries[i]) > 0;
+    for (guint32 s = 0; s < whole->profile->n_sites; s++) {
+        const GmsCallSite *site = &whole->profile->sites[s];
+
+        if (site->kind == GMS_CALL_OUTSIDE && whole->site_calls[s] > 0 &&
+            folded->units[site->callee] != GMS_NONE)
+            pools[folded->units[site->callee]].has_unknown_caller = TRUE;
+    }
+    for (guint32 l = 0; l < whole->profile->n_locations; l++) {
+        guint32 unit = folded->location_units[l];
+        double cost = whole->locations[l].cost;
+
+        gms_range_add(unit != GMS_NONE && pools[unit].n_entries > 0 ? &pools[unit].range
+                                                                    : &ranges[l],
+                      tally, (GmsRange){cost, cost});
+    }
+    for (const Entry *entry = entries; entry < entries + folded->entries->len; entry++) {
+        const Pool *pool = &pools[entry->unit];
+        gboolean flows_on =
+            entry->caller_unit != GMS_NONE && pools[entry->caller_unit].n_entries > 0;
+        gboolean is_sole = pool->n_entries == 1 && !pool->has_unknown_caller;
+
+        if (weigh_entry(profile, whole->site_calls, entry) > 0)
+            gms_range_add(flows_on ? &pools[entry->caller_unit].range : &ranges[entry->location],
+                          tally, (GmsRange){is_sole ? pool->range.min : 0, pool->range.max});
+    }
+}
+
 /* The ranges were proven from self times, and here those are estimates themselves. */
 static void widen_ranges(GmsTally *tally, const GmsTally *whole)
 {
@@ -308,6 +355,7 @@ static void fill_tally(GmsTally *tally)
     gms_gmon_propagate(tally);
     widen_ranges(tally, whole);
     bound_self_costs(tally, whole);
+    bound_locations(tally, whole);
 }
 
 static double tally_ranks(const GmsProfile *profile, const GmsQuery *query, GmsAmount *ranks)
@@ -341,6 +389,7 @@ static void clear(GmsProfile *profile)
 {
     GmsFoldedCalls *folded = profile->priv->folded_calls;
 
+    g_free(folded->units);
     g_free(folded->location_units);
     g_array_unref(folded->entries);
     g_array_unref(folded->site_shares);
@@ -362,9 +411,9 @@ void gms_fold_gmon(GmsFolding *folding)
 {
     GmsProfile *whole = folding->whole;
     g_autoptr(GmsTally) all = gms_tally_new(whole, NULL);
-    g_autofree guint32 *units = gms_ids_new(whole->n_functions);
-    Builder builder = {folding, g_new0(GmsFoldedCalls, 1), units, NULL};
+    Builder builder = {folding, g_new0(GmsFoldedCalls, 1), NULL};
 
+    builder.folded->units = gms_ids_new(whole->n_functions);
     builder.folded->entries = g_array_new(FALSE, FALSE, sizeof(Entry));
     builder.folded->site_shares = g_array_new(FALSE, FALSE, sizeof(SiteShare));
     gms_find_components(&(GmsComponentSearch){whole->n_functions, whole->first_arc_from,
