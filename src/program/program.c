@@ -48,8 +48,6 @@ static void fill_info(GmsProgram *program, const GmsObject *table)
     info->has_symbols = table->info.has_symbols;
     info->has_lines = gms_debug_has_lines(program->debug);
     info->uses_mcount = program->symbols->uses_mcount;
-    info->uses_threads =
-        (program->symbols->roles & (GMS_ROLE_STARTS_THREAD | GMS_ROLE_STARTS_REGION)) != 0;
     info->uses_mpi = program->symbols->uses_mpi;
     info->etext = program->symbols->etext;
     info->main_function = program->functions.main_function;

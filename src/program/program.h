@@ -37,8 +37,7 @@ typedef struct {
     gboolean is_relocatable; /* may run at other addresses than the file's */
     gboolean has_symbols;    /* a full symbol table, here or in the debug file */
     gboolean has_lines;
-    gboolean uses_mcount;  /* something in it was built with -pg */
-    gboolean uses_threads; /* it starts threads or OpenMP regions itself */
+    gboolean uses_mcount; /* something in it was built with -pg */
     gboolean uses_mpi;
     guint64 image_start;          /* the lowest loaded address */
     guint64 code_start, code_end; /* span of the executable sections */

@@ -135,7 +135,7 @@ gboolean gms_command_reap(GmsCommand *command, GmsTargets *targets)
         }
 
         /* A zombie still shows what it has used, even if it was killed. */
-        GmsTarget *target = gms_targets_find(targets, ended.si_pid);
+        GmsTargetProcess *target = gms_targets_find(targets, ended.si_pid);
         if (target)
             gms_usage_poll_one(targets, target, gms_record_now());
         collect(command, ended.si_pid);

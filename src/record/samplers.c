@@ -137,12 +137,12 @@ static gboolean attach_to_family(GmsSamplers *samplers, GError **error)
     GmsTargets *targets = samplers->targets;
 
     for (guint i = 0; i < targets->all->len; i++) {
-        const GmsTarget *target = targets->all->pdata[i];
+        const GmsTargetProcess *target = targets->all->pdata[i];
         if (target->pid != getpid())
             add_children(targets, target->pid);
     }
     for (guint i = 0; i < targets->all->len; i++) {
-        GmsTarget *target = targets->all->pdata[i];
+        GmsTargetProcess *target = targets->all->pdata[i];
 
         gms_usage_begin_now(target);
         /* The recorder itself is a child of the shell that it may be told to record. */
@@ -156,7 +156,7 @@ static gboolean attach_to_family(GmsSamplers *samplers, GError **error)
     return TRUE;
 }
 
-gboolean gms_samplers_start(GmsSamplers *samplers, GmsTarget *target, GError **error)
+gboolean gms_samplers_start(GmsSamplers *samplers, GmsTargetProcess *target, GError **error)
 {
     if (samplers->options->pid)
         return attach_to_family(samplers, error);
@@ -183,7 +183,7 @@ void gms_samplers_read(GmsSamplers *samplers)
 }
 
 /* Whether the process has run for a while with no sample, by the last polls of its usage. */
-static gboolean is_silent(const GmsTargets *targets, GmsTarget *target)
+static gboolean is_silent(const GmsTargets *targets, GmsTargetProcess *target)
 {
     gint64 used = gms_usage_get_nanoseconds(targets, target);
 
@@ -193,7 +193,7 @@ static gboolean is_silent(const GmsTargets *targets, GmsTarget *target)
     return used - target->used_at_last_sample >= MAX(SILENT_TIME, SILENT_PERIODS * targets->period);
 }
 
-static void cover(GmsSamplers *samplers, GmsTarget *target)
+static void cover(GmsSamplers *samplers, GmsTargetProcess *target)
 {
     samplers->has_missed_process = TRUE;
     if (samplers->options->method == GMS_METHOD_TIMER || samplers->perf_error)
@@ -217,7 +217,7 @@ void gms_samplers_cover_missed_processes(GmsSamplers *samplers)
     /* A daemon has become the recorder's own child. */
     add_children(targets, getpid());
     for (guint i = 0; i < targets->running->len; i++) {
-        GmsTarget *target = targets->running->pdata[i];
+        GmsTargetProcess *target = targets->running->pdata[i];
 
         add_children(targets, target->pid);
         if (is_silent(targets, target))

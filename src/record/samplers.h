@@ -15,7 +15,7 @@ void gms_samplers_free(GmsSamplers *samplers);
 /* Takes an environment, and returns the one that the command needs. */
 GStrv gms_samplers_add_to_environment(const GmsSamplers *samplers, GStrv environment);
 /* target is the command before it runs its program, or the process that the user named. */
-gboolean gms_samplers_start(GmsSamplers *samplers, GmsTarget *target, GError **error);
+gboolean gms_samplers_start(GmsSamplers *samplers, GmsTargetProcess *target, GError **error);
 
 /* Returns early on a signal, or when there is much to read. */
 void gms_samplers_sleep(GmsSamplers *samplers, gint64 nanoseconds);

@@ -62,7 +62,7 @@ static gboolean start_command(Session *session, GError **error)
     if (!gms_command_prepare(command, session->options->command, environment, error))
         return FALSE;
 
-    GmsTarget *target = gms_targets_get(session->targets, command->pid, 0, gms_record_now());
+    GmsTargetProcess *target = gms_targets_get(session->targets, command->pid, 0, gms_record_now());
     if (!gms_samplers_start(session->samplers, target, error)) {
         gms_command_cancel(command);
         return FALSE;
@@ -72,7 +72,7 @@ static gboolean start_command(Session *session, GError **error)
 
 static gboolean attach(Session *session, GError **error)
 {
-    GmsTarget *target = gms_targets_get(
+    GmsTargetProcess *target = gms_targets_get(
         session->targets, gms_proc_find_process(session->options->pid), 0, gms_record_now());
 
     return gms_samplers_start(session->samplers, target, error);

@@ -45,7 +45,7 @@ void gms_wait_sampler_free(GmsWaitSampler *sampler)
     g_free(sampler);
 }
 
-static void note_failure(GmsWaitSampler *sampler, const GmsTarget *target)
+static void note_failure(GmsWaitSampler *sampler, const GmsTargetProcess *target)
 {
     if (target->id == 0 && (errno == EPERM || errno == EACCES || errno == ENOSYS))
         sampler->denial = errno;
@@ -53,8 +53,8 @@ static void note_failure(GmsWaitSampler *sampler, const GmsTarget *target)
 
 /* The file says "running", or has a system call's number and six arguments, or else -1, and then
  * the stack pointer and the program counter. */
-static gboolean read_blocked_state(GmsWaitSampler *sampler, const GmsTarget *target, pid_t tid,
-                                   GmsThreadState *state)
+static gboolean read_blocked_state(GmsWaitSampler *sampler, const GmsTargetProcess *target,
+                                   pid_t tid, GmsThreadState *state)
 {
     static const guint argument_registers[] = {ARGUMENT_REGISTERS};
     guint64 numbers[G_N_ELEMENTS(argument_registers) + 3];
@@ -82,8 +82,8 @@ static gboolean read_blocked_state(GmsWaitSampler *sampler, const GmsTarget *tar
     return state->pc != 0;
 }
 
-static GmsUnwindOutcome copy_and_walk(GmsWaitSampler *sampler, const GmsTarget *target, pid_t tid,
-                                      GmsThreadState *state, gsize size)
+static GmsUnwindOutcome copy_and_walk(GmsWaitSampler *sampler, const GmsTargetProcess *target,
+                                      pid_t tid, GmsThreadState *state, gsize size)
 {
     struct iovec to = {sampler->stack, size};
     struct iovec from = {(void *)state->registers[GMS_CHANNEL_STACK_POINTER], size};
@@ -96,7 +96,7 @@ static GmsUnwindOutcome copy_and_walk(GmsWaitSampler *sampler, const GmsTarget *
 }
 
 /* GMS_NONE if the thread is not blocked. */
-static guint32 find_stack(GmsWaitSampler *sampler, GmsTarget *target, pid_t tid, gint64 now)
+static guint32 find_stack(GmsWaitSampler *sampler, GmsTargetProcess *target, pid_t tid, gint64 now)
 {
     GmsTargets *targets = sampler->targets;
     GmsThreadState state;
@@ -116,7 +116,7 @@ static guint32 find_stack(GmsWaitSampler *sampler, GmsTarget *target, pid_t tid,
     return gms_unwinder_intern(targets->unwinder);
 }
 
-static void flush_wait(GmsWaitSampler *sampler, GmsTarget *target, GmsTargetThread *thread)
+static void flush_wait(GmsWaitSampler *sampler, GmsTargetProcess *target, GmsTargetThread *thread)
 {
     GmsWait *wait = &thread->wait;
 
@@ -127,7 +127,7 @@ static void flush_wait(GmsWaitSampler *sampler, GmsTarget *target, GmsTargetThre
 }
 
 /* The text changes whenever the thread has run. 0 if the kernel keeps none. */
-static guint hash_schedstat(const GmsTarget *target, pid_t tid)
+static guint hash_schedstat(const GmsTargetProcess *target, pid_t tid)
 {
     char text[96];
 
@@ -136,7 +136,7 @@ static guint hash_schedstat(const GmsTarget *target, pid_t tid)
                : 0;
 }
 
-static void poll_thread(GmsWaitSampler *sampler, GmsTarget *target, pid_t tid, gint64 now,
+static void poll_thread(GmsWaitSampler *sampler, GmsTargetProcess *target, pid_t tid, gint64 now,
                         gint64 elapsed)
 {
     GmsTargetThread *thread = gms_targets_get_thread(sampler->targets, target, tid);
@@ -163,7 +163,7 @@ guint gms_wait_sampler_poll(GmsWaitSampler *sampler, gint64 now)
     guint n_threads = 0;
 
     for (guint i = 0; i < running->len; i++) {
-        GmsTarget *target = running->pdata[i];
+        GmsTargetProcess *target = running->pdata[i];
         g_autoptr(GArray) tids = gms_proc_list_threads(target->pid);
         gint64 elapsed = MIN(now - sampler->last_poll, LONGEST_GAP);
 
@@ -178,7 +178,7 @@ guint gms_wait_sampler_poll(GmsWaitSampler *sampler, gint64 now)
 void gms_wait_sampler_finish(GmsWaitSampler *sampler)
 {
     for (guint i = 0; i < sampler->targets->all->len; i++) {
-        GmsTarget *target = sampler->targets->all->pdata[i];
+        GmsTargetProcess *target = sampler->targets->all->pdata[i];
         GHashTableIter iterator;
         gpointer thread;
 

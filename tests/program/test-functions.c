@@ -84,7 +84,6 @@ static void check_pe(const char *path, guint pointer_size, const char *symbol, c
     g_autofree char *address = gms_test_run(NULL, "nm '%s' | grep ' %s$'", info->path, symbol);
 
     g_assert_true(info->is_pe);
-    g_assert_false(info->uses_threads);
     g_assert_cmpuint(info->pointer_size, ==, pointer_size);
     g_assert_cmpstr(
         gms_program_function_name(
@@ -176,7 +175,6 @@ static void test_openmp(void)
     g_autoptr(GmsProgram) named = open_in(folder, "p", NULL);
     g_autoptr(GmsProgram) nameless = open_fixture("program/fixtures/openmp");
 
-    g_assert_true(gms_program_get_info(named)->uses_threads);
     g_assert_cmpuint(find_function(named, "relax._omp_fn.2"), ==, find_function(named, "relax"));
     g_assert_true(find_piece(named, "main._omp_fn.0")->flags & GMS_PIECE_OPENMP);
     check_symbols(named, "main", "main main._omp_fn.0");
@@ -208,7 +206,6 @@ static void test_static(void)
     g_autofree char *etext = gms_test_run(folder, "nm p | grep ' etext$'");
 
     g_assert_false(info->is_relocatable);
-    g_assert_false(info->uses_threads);
     g_assert_true(info->uses_mcount);
     g_assert_cmphex(info->etext, ==, g_ascii_strtoull(etext, NULL, 16));
     g_assert_cmpuint(count_named(program, "mcount (profiling overhead)", GMS_FUNCTION_OVERHEAD), ==,

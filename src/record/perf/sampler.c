@@ -55,7 +55,8 @@ static void clear_source(gpointer data)
     gms_live_event_clear(&source->event);
 }
 
-static void take_sample(GmsPerfSampler *sampler, GmsTarget *target, const GmsPerfRecord *record)
+static void take_sample(GmsPerfSampler *sampler, GmsTargetProcess *target,
+                        const GmsPerfRecord *record)
 {
     Source *source = get_source(sampler, record->event);
     const struct perf_event_attr *attributes = &source->event.attributes;
@@ -67,7 +68,7 @@ static void take_sample(GmsPerfSampler *sampler, GmsTarget *target, const GmsPer
                            gms_perf_stacks_add(&sampler->stacks, record, target->space));
 }
 
-static void take_map(GmsTargets *targets, GmsTarget *target, const GmsPerfMap *map)
+static void take_map(GmsTargets *targets, GmsTargetProcess *target, const GmsPerfMap *map)
 {
     guint32 module = gms_mapped_modules_add(targets->modules, target->space, map->start, map->size,
                                             map->offset, map->path);
@@ -78,9 +79,9 @@ static void take_map(GmsTargets *targets, GmsTarget *target, const GmsPerfMap *m
         process->executable = module;
 }
 
-static void take_fork(GmsTargets *targets, GmsTarget *target, const GmsPerfRecord *record)
+static void take_fork(GmsTargets *targets, GmsTargetProcess *target, const GmsPerfRecord *record)
 {
-    const GmsTarget *parent = gms_targets_find(targets, record->parent.pid);
+    const GmsTargetProcess *parent = gms_targets_find(targets, record->parent.pid);
 
     if (!parent || parent == target)
         return;
@@ -106,7 +107,7 @@ static gboolean take_record(const GmsPerfRecord *record, gpointer data, GError *
         return TRUE;
 
     pid_t parent = record->kind == GMS_PERF_FORK ? record->parent.pid : 0;
-    GmsTarget *target = gms_targets_get(targets, record->pid, parent, (gint64)record->time);
+    GmsTargetProcess *target = gms_targets_get(targets, record->pid, parent, (gint64)record->time);
     target->has_perf = TRUE;
     if (target->has_timer)
         return TRUE;
@@ -281,7 +282,7 @@ static int open_thread(GmsPerfSampler *sampler, pid_t tid, gboolean at_exec)
     return 0;
 }
 
-static gboolean fail_to_attach(const GmsTarget *target, int cause, GError **error)
+static gboolean fail_to_attach(const GmsTargetProcess *target, int cause, GError **error)
 {
     g_autofree char *name = g_strdup_printf(_("process %d"), target->pid);
 
@@ -295,8 +296,8 @@ static gboolean fail_to_attach(const GmsTarget *target, int cause, GError **erro
     return gms_fail_errno(error, name, cause);
 }
 
-gboolean gms_perf_sampler_attach(GmsPerfSampler *sampler, GmsTarget *target, gboolean at_exec,
-                                 GError **error)
+gboolean gms_perf_sampler_attach(GmsPerfSampler *sampler, GmsTargetProcess *target,
+                                 gboolean at_exec, GError **error)
 {
     g_autoptr(GArray) tids = gms_proc_list_threads(target->pid);
     rlim_t most_files = sampler->inherited_file_limit.rlim_max;

@@ -16,8 +16,8 @@ gboolean gms_perf_sampler_sees_kernel(const GmsPerfSampler *sampler);
 gboolean gms_perf_sampler_lacks_kernel_names(const GmsPerfSampler *sampler);
 
 /* Starts on every thread of a process: now, or when it next runs a program. */
-gboolean gms_perf_sampler_attach(GmsPerfSampler *sampler, GmsTarget *target, gboolean at_exec,
-                                 GError **error);
+gboolean gms_perf_sampler_attach(GmsPerfSampler *sampler, GmsTargetProcess *target,
+                                 gboolean at_exec, GError **error);
 
 void gms_perf_sampler_sleep(GmsPerfSampler *sampler, const struct timespec *duration);
 void gms_perf_sampler_read(GmsPerfSampler *sampler);

@@ -7,7 +7,7 @@
 
 static void free_target(gpointer data)
 {
-    GmsTarget *target = data;
+    GmsTargetProcess *target = data;
 
     g_hash_table_unref(target->threads);
     gms_address_space_free(target->space);
@@ -56,25 +56,25 @@ void gms_targets_free(GmsTargets *targets)
     g_free(targets);
 }
 
-GmsTarget *gms_targets_find(const GmsTargets *targets, pid_t pid)
+GmsTargetProcess *gms_targets_find(const GmsTargets *targets, pid_t pid)
 {
     return g_hash_table_lookup(targets->by_pid, GINT_TO_POINTER(pid));
 }
 
-GmsTraceProcess *gms_targets_get_record(const GmsTargets *targets, const GmsTarget *target)
+GmsTraceProcess *gms_targets_get_record(const GmsTargets *targets, const GmsTargetProcess *target)
 {
     return &g_array_index(targets->trace->processes, GmsTraceProcess, target->id);
 }
 
-GmsTarget *gms_targets_get(GmsTargets *targets, pid_t pid, pid_t parent, gint64 time)
+GmsTargetProcess *gms_targets_get(GmsTargets *targets, pid_t pid, pid_t parent, gint64 time)
 {
-    GmsTarget *target = gms_targets_find(targets, pid);
+    GmsTargetProcess *target = gms_targets_find(targets, pid);
 
     /* The news of a short process's start may come after its end has been seen. */
     if (target && (parent == 0 || target->end == 0 || time < target->end + GMS_SECOND))
         return target;
 
-    target = g_new0(GmsTarget, 1);
+    target = g_new0(GmsTargetProcess, 1);
     target->pid = pid;
     target->id = gms_trace_add_process(targets->trace, pid);
     target->start = MAX(time, targets->start);
@@ -85,13 +85,13 @@ GmsTarget *gms_targets_get(GmsTargets *targets, pid_t pid, pid_t parent, gint64 
     g_hash_table_insert(targets->by_pid, GINT_TO_POINTER(pid), target);
 
     GmsTraceProcess *record = gms_targets_get_record(targets, target);
-    const GmsTarget *known_parent = parent != pid ? gms_targets_find(targets, parent) : NULL;
+    const GmsTargetProcess *known_parent = parent != pid ? gms_targets_find(targets, parent) : NULL;
     record->start = target->start - targets->start;
     record->parent = known_parent ? known_parent->id : GMS_NONE;
     return target;
 }
 
-GmsTargetThread *gms_targets_get_thread(GmsTargets *targets, GmsTarget *target, pid_t tid)
+GmsTargetThread *gms_targets_get_thread(GmsTargets *targets, GmsTargetProcess *target, pid_t tid)
 {
     GmsTargetThread *thread = g_hash_table_lookup(target->threads, GINT_TO_POINTER(tid));
 
@@ -114,7 +114,8 @@ static void replace_name(char **kept, const char *name)
     *kept = g_strndup(name, strnlen(name, THREAD_NAME_SIZE));
 }
 
-void gms_targets_name_thread(GmsTargets *targets, GmsTarget *target, pid_t tid, const char *name)
+void gms_targets_name_thread(GmsTargets *targets, GmsTargetProcess *target, pid_t tid,
+                             const char *name)
 {
     guint32 id = gms_targets_get_thread(targets, target, tid)->id;
 
@@ -123,7 +124,8 @@ void gms_targets_name_thread(GmsTargets *targets, GmsTarget *target, pid_t tid, 
         replace_name(&gms_targets_get_record(targets, target)->name, name);
 }
 
-void gms_targets_reset_space(GmsTargets *targets, GmsTarget *target, const GmsTarget *parent)
+void gms_targets_reset_space(GmsTargets *targets, GmsTargetProcess *target,
+                             const GmsTargetProcess *parent)
 {
     GmsAddressSpace *space =
         parent ? gms_address_space_copy(parent->space) : gms_address_space_new();
@@ -136,7 +138,7 @@ void gms_targets_reset_space(GmsTargets *targets, GmsTarget *target, const GmsTa
         parent ? gms_targets_get_record(targets, parent)->executable : GMS_NONE;
 }
 
-GString *gms_target_read_maps(const GmsTarget *target)
+GString *gms_target_read_maps(const GmsTargetProcess *target)
 {
     g_autoptr(GArray) tids = gms_proc_list_threads(target->pid);
 
@@ -151,7 +153,7 @@ GString *gms_target_read_maps(const GmsTarget *target)
     return NULL;
 }
 
-void gms_targets_update_space(GmsTargets *targets, GmsTarget *target)
+void gms_targets_update_space(GmsTargets *targets, GmsTargetProcess *target)
 {
     g_autofree char *link = g_strdup_printf("/proc/%d/exe", target->pid);
     g_autofree char *executable = g_file_read_link(link, NULL);
@@ -171,8 +173,8 @@ static void append_sample(GmsTargets *targets, guint32 metric, GmsTraceSample sa
     g_array_append_val(gms_targets_get_metric(targets, metric)->samples, sample);
 }
 
-void gms_targets_add_sample(GmsTargets *targets, GmsTarget *target, pid_t tid, guint32 metric,
-                            gint64 time, guint64 weight, guint32 stack)
+void gms_targets_add_sample(GmsTargets *targets, GmsTargetProcess *target, pid_t tid,
+                            guint32 metric, gint64 time, guint64 weight, guint32 stack)
 {
     GmsTargetThread *thread = gms_targets_get_thread(targets, target, tid);
 
@@ -184,8 +186,8 @@ void gms_targets_add_sample(GmsTargets *targets, GmsTarget *target, pid_t tid, g
     }
 }
 
-void gms_targets_add_unsampled(GmsTargets *targets, GmsTarget *target, guint32 metric, gint64 time,
-                               guint64 weight)
+void gms_targets_add_unsampled(GmsTargets *targets, GmsTargetProcess *target, guint32 metric,
+                               gint64 time, guint64 weight)
 {
     guint32 mark = gms_trace_intern_mark(targets->trace, GMS_TRACE_MARK_UNSAMPLED);
     guint32 stack = gms_trace_intern_stack(targets->trace, GMS_NONE, mark);

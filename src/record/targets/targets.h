@@ -39,7 +39,7 @@ typedef struct {
     gboolean has_new_samples;     /* from the timer */
     gint64 used_at_last_sample;   /* its CPU time when that was last true */
     gint64 last_thread_exit;      /* as perf_event tells it, or 0 */
-} GmsTarget;
+} GmsTargetProcess;
 
 typedef struct {
     GmsTrace *trace;
@@ -47,7 +47,8 @@ typedef struct {
     GmsMappedModules *modules;
     gint64 start, period;
     guint32 cpu_metric;
-    GPtrArray *all, *running; /* of GmsTarget; the first of all is the one that the user named */
+    GPtrArray *all,
+        *running; /* of GmsTargetProcess; the first of all is the one that the user named */
     GHashTable *by_pid;
     /* The recorder's children that are not the command's, such as a shell's ">(tee log)". */
     GHashTable *strangers;
@@ -66,27 +67,29 @@ static inline gboolean gms_targets_is_stranger(const GmsTargets *targets, pid_t 
 }
 
 /* The last process with that id, or NULL. */
-GmsTarget *gms_targets_find(const GmsTargets *targets, pid_t pid);
+GmsTargetProcess *gms_targets_find(const GmsTargets *targets, pid_t pid);
 /* The same, but a new process is added. parent is 0 unless the process is known to start at that
  * time, in which case it may have the id of one that has ended. */
-GmsTarget *gms_targets_get(GmsTargets *targets, pid_t pid, pid_t parent, gint64 time);
-GmsTargetThread *gms_targets_get_thread(GmsTargets *targets, GmsTarget *target, pid_t tid);
-GmsTraceProcess *gms_targets_get_record(const GmsTargets *targets, const GmsTarget *target);
+GmsTargetProcess *gms_targets_get(GmsTargets *targets, pid_t pid, pid_t parent, gint64 time);
+GmsTargetThread *gms_targets_get_thread(GmsTargets *targets, GmsTargetProcess *target, pid_t tid);
+GmsTraceProcess *gms_targets_get_record(const GmsTargets *targets, const GmsTargetProcess *target);
 
 /* The main thread's name is also that of its process. name need not end within 16 bytes. */
-void gms_targets_name_thread(GmsTargets *targets, GmsTarget *target, pid_t tid, const char *name);
+void gms_targets_name_thread(GmsTargets *targets, GmsTargetProcess *target, pid_t tid,
+                             const char *name);
 /* Starts the process's mappings anew: as a copy of its parent's, or else empty. */
-void gms_targets_reset_space(GmsTargets *targets, GmsTarget *target, const GmsTarget *parent);
+void gms_targets_reset_space(GmsTargets *targets, GmsTargetProcess *target,
+                             const GmsTargetProcess *parent);
 /* The text of the process's maps file as it is now, or NULL. */
-GString *gms_target_read_maps(const GmsTarget *target);
+GString *gms_target_read_maps(const GmsTargetProcess *target);
 /* Adds those mappings, and notes which is the executable. */
-void gms_targets_update_space(GmsTargets *targets, GmsTarget *target);
+void gms_targets_update_space(GmsTargets *targets, GmsTargetProcess *target);
 
-void gms_targets_add_sample(GmsTargets *targets, GmsTarget *target, pid_t tid, guint32 metric,
-                            gint64 time, guint64 weight, guint32 stack);
+void gms_targets_add_sample(GmsTargets *targets, GmsTargetProcess *target, pid_t tid,
+                            guint32 metric, gint64 time, guint64 weight, guint32 stack);
 /* Adds a sample of what is known to have happened, but was caught by no sample. */
-void gms_targets_add_unsampled(GmsTargets *targets, GmsTarget *target, guint32 metric, gint64 time,
-                               guint64 weight);
+void gms_targets_add_unsampled(GmsTargets *targets, GmsTargetProcess *target, guint32 metric,
+                               gint64 time, guint64 weight);
 
 static inline GmsTraceMetric *gms_targets_get_metric(const GmsTargets *targets, guint32 metric)
 {

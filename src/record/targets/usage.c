@@ -4,20 +4,20 @@
 #define LAG_OF_THREAD GMS_MILLISECONDS(10)
 #define LAG_OF_PROCESS GMS_MILLISECONDS(40)
 
-gint64 gms_usage_get_nanoseconds(const GmsTargets *targets, const GmsTarget *target)
+gint64 gms_usage_get_nanoseconds(const GmsTargets *targets, const GmsTargetProcess *target)
 {
     const GmsTraceProcess *record = gms_targets_get_record(targets, target);
 
     return MAX(record->user_nanoseconds, 0) + MAX(record->system_nanoseconds, 0);
 }
 
-static gint64 get_uncounted(const GmsTargets *targets, const GmsTarget *target)
+static gint64 get_uncounted(const GmsTargets *targets, const GmsTargetProcess *target)
 {
     return gms_usage_get_nanoseconds(targets, target) - target->counted_nanoseconds;
 }
 
 /* /proc rounds times down, so a later answer may be smaller than the process's own. */
-static void note_usage(GmsTargets *targets, GmsTarget *target, const GmsUsage *usage)
+static void note_usage(GmsTargets *targets, GmsTargetProcess *target, const GmsUsage *usage)
 {
     GmsTraceProcess *record = gms_targets_get_record(targets, target);
     const GmsUsage *before = &target->usage_before;
@@ -30,7 +30,8 @@ static void note_usage(GmsTargets *targets, GmsTarget *target, const GmsUsage *u
     record->major_faults = MAX(record->major_faults, usage->major_faults - before->major_faults);
 }
 
-static void note_memory(GmsTargets *targets, GmsTarget *target, const char *status, gint64 time)
+static void note_memory(GmsTargets *targets, GmsTargetProcess *target, const char *status,
+                        gint64 time)
 {
     GmsTraceProcess *record = gms_targets_get_record(targets, target);
     gint64 resident = gms_proc_status_get_bytes(status, "\nVmRSS:");
@@ -45,7 +46,7 @@ static void note_memory(GmsTargets *targets, GmsTarget *target, const char *stat
     }
 }
 
-static void read_thread_names(GmsTargets *targets, GmsTarget *target)
+static void read_thread_names(GmsTargets *targets, GmsTargetProcess *target)
 {
     GHashTableIter iterator;
     GmsTargetThread *thread;
@@ -60,7 +61,7 @@ static void read_thread_names(GmsTargets *targets, GmsTarget *target)
     }
 }
 
-void gms_usage_begin_now(GmsTarget *target)
+void gms_usage_begin_now(GmsTargetProcess *target)
 {
     GmsProcStat stat;
 
@@ -68,7 +69,7 @@ void gms_usage_begin_now(GmsTarget *target)
         target->usage_before = stat.usage;
 }
 
-void gms_usage_end(GmsTargets *targets, GmsTarget *target, gint64 time)
+void gms_usage_end(GmsTargets *targets, GmsTargetProcess *target, gint64 time)
 {
     if (target->end != 0)
         return;
@@ -77,7 +78,7 @@ void gms_usage_end(GmsTargets *targets, GmsTarget *target, gint64 time)
     g_ptr_array_remove_fast(targets->running, target);
 }
 
-void gms_usage_poll_one(GmsTargets *targets, GmsTarget *target, gint64 now)
+void gms_usage_poll_one(GmsTargets *targets, GmsTargetProcess *target, gint64 now)
 {
     GmsProcStat stat;
     char status[4096];
@@ -112,7 +113,7 @@ void gms_usage_poll(GmsTargets *targets, gint64 now)
         gms_usage_poll_one(targets, targets->running->pdata[i], now);
 }
 
-void gms_usage_take_last(GmsTargets *targets, GmsTarget *target, const GmsUsage *usage,
+void gms_usage_take_last(GmsTargets *targets, GmsTargetProcess *target, const GmsUsage *usage,
                          const char *status, gint64 time)
 {
     note_usage(targets, target, usage);
@@ -124,7 +125,7 @@ void gms_usage_finish(GmsTargets *targets, gint64 known_nanoseconds, gint64 now)
 {
     gms_usage_poll(targets, now);
     for (guint i = 0; i < targets->all->len; i++) {
-        GmsTarget *target = targets->all->pdata[i];
+        GmsTargetProcess *target = targets->all->pdata[i];
         gint64 uncounted = get_uncounted(targets, target);
 
         /* A poll sees an end up to its interval late. */
@@ -137,7 +138,7 @@ void gms_usage_finish(GmsTargets *targets, gint64 known_nanoseconds, gint64 now)
     }
 
     gint64 rest = known_nanoseconds - targets->sampled_nanoseconds - targets->unsampled_nanoseconds;
-    GmsTarget *first = targets->all->pdata[0];
+    GmsTargetProcess *first = targets->all->pdata[0];
     if (rest > 0)
         gms_targets_add_unsampled(targets, first, targets->cpu_metric, first->end, rest);
 }

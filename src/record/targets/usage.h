@@ -6,19 +6,19 @@
  * CPU time that no sample caught is added to the trace as such. */
 
 /* Leaves out what a running process has used so far. */
-void gms_usage_begin_now(GmsTarget *target);
+void gms_usage_begin_now(GmsTargetProcess *target);
 
 /* The CPU time that a process is known to have used. */
-gint64 gms_usage_get_nanoseconds(const GmsTargets *targets, const GmsTarget *target);
+gint64 gms_usage_get_nanoseconds(const GmsTargets *targets, const GmsTargetProcess *target);
 
 /* Asks /proc about one process, which may be a zombie, or about all that run. */
-void gms_usage_poll_one(GmsTargets *targets, GmsTarget *target, gint64 now);
+void gms_usage_poll_one(GmsTargets *targets, GmsTargetProcess *target, gint64 now);
 void gms_usage_poll(GmsTargets *targets, gint64 now);
 
 /* Takes a process's own last word. status is the text of its status file. */
-void gms_usage_take_last(GmsTargets *targets, GmsTarget *target, const GmsUsage *usage,
+void gms_usage_take_last(GmsTargets *targets, GmsTargetProcess *target, const GmsUsage *usage,
                          const char *status, gint64 time);
-void gms_usage_end(GmsTargets *targets, GmsTarget *target, gint64 time);
+void gms_usage_end(GmsTargets *targets, GmsTargetProcess *target, gint64 time);
 
 /* To be called after the last sample. known_nanoseconds is CPU time that the processes together
  * are known to have used, which covers those that came and went unseen. */

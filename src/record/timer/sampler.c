@@ -110,7 +110,7 @@ static gsize get_data_size(const GmsMessage *message)
     return MIN(message->size, sizeof message->data);
 }
 
-static void add_maps(GmsTargets *targets, GmsTarget *target, const GmsMessage *message)
+static void add_maps(GmsTargets *targets, GmsTargetProcess *target, const GmsMessage *message)
 {
     gms_mapped_modules_add_maps(targets->modules, target->space, message->data,
                                 get_data_size(message));
@@ -133,7 +133,8 @@ static const GmsMessage *find_later_maps(const GmsTimerSampler *sampler, const G
 }
 
 /* /proc is read first: if it was already too late for that, the process has said so by then. */
-static void update_space(GmsTimerSampler *sampler, GmsTarget *target, const GmsMessage *sample)
+static void update_space(GmsTimerSampler *sampler, GmsTargetProcess *target,
+                         const GmsMessage *sample)
 {
     gint64 now = gms_record_now();
     g_autoptr(GString) maps = gms_target_read_maps(target);
@@ -147,7 +148,8 @@ static void update_space(GmsTimerSampler *sampler, GmsTarget *target, const GmsM
         gms_mapped_modules_add_maps(sampler->targets->modules, target->space, maps->str, maps->len);
 }
 
-static void take_sample(GmsTimerSampler *sampler, GmsTarget *target, const GmsMessage *message)
+static void take_sample(GmsTimerSampler *sampler, GmsTargetProcess *target,
+                        const GmsMessage *message)
 {
     GmsTargets *targets = sampler->targets;
     GmsThreadState state = {
@@ -173,7 +175,7 @@ static void take_sample(GmsTimerSampler *sampler, GmsTarget *target, const GmsMe
                            gms_unwinder_intern(targets->unwinder));
 }
 
-static void take_exec(GmsTargets *targets, GmsTarget *target, const GmsMessage *message)
+static void take_exec(GmsTargets *targets, GmsTargetProcess *target, const GmsMessage *message)
 {
     gms_targets_reset_space(targets, target, NULL);
     add_maps(targets, target, message);
@@ -182,7 +184,7 @@ static void take_exec(GmsTargets *targets, GmsTarget *target, const GmsMessage *
     gms_targets_get_record(targets, target)->executable = entry ? entry->module : GMS_NONE;
 }
 
-static void take_exit(GmsTargets *targets, GmsTarget *target, const GmsMessage *message)
+static void take_exit(GmsTargets *targets, GmsTargetProcess *target, const GmsMessage *message)
 {
     g_autofree char *status = g_strndup(message->data, get_data_size(message));
     GmsUsage usage = {message->exit.user_nanoseconds, message->exit.system_nanoseconds,
@@ -196,7 +198,7 @@ static void take_message(GmsTimerSampler *sampler, const GmsMessage *message)
     GmsTargets *targets = sampler->targets;
     gboolean starts = message->kind == GMS_MESSAGE_EXEC || message->kind == GMS_MESSAGE_FORK;
     pid_t parent = starts ? message->start.parent : 0;
-    GmsTarget *target = gms_targets_get(targets, message->pid, parent, message->time);
+    GmsTargetProcess *target = gms_targets_get(targets, message->pid, parent, message->time);
 
     target->has_timer = TRUE;
     if (message->kind == GMS_MESSAGE_SAMPLE) {
