@@ -13,6 +13,8 @@ struct _GmsSession {
     gboolean opening;      /* the analysis to come is of a newly opened profile */
     gboolean is_in_step;   /* that analysis is of a change that Back undoes */
     guint generation;
+    GmsFilters preset_filters;
+    gboolean presets_my_code;
 
     GmsSelection selection;
     GArray *back, *forward; /* as in steps.h */
@@ -147,6 +149,30 @@ void gms_session_set_scope(GmsSession *self, const GmsScope *scope)
     notify_history(self);
 }
 
+void gms_session_preset(GmsSession *self, const GmsFilters *filters, gboolean my_code)
+{
+    gms_filters_clear(&self->preset_filters);
+    self->preset_filters = gms_filters_copy(filters);
+    self->presets_my_code = my_code;
+}
+
+/* Filters that do not suit the profile leave all of it shown. */
+static void use_preset(GmsSession *self, GmsScope *scope)
+{
+    GmsQuery query = gms_query_copy(&scope->query, scope->profile);
+    g_autoptr(GError) error = NULL;
+
+    if (gms_filters_apply(&self->preset_filters, scope->profile, &query, &error)) {
+        gms_query_clear(&scope->query);
+        scope->query = query;
+    } else {
+        gms_session_tell(self, "%s", error->message);
+        gms_query_clear(&query);
+    }
+    scope->code = self->presets_my_code ? GMS_CODE_OWN : GMS_CODE_AUTOMATIC;
+    gms_session_preset(self, &(GmsFilters){0}, FALSE);
+}
+
 void gms_session_open(GmsSession *self, GmsProfile *profile)
 {
     g_autoptr(GmsScope) scope = gms_scope_new(profile);
@@ -159,7 +185,7 @@ void gms_session_open(GmsSession *self, GmsProfile *profile)
     }
     if (error)
         gms_session_tell(self, "%s", error->message);
-    scope->code = GMS_CODE_AUTOMATIC;
+    use_preset(self, scope);
     self->opening = TRUE;
     gms_session_set_scope(self, scope);
 }
@@ -320,6 +346,7 @@ static void finalize(GObject *object)
     g_array_unref(self->back);
     g_array_unref(self->forward);
     g_array_unref(self->highlight);
+    gms_filters_clear(&self->preset_filters);
     G_OBJECT_CLASS(gms_session_parent_class)->finalize(object);
 }
 

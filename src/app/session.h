@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/selection.h"
+#include "report/filters.h"
 
 /* What one window shows. Views watch and set this, and never know each other.
  *
@@ -35,6 +36,8 @@ const GmsScope *gms_session_get_scope(GmsSession *self);
 void gms_session_set_scope(GmsSession *self, const GmsScope *scope);
 /* Shows a new profile, with the ranks that its options name and its hottest function selected. */
 void gms_session_open(GmsSession *self, GmsProfile *profile);
+/* Makes the next gms_session_open() start with these choices. filters is copied. */
+void gms_session_preset(GmsSession *self, const GmsFilters *filters, gboolean my_code);
 /* Shows a reloaded or extended profile, keeping selection, chosen ranks and baseline. */
 void gms_session_replace(GmsSession *self, GmsProfile *profile);
 /* Goes up with each gms_session_open() that is shown: views then reset their zoom and filters. */

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "base/output.h"
-#include "cli/filters.h"
 #include "report/document.h"
+#include "report/filters.h"
 
 /* One run of one command: its options, its files and its output. */
 

@@ -5,7 +5,6 @@
 #include "formats/kind.h"
 #include "program/debug-files/debug-file.h"
 #include "program/program-private.h"
-#include "program/roles.h"
 
 static gboolean check_kind(const GmsObject *object, const char *path, GError **error)
 {

@@ -9,6 +9,7 @@ core_sources += files(
   'cutoff.c',
   'export/folded.c',
   'export/pprof.c',
+  'filters.c',
   'findings.c',
   'gprof.c',
   'gprof/call-graph.c',

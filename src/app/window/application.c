@@ -10,8 +10,12 @@
 struct _GmsApplication {
     AdwApplication parent_instance;
 
-    GStrv paths; /* until the first window takes them */
     GmsOptions *options;
+
+    /* The first window takes these. */
+    GStrv paths;
+    GmsFilters filters;
+    gboolean my_code;
 };
 
 G_DEFINE_FINAL_TYPE(GmsApplication, gms_application, ADW_TYPE_APPLICATION)
@@ -22,6 +26,7 @@ static void gms_application_activate(GApplication *application)
     GmsWindow *window = gms_window_new(GTK_APPLICATION(self), self->options);
     g_auto(GStrv) paths = g_steal_pointer(&self->paths);
 
+    gms_session_preset(gms_window_get_session(window), &self->filters, self->my_code);
     if (paths && paths[0])
         gms_window_open(window, (const char *const *)paths);
     gtk_window_present(GTK_WINDOW(window));
@@ -29,6 +34,7 @@ static void gms_application_activate(GApplication *application)
     g_clear_pointer(&self->options->ranks, g_free);
     self->options->force = FALSE;
     self->options->rate = 0;
+    gms_application_preset(self, &(GmsFilters){0}, FALSE);
 }
 
 static void new_window(GSimpleAction *action, GVariant *parameter, gpointer self)
@@ -119,11 +125,19 @@ GmsApplication *gms_application_new(const char *const *paths, const GmsOptions *
     return self;
 }
 
+void gms_application_preset(GmsApplication *self, const GmsFilters *filters, gboolean my_code)
+{
+    gms_filters_clear(&self->filters);
+    self->filters = gms_filters_copy(filters);
+    self->my_code = my_code;
+}
+
 static void gms_application_finalize(GObject *object)
 {
     GmsApplication *self = GMS_APPLICATION(object);
 
     g_strfreev(self->paths);
+    gms_filters_clear(&self->filters);
     gms_options_free(self->options);
     G_OBJECT_CLASS(gms_application_parent_class)->finalize(object);
 }

@@ -8,3 +8,5 @@ G_DECLARE_FINAL_TYPE(GmsApplication, gms_application, GMS, APPLICATION, AdwAppli
 
 /* Its first window opens paths, which may be empty. Both are copied. */
 GmsApplication *gms_application_new(const char *const *paths, const GmsOptions *options);
+/* As gms_session_preset(), for its first window. */
+void gms_application_preset(GmsApplication *self, const GmsFilters *filters, gboolean my_code);

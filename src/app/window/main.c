@@ -11,12 +11,21 @@
 
 typedef struct {
     GStrv paths;
-    gboolean version;
+    GmsFilters filters;
+    gboolean my_code, version;
 } Arguments;
 
 static gboolean parse(char **argv, Arguments *arguments, GmsOptions *options, GError **error)
 {
     const GOptionEntry entries[] = {
+        {"metric", 0, 0, G_OPTION_ARG_STRING, &arguments->filters.metric,
+         N_("Show cpu, wait or wall time, or a recorded event"), N_("NAME")},
+        {"threads", 0, 0, G_OPTION_ARG_STRING, &arguments->filters.threads,
+         N_("Use only the threads with these names or ids"), N_("LIST")},
+        {"time", 0, 0, G_OPTION_ARG_STRING, &arguments->filters.time,
+         N_("Use only these seconds of the run, such as 1.5-3 or 2-"), N_("FROM-TO")},
+        {"my-code", 0, 0, G_OPTION_ARG_NONE, &arguments->my_code,
+         N_("Charge the time of libraries to your own code"), NULL},
         {"version", 0, 0, G_OPTION_ARG_NONE, &arguments->version, N_("Show the version"), NULL},
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments->paths, NULL,
          N_("[FILE…]")},
@@ -37,7 +46,7 @@ static gboolean parse(char **argv, Arguments *arguments, GmsOptions *options, GE
     gms_options_add_to_context(options, context);
     gms_options_file_add_to_context(context);
     return words && g_option_context_parse_strv(context, &words, error) &&
-           gms_options_finish(options, error);
+           gms_options_finish(options, error) && gms_filters_check(&arguments->filters, error);
 }
 
 /* Leaving by way of the windows removes what was unpacked from archives. A second signal kills. */
@@ -47,7 +56,7 @@ static gboolean on_signal(gpointer application)
     return G_SOURCE_REMOVE;
 }
 
-static int run(const char *const *paths, const GmsOptions *options)
+static int run(const Arguments *arguments, const GmsOptions *options)
 {
     g_autoptr(GmsApplication) application = NULL;
 
@@ -56,7 +65,8 @@ static int run(const char *const *paths, const GmsOptions *options)
                    _("There is no display to open a window on. gmonscope-cli needs none."));
         return EXIT_FAILURE;
     }
-    application = gms_application_new(paths, options);
+    application = gms_application_new((const char *const *)arguments->paths, options);
+    gms_application_preset(application, &arguments->filters, arguments->my_code);
     g_unix_signal_add(SIGINT, on_signal, application);
     g_unix_signal_add(SIGTERM, on_signal, application);
     return g_application_run(G_APPLICATION(application), 0, NULL);
@@ -80,8 +90,9 @@ int main(int argc, char **argv)
     } else if (arguments.version) {
         g_print("gmonscope %s\n", GMS_VERSION);
     } else {
-        status = run((const char *const *)arguments.paths, options);
+        status = run(&arguments, options);
     }
     g_strfreev(arguments.paths);
+    gms_filters_clear(&arguments.filters);
     return status;
 }

@@ -9,6 +9,7 @@ typedef struct {
     char *metric, *threads, *time;
 } GmsFilters;
 
+GmsFilters gms_filters_copy(const GmsFilters *filters);
 void gms_filters_clear(GmsFilters *filters);
 /* Refuses with GMS_ERROR_USAGE what could suit no profile. */
 gboolean gms_filters_check(const GmsFilters *filters, GError **error);

@@ -1,15 +1,21 @@
-#include "cli/filters.h"
+#include "report/filters.h"
 
 #include <glib/gi18n.h>
 
 #include "base/error.h"
 #include "model/threads/groups.h"
 
+GmsFilters gms_filters_copy(const GmsFilters *filters)
+{
+    return (GmsFilters){g_strdup(filters->metric), g_strdup(filters->threads),
+                        g_strdup(filters->time)};
+}
+
 void gms_filters_clear(GmsFilters *filters)
 {
-    g_free(filters->metric);
-    g_free(filters->threads);
-    g_free(filters->time);
+    g_clear_pointer(&filters->metric, g_free);
+    g_clear_pointer(&filters->threads, g_free);
+    g_clear_pointer(&filters->time, g_free);
 }
 
 static gboolean read_span(const char *text, GmsQuery *query, GError **error)
