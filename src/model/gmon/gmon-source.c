@@ -84,7 +84,7 @@ static void add_call_counts(gpointer counts, gpointer times, gpointer site_calls
 
 static void count_site_calls(GmsTally *tally)
 {
-    const GmsGmonData *gmon = tally->profile->gmon;
+    const GmsGmonData *gmon = gms_profile_get_whole(tally->profile)->gmon;
     /* Runs that made the same calls share them, so each set is added once, times its runs. */
     g_autoptr(GHashTable) times = g_hash_table_new(NULL, NULL);
 

@@ -78,28 +78,55 @@ static void add_stack(Folder *folder, guint32 s)
         fold_frame(folder, s, has_own_code);
 }
 
-/* A call site has the frames of the location that it calls from. */
-static GmsFrames *make_site_frames(const GmsProfile *profile)
+/* The sites of gmon files beside a recording come before those of its stacks. They keep their ids,
+ * by which the files count their calls. */
+static void add_counted_sites(GmsFolding *folding)
+{
+    const GmsProfile *whole = folding->whole;
+    guint32 count = whole->n_sites;
+
+    for (guint32 s = 0; s < whole->samples->n_stacks; s++)
+        count = MIN(count, whole->samples->stacks[s].site);
+    for (guint32 s = 0; s < count; s++) {
+        gms_folding_add_site(folding, s, GMS_NONE, s);
+
+        GmsCallSite *site = &g_array_index(folding->sites.items, GmsCallSite, s);
+        if (site->kind == GMS_CALL_BLOCK)
+            continue;
+        if (!gms_own_code_has_function(folding->own, site->callee)) {
+            site->kind = GMS_CALL_INTERNAL;
+        } else if (site->kind == GMS_CALL_ARC &&
+                   !gms_own_code_has_function(folding->own, site->caller)) {
+            site->kind = GMS_CALL_OUTSIDE;
+            site->caller = GMS_NONE;
+        }
+    }
+    gms_folding_finish_sites(folding);
+}
+
+/* A stack's call site has the frames of the location that it calls from. */
+static void add_site_frames(GmsProfile *profile, guint32 n_counted)
 {
     const GmsSampleData *data = profile->samples;
     const GmsFrames *all = profile->priv->location_frames;
     g_autofree guint32 *locations = g_new0(guint32, profile->n_sites + 1);
     GArray *frames = g_array_new(FALSE, FALSE, sizeof(GmsFrame));
-    GmsFrames *result = g_new(GmsFrames, 1);
+    GmsFrames *result = profile->priv->site_frames;
 
     for (const GmsSampledStack *stack = data->stacks; stack < data->stacks + data->n_stacks;
          stack++)
         if (stack->site != GMS_NONE)
             locations[stack->site] = data->stacks[stack->caller].location;
-    result->first = g_new0(guint32, profile->n_sites + 1);
-    for (guint32 s = 0; s < profile->n_sites; s++) {
+    g_array_append_vals(frames, result->frames, result->first[n_counted]);
+    g_free(result->frames);
+    result->first = g_renew(guint32, result->first, profile->n_sites + 1);
+    for (guint32 s = n_counted; s < profile->n_sites; s++) {
         const guint32 *first = &all->first[locations[s]];
 
         g_array_append_vals(frames, &all->frames[first[0]], first[1] - first[0]);
         result->first[s + 1] = frames->len;
     }
     result->frames = (GmsFrame *)(void *)g_array_free(frames, FALSE);
-    return result;
 }
 
 void gms_fold_samples(GmsFolding *folding)
@@ -115,13 +142,14 @@ void gms_fold_samples(GmsFolding *folding)
     for (guint32 s = 0; s < whole->n_stacks; s++)
         add_stack(&folder, s);
     gms_folding_finish_locations(folding);
+    add_counted_sites(folding);
 
+    guint32 n_counted = profile->n_sites;
     GmsSampleData *data = profile->samples = g_new0(GmsSampleData, 1);
     data->series = g_array_ref(whole->series);
     profile->source = &gms_sample_source;
-    profile->capabilities &= ~GMS_HAS_CALL_COUNTS;
     gms_samples_set_stacks(profile, frames, whole->n_stacks);
-    profile->priv->site_frames = make_site_frames(profile);
+    add_site_frames(profile, n_counted);
 
     g_autofree guint32 *stack_of_whole = data->stack_of_recorded;
     data->n_recorded = whole->n_recorded;

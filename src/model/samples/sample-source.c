@@ -163,7 +163,7 @@ static void share_arcs(GmsTally *tally)
 /* Counts are of whole processes, so they cannot be set beside a part of their time. */
 static gboolean has_call_counts(const GmsTally *tally)
 {
-    return tally->profile->gmon && !gms_query_is_partial(&tally->query);
+    return gms_profile_get_whole(tally->profile)->gmon && !gms_query_is_partial(&tally->query);
 }
 
 static void fill_tally(GmsTally *tally)

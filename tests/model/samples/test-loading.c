@@ -1,3 +1,5 @@
+#include "model/own/my-code.h"
+#include "model/own/own-code.h"
 #include "model/trust.h"
 #include "suites.h"
 #include "support/profiles.h"
@@ -112,6 +114,21 @@ static void test_counts_beside_recording(void)
     g_autoptr(GmsTally) part = gms_tally_new(tally->profile, &(GmsQuery){.to = 1});
     assert_total(part, "score_route", 0.03);
     g_assert_cmpfloat(tally_of(part, "score_route")->calls, ==, 0);
+
+    g_autoptr(GmsProfile) mine = gms_my_code_new(tally->profile, NULL, NULL);
+    g_autoptr(GmsTally) own = gms_tally_new(mine, NULL);
+    g_assert_true(gms_profile_has(mine, GMS_HAS_CALL_COUNTS));
+    g_assert_cmpfloat(tally_of(own, "score_route")->calls, ==, 2 * (5 * 30 + 5 * 10));
+
+    /* With score.c as a library, its functions have no row, and main.c's keep their counts. */
+    g_autofree char *rule = g_strdup_printf(
+        "%c%s", GMS_RULE_LIBRARY,
+        gms_profile_function_place(mine, gms_test_function(mine, "score_route")).file);
+    g_autoptr(GmsProfile) fewer = gms_my_code_new(mine, (const char *[]){rule, NULL}, NULL);
+    g_autoptr(GmsTally) rest = gms_tally_new(fewer, NULL);
+    g_assert_false(tally_of(rest, "score_route")->active);
+    g_assert_cmpfloat(tally_of(rest, "plan_north")->calls, ==, 2 * 5);
+    assert_total(rest, "main", 0.03);
 }
 
 static void test_choice_of_files(void)
