@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "model/job/executions.h"
 #include "model/range.h"
+#include "program/named.h"
 #include "report/annotation.h"
 
 #define GAP_MARK "⋮"
@@ -143,6 +144,11 @@ static void print_assembly(const GmsAnnotation *annotation, guint32 function,
         last = row;
     }
     gms_terminal_end_line(&document->terminal);
+    if (gms_program_is_named(gms_profile_module_of(tally->profile, function, NULL)->program)) {
+        gms_terminal_paragraph(&document->terminal, 2, GMS_STYLE_DIM, "%s",
+                               _("The profile has only the name of this code."));
+        return;
+    }
     gms_text_table_print(table);
     if (!listing->disassembled)
         gms_terminal_paragraph(&document->terminal, 2, GMS_STYLE_DIM, "%s",

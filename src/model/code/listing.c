@@ -3,6 +3,7 @@
 #include "model/range.h"
 #include "program/instructions.h"
 #include "program/loops/operations.h"
+#include "program/named.h"
 
 /* The first row at or after address. */
 static guint32 row_from(const GArray *rows, guint64 address)
@@ -83,6 +84,7 @@ GmsListing *gms_listing_new(const GmsTally *tally, guint32 function)
     const GmsModule *module = gms_profile_module_of(tally->profile, function, &local);
     GArray *rows = g_array_new(FALSE, FALSE, sizeof(GmsListingRow));
     GmsListing *listing = g_new0(GmsListing, 1);
+    gboolean has_addresses = !gms_program_is_named(module->program);
 
     listing->instructions = gms_program_disassemble(module->program, local);
     listing->disassembled = listing->instructions && listing->instructions->len > 0;
@@ -98,7 +100,7 @@ GmsListing *gms_listing_new(const GmsTally *tally, guint32 function)
         g_array_append_val(rows, row);
     }
     find_targets(rows, listing->instructions, gms_program_get_info(module->program)->arch);
-    for (guint32 l = 0; l < tally->profile->n_locations; l++)
+    for (guint32 l = 0; has_addresses && l < tally->profile->n_locations; l++)
         if (tally->profile->locations[l].function == function && tally->locations[l].cost > 0)
             add_location(rows, listing->disassembled, tally, l);
     listing->n_rows = rows->len;

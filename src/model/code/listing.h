@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     gboolean disassembled; /* if not, the rows are only the sampled addresses */
     guint32 n_rows;
-    GmsListingRow *rows; /* by address */
+    GmsListingRow *rows; /* by address; none for code that is known only by name */
     double hottest_cost;
     GArray *instructions; /* owns the strings */
 } GmsListing;
