@@ -1,3 +1,4 @@
+#include "formats/gmon-writer.h"
 #include "model/advice/advice.h"
 #include "model/analysis/analysis.h"
 #include "simulation.h"
@@ -135,6 +136,50 @@ static void test_cycle_and_tiny_function(void)
     g_assert_cmpfloat_with_epsilon(find(analysis, "cycle")->saving_cost, 6, 1e-9);
 }
 
+/* The corpus's run, with so many more calls of mix that each takes 8 ns. Its time is in a loop. */
+static void test_loop_is_not_tiny(void)
+{
+    g_autofree char *folder = gms_test_make_folder();
+    g_autofree char *path = gms_test_copy("corpus/x86_64-pie/gmon.out", folder, "gmon.out");
+
+    g_free(gms_test_copy("corpus/x86_64-pie/routes", folder, "routes"));
+    g_autoptr(GmsProfile) plain = gms_test_load(folder, NULL);
+    guint32 mix = gms_test_function(plain, "score.c:mix");
+    const GmsCallSite *site = plain->sites;
+    while (site->callee != mix)
+        site++;
+
+    FILE *stream = fopen(path, "ab");
+    g_assert_nonnull(stream);
+    gms_gmon_write_arc(stream, (GmsGmonTarget){.pointer_size = 8},
+                       (GmsGmonRecord){site->from, site->to, 100000000});
+    g_assert_cmpint(fclose(stream), ==, 0);
+
+    g_autoptr(GmsAnalysis) analysis = analyse(gms_test_load(folder, NULL));
+    g_autoptr(GPtrArray) without_loops =
+        gms_advice_new(analysis->tally, analysis->lines, &(GmsLoops){0}, NULL, NULL);
+    g_assert_null(find(analysis, "tiny-function"));
+    g_assert_cmpuint(without_loops->len, ==, count_advice(analysis) + 1);
+}
+
+static void test_counts_near_wrapping(void)
+{
+    for (guint calls = 2000000000; calls <= 3000000000U; calls += 1000000000) {
+        g_autoptr(GmsTestJob) job = gms_test_job_new((const char *[]){"main", "step", NULL});
+
+        /* Each rank has a counter of its own, so their sum says nothing. */
+        for (guint rank = 0; rank < 3; rank++) {
+            gms_test_job_call(job, rank, 0, 1, calls);
+            gms_test_job_sample(job, rank, 1, 300);
+        }
+        g_autoptr(GmsAnalysis) analysis = analyse(gms_test_job_load(job));
+        if (calls > G_MAXUINT32 / 2)
+            assert_names(analysis, "count-wrap", "step");
+        else
+            g_assert_null(find(analysis, "count-wrap"));
+    }
+}
+
 static void test_recursion_is_not_tiny(void)
 {
     g_autoptr(GmsTestJob) job = gms_test_job_new((const char *[]){"main", "search", NULL});
@@ -206,6 +251,8 @@ void add_advice_tests(void)
     g_test_add_func("/advice/unseen-slow-rank", test_unseen_slow_rank);
     g_test_add_func("/advice/cycle-and-tiny-function", test_cycle_and_tiny_function);
     g_test_add_func("/advice/recursion-is-not-tiny", test_recursion_is_not_tiny);
+    g_test_add_func("/advice/loop-is-not-tiny", test_loop_is_not_tiny);
+    g_test_add_func("/advice/counts-near-wrapping", test_counts_near_wrapping);
     g_test_add_func("/advice/unoptimised", test_unoptimised);
     g_test_add_func("/advice/uneven-function", test_uneven_function);
     g_test_add_func("/advice/none-on-noise", test_none_on_noise);
