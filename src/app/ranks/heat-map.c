@@ -242,11 +242,11 @@ static gboolean gms_heat_map_scroll(GmsRankChart *chart, double pixels)
     return gtk_adjustment_get_page_size(self->rows) < count_rows(self);
 }
 
-static void gms_heat_map_size_allocate(GtkWidget *widget, int width, int height, int baseline)
+/* Call this rather than queue an allocation. Moving the scrollbar while only this widget is laid
+ * out makes GTK lose its later requests, and then refuse to draw it. */
+static void fit_rows(GmsHeatMap *self)
 {
-    GmsHeatMap *self = GMS_HEAT_MAP(widget);
-
-    if (!spread_of(self))
+    if (!spread_of(self) || gtk_widget_get_height(GTK_WIDGET(self)) == 0)
         return;
 
     GmsChartFrame frame = gms_rank_chart_get_frame(GMS_RANK_CHART(self));
@@ -257,6 +257,11 @@ static void gms_heat_map_size_allocate(GtkWidget *widget, int width, int height,
     if (self->reveal_pending && self->selected_row != GMS_NONE)
         gtk_adjustment_clamp_page(self->rows, self->selected_row, self->selected_row + 1);
     self->reveal_pending = FALSE;
+}
+
+static void gms_heat_map_size_allocate(GtkWidget *widget, int width, int height, int baseline)
+{
+    fit_rows(GMS_HEAT_MAP(widget));
 }
 
 void gms_heat_map_reload(GmsHeatMap *self)
@@ -275,7 +280,8 @@ void gms_heat_map_select(GmsHeatMap *self, guint32 function)
             self->selected_row = row;
     gms_rank_chart_set_row(GMS_RANK_CHART(self), self->selected_row);
     self->reveal_pending = TRUE;
-    gtk_widget_queue_allocate(GTK_WIDGET(self));
+    fit_rows(self);
+    gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
 void gms_heat_map_set_scale_by_row(GmsHeatMap *self, gboolean by_row)

@@ -184,6 +184,24 @@ static void test_thousands_of_ranks(void)
     gms_gui_close(view);
 }
 
+/* GTK warns if it draws a widget whose request for layout was lost. That happens after the widget
+ * has moved its scrollbar while an ancestor was being laid out. */
+static void test_scrolling_during_layout(void)
+{
+    GtkWidget *view = show(gms_simulate((GmsSimulation){1, 8, 24, 1, .factor = two_odd_ranks}));
+    GmsHeatMap *map = gms_gui_find_id(view, "heat_map");
+    const GmsSpread *spread = gms_view_get_analysis(view)->spread;
+
+    for (guint turn = 0; turn < 4; turn++) {
+        gms_heat_map_select(map, spread->functions[turn % 2 ? 0 : spread->n_functions - 1]);
+        if (turn == 0)
+            gtk_widget_queue_allocate(view);
+        gms_gui_settle(view);
+        g_assert_cmpint(gtk_adjustment_get_value(gms_heat_map_get_rows(map)) == 0, ==, turn % 2);
+    }
+    gms_gui_close(view);
+}
+
 static void test_mpi(void)
 {
     GtkWidget *view = show(gms_test_load("mpi-traced", NULL));
@@ -278,6 +296,7 @@ void add_ranks_view_tests(void)
     g_test_add_func("/ranks-view/bars-and-groups", test_bars_and_groups);
     g_test_add_func("/ranks-view/ranks-before", test_ranks_before);
     g_test_add_func("/ranks-view/thousands-of-ranks", test_thousands_of_ranks);
+    g_test_add_func("/ranks-view/scrolling-during-layout", test_scrolling_during_layout);
     g_test_add_func("/ranks-view/mpi", test_mpi);
     g_test_add_func("/ranks-view/counters-of-one-rank", test_counters_of_one_rank);
     g_test_add_func("/ranks-view/counter-regions", test_counter_regions);
