@@ -91,8 +91,20 @@ static void test_refusals(void)
                 "measures samples");
 }
 
+static void test_names_have_no_addresses(void)
+{
+    g_free(gms_test_write(use_new_folder(), "a.folded", "main;schedule_[k] 3\n", -1));
+    g_autofree char *text = run_text("$CLI annotate --assembly $TMP/a.folded");
+    g_autoptr(JsonObject) json = run_json("$CLI annotate --assembly --format json $TMP/a.folded");
+
+    assert_matches(text, "only the name");
+    assert_lacks(text, "Address");
+    g_assert_cmpuint(count_rows(row_at(json, "functions", 0), "instructions"), ==, 0);
+}
+
 void add_sample_tests(void)
 {
+    g_test_add_func("/cli/samples/names-have-no-addresses", test_names_have_no_addresses);
     g_test_add_func("/cli/samples/report", test_report);
     g_test_add_func("/cli/samples/filters", test_filters);
     g_test_add_func("/cli/samples/refusals", test_refusals);

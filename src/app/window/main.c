@@ -18,11 +18,11 @@ typedef struct {
 static gboolean parse(char **argv, Arguments *arguments, GmsOptions *options, GError **error)
 {
     const GOptionEntry entries[] = {
-        {"metric", 0, 0, G_OPTION_ARG_STRING, &arguments->filters.metric,
+        {"metric", 0, 0, G_OPTION_ARG_FILENAME, &arguments->filters.metric,
          N_("Show cpu, wait or wall time, or a recorded event"), N_("NAME")},
-        {"threads", 0, 0, G_OPTION_ARG_STRING, &arguments->filters.threads,
+        {"threads", 0, 0, G_OPTION_ARG_FILENAME, &arguments->filters.threads,
          N_("Use only the threads with these names or ids"), N_("LIST")},
-        {"time", 0, 0, G_OPTION_ARG_STRING, &arguments->filters.time,
+        {"time", 0, 0, G_OPTION_ARG_FILENAME, &arguments->filters.time,
          N_("Use only these seconds of the run, such as 1.5-3 or 2-"), N_("FROM-TO")},
         {"my-code", 0, 0, G_OPTION_ARG_NONE, &arguments->my_code,
          N_("Charge the time of libraries to your own code"), NULL},

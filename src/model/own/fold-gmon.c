@@ -333,6 +333,37 @@ static void bound_self_costs(GmsTally *tally, const GmsTally *whole)
     }
 }
 
+/* A function's self time also lies within the sum of its locations'. Own code inside a library
+ * function is left out of that, and may be any function's, since its host is a guess. */
+static void narrow_self_costs(GmsTally *tally)
+{
+    const GmsProfile *profile = tally->profile, *whole = profile->priv->whole;
+    const GArray *entries = profile->priv->folded_calls->entries;
+    g_autofree guint32 *holders = gms_ids_new(profile->n_locations);
+    g_autofree GmsRange *sums = g_new0(GmsRange, profile->n_functions + 1);
+    double hosted = 0;
+
+    for (guint32 l = 0; l < whole->n_locations; l++)
+        holders[l] = whole->locations[l].function;
+    for (guint i = 0; i < entries->len; i++) {
+        const Entry *entry = &g_array_index(entries, Entry, i);
+        holders[entry->location] = whole->sites[entry->site].caller;
+    }
+    for (guint32 l = 0; l < profile->n_locations; l++) {
+        if (holders[l] == profile->locations[l].function)
+            gms_range_add(&sums[holders[l]], tally, tally->location_ranges[l]);
+        else
+            hosted += tally->location_ranges[l].max;
+    }
+    for (guint32 f = 0; f < profile->n_functions; f++) {
+        GmsFunctionTally *function = &tally->functions[f];
+        GmsRange *range = &function->self_range;
+
+        range->min = MIN(MAX(range->min, sums[f].min), function->self_cost);
+        range->max = MAX(MIN(range->max, sums[f].max + hosted), function->self_cost);
+    }
+}
+
 static void fill_tally(GmsTally *tally)
 {
     const GArray *site_shares = tally->profile->priv->folded_calls->site_shares;
@@ -356,6 +387,7 @@ static void fill_tally(GmsTally *tally)
     widen_ranges(tally, whole);
     bound_self_costs(tally, whole);
     bound_locations(tally, whole);
+    narrow_self_costs(tally);
 }
 
 static double tally_ranks(const GmsProfile *profile, const GmsQuery *query, GmsAmount *ranks)
