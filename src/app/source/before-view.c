@@ -46,6 +46,9 @@ void gms_before_view_follow(GmsCodeView *before, GtkWidget *holder, GmsCodeView 
     GtkAdjustment *old = get_scrolling(before), *new = get_scrolling(after);
 
     g_object_set_data(G_OBJECT(after), "before-holder", holder);
+    g_object_bind_property(gtk_scrollable_get_hadjustment(GTK_SCROLLABLE(after)), "value",
+                           gtk_scrollable_get_hadjustment(GTK_SCROLLABLE(before)), "value",
+                           G_BINDING_DEFAULT);
     g_signal_connect_object(after, "page-shown", G_CALLBACK(on_after_shown), before,
                             G_CONNECT_SWAPPED);
     g_signal_connect(before, "page-shown", G_CALLBACK(on_before_shown), NULL);

@@ -111,7 +111,7 @@ void gms_heat_gutter_update(GmsHeatGutter *self)
     memset(self->longest, 0, sizeof self->longest);
     /* Self time keeps its width, so that the text stays put from one file to the next. */
     if (page->tally->samples > 0)
-        self->longest[GMS_GUTTER_SELF] = gms_format_percent(0.888);
+        self->longest[GMS_GUTTER_SELF] = page->aligned ? join("", "") : gms_format_percent(0.888);
     for (guint i = 0; i < page->notes->len; i++) {
         const GmsNote *note = gms_page_note(page, i);
 

@@ -15,6 +15,7 @@ struct _GmsSourceView {
     GmsCodePane parent_instance;
 
     GtkToggleButton *side_by_side;
+    gboolean is_wide;
     GmsCodeNotice *edited, *missing, *newer;
     GtkWidget *download_debug, *download_source;
 };
@@ -138,6 +139,17 @@ static const char *tell_edit(const GmsCodePage *page)
                                         : NULL;
 }
 
+/* Two texts need room. It is kept for the other files of a comparison, so that nothing jumps. */
+static void update_width(GmsSourceView *self, const GmsCodePage *page)
+{
+    gboolean is_wide = page->aligned || (self->is_wide && page->analysis->diff &&
+                                         gtk_toggle_button_get_active(self->side_by_side));
+
+    if (is_wide != self->is_wide)
+        gtk_widget_activate_action(GTK_WIDGET(self), "split.widen-end", "b", is_wide);
+    self->is_wide = is_wide;
+}
+
 static void page_shown(GmsCodePane *pane, const GmsCodePage *page)
 {
     GmsSourceView *self = GMS_SOURCE_VIEW(pane);
@@ -147,6 +159,7 @@ static void page_shown(GmsCodePane *pane, const GmsCodePage *page)
     g_autofree char *missing = g_strdup_printf(_("%s was not found or cannot be read."), path);
 
     gms_code_pane_set_title(pane, name, path);
+    update_width(self, page);
     gms_code_notice_set_text(self->edited, tell_edit(page));
     gtk_widget_set_visible(GTK_WIDGET(self->side_by_side), page->edit == GMS_EDIT_KNOWN);
     gms_code_notice_set_text(self->missing, page->problem ? missing : NULL);

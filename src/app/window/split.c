@@ -6,6 +6,9 @@
 #include "app/settings.h"
 #include "app/widgets/widgets.h"
 
+/* What the start pane keeps while the end is widened. */
+#define NARROW_SHARE 0.27
+
 struct _GmsSplit {
     GtkWidget parent_instance;
 
@@ -13,7 +16,7 @@ struct _GmsSplit {
     const char *name;
     double share;
     int length; /* as last allocated */
-    gboolean allocating, moved;
+    gboolean allocating, moved, widened;
 };
 
 G_DEFINE_FINAL_TYPE(GmsSplit, gms_split, GTK_TYPE_WIDGET)
@@ -24,6 +27,13 @@ static void on_position(GmsSplit *self)
         return;
     self->share = gtk_paned_get_position(GTK_PANED(self->paned)) / (double)self->length;
     self->moved = TRUE;
+    self->widened = FALSE;
+}
+
+static void widen_end(GtkWidget *widget, const char *name, GVariant *widened)
+{
+    GMS_SPLIT(widget)->widened = g_variant_get_boolean(widened);
+    gtk_widget_queue_allocate(widget);
 }
 
 static void gms_split_measure(GtkWidget *widget, GtkOrientation orientation, int for_size,
@@ -37,10 +47,11 @@ static void gms_split_size_allocate(GtkWidget *widget, int width, int height, in
 {
     GmsSplit *self = GMS_SPLIT(widget);
     GtkOrientation orientation = gtk_orientable_get_orientation(GTK_ORIENTABLE(self->paned));
+    double share = self->widened ? MIN(self->share, NARROW_SHARE) : self->share;
 
     self->length = orientation == GTK_ORIENTATION_HORIZONTAL ? width : height;
     self->allocating = TRUE;
-    gtk_paned_set_position(GTK_PANED(self->paned), (int)lround(self->share * self->length));
+    gtk_paned_set_position(GTK_PANED(self->paned), (int)lround(share * self->length));
     gtk_widget_allocate(self->paned, width, height, baseline, NULL);
     self->allocating = FALSE;
 }
@@ -95,6 +106,7 @@ static void gms_split_class_init(GmsSplitClass *class)
     widget_class->measure = gms_split_measure;
     widget_class->size_allocate = gms_split_size_allocate;
     widget_class->unmap = gms_split_unmap;
+    gtk_widget_class_install_action(widget_class, "split.widen-end", "b", widen_end);
 }
 
 static void gms_split_init(GmsSplit *self)
