@@ -8,6 +8,8 @@
 #include "base/error.h"
 #include "base/ids.h"
 
+#define MOST_LINES_BESIDE_EDIT 20
+
 /* Gives the child a file in memory, as /dev/fd/NUMBER. */
 static gboolean pass_text(GSubprocessLauncher *launcher, const char *text, int number,
                           GError **error)
@@ -21,7 +23,56 @@ static gboolean pass_text(GSubprocessLauncher *launcher, const char *text, int n
            gms_fail_errno(error, "diff", errno);
 }
 
-static GArray *parse_hunks(const char *output)
+/* The part of two lines that they share at their starts and ends, from 0 to 1. */
+static double measure_likeness(const char *a, const char *b)
+{
+    gsize a_length = strlen(a), b_length = strlen(b), most = MIN(a_length, b_length);
+    gsize start = 0, end = 0;
+
+    while (start < most && a[start] == b[start])
+        start++;
+    while (start + end < most && a[a_length - 1 - end] == b[b_length - 1 - end])
+        end++;
+    return most > 0 ? (double)(start + end) / (double)MAX(a_length, b_length) : 0;
+}
+
+/* An edit often comes with a new line beside it, such as a comment. So where the fewer lines of a
+ * hunk are much like some of the others, those make a hunk of their own. */
+static void add_hunk(GArray *hunks, GmsHunk hunk, const GStrv lines[GMS_N_SIDES])
+{
+    guint few = hunk.count[GMS_AFTER] < hunk.count[GMS_BEFORE], many = !few;
+    guint32 count = hunk.count[few], spare = hunk.count[many] - count, best = GMS_NONE;
+    double best_likeness = count / 2.0;
+
+    for (guint32 offset = 0; spare <= MOST_LINES_BESIDE_EDIT && offset <= spare; offset++) {
+        double likeness = 0;
+
+        for (guint32 i = 0; i < count; i++)
+            likeness +=
+                measure_likeness(g_strstrip(lines[few][hunk.first[few] - 1 + i]),
+                                 g_strstrip(lines[many][hunk.first[many] - 1 + offset + i]));
+        if (likeness > best_likeness) {
+            best_likeness = likeness;
+            best = offset;
+        }
+    }
+    if (best == GMS_NONE) {
+        g_array_append_val(hunks, hunk);
+        return;
+    }
+
+    const guint32 parts[] = {best, count, spare - best};
+    for (gsize i = 0; i < G_N_ELEMENTS(parts); i++) {
+        hunk.count[many] = parts[i];
+        hunk.count[few] = i == 1 ? count : 0;
+        if (parts[i] > 0)
+            g_array_append_val(hunks, hunk);
+        for (guint side = 0; side < GMS_N_SIDES; side++)
+            hunk.first[side] += hunk.count[side];
+    }
+}
+
+static GArray *parse_hunks(const char *output, const GStrv lines[GMS_N_SIDES])
 {
     GArray *hunks = g_array_new(FALSE, FALSE, sizeof(GmsHunk));
 
@@ -32,7 +83,7 @@ static GArray *parse_hunks(const char *output)
             hunk.first[side] = g_ascii_strtoull(at, &at, 10);
             hunk.count[side] = g_ascii_strtoull(at, &at, 10);
         }
-        g_array_append_val(hunks, hunk);
+        add_hunk(hunks, hunk, lines);
         at += *at != '\0';
     }
     return hunks;
@@ -57,7 +108,10 @@ GArray *gms_text_diff(const char *before, const char *after, GError **error)
     if (!(g_subprocess_get_if_exited(child) && g_subprocess_get_exit_status(child) == 1) &&
         !g_spawn_check_wait_status(g_subprocess_get_status(child), error))
         return NULL;
-    return parse_hunks(output);
+
+    g_auto(GStrv) old = g_strsplit(before, "\n", -1);
+    g_auto(GStrv) new = g_strsplit(after, "\n", -1);
+    return parse_hunks(output, (GStrv[]){old, new});
 }
 
 guint32 gms_hunks_follow(const GArray *hunks, guint side, guint32 line)

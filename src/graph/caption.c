@@ -125,7 +125,7 @@ static char *name_side(const GmsProfile *profile, const GmsProfile *other)
 
     if (!g_str_equal(origin, other_origin))
         return g_strjoin(GMS_FACT_SEPARATOR, origin, profile->name, NULL);
-    if (profile != other && profile->n_ranks == 1)
+    if (profile != other && profile->n_ranks == 1 && gms_profile_count_runs(profile) == 1)
         return g_strjoin(GMS_FACT_SEPARATOR, profile->ranks[0].file, profile->name, NULL);
     return g_strdup(profile->name);
 }

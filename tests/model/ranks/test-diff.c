@@ -131,6 +131,13 @@ static void test_following_lines(void)
     g_autoptr(GArray) hunks = gms_text_diff("a\nold\nb\ngone\nc", "a\nnew\nb\nc", NULL);
     g_assert_cmpuint(gms_hunks_follow(hunks, GMS_BEFORE, 2), ==, 2);
     g_assert_cmpuint(gms_hunks_follow(hunks, GMS_BEFORE, 4), ==, GMS_NONE);
+
+    g_autoptr(GArray) commented =
+        gms_text_diff("a\nfor (i = 0; i < 8; i++)\nb\n",
+                      "a\n/* Fewer. */\nfor (i = 0; i < 2; i++)\nlog();\nb\n", NULL);
+    g_assert_cmpuint(gms_hunks_follow(commented, GMS_BEFORE, 2), ==, 3);
+    g_assert_cmpuint(gms_hunks_follow(commented, GMS_AFTER, 4), ==, GMS_NONE);
+    g_assert_cmpuint(gms_hunks_follow(commented, GMS_AFTER, 5), ==, 3);
 }
 
 static void test_same_program_again(void)
