@@ -7,7 +7,7 @@
 #include "app/widgets/widgets.h"
 
 /* What the start pane keeps while the end is widened. */
-#define NARROW_SHARE 0.27
+#define NARROW_SHARE 0.33
 
 struct _GmsSplit {
     GtkWidget parent_instance;

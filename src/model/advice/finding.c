@@ -93,6 +93,7 @@ static const char *title_of(const GmsNotice *notice)
         {"one-rank", N_("Only one rank’s file is left")},
         {"overhead", N_("Profiling overhead is high")},
         {"ranks-guessed", N_("Rank numbers are a guess")},
+        {"repeats", N_("One of several runs is shown")},
         {"several-folders", N_("The files come from several folders")},
         {"several-jobs", N_("The files come from several jobs")},
         {"skipped-file", N_("A file was skipped")},
