@@ -1,5 +1,6 @@
 core_sources += files(
   'call-counts.c',
+  'clocks.c',
   'load.c',
   'merge.c',
   'modules.c',

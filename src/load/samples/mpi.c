@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "base/parallel.h"
+#include "load/samples/clocks.h"
 #include "model/job/mpi-time.h"
 #include "model/own/own-code.h"
 
@@ -175,6 +176,8 @@ void gms_mpi_part_waiting(GmsProfile *profile)
     find_blamed_locations(profile);
 
     g_autofree const char **routines = find_routines(profile, of_locations);
+    gms_clocks_align(profile, routines);
+
     GArray *all = profile->samples->series;
     gsize count = 0;
     g_autofree guint8 *waits = flag_waiting_stacks(profile->samples, routines);

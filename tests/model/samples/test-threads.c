@@ -188,6 +188,36 @@ static void test_memory(void)
     assert_near(bytes[3], 0);
 }
 
+/* The second rank starts a second after the first, and both leave MPI_Init together. Its host's
+ * clock is ahead by skew. */
+static void check_clocks(gint64 skew, gboolean is_noticed)
+{
+    g_autofree char *folder = gms_test_make_folder();
+
+    for (gint64 rank = 0; rank < 2; rank++) {
+        GmsTrace *trace = gms_test_trace_new(rank, "app");
+
+        trace->host = g_strdup(rank == 0 ? "node1" : "node2");
+        trace->start_time = (1700000000 + rank * (1 + skew)) * 1000000000;
+        gms_test_trace_add(trace, GMS_TEST_WAIT, 0, 0.01, rank == 0 ? 200 : 100, "main;MPI_Init");
+        gms_test_trace_add(trace, GMS_TEST_CPU, 0, 2.01 - (double)rank, 100, "main;solve");
+        gms_test_trace_write(trace, folder);
+    }
+    g_autoptr(GmsProfile) profile = gms_test_load(folder, NULL);
+    g_autoptr(GmsTally) tally = gms_tally_new(profile, &(GmsQuery){.from = 2.005, .to = 3.005});
+
+    assert_near(profile->duration, 3);
+    assert_near(total_of(tally, "solve"), 2);
+    g_assert_cmpint(gms_notices_find(profile->notices, "skewed-clocks") != NULL, ==, is_noticed);
+}
+
+static void test_clocks(void)
+{
+    check_clocks(0, FALSE);
+    check_clocks(40, TRUE);
+    check_clocks(-3600, TRUE);
+}
+
 void add_thread_tests(void)
 {
     g_test_add_func("/threads/workers-hang-under-their-region",
@@ -196,5 +226,6 @@ void add_thread_tests(void)
     g_test_add_func("/threads/merging", test_merging);
     g_test_add_func("/threads/slices", test_slices);
     g_test_add_func("/threads/slices-of-cpu-time-alone", test_slices_of_cpu_time_alone);
+    g_test_add_func("/threads/clocks", test_clocks);
     g_test_add_func("/threads/memory", test_memory);
 }
