@@ -37,7 +37,8 @@ static void make_menu(GtkMenuButton *button, gpointer self)
             add_item(second, gms_metric_title(&scope->profile->metrics[m]), "metric.second", m);
     }
     g_menu_append_section(menu, NULL, G_MENU_MODEL(first));
-    g_menu_append_section(menu, _("Second Column"), G_MENU_MODEL(second));
+    if (scope->profile->n_metrics > 1)
+        g_menu_append_section(menu, _("Second Column"), G_MENU_MODEL(second));
     gtk_menu_button_set_menu_model(button, G_MENU_MODEL(menu));
 }
 
@@ -69,7 +70,6 @@ static void analysis_changed(GmsView *view, GmsAnalysis *analysis, gboolean fres
 
     gtk_menu_button_set_label(self->button, title);
     gms_widget_set_description(self->button, title);
-    gtk_widget_set_sensitive(GTK_WIDGET(self->button), scope->profile->n_metrics > 1);
     g_simple_action_set_state(gms_action_of(self->actions, "show"),
                               g_variant_new_uint32(scope->query.metric));
     g_simple_action_set_state(gms_action_of(self->actions, "second"),

@@ -8,7 +8,7 @@
 
 #define TICK_SPACING 84
 #define MARGIN 8
-#define VEIL_OPACITY 0.55
+#define VEIL_OPACITY 0.45
 
 typedef struct {
     GmsTimelineCanvas *canvas;
@@ -154,13 +154,13 @@ static void draw_labels(const Frame *frame)
     const GmsPicture *picture = canvas->picture;
     const GmsTrackRow *hovered = gms_timeline_canvas_row_at(canvas, canvas->pointer.y);
     int line = picture->request.label_height, free_from = 0;
-    guint32 first_track = picture->request.first_track;
     gboolean shows_all = TRUE;
 
     for (guint i = 0; i < picture->rows->len; i++)
         shows_all &= g_array_index(picture->rows, GmsTrackRow, i).is_chosen;
     for (guint i = 0; i < picture->rows->len; i++) {
         const GmsTrackRow *row = &g_array_index(picture->rows, GmsTrackRow, i);
+        int top = row->y + (row->height - line) / 2;
         gboolean is_marked = shows_all ? i == picture->busiest : row->is_chosen;
         GdkRGBA color = is_marked && !shows_all       ? frame->accent
                         : is_marked || row == hovered ? frame->ink
@@ -174,13 +174,12 @@ static void draw_labels(const Frame *frame)
             label_row(frame, row->y, gms_track_row_get_fill_height(row),
                       gms_timeline_canvas_name_track(canvas, row->track), share,
                       is_marked ? frame->bold : frame->plain, color);
-        } else if (row->y >= free_from && row->y + line <= picture->request.tracks_height &&
-                   !is_near_named_row(frame, row->y, row->y + line)) {
-            label_row(frame, row->y, line, gms_timeline_canvas_name_track(canvas, first_track),
-                      NULL, frame->plain, frame->dim);
-            free_from = row->y + 2 * line;
+        } else if (top >= free_from && top + line <= picture->request.tracks_height &&
+                   !is_near_named_row(frame, top - 2, top + line + 2)) {
+            label_row(frame, top, line, gms_timeline_canvas_name_track(canvas, row->track), NULL,
+                      frame->plain, frame->dim);
+            free_from = top + 2 * line;
         }
-        first_track += row->n_merged;
     }
     if (picture->timeline->metrics.unit == GMS_UNIT_SECONDS)
         /* Translators: over the share of the time that each thread or rank did not wait. */

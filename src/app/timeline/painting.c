@@ -13,7 +13,7 @@
 #define WIDEST_SMOOTHING 8
 /* A lower row has no room for areas, and shows their colours mixed. */
 #define LOWEST_STACK 6
-#define UNCHOSEN_OPACITY 0.5
+#define UNCHOSEN_OPACITY 0.58
 
 /* From the bottom up. */
 static const guint stacking[GMS_N_LAYERS] = {
@@ -51,7 +51,7 @@ GmsColor gms_layer_color(guint layer, gboolean dark)
 
     if (activity <= GMS_ACTIVITY_LIBRARIES)
         return is_lit ? gms_heat_color(dark ? 1 : 0.75, dark) : color;
-    return gms_color_mix(color, gms_heat_color(0, dark), is_lit ? 0.15 : 0.68);
+    return gms_color_mix(color, gms_heat_color(0, dark), is_lit ? 0.15 : 0.72);
 }
 
 /* Samples that are far enough apart to be told from each other keep their edges. */

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/parallel.h"
+#include "model/ranks/spread.h"
 #include "model/ranks/statistics.h"
 
 #define THINNEST_ROW 2
@@ -139,30 +140,51 @@ static void add_row(GmsPicture *picture, guint32 track, guint32 n_merged, double
     g_array_append_val(picture->rows, row);
 }
 
-/* The busiest track and the pinned one get rows with room for a name. */
+/* By track in the request: whether it gets a row with room for a name. The busiest does, the pinned
+ * one, and the rank that has far more of the lit function than the others. */
+static guint8 *choose_tall_tracks(const GmsPictureRequest *request, const guint32 *groups,
+                                  const double *work, guint32 *n_tall)
+{
+    const GmsAnalysis *analysis = request->analysis;
+    const GmsSpreadStats *lit =
+        analysis->spread && is_by_rank(analysis) && request->function != GMS_NONE
+            ? gms_spread_get_function(analysis->spread, request->function)
+            : NULL;
+    guint32 busiest = find_largest(work, 0, request->n_tracks);
+    guint8 *is_tall = g_new0(guint8, request->n_tracks);
+
+    for (guint32 i = 0; i < request->n_tracks; i++) {
+        guint32 rank = gms_thread_rank(analysis->scope->profile,
+                                       analysis->tracks->groups[groups[i]].threads[0]);
+
+        is_tall[i] = i == busiest || request->first_track + i == request->pinned_track ||
+                     (lit && lit->uneven && lit->slowest == rank);
+        *n_tall += is_tall[i];
+    }
+    return is_tall;
+}
+
 static void add_thin_rows(GmsPicture *picture, const guint32 *groups)
 {
     const GmsPictureRequest *request = &picture->request;
+    guint32 count = request->n_tracks, n_tall = 0;
     g_autofree double *work = measure_work(request, groups);
-    guint32 count = request->n_tracks, busiest = find_largest(work, 0, count);
-    guint32 pinned = request->pinned_track - request->first_track;
-    guint32 n_tall = pinned < count && pinned != busiest ? 2 : 1;
-    int tall = request->label_height + 3, room = request->tracks_height - (int)n_tall * tall;
-    guint32 n_thin = count - n_tall;
+    g_autofree guint8 *is_tall = choose_tall_tracks(request, groups, work, &n_tall);
+    int tall = MIN(request->label_height + 3, request->tracks_height / (int)n_tall);
+    guint32 room = request->tracks_height - n_tall * tall, n_thin = count - n_tall;
     /* Each tall row may cut a thin one in two. */
-    guint32 most_rows = MAX(room / THINNEST_ROW - (int)n_tall, 1);
-    guint32 per_row =
-        n_thin * THINNEST_ROW <= (guint32)MAX(room, 0) ? 1 : (n_thin + most_rows - 1) / most_rows;
+    guint32 most_rows = MAX(room / THINNEST_ROW, n_tall + 1) - n_tall;
+    guint32 per_row = n_thin * THINNEST_ROW <= room ? 1 : (n_thin + most_rows - 1) / most_rows;
     double y = 0;
 
     for (guint32 first = 0, end = 0; first < count; first = end) {
-        gboolean is_tall = first == busiest || first == pinned;
-
-        for (end = first + 1;
-             !is_tall && end < MIN(first + per_row, count) && end != busiest && end != pinned;)
+        end = first + 1;
+        while (!is_tall[first] && end < MIN(first + per_row, count) && !is_tall[end])
             end++;
+        /* A tall row has a gap above it, as it has one below. */
+        y += is_tall[first];
         add_row(picture, find_largest(work, first, end), end - first, &y,
-                is_tall ? tall : (double)MAX(room, 0) * (end - first) / n_thin);
+                is_tall[first] ? tall - 1 : (double)room * (end - first) / n_thin);
     }
 }
 
@@ -207,12 +229,12 @@ static void find_busiest(GmsPicture *picture)
         picture->busiest = GMS_NONE;
 }
 
-/* Rates of events have no natural limit, so the highest that lasts for some pixels fills a row. */
-static double find_full_rate(const GmsPicture *picture)
+/* The highest level that lasts for some pixels. */
+static double find_peak(const GmsPicture *picture)
 {
     GmsSpan window = picture->request.window;
     int n_steps = MAX(picture->request.width / 8, 1);
-    double step = (window.to - window.from) / n_steps, full = G_MINFLOAT;
+    double step = (window.to - window.from) / n_steps, peak = G_MINFLOAT;
 
     for (guint32 i = 0; i < picture->rows->len; i++) {
         for (int at = 0; at < n_steps; at++) {
@@ -223,10 +245,10 @@ static double find_full_rate(const GmsPicture *picture)
 
             for (guint activity = 0; activity < GMS_N_ACTIVITIES; activity++)
                 sum += mean.layers[activity];
-            full = MAX(full, sum);
+            peak = MAX(peak, sum);
         }
     }
-    return full;
+    return peak;
 }
 
 void gms_picture_make(GmsPicture *picture)
@@ -254,8 +276,11 @@ void gms_picture_make(GmsPicture *picture)
     }
     gms_parallel_for(picture->rows->len, slice_row, picture);
     find_busiest(picture);
-    picture->full =
-        picture->timeline->metrics.unit == GMS_UNIT_SECONDS ? 1 : find_full_rate(picture);
+    /* Rates of events have no natural limit. Threads that hardly run are magnified, though never to
+     * look busy. */
+    picture->full = find_peak(picture);
+    if (picture->timeline->metrics.unit == GMS_UNIT_SECONDS)
+        picture->full = MIN(2 * picture->full, 1);
 
     if (request->memory_height > 0)
         picture->memory = gms_timeline_measure_memory(picture->timeline, &scope->query,

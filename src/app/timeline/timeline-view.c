@@ -45,8 +45,7 @@ static void add_to_legend(GmsTimelineView *self, guint layer, const char *name)
     gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(swatch), draw_swatch, GUINT_TO_POINTER(layer),
                                    NULL);
     gtk_box_append(GTK_BOX(self->legend), swatch);
-    gtk_box_append(GTK_BOX(self->legend), g_object_new(GTK_TYPE_LABEL, "label", name, "ellipsize",
-                                                       PANGO_ELLIPSIZE_END, NULL));
+    gtk_box_append(GTK_BOX(self->legend), gtk_label_new(name));
 }
 
 static void update_legend(GmsTimelineView *self)
@@ -103,12 +102,11 @@ static void update(GmsTimelineView *self)
                              is_open ? "pan-down-symbolic" : "pan-end-symbolic");
     gtk_widget_set_visible(GTK_WIDGET(self->canvas), is_open);
     gtk_widget_set_visible(self->zoom, is_open);
-    gtk_widget_set_child_visible(self->legend, is_open);
+    gtk_widget_set_visible(self->legend, is_open);
     show_span(self->span, self->span_label, span, FALSE);
     show_span(self->baseline, self->baseline_label, scope->baseline_span, TRUE);
     gtk_widget_set_visible(self->compare,
                            is_open && has_span && gms_span_is_empty(scope->baseline_span));
-    gtk_widget_action_set_enabled(GTK_WIDGET(self), "timeline.set-baseline", has_span);
 }
 
 static void analysis_changed(GmsView *view, GmsAnalysis *analysis, gboolean fresh)
@@ -127,7 +125,7 @@ static void change_spans(GtkWidget *widget, const char *action, GVariant *parame
         gms_choice_show_spans(session, none, none);
     } else if (g_str_has_suffix(action, "clear-baseline")) {
         gms_choice_show_spans(session, span, none);
-    } else {
+    } else if (length > 0) {
         /* The baseline starts as an equal span beside the shown one, and is dragged from there. */
         double from = span.from >= length ? span.from - length
                                           : MAX(MIN(span.to, scope->profile->duration - length), 0);
