@@ -3,7 +3,7 @@ project(
   'c',
   version: '1.0.0',
   license: 'MIT',
-  meson_version: '>= 0.63',
+  meson_version: '>= 0.64',
   default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=debugoptimized'],
 )
 

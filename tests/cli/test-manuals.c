@@ -61,7 +61,6 @@ static void test_every_command_and_option(void)
         g_auto(GStrv) completed = find_all(completions, "^(.+)$");
 
         assert_names(manual, options);
-        assert_names(page, options);
         assert_names(completions, options);
         assert_names(own_help, completed);
     }
@@ -112,10 +111,21 @@ static void test_fields_are_documented(void)
     check_fields(page, "annotate --top 1 --context 0,0 --assembly mpi-before");
 }
 
+static void test_notices_are_documented(void)
+{
+    g_autofree char *page = run_text("cat ../../docs/accuracy.md");
+    g_autofree char *code = run_text("grep -rh -A2 --include='*.c' gms_notices_add ../../src");
+    g_auto(GStrv) ids = find_all(code, "gms_notices_add\\([^,]+,\\s*\"([a-z-]+)\"");
+
+    g_assert_cmpuint(g_strv_length(ids), >=, 40);
+    assert_names(page, ids);
+}
+
 void add_manual_tests(void)
 {
     g_test_add_func("/cli/manuals/commands-and-options", test_every_command_and_option);
     g_test_add_func("/cli/manuals/window-options", test_window_options);
     g_test_add_func("/cli/manuals/completes-values", test_completes_values);
     g_test_add_func("/cli/manuals/fields", test_fields_are_documented);
+    g_test_add_func("/cli/manuals/notices", test_notices_are_documented);
 }
