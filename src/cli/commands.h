@@ -6,6 +6,7 @@
 gboolean gms_run_report(GmsInvocation *invocation, GError **error);
 gboolean gms_run_annotate(GmsInvocation *invocation, GError **error);
 gboolean gms_run_graph(GmsInvocation *invocation, GError **error);
+gboolean gms_run_flame(GmsInvocation *invocation, GError **error);
 gboolean gms_run_export(GmsInvocation *invocation, GError **error);
 gboolean gms_run_ranks(GmsInvocation *invocation, GError **error);
 gboolean gms_run_diff(GmsInvocation *invocation, GError **error);

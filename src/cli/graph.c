@@ -99,18 +99,6 @@ static gboolean parse(GmsInvocation *invocation, Given *given, GmsGraphFilter *f
     return gms_invocation_parse(invocation, entries, GMS_TAKES_TARGET | GMS_TAKES_MEAN, error);
 }
 
-static gboolean read_format(const Given *given, const char *path, GmsGraphFormat *format,
-                            GError **error)
-{
-    if (given->format)
-        return gms_graph_format_from_name(given->format, format) ||
-               gms_fail(error, GMS_ERROR_USAGE, "--format", _("“%s” is not one of: %s"),
-                        given->format, "svg, pdf, png, dot");
-    return gms_graph_format_from_name(path, format) || !strchr(gms_path_tail(path), '.') ||
-           gms_fail(error, GMS_ERROR_USAGE, path,
-                    _("end the name in .svg, .pdf, .png or .dot, or use --format"));
-}
-
 static gboolean read_values(const Given *given, GmsGraphFilter *filter, GError **error)
 {
     guint direction = GMS_FOCUS_BOTH, min_calls = 0;
@@ -148,17 +136,6 @@ static gboolean find_functions(const Given *given, const GmsTally *tally, GmsGra
            gms_fail(error, GMS_ERROR_INVALID, "--cycle", _("%s is in no cycle"), given->cycle);
 }
 
-static GmsDiff *compare(GmsInvocation *invocation, const char *baseline, const GmsTally *tally,
-                        GError **error)
-{
-    g_auto(GmsSide) before = {0};
-
-    if (!gms_side_load(&before, invocation, (const char *[]){baseline, NULL},
-                       invocation->options->ranks, error))
-        return NULL;
-    return gms_sides_compare(&before, &(GmsSide){tally->profile, tally->query}, error);
-}
-
 gboolean gms_run_graph(GmsInvocation *invocation, GError **error)
 {
     g_auto(Given) given = {0};
@@ -166,7 +143,7 @@ gboolean gms_run_graph(GmsInvocation *invocation, GError **error)
     GmsGraphFormat format = GMS_GRAPH_SVG;
 
     if (!parse(invocation, &given, filter, error) ||
-        !read_format(&given, invocation->output_path, &format, error) ||
+        !gms_value_picture_format(given.format, invocation->output_path, TRUE, &format, error) ||
         !read_values(&given, filter, error))
         return FALSE;
 
@@ -175,7 +152,7 @@ gboolean gms_run_graph(GmsInvocation *invocation, GError **error)
         return FALSE;
 
     g_autoptr(GmsDiff) diff =
-        given.baseline ? compare(invocation, given.baseline, tally, error) : NULL;
+        given.baseline ? gms_sides_compare_with(invocation, given.baseline, tally, error) : NULL;
     if (given.baseline && !diff)
         return FALSE;
 

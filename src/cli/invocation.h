@@ -31,6 +31,7 @@ typedef struct {
     GmsTerminal messages;
     GmsCombine combine;
     char *output_path;
+    GPtrArray *code_rules; /* NULL-terminated; see own-code.h */
     int status;
 
     /* Private. */
@@ -38,7 +39,6 @@ typedef struct {
     GmsOutput *output;
     GmsColorMode color;
     gboolean quiet, my_code;
-    GPtrArray *code_rules; /* NULL-terminated; see own-code.h */
     guint width;
 } GmsInvocation;
 

@@ -29,6 +29,7 @@ static const Command commands[] = {
      N_("Compare two runs, or some ranks with the others")},
     {"graph", gms_run_graph, N_("-o OUTPUT FILE…"),
      N_("Draw the call graph as SVG, PDF, PNG or DOT")},
+    {"flame", gms_run_flame, N_("-o OUTPUT FILE…"), N_("Draw the flame graph as SVG, PDF or PNG")},
     {"export", gms_run_export, N_("--format FORMAT FILE…"),
      N_("Write the stacks for other tools, folded or for pprof")},
     {"stack", gms_run_stack, N_("EXECUTABLE CORE…"),

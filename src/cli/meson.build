@@ -4,6 +4,8 @@ gmonscope_cli = executable(
   'annotate.c',
   'diff.c',
   'export.c',
+  'filters.c',
+  'flame.c',
   'gprof.c',
   'graph.c',
   'invocation.c',

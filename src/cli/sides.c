@@ -58,3 +58,14 @@ GPtrArray *gms_sides_check(const GmsDiff *diff)
     gms_diff_add_notices(diff, notices);
     return notices;
 }
+
+GmsDiff *gms_sides_compare_with(GmsInvocation *invocation, const char *baseline,
+                                const GmsTally *tally, GError **error)
+{
+    g_auto(GmsSide) before = {0};
+
+    if (!gms_side_load(&before, invocation, (const char *[]){baseline, NULL},
+                       invocation->options->ranks, error))
+        return NULL;
+    return gms_sides_compare(&before, &(GmsSide){tally->profile, tally->query}, error);
+}

@@ -3,7 +3,7 @@
 #include "cli/invocation.h"
 #include "model/diff/diff.h"
 
-/* The two sides of a comparison, for `diff` and `graph --baseline`. */
+/* The two sides of a comparison, for `diff` and --baseline. */
 
 typedef struct {
     GmsProfile *profile;
@@ -18,6 +18,9 @@ void gms_side_clear(GmsSide *side);
 
 /* Fails if the sides measure different things. */
 GmsDiff *gms_sides_compare(const GmsSide *before, const GmsSide *after, GError **error);
+/* Loads the run that --baseline names, and compares tally with it. */
+GmsDiff *gms_sides_compare_with(GmsInvocation *invocation, const char *baseline,
+                                const GmsTally *tally, GError **error);
 /* The GmsNotices of both sides. Those that only the earlier has say so. */
 GPtrArray *gms_sides_check(const GmsDiff *diff);
 

@@ -105,3 +105,19 @@ gboolean gms_value_functions(const char *option, GStrv texts, const GmsTally *ta
     }
     return TRUE;
 }
+
+gboolean gms_value_picture_format(const char *text, const char *path, gboolean takes_dot,
+                                  GmsGraphFormat *format, GError **error)
+{
+    if (gms_graph_format_from_name(text ? text : path, format) &&
+        (takes_dot || *format != GMS_GRAPH_DOT))
+        return TRUE;
+    if (text)
+        return gms_fail(error, GMS_ERROR_USAGE, "--format", _("“%s” is not one of: %s"), text,
+                        takes_dot ? "svg, pdf, png, dot" : "svg, pdf, png");
+    *format = GMS_GRAPH_SVG;
+    return !strchr(gms_path_tail(path), '.') ||
+           gms_fail(error, GMS_ERROR_USAGE, path, "%s",
+                    takes_dot ? _("end the name in .svg, .pdf, .png or .dot, or use --format")
+                              : _("end the name in .svg, .pdf or .png, or use --format"));
+}

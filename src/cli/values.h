@@ -1,5 +1,6 @@
 #pragma once
 
+#include "graph/draw/export.h"
 #include "report/document.h"
 
 /* The values of options. Where text is NULL the option was not given, and the result is left as it
@@ -14,6 +15,9 @@ gboolean gms_value_choice(const char *option, const char *text, const char *choi
 /* The value of --section: several choices, as bits, but just one for CSV. */
 gboolean gms_value_sections(const char *text, const char *choices, GmsFormat format,
                             guint *sections, GError **error);
+/* The value of --format for a picture, or without one, the format that path ends in. */
+gboolean gms_value_picture_format(const char *text, const char *path, gboolean takes_dot,
+                                  GmsGraphFormat *format, GError **error);
 /* An active function of tally, by name, symbol, pattern or FILE:NAME. Failure is GMS_ERROR_INVALID.
  */
 gboolean gms_value_function(const char *option, const char *text, const GmsTally *tally,

@@ -6,3 +6,4 @@ core_sources += files(
 subdir('prune')
 subdir('layout')
 subdir('draw')
+subdir('flame')

@@ -5,6 +5,7 @@
 #include "model/labels.h"
 #include "model/profile-source.h"
 #include "model/range.h"
+#include "program/names.h"
 
 /* Nodes that cost less than this share of the whole are left out. */
 #define LEAST_SHARE 1e-5
@@ -41,6 +42,7 @@ static void add_children(Tree *tree, guint32 index, GArray *children)
     for (guint32 i = 0; i < count; i++) {
         node.function = branches[i].function;
         node.inlined = branches[i].inlined;
+        node.place = branches[i].place;
         node.cost = branches[i].cost;
         node.self_cost = branches[i].self_cost;
         node.range = branches[i].range;
@@ -78,6 +80,24 @@ GArray *gms_call_tree_unfold(const GmsTally *tally, GmsListBranches list_branche
 GArray *gms_call_tree_new(const GmsTally *tally, GmsTreeFlags flags)
 {
     return tally->profile->source->make_call_tree(tally, flags);
+}
+
+const char *gms_call_node_label(const GmsProfile *profile, const GmsCallNode *node)
+{
+    if (node->function == GMS_NONE)
+        return profile->name;
+    if (!node->inlined)
+        return gms_profile_function_label(profile, node->function);
+
+    g_autofree char *name = gms_name_shorten(node->inlined);
+    return gms_text_intern(name);
+}
+
+const char *gms_call_node_name(const GmsProfile *profile, const GmsCallNode *node)
+{
+    if (node->function == GMS_NONE)
+        return profile->name;
+    return node->inlined ? node->inlined : gms_profile_function_name(profile, node->function);
 }
 
 GPtrArray *gms_paths_find(const GmsTally *tally, guint count)

@@ -17,6 +17,7 @@ typedef enum {
 typedef struct {
     guint32 function;    /* GMS_NONE in the first node, which stands for all that was sampled */
     const char *inlined; /* interned: what was inlined into function, or NULL for itself */
+    GmsPlace place;      /* of inlined code, where most of its cost arises */
     guint32 parent;      /* an earlier node; GMS_NONE in the first */
     guint32 depth;
     guint32 first_child, n_children; /* costliest first */
@@ -29,6 +30,10 @@ typedef struct {
 /* An array of GmsCallNode. The costliest nodes are unfolded first, up to GMS_CALL_TREE_MAX_NODES in
  * all, so a node may cost more than its self cost and its children together. */
 GArray *gms_call_tree_new(const GmsTally *tally, GmsTreeFlags flags);
+/* The label of its function, the short name of what was inlined, or the name of the profile. */
+const char *gms_call_node_label(const GmsProfile *profile, const GmsCallNode *node);
+/* The same in full. */
+const char *gms_call_node_name(const GmsProfile *profile, const GmsCallNode *node);
 
 /* A chain of calls down to a function, and the self cost that it has when reached that way. */
 typedef struct {

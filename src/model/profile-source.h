@@ -56,8 +56,9 @@ typedef struct {
     double cost, self_cost;
     guint32 state; /* these two are the source's own */
     double portion;
-    GmsRange range; /* these two are as in GmsCallNode */
+    GmsRange range; /* these three are as in GmsCallNode */
     gboolean skips_calls;
+    GmsPlace place;
 } GmsBranch;
 
 /* Appends the GmsBranches below parent, which is NULL for the first node. */

@@ -68,8 +68,7 @@ static cairo_status_t write_pdf(const GmsScene *scene, GString *bytes)
     cairo_surface_t *surface = cairo_pdf_surface_create_for_stream(
         append_bytes, bytes, page.width * scale, page.height * scale);
 
-    cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_TITLE,
-                                   scene->layout->graph->tally->profile->name);
+    cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_TITLE, scene->name);
     paint(scene, surface, scale);
     cairo_surface_finish(surface);
     cairo_status_t status = cairo_surface_status(surface);
@@ -77,12 +76,8 @@ static cairo_status_t write_pdf(const GmsScene *scene, GString *bytes)
     return status;
 }
 
-static GString *draw(GmsLayout *layout, GmsTheme theme, GmsGraphFormat format, const char *path,
-                     GError **error)
+static GString *draw(const GmsScene *scene, GmsGraphFormat format, const char *path, GError **error)
 {
-    g_autoptr(GmsScene) scene = gms_scene_new(layout, theme);
-
-    gms_scene_make_page(scene);
     if (format == GMS_GRAPH_SVG)
         return gms_scene_to_svg(scene);
 
@@ -95,6 +90,21 @@ static GString *draw(GmsLayout *layout, GmsTheme theme, GmsGraphFormat format, c
     return NULL;
 }
 
+static gboolean write_bytes(const GString *bytes, const char *path, GCancellable *cancellable,
+                            GError **error)
+{
+    return !g_cancellable_set_error_if_cancelled(cancellable, error) &&
+           gms_output_write_all(path, bytes->str, bytes->len, error);
+}
+
+gboolean gms_scene_export(const GmsScene *scene, GmsGraphFormat format, const char *path,
+                          GCancellable *cancellable, GError **error)
+{
+    g_autoptr(GString) bytes = draw(scene, format, path, error);
+
+    return bytes && write_bytes(bytes, path, cancellable, error);
+}
+
 gboolean gms_graph_export(const GmsTally *tally, const GmsDiff *diff, const GmsSpread *spread,
                           const GmsGraphFilter *filter, gboolean dark, GmsGraphFormat format,
                           const char *path, GCancellable *cancellable, GError **error)
@@ -102,15 +112,18 @@ gboolean gms_graph_export(const GmsTally *tally, const GmsDiff *diff, const GmsS
     G_GNUC_UNUSED g_auto(GmsPlainNumbers) plain = gms_plain_numbers_begin();
     g_autoptr(GmsGraph) graph = gms_graph_new(tally, diff, spread, filter);
     GmsTheme theme = gms_theme(dark, FALSE);
-    g_autoptr(GString) bytes = NULL;
 
     if (format == GMS_GRAPH_DOT) {
-        bytes = gms_graph_to_dot(graph, &theme);
-    } else {
-        g_autoptr(GmsLayout) layout =
-            gms_layout_new(g_steal_pointer(&graph), TIME_LIMIT, cancellable, error);
-        bytes = layout ? draw(layout, theme, format, path, error) : NULL;
+        g_autoptr(GString) bytes = gms_graph_to_dot(graph, &theme);
+        return write_bytes(bytes, path, cancellable, error);
     }
-    return bytes && !g_cancellable_set_error_if_cancelled(cancellable, error) &&
-           gms_output_write_all(path, bytes->str, bytes->len, error);
+
+    g_autoptr(GmsLayout) layout =
+        gms_layout_new(g_steal_pointer(&graph), TIME_LIMIT, cancellable, error);
+    if (!layout)
+        return FALSE;
+
+    g_autoptr(GmsScene) scene = gms_scene_new(layout, theme);
+    gms_scene_make_page(scene);
+    return gms_scene_export(scene, format, path, cancellable, error);
 }

@@ -4,6 +4,7 @@ core_sources += files(
   'page.c',
   'painter.c',
   'palette.c',
+  'pen.c',
   'scene.c',
   'shapes.c',
   'svg.c',

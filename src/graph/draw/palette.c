@@ -9,6 +9,10 @@ static const guint32 heat_stops[2][STOPS] = {
     {0xf6f4f1, 0xffe6b8, 0xffb870, 0xf5793f, 0xd42f3f},
     {0x34333c, 0x503858, 0x8c3a62, 0xcf4550, 0xff7a45},
 };
+static const guint32 library_stops[2][STOPS] = {
+    {0xf1f5f6, 0xcfe8ea, 0x9ad2d8, 0x55b0bf, 0x1b7f9c},
+    {0x2f353b, 0x2c4a56, 0x276878, 0x2793a3, 0x4fcad0},
+};
 static const guint32 change_stops[2][STOPS] = {
     {0x1f6bc4, 0x9cc6f0, 0xf3f2f0, 0xffbf85, 0xc9480f},
     {0x62aefc, 0x2f5b8c, 0x34333c, 0x8f4f2c, 0xff8f45},
@@ -56,6 +60,11 @@ GmsColor gms_heat_color(double heat, gboolean dark)
     return along(heat_stops[dark != FALSE], heat);
 }
 
+GmsColor gms_library_heat_color(double heat, gboolean dark)
+{
+    return along(library_stops[dark != FALSE], heat);
+}
+
 GmsColor gms_heat_mark_color(double heat, gboolean dark)
 {
     return gms_heat_color(MAX(heat, 0.3 + 0.4 * heat), dark);
@@ -63,7 +72,12 @@ GmsColor gms_heat_mark_color(double heat, gboolean dark)
 
 GmsColor gms_change_color(double change, gboolean dark)
 {
-    return along(change_stops[dark != FALSE], (change + 1) / 2);
+    return gms_change_scale_color((change + 1) / 2, dark);
+}
+
+GmsColor gms_change_scale_color(double position, gboolean dark)
+{
+    return along(change_stops[dark != FALSE], position);
 }
 
 GmsColor gms_series_color(guint index, gboolean dark)

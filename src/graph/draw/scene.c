@@ -206,19 +206,24 @@ static void add_card(GmsScene *scene, guint32 index)
     fade_item(scene, node->lit);
 }
 
+static char *describe_item(gconstpointer subject, const GmsItem *item)
+{
+    const GmsGraph *graph = subject;
+
+    if (item->kind == GMS_ITEM_CLUSTER)
+        return gms_text_clean(graph->clusters[item->index].name);
+    if (item->kind == GMS_ITEM_EDGE)
+        return gms_edge_describe(graph, &graph->edges[item->index]);
+    return gms_node_describe(graph, &graph->nodes[item->index]);
+}
+
 GmsScene *gms_scene_new(GmsLayout *layout, GmsTheme theme)
 {
     const GmsGraph *graph = layout->graph;
-    GmsScene *scene = g_new(GmsScene, 1);
+    GmsScene *scene = gms_scene_new_empty(graph->tally->profile->name, theme, describe_item, graph);
 
-    *scene = (GmsScene){
-        .layout = gms_layout_ref(layout),
-        .theme = theme,
-        .bounds = layout->bounds,
-        .items = g_array_new(FALSE, FALSE, sizeof(GmsItem)),
-        .shapes = g_array_new(FALSE, FALSE, sizeof(GmsShape)),
-        .owned = g_ptr_array_new_with_free_func(g_free),
-    };
+    scene->layout = gms_layout_ref(layout);
+    scene->bounds = layout->bounds;
     for (guint32 i = 0; i < graph->n_clusters; i++)
         if (layout->fences[i].name)
             add_cluster(scene, i);
@@ -242,6 +247,6 @@ void gms_scene_free(GmsScene *scene)
     g_array_unref(scene->items);
     g_array_unref(scene->shapes);
     g_ptr_array_unref(scene->owned);
-    gms_layout_unref(scene->layout);
+    g_clear_pointer(&scene->layout, gms_layout_unref);
     g_free(scene);
 }

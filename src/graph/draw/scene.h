@@ -4,7 +4,7 @@
 #include "graph/layout/fonts.h"
 #include "graph/layout/layout.h"
 
-/* A layout as plain shapes with colours, back to front. cairo and SVG both draw from this. */
+/* A picture as plain shapes with colours, back to front. cairo and SVG both draw from this. */
 
 typedef enum { GMS_SHAPE_BOX, GMS_SHAPE_CURVE, GMS_SHAPE_TRIANGLE, GMS_SHAPE_TEXT } GmsShapeKind;
 
@@ -34,7 +34,8 @@ typedef enum {
     GMS_ITEM_EDGE,
     GMS_ITEM_NODE,
     GMS_ITEM_CAPTION,
-    GMS_ITEM_LEGEND
+    GMS_ITEM_LEGEND,
+    GMS_ITEM_FRAME,
 } GmsItemKind;
 
 /* Shapes that belong together. */
@@ -45,8 +46,14 @@ typedef struct {
     guint first_shape, n_shapes;
 } GmsItem;
 
+/* The tooltip of an item, other than a caption or a legend. */
+typedef char *(*GmsDescribeItem)(gconstpointer subject, const GmsItem *item);
+
 typedef struct {
-    GmsLayout *layout;
+    GmsLayout *layout; /* NULL unless it is of a call graph */
+    const char *name;
+    GmsDescribeItem describe;
+    gconstpointer subject;
     GmsTheme theme;
     GmsRect bounds;
     GArray *items;    /* of GmsItem */
@@ -55,7 +62,7 @@ typedef struct {
 } GmsScene;
 
 GmsScene *gms_scene_new(GmsLayout *layout, GmsTheme theme);
-/* Adds margins, a caption and a legend. */
+/* Adds margins, a caption and a legend to a call graph. */
 void gms_scene_make_page(GmsScene *scene);
 void gms_scene_free(GmsScene *scene);
 

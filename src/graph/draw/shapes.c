@@ -12,6 +12,23 @@ static GmsShape *add_shape(GmsScene *scene, GmsShapeKind kind, GmsColor color, d
     return &g_array_index(scene->shapes, GmsShape, scene->shapes->len - 1);
 }
 
+GmsScene *gms_scene_new_empty(const char *name, GmsTheme theme, GmsDescribeItem describe,
+                              gconstpointer subject)
+{
+    GmsScene *scene = g_new(GmsScene, 1);
+
+    *scene = (GmsScene){
+        .name = name,
+        .describe = describe,
+        .subject = subject,
+        .theme = theme,
+        .items = g_array_new(FALSE, FALSE, sizeof(GmsItem)),
+        .shapes = g_array_new(FALSE, FALSE, sizeof(GmsShape)),
+        .owned = g_ptr_array_new_with_free_func(g_free),
+    };
+    return scene;
+}
+
 void gms_scene_begin_item(GmsScene *scene, GmsItemKind kind, guint32 index, GmsRect bounds)
 {
     GmsItem item = {kind, index, bounds, scene->shapes->len, 0};

@@ -9,6 +9,9 @@
 #define GMS_DETAIL_ZOOM 0.5
 #define GMS_NAME_ZOOM 0.24
 
+/* name and subject must outlive it. */
+GmsScene *gms_scene_new_empty(const char *name, GmsTheme theme, GmsDescribeItem describe,
+                              gconstpointer subject);
 void gms_scene_begin_item(GmsScene *scene, GmsItemKind kind, guint32 index, GmsRect bounds);
 GmsShape *gms_scene_add_box(GmsScene *scene, GmsRect rect, double radius, GmsColor color,
                             double min_zoom);

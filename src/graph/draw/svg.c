@@ -57,23 +57,16 @@ static void append_figure(GString *svg, const GmsShape *shape)
     g_string_append(svg, "/>\n");
 }
 
-static char *item_title(const GmsGraph *graph, const GmsItem *item)
+static char *item_title(const GmsScene *scene, const GmsItem *item)
 {
-    switch (item->kind) {
-    case GMS_ITEM_CLUSTER:
-        return gms_text_clean(graph->clusters[item->index].name);
-    case GMS_ITEM_EDGE:
-        return gms_edge_describe(graph, &graph->edges[item->index]);
-    case GMS_ITEM_NODE:
-        return gms_node_describe(graph, &graph->nodes[item->index]);
-    default:
-        return g_strdup(graph->tally->profile->name);
-    }
+    if (item->kind == GMS_ITEM_CAPTION || item->kind == GMS_ITEM_LEGEND)
+        return g_strdup(scene->name);
+    return scene->describe(scene->subject, item);
 }
 
 GString *gms_scene_to_svg(const GmsScene *scene)
 {
-    static const char *const classes[] = {"cluster", "edge", "node", "caption", "legend"};
+    static const char *const classes[] = {"cluster", "edge", "node", "caption", "legend", "frame"};
     g_autoptr(GmsFonts) fonts = gms_fonts_new();
     GString *svg = g_string_new("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
     GmsRect page = scene->bounds;
@@ -87,7 +80,7 @@ GString *gms_scene_to_svg(const GmsScene *scene)
     append_figure(svg, &(GmsShape){.rect = page, .color = scene->theme.background});
     for (guint i = 0; i < scene->items->len; i++) {
         const GmsItem *item = &g_array_index(scene->items, GmsItem, i);
-        g_autofree char *title = item_title(scene->layout->graph, item);
+        g_autofree char *title = item_title(scene, item);
         g_string_append_printf(svg, "<g class=\"%s\"><title>", classes[item->kind]);
         append_escaped(svg, title);
         g_string_append(svg, "</title>\n");

@@ -5,8 +5,9 @@
 double gms_font_size(GmsFont font)
 {
     static const double sizes[GMS_N_FONTS] = {
-        [GMS_FONT_NAME] = 13.5, [GMS_FONT_DETAIL] = 11.5, [GMS_FONT_COUNT] = 11.5,
-        [GMS_FONT_TAG] = 10,    [GMS_FONT_FAR] = 21,      [GMS_FONT_TITLE] = 18,
+        [GMS_FONT_NAME] = 13.5,  [GMS_FONT_DETAIL] = 11.5, [GMS_FONT_COUNT] = 11.5,
+        [GMS_FONT_TAG] = 10,     [GMS_FONT_FAR] = 21,      [GMS_FONT_TITLE] = 18,
+        [GMS_FONT_FRAME] = 12.5,
     };
 
     return sizes[font];
@@ -14,7 +15,7 @@ double gms_font_size(GmsFont font)
 
 gboolean gms_font_is_bold(GmsFont font)
 {
-    return font != GMS_FONT_DETAIL;
+    return font != GMS_FONT_DETAIL && font != GMS_FONT_FRAME;
 }
 
 GmsFonts *gms_fonts_new(void)

@@ -13,6 +13,7 @@ typedef enum {
     GMS_FONT_TAG,
     GMS_FONT_FAR, /* a name, when zoomed out */
     GMS_FONT_TITLE,
+    GMS_FONT_FRAME, /* a name in a flame graph */
     GMS_N_FONTS,
 } GmsFont;
 

@@ -27,14 +27,17 @@ static gboolean glob_matches(const char *pattern, const char *text)
     return pattern[strspn(pattern, "*")] == '\0';
 }
 
-gboolean gms_function_matches(const GmsProfile *profile, guint32 function, const char *pattern)
+gboolean gms_name_matches(const char *short_name, const char *name, const char *pattern)
 {
-    const char *short_name = gms_profile_function_short_name(profile, function);
-
     if (!strpbrk(pattern, "*?"))
         return strcasestr(short_name, pattern) != NULL;
-    return glob_matches(pattern, short_name) ||
-           glob_matches(pattern, gms_profile_function_name(profile, function));
+    return glob_matches(pattern, short_name) || glob_matches(pattern, name);
+}
+
+gboolean gms_function_matches(const GmsProfile *profile, guint32 function, const char *pattern)
+{
+    return gms_name_matches(gms_profile_function_short_name(profile, function),
+                            gms_profile_function_name(profile, function), pattern);
 }
 
 gboolean gms_function_has_name(const GmsProfile *profile, guint32 function, const char *name)

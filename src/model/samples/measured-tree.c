@@ -31,13 +31,14 @@ static guint32 innermost_depth(const Tree *tree, guint32 stack)
     return tree->frames ? tree->frames->first[location + 1] - tree->frames->first[location] - 1 : 0;
 }
 
-static const char *inlined_name(const Tree *tree, const Member *member)
+/* Zeroed for the stack's function itself. */
+static GmsFrame inlined_frame(const Tree *tree, const Member *member)
 {
     guint32 location = tree->data->stacks[member->stack].location;
 
     if (member->depth == 0)
-        return NULL;
-    return tree->frames->frames[tree->frames->first[location + 1] - 1 - member->depth].inlined;
+        return (GmsFrame){0};
+    return tree->frames->frames[tree->frames->first[location + 1] - 1 - member->depth];
 }
 
 static void add_next(Tree *tree, guint32 stack, guint32 depth, double cost)
@@ -92,23 +93,26 @@ static void gather(Tree *tree, guint32 at, gboolean on_first_level, GArray *bran
 
     for (guint32 i = 0; i < count; i++)
         order[i] = (GmsKeyed){gms_key_table_add(&kinds, tree->data->stacks[next[i].stack].function,
-                                                (guintptr)inlined_name(tree, &next[i]), 0),
+                                                (guintptr)inlined_frame(tree, &next[i]).inlined, 0),
                               i};
     gms_sort_keyed(order, count);
     g_array_set_size(tree->members, MAX(tree->members->len, at + count));
     for (guint32 first = 0, i = 0; first < count; first = i) {
         const Member *leader = &next[order[first].id];
         GmsBranch branch = {.function = tree->data->stacks[leader->stack].function,
-                            .inlined = inlined_name(tree, leader),
+                            .inlined = inlined_frame(tree, leader).inlined,
                             .state = tree->ranges->len};
 
         for (; i < count && order[i].key == order[first].key; i++) {
             const Member *member = &next[order[i].id];
 
             g_array_index(tree->members, Member, at + i) = *member;
+            if (member->cost > leader->cost)
+                leader = member;
             branch.cost += member->cost;
             branch.self_cost += self_cost(tree, member, on_first_level);
         }
+        branch.place = inlined_frame(tree, leader).place;
         g_array_append_val(tree->ranges, ((Range){at + first, at + i}));
         g_array_append_val(branches, branch);
     }
