@@ -36,6 +36,7 @@ subdir('stacks')
 subdir('tables')
 subdir('threads')
 subdir('timeline')
+subdir('tree')
 subdir('widgets')
 subdir('window')
 

@@ -1,5 +1,2 @@
-app_sources += files(
-  'flame-view.c',
-  'frames.c',
-)
+app_sources += files('flame-view.c')
 ui_files += ['flame-view.ui']

@@ -111,7 +111,9 @@ static void show_layout(GmsGraphView *self, GmsLayout *layout)
               "marks recursion and cycles, and a violet badge is the number of a cycle."),
             NULL);
 
-        gms_legend_set(self->legend, graph->diff != NULL, graph->filter->color_by_total, limits);
+        gms_legend_set(self->legend, graph->diff ? gms_change_scale_color : gms_heat_color,
+                       gms_scale_describe(graph->diff != NULL, graph->filter->color_by_total),
+                       limits);
         gtk_widget_set_tooltip_text(GTK_WIDGET(self->legend), key);
         gtk_label_set_text(GTK_LABEL(self->empty), gms_graph_describe_emptiness(graph));
     }

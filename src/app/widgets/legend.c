@@ -2,15 +2,13 @@
 
 #include "app/widgets/style.h"
 #include "graph/draw/painter.h"
-#include "graph/draw/theme.h"
-#include "graph/layout/describe.h"
 
 #define STOPS 4
 
 struct _GmsLegend {
     GtkBox parent_instance;
 
-    gboolean comparing;
+    GmsColorScale colors; /* or NULL */
 
     GtkWidget *scale;
     GtkLabel *meaning, *note;
@@ -24,9 +22,9 @@ static void draw_scale(GtkDrawingArea *area, cairo_t *cr, int width, int height,
     cairo_pattern_t *gradient = cairo_pattern_create_linear(0, 0, width, 0);
     gboolean dark = gms_style_is_dark();
 
-    for (guint stop = 0; stop <= STOPS; stop++) {
+    for (guint stop = 0; self->colors && stop <= STOPS; stop++) {
         double at = stop / (double)STOPS;
-        GmsColor color = gms_scale_color(self->comparing, at, dark);
+        GmsColor color = self->colors(at, dark);
 
         cairo_pattern_add_color_stop_rgb(gradient, at, color.red, color.green, color.blue);
     }
@@ -36,10 +34,10 @@ static void draw_scale(GtkDrawingArea *area, cairo_t *cr, int width, int height,
     cairo_pattern_destroy(gradient);
 }
 
-void gms_legend_set(GmsLegend *self, gboolean comparing, gboolean by_total, const char *note)
+void gms_legend_set(GmsLegend *self, GmsColorScale colors, const char *meaning, const char *note)
 {
-    self->comparing = comparing;
-    gtk_label_set_text(self->meaning, gms_scale_describe(comparing, by_total));
+    self->colors = colors;
+    gtk_label_set_text(self->meaning, meaning);
     gtk_label_set_text(self->note, note);
     gtk_widget_queue_draw(self->scale);
 }

@@ -8,6 +8,7 @@
 #include "base/output.h"
 #include "base/text.h"
 #include "graph/draw/export.h"
+#include "graph/flame/page.h"
 #include "load/save.h"
 #include "model/notice.h"
 #include "model/own/my-code.h"
@@ -24,6 +25,9 @@ typedef struct {
     GmsGraphFilter *filter; /* and these for the graph */
     GmsGraphFormat format;
     gboolean dark;
+
+    GmsFlame *flame; /* or with these in place of the filter, for the flame graph */
+    guint32 zoomed;
 } Saving;
 
 static Saving *saving_new(GmsWindow *window, const char *path)
@@ -45,6 +49,7 @@ static void saving_free(gpointer data)
     g_strfreev(saving->source_maps);
     g_ptr_array_unref(saving->notices);
     g_clear_pointer(&saving->filter, gms_graph_filter_free);
+    g_clear_pointer(&saving->flame, gms_flame_unref);
     g_free(saving);
 }
 
@@ -165,9 +170,22 @@ static gboolean write_graph(gpointer data, const GmsProgress *progress, GError *
     const Saving *saving = data;
     const GmsAnalysis *analysis = saving->analysis;
 
+    if (saving->flame)
+        return gms_flame_export(
+            saving->flame,
+            &(GmsFlamePage){saving->format, GMS_FLAME_PAGE_WIDTH, saving->zoomed, saving->dark},
+            saving->path, progress->cancellable, error);
     return gms_graph_export(analysis->tally, analysis->diff, analysis->spread, saving->filter,
                             saving->dark, saving->format, saving->path, progress->cancellable,
                             error);
+}
+
+/* NULL where the call graph is what gets exported, as it always is for DOT. */
+static const GmsFlameLayout *find_flame(GmsWindow *window, GmsGraphFormat format)
+{
+    GmsFlameView *view = gms_workspace_get_shown_flame(gms_window_get_workspace(window));
+
+    return view && format != GMS_GRAPH_DOT ? gms_flame_view_get_layout(view) : NULL;
 }
 
 static void save_graph_to(GtkFileChooser *chooser, const char *const *paths, gpointer data)
@@ -179,19 +197,31 @@ static void save_graph_to(GtkFileChooser *chooser, const char *const *paths, gpo
 
     if (!gms_graph_format_from_name(paths[0], &saving->format))
         saving->format = choice->format;
-    saving->filter =
-        gms_graph_view_make_shown_filter(gms_workspace_get_graph(gms_window_get_workspace(window)));
     saving->dark = gms_style_is_dark();
-    gms_tasks_run(gms_window_get_tasks(window), &kind, _("Exporting the Call Graph"), saving,
+
+    const GmsFlameLayout *layout = find_flame(window, saving->format);
+    if (layout) {
+        saving->flame = gms_flame_ref(layout->flame);
+        saving->zoomed = layout->zoomed;
+    } else {
+        saving->filter = gms_graph_view_make_shown_filter(
+            gms_workspace_get_graph(gms_window_get_workspace(window)));
+    }
+    gms_tasks_run(gms_window_get_tasks(window), &kind,
+                  layout ? _("Exporting the Flame Graph") : _("Exporting the Call Graph"), saving,
                   window);
 }
 
 void gms_save_graph(GmsWindow *window, const char *suffix)
 {
-    g_autofree char *ending = g_strconcat(".", suffix, NULL);
     GraphChoice choice = {.window = window};
 
-    if (gms_graph_format_from_name(suffix, &choice.format))
-        gms_chooser_show(make_chooser(window, _("Export the Call Graph"), ending, save_graph_to,
-                                      g_memdup2(&choice, sizeof choice), g_free));
+    if (!gms_graph_format_from_name(suffix, &choice.format))
+        return;
+
+    gboolean is_flame = find_flame(window, choice.format) != NULL;
+    g_autofree char *ending = g_strconcat(is_flame ? "-flame." : ".", suffix, NULL);
+    gms_chooser_show(
+        make_chooser(window, is_flame ? _("Export the Flame Graph") : _("Export the Call Graph"),
+                     ending, save_graph_to, g_memdup2(&choice, sizeof choice), g_free));
 }

@@ -6,5 +6,6 @@
 
 void gms_save_archive(GmsWindow *window);
 void gms_save_report(GmsWindow *window);
-/* suffix, such as "svg", is proposed; a name that ends in another format's gets that format. */
+/* Exports the flame graph while that is shown, and else the call graph.
+ * suffix, such as "svg", is proposed; a name that ends in another format's gets that format. */
 void gms_save_graph(GmsWindow *window, const char *suffix);

@@ -3,7 +3,6 @@
 #include <glib/gi18n.h>
 
 #include "app/advice/advice-view.h"
-#include "app/flame/flame-view.h"
 #include "app/ranks/ranks-view.h"
 #include "app/source/assembly-view.h"
 #include "app/source/source-view.h"
@@ -12,6 +11,8 @@
 #include "app/tables/tables.h"
 #include "app/threads/thread-tables.h"
 #include "app/timeline/timeline-view.h"
+#include "app/tree/tree-tools.h"
+#include "app/tree/tree-view.h"
 #include "app/window/banner.h"
 #include "app/window/split.h"
 #include "app/window/tabs.h"
@@ -22,6 +23,7 @@ struct _GmsWorkspace {
     GmsTabs *pictures, *code, *tables;
     GmsGraphView *graph;
     GmsTimelineView *timeline;
+    GmsTreeTools *tree_tools;
 
     GtkWidget *lower, *relatives, *table_tools;
     GtkEditable *search;
@@ -73,6 +75,13 @@ GmsGraphView *gms_workspace_get_graph(GmsWorkspace *self)
     return self->graph;
 }
 
+GmsFlameView *gms_workspace_get_shown_flame(GmsWorkspace *self)
+{
+    GtkWidget *page = get_visible(self->pictures);
+
+    return GMS_IS_FLAME_VIEW(page) ? GMS_FLAME_VIEW(page) : NULL;
+}
+
 static void focus_page(GtkWidget *page)
 {
     if (!gtk_widget_get_focus_child(page) && !gtk_widget_grab_focus(page))
@@ -105,6 +114,11 @@ void gms_workspace_focus_pane(GmsWorkspace *self, int direction)
 
 void gms_workspace_search_table(GmsWorkspace *self)
 {
+    if (gtk_widget_get_mapped(GTK_WIDGET(self->tree_tools)) &&
+        gtk_widget_get_focus_child(GTK_WIDGET(self->pictures))) {
+        gtk_widget_grab_focus(GTK_WIDGET(self->tree_tools));
+        return;
+    }
     if (!get_table(self))
         gms_tabs_show(self->tables, "functions");
     gtk_widget_grab_focus(GTK_WIDGET(self->search));
@@ -176,6 +190,15 @@ static void add_thread_table(GmsWorkspace *self, const GmsTableKind *kind)
                  GTK_WIDGET(gms_table_new(kind, gms_view_get_session(self))), NULL);
 }
 
+static void add_tree(GmsWorkspace *self, const char *name, const char *title, GType type)
+{
+    GtkWidget *page = make_view(self, type);
+
+    gms_tabs_add(self->pictures, name, title, GMS_NEEDS_SAMPLES, page,
+                 GTK_WIDGET(self->tree_tools));
+    gms_tree_tools_attach(self->tree_tools, page);
+}
+
 static void add_pictures(GmsWorkspace *self)
 {
     self->pictures = gms_tabs_new();
@@ -183,9 +206,11 @@ static void add_pictures(GmsWorkspace *self)
     /* Translators: the tab of the call graph. */
     gms_tabs_add(self->pictures, "graph", _("Graph"), GMS_NEEDS_SAMPLES, GTK_WIDGET(self->graph),
                  NULL);
+    self->tree_tools = make_view(self, GMS_TYPE_TREE_TOOLS);
     /* Translators: the tab of the flame graph. */
-    gms_tabs_add(self->pictures, "flame", _("Flame"), GMS_NEEDS_SAMPLES,
-                 make_view(self, GMS_TYPE_FLAME_VIEW), NULL);
+    add_tree(self, "flame", _("Flame"), GMS_TYPE_FLAME_VIEW);
+    /* Translators: the tab of the call tree. */
+    add_tree(self, "tree", _("Tree"), GMS_TYPE_TREE_VIEW);
     gms_tabs_add(self->pictures, "ranks", _("Ranks"), GMS_NEEDS_JOB,
                  make_view(self, GMS_TYPE_RANKS_VIEW), NULL);
     add_thread_table(self, &gms_threads_table);

@@ -1,10 +1,10 @@
 core_sources += files(
   'dot.c',
   'export.c',
+  'notes.c',
   'page.c',
   'painter.c',
   'palette.c',
-  'pen.c',
   'scene.c',
   'shapes.c',
   'svg.c',

@@ -15,11 +15,6 @@ GmsTheme gms_theme(gboolean dark, gboolean high_contrast)
     return theme;
 }
 
-GmsColor gms_scale_color(gboolean comparing, double position, gboolean dark)
-{
-    return comparing ? gms_change_scale_color(position, dark) : gms_heat_color(position, dark);
-}
-
 GmsColor gms_node_color(const GmsGraph *graph, const GmsNode *node, const GmsTheme *theme)
 {
     return graph->diff

@@ -16,5 +16,3 @@ GmsTheme gms_theme(gboolean dark, gboolean high_contrast);
 GmsColor gms_node_color(const GmsGraph *graph, const GmsNode *node, const GmsTheme *theme);
 GmsColor gms_edge_color(const GmsGraph *graph, const GmsEdge *edge, const GmsTheme *theme);
 gboolean gms_edge_is_dashed(const GmsEdge *edge);
-/* The colour at a position from 0 to 1 along the legend. */
-GmsColor gms_scale_color(gboolean comparing, double position, gboolean dark);

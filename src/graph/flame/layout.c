@@ -7,11 +7,12 @@
 #define NARROWEST_FRAME 0.6
 #define LEAST_ROW_HEIGHT 22
 #define MOST_ROW_HEIGHT 76
-/* Thinner frames are hairlines, which get no say in the height of the rows. */
-#define NOTABLE_SHARE 0.002
+/* Thinner frames are hairlines. They would trail far below the rest, so they end soon after it. */
+#define NOTABLE_WIDTH 3
+#define ROWS_OF_HAIRLINES 1
 
 /* A chain joins the trail if each of at least so many frames has this share of the width. */
-#define TRAIL_SHARE 0.985
+#define TRAIL_SHARE 0.96
 #define SHORTEST_CHAIN 4
 #define TRAIL_LINE 19
 #define WIDEST_IN_TRAIL 190
@@ -109,13 +110,15 @@ static void place_down(GmsFlameLayout *layout, const guint32 *rows, double top, 
     guint32 count = layout->flame->frames->len, notable_rows = 1;
 
     for (guint32 i = 0; i < count; i++)
-        if (layout->rects[i].width > NOTABLE_SHARE * layout->width)
+        if (layout->rects[i].width >= NOTABLE_WIDTH)
             notable_rows = MAX(notable_rows, rows[i] + 1);
     layout->row_height =
         CLAMP(floor((height - top) / notable_rows), LEAST_ROW_HEIGHT, MOST_ROW_HEIGHT);
     for (guint32 i = 0; i < count; i++) {
         GmsRect *rect = &layout->rects[i];
 
+        if (rows[i] >= notable_rows + ROWS_OF_HAIRLINES)
+            rect->width = 0;
         if (rect->width == 0 || gms_flame_layout_is_in_trail(layout, i))
             continue;
         rect->y = top + rows[i] * layout->row_height;
@@ -217,7 +220,7 @@ guint32 gms_flame_layout_find(const GmsFlameLayout *layout, guint32 function, gu
 guint32 gms_flame_layout_find_zoom(const GmsFlameLayout *layout, guint32 index)
 {
     const GmsFlame *flame = layout->flame;
-    double widest = gms_flame_frame(flame, index)->cost * layout->width / NARROWEST_FRAME;
+    double widest = gms_flame_frame(flame, index)->cost * layout->width / NOTABLE_WIDTH;
 
     while (index != 0 &&
            gms_flame_frame(flame, gms_flame_frame(flame, index)->parent)->cost < widest)

@@ -22,11 +22,16 @@ GmsColor gms_flame_library_color(double heat, gboolean dark)
     return gms_library_heat_color(COLDEST + (1 - COLDEST) * heat, dark);
 }
 
+static double frame_heat(const GmsFlame *flame, guint32 index)
+{
+    return gms_heat(gms_flame_code(flame, index)->self_cost, flame->hottest_cost);
+}
+
 static GmsColor frame_color(const GmsFlame *flame, guint32 index, const GmsTheme *theme)
 {
     const GmsFlameCode *code = gms_flame_code(flame, index);
     const GmsChange *change = gms_flame_find_change(flame, index);
-    double heat = gms_heat(code->self_cost, flame->hottest_cost);
+    double heat = frame_heat(flame, index);
     GmsColor neutral = gms_color_mix(gms_change_color(0, theme->dark), theme->ink, 0.035);
     GmsColor color;
 
@@ -42,20 +47,38 @@ static GmsColor frame_color(const GmsFlame *flame, guint32 index, const GmsTheme
 }
 
 /* A change is that of a function on all its paths, so only one of its frames has it. */
+static gboolean shows_change(const GmsFlame *flame, guint32 index)
+{
+    return gms_flame_find_change(flame, index) && !gms_flame_frame(flame, index)->inlined &&
+           gms_flame_code(flame, index)->widest == index;
+}
+
+/* Whether the frame above has the same figure. */
+static gboolean repeats_figure(const GmsFlameLayout *layout, guint32 index)
+{
+    const GmsFlame *flame = layout->flame;
+    const GmsCallNode *frame = gms_flame_frame(flame, index);
+
+    return index > 0 && !gms_flame_layout_is_in_trail(layout, frame->parent) &&
+           !shows_change(flame, index) && !shows_change(flame, frame->parent) &&
+           frame->cost == gms_flame_frame(flame, frame->parent)->cost;
+}
+
 static char *frame_figure(const GmsFlame *flame, guint32 index)
 {
     const GmsCallNode *frame = gms_flame_frame(flame, index);
     const GmsChange *change = gms_flame_find_change(flame, index);
 
-    if (change && !frame->inlined && gms_flame_code(flame, index)->widest == index)
+    if (shows_change(flame, index))
         return g_strdup(gms_format_cost_change(flame->tally->unit, change->cost).text);
     return g_strdup(gms_format_total_share(flame->tally, frame->cost, frame->range).text);
 }
 
 /* The name, and the figure under it in a high row, or else beside it if there is room. */
-static void add_label(GmsScene *scene, GmsFonts *fonts, const GmsFlame *flame, guint32 index,
+static void add_label(GmsScene *scene, GmsFonts *fonts, const GmsFlameLayout *layout, guint32 index,
                       GmsRect box, GmsColor fill)
 {
+    const GmsFlame *flame = layout->flame;
     double left = box.x + GMS_FLAME_PADDING, room = box.width - 2 * GMS_FLAME_PADDING;
     char *name =
         gms_scene_own(scene, gms_flame_fit_label(flame, index, fonts, GMS_FONT_FRAME, room));
@@ -73,7 +96,8 @@ static void add_label(GmsScene *scene, GmsFonts *fonts, const GmsFlame *flame, g
     if (box.height >= 2 * GMS_FLAME_TEXT_LINE + GMS_FLAME_PADDING && width <= room) {
         y -= GMS_FLAME_TEXT_LINE / 2.0;
         gms_scene_add_text(scene, figure, GMS_FONT_DETAIL, left, y + GMS_FLAME_TEXT_LINE, soft);
-    } else if (name_width + 2 * GMS_FLAME_PADDING + width <= room) {
+    } else if (name_width + 2 * GMS_FLAME_PADDING + width <= room &&
+               !repeats_figure(layout, index)) {
         gms_scene_add_text(scene, figure, GMS_FONT_DETAIL, left + room - width, y + 0.35, soft);
     }
     gms_scene_add_text(scene, name, GMS_FONT_FRAME, left, y, ink);
@@ -108,7 +132,8 @@ static void add_frame(GmsScene *scene, GmsFonts *fonts, const GmsFlameLayout *la
     gboolean is_wide = box.width >= NARROWEST_OUTLINE;
     gboolean is_guess = !gms_range_is_exact(flame->tally, frame->range);
     gboolean is_hollow = is_wide && frame->inlined;
-    GmsColor fill = is_hollow ? gms_color_mix(color, theme->background, 0.6) : color;
+    GmsColor fill = gms_color_mix(color, theme->background,
+                                  is_hollow ? 0.6 * (1 - frame_heat(flame, index)) : 0);
 
     gms_scene_add_box(scene, box, fmin(RADIUS, box.width / 4), fill, 0);
     if (is_wide && (is_guess || theme->high_contrast))
@@ -117,7 +142,7 @@ static void add_frame(GmsScene *scene, GmsFonts *fonts, const GmsFlameLayout *la
     else if (is_hollow)
         add_outline(scene, box, 1, gms_color_mix(color, theme->ink, 0.08));
     if (box.width >= NARROWEST_LABEL)
-        add_label(scene, fonts, flame, index, box, fill);
+        add_label(scene, fonts, layout, index, box, fill);
 }
 
 static void add_to_trail(GmsScene *scene, GmsFonts *fonts, const GmsFlameLayout *layout,

@@ -58,13 +58,16 @@ static gboolean row_holds(const GmsRows *rows, const GmsRow *row, const GmsColum
     return TRUE;
 }
 
-/* A row that matches brings its holder, so that it is never shown without. */
-static guint32 find_rows(const GmsRows *rows, const GmsColumn *const *columns, const char *search,
-                         GmsKeyed *found)
+/* A row that matches brings its holders, so that it is never shown without, and in a tree also what
+ * it holds. */
+static guint32 find_rows(GmsArrangement *self, GmsKeyed *found)
 {
-    g_auto(GStrv) texts = g_strsplit(search, " ", -1);
+    const GmsRows *rows = self->rows;
+    g_autofree guint8 *matches = g_new0(guint8, rows->rows->len);
+    g_autofree guint8 *leads = g_new0(guint8, rows->rows->len);
+    g_auto(GStrv) texts = g_strsplit(self->search, " ", -1);
     g_autoptr(GArray) words = g_array_new(FALSE, FALSE, sizeof(Word));
-    guint32 count = 0, last_holder = GMS_NONE;
+    guint32 count = 0;
 
     g_array_set_clear_func(words, clear_word);
     for (char **text = texts; *text; text++)
@@ -75,13 +78,20 @@ static guint32 find_rows(const GmsRows *rows, const GmsColumn *const *columns, c
     for (guint32 i = 0; i < rows->rows->len; i++) {
         const GmsRow *row = gms_rows_at(rows, i);
 
-        if (!row_holds(rows, row, columns, words))
-            continue;
-        if (row->holder != GMS_NONE && row->holder != last_holder)
-            found[count++].id = row->holder;
-        last_holder = row->holder != GMS_NONE ? row->holder : i;
-        found[count++].id = i;
+        if (rows->kind->is_tree && row->holder != GMS_NONE && matches[row->holder]) {
+            matches[i] = TRUE;
+        } else if (row_holds(rows, row, rows->kind->columns, words)) {
+            matches[i] = TRUE;
+            for (guint32 at = row->holder; at != GMS_NONE && !leads[at];
+                 at = gms_rows_at(rows, at)->holder)
+                leads[at] = TRUE;
+        }
     }
+    for (guint32 i = 0; i < rows->rows->len; i++)
+        if (matches[i] || leads[i])
+            found[count++].id = i;
+    if (words->len > 0)
+        self->leads_to_match = g_steal_pointer(&leads);
     return count;
 }
 
@@ -146,18 +156,30 @@ static void key_by_number(const GmsRows *rows, const GmsColumn *column, gboolean
     }
 }
 
+/* Each row comes to stand under its holder. Those of one holder keep their order. */
 static void gather_under_holders(const GmsRows *rows, GmsKeyed *items, guint32 count)
 {
-    g_autofree guint32 *position = g_new0(guint32, rows->rows->len);
+    guint32 top = rows->rows->len;
+    g_autofree guint32 *first = g_new(guint32, top + 1), *next = g_new(guint32, top + 1);
 
-    for (guint32 i = 0; i < count; i++)
-        position[items[i].id] = i;
-    for (guint32 i = 0; i < count; i++) {
-        guint32 holder = gms_rows_at(rows, items[i].id)->holder;
+    for (guint32 i = 0; i <= top; i++)
+        first[i] = next[i] = GMS_NONE;
+    for (guint32 i = count; i-- > 0;) {
+        guint32 holder = MIN(gms_rows_at(rows, items[i].id)->holder, top);
 
-        items[i].key = holder == GMS_NONE ? 2 * (guint64)i : 2 * (guint64)position[holder] + 1;
+        next[items[i].id] = first[holder];
+        first[holder] = items[i].id;
     }
-    gms_sort_keyed(items, count);
+    for (guint32 i = 0, at = first[top]; i < count; i++) {
+        items[i].id = at;
+        if (first[at] != GMS_NONE) {
+            at = first[at];
+            continue;
+        }
+        while (next[at] == GMS_NONE && gms_rows_at(rows, at)->holder != GMS_NONE)
+            at = gms_rows_at(rows, at)->holder;
+        at = next[at];
+    }
 }
 
 void gms_arrangement_run(gpointer arrangement, GCancellable *cancellable)
@@ -169,14 +191,14 @@ void gms_arrangement_run(gpointer arrangement, GCancellable *cancellable)
         rows->kind->list(rows);
 
     g_autofree GmsKeyed *items = g_new0(GmsKeyed, rows->rows->len);
-    guint32 count = find_rows(rows, rows->kind->columns, self->search, items);
+    guint32 count = find_rows(self, items);
     if (self->sort && count > 0) {
         (self->sort->label ? key_by_label : key_by_number)(rows, self->sort, self->reversed, items,
                                                            count);
         gms_sort_keyed(items, count);
-        if (rows->nested)
-            gather_under_holders(rows, items, count);
     }
+    if (rows->nested)
+        gather_under_holders(rows, items, count);
 
     self->order = gms_order_new(rows, count);
     for (guint32 i = 0; i < count; i++)
@@ -189,6 +211,7 @@ void gms_arrangement_free(gpointer arrangement)
 
     g_clear_pointer(&self->order, gms_order_free);
     gms_rows_unref(self->rows);
+    g_free(self->leads_to_match);
     g_free(self->search);
     g_free(self);
 }

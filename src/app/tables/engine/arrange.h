@@ -10,7 +10,8 @@ typedef struct {
     const GmsColumn *sort; /* NULL for the order of rows */
     gboolean reversed;     /* if not, numbers run from the largest and text from A */
 
-    GmsOrder *order; /* the result */
+    GmsOrder *order;        /* the result */
+    guint8 *leads_to_match; /* by row; NULL without a search */
 } GmsArrangement;
 
 /* For a GmsWork. */

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "app/tables/engine/table-kind.h"
 #include "model/job/job.h"
 #include "model/range.h"
 #include "model/ranks/spread.h"
@@ -218,7 +219,7 @@ GmsShortText gms_row_badge(const GmsRows *rows, const GmsRow *row)
     guint32 function = row->function == rows->subject ? row->caller : row->function;
     GmsShortText badge = {""};
 
-    if (row->holder != GMS_NONE)
+    if (rows->kind->is_tree ? row->branching.is_inlined : row->holder != GMS_NONE)
         /* Translators: a tag on a function that the compiler copied into its caller. */
         g_strlcpy(badge.text, _("inlined"), sizeof badge.text);
     else if (row->vanished_arc || row->is_deleted ||
@@ -230,7 +231,8 @@ GmsShortText gms_row_badge(const GmsRows *rows, const GmsRow *row)
         g_strlcpy(badge.text, _("new"), sizeof badge.text);
     else if (row->inferred)
         g_strlcpy(badge.text, _("inferred"), sizeof badge.text);
-    else if (function != GMS_NONE && rows->analysis->tally->functions[function].cycle != GMS_NONE)
+    else if (!rows->kind->is_tree && function != GMS_NONE &&
+             rows->analysis->tally->functions[function].cycle != GMS_NONE)
         /* Translators: functions that call each other in a ring; %u numbers the ring. */
         g_snprintf(badge.text, sizeof badge.text, _("cycle %u"),
                    rows->analysis->tally->functions[function].cycle + 1);

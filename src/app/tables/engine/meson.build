@@ -1,6 +1,7 @@
 app_sources += files(
   'arrange.c',
   'column.c',
+  'expansion.c',
   'row-widgets.c',
   'rows.c',
   'table-cell.c',

@@ -5,6 +5,13 @@
 
 /* What a table lists of one analysis. Made in a thread, and then immutable. */
 
+/* What only the rows of a tree have. */
+typedef struct {
+    guint64 key;   /* the same for the same path of names, in any analysis */
+    guint32 level; /* of indentation */
+    guint has_children : 1, starts_open : 1, is_inlined : 1;
+} GmsBranching;
+
 /* A number that is unknown, or that does not apply, is NAN. */
 typedef struct {
     guint32 function; /* GMS_NONE if only the baseline's build has it */
@@ -23,6 +30,7 @@ typedef struct {
     gboolean is_shown;              /* that rank is shown alone */
     const double *values;           /* for columns that have no function for their number */
     const GmsChange *change;
+    GmsBranching branching;
     const GmsDiffRow *diff;
 } GmsRow;
 

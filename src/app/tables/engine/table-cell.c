@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "app/tables/engine/expansion.h"
 #include "app/widgets/drawing.h"
 #include "app/widgets/style.h"
 
@@ -10,6 +11,9 @@
 #define SHORTEST_BAR 3
 #define GAP 6
 #define INDENT 14
+#define EXPANDER_WIDTH 16
+/* In a deep tree, the indentation stops before it leaves less than this for a name. */
+#define LEAST_NAME_WIDTH 170
 #define ROWS_MEASURED 100
 
 struct _GmsTableCell {
@@ -49,10 +53,29 @@ static int badge_width(GmsTableCell *self)
     return self->badge ? gms_layout_width(self->badge) + 2 * GAP : 0;
 }
 
+static int get_indent(GmsTableCell *self, int width)
+{
+    return MIN(self->indent, MAX(width - LEAST_NAME_WIDTH, EXPANDER_WIDTH));
+}
+
+static gboolean has_expander(GmsTableCell *self)
+{
+    const GmsRow *row = gms_table_model_get_row(self->model, self->position);
+
+    return self->column->badged && row && row->branching.has_children;
+}
+
+static gboolean is_open(GmsTableCell *self)
+{
+    return gms_order_is_open(gms_table_model_get_order(self->model), self->position);
+}
+
 static void update_badge(GmsTableCell *self, const GmsRow *row)
 {
     GmsShortText badge = gms_row_badge(get_rows(self), row);
-    int indent = row->holder != GMS_NONE ? INDENT : 0;
+    int indent = get_rows(self)->kind->is_tree ? (int)row->branching.level * INDENT + EXPANDER_WIDTH
+                 : row->holder != GMS_NONE     ? INDENT
+                                               : 0;
 
     if (indent == self->indent &&
         g_str_equal(badge.text, self->badge ? pango_layout_get_text(self->badge) : ""))
@@ -96,6 +119,11 @@ static void update(GmsTableCell *self)
     }
     if (column->badged)
         update_badge(self, row);
+    if (has_expander(self))
+        gtk_accessible_update_state(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_STATE_EXPANDED,
+                                    is_open(self), -1);
+    else if (column->badged)
+        gtk_accessible_reset_state(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_STATE_EXPANDED);
     gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
@@ -127,6 +155,32 @@ static void draw_badge(GmsTableCell *self, GtkSnapshot *snapshot)
     gms_draw_text(snapshot, self->badge, &area, 0.5F, &ink);
 }
 
+graphene_rect_t gms_table_cell_get_expander_area(GmsTableCell *self)
+{
+    GtkWidget *widget = GTK_WIDGET(self);
+
+    return GRAPHENE_RECT_INIT(get_indent(self, gtk_widget_get_width(widget)) - EXPANDER_WIDTH, 0,
+                              EXPANDER_WIDTH + GAP, gtk_widget_get_height(widget));
+}
+
+static void draw_expander(GmsTableCell *self, GtkSnapshot *snapshot)
+{
+    graphene_rect_t area = gms_table_cell_get_expander_area(self);
+    GdkRGBA ink = gms_ink(GTK_WIDGET(self), gms_dim_opacity());
+    cairo_t *cr = gtk_snapshot_append_cairo(snapshot, &area);
+
+    cairo_translate(cr, area.origin.x + area.size.width / 2, area.size.height / 2);
+    cairo_rotate(cr, is_open(self) ? G_PI_2 : 0);
+    cairo_move_to(cr, -2, -4);
+    cairo_line_to(cr, 2, 0);
+    cairo_line_to(cr, -2, 4);
+    gdk_cairo_set_source_rgba(cr, &ink);
+    cairo_set_line_width(cr, 1.5);
+    cairo_set_line_cap(cr, CAIRO_LINE_CAP_ROUND);
+    cairo_stroke(cr);
+    cairo_destroy(cr);
+}
+
 static void gms_table_cell_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
 {
     GmsTableCell *self = GMS_TABLE_CELL(widget);
@@ -146,6 +200,8 @@ static void gms_table_cell_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
                  gms_change_mark(row->change->color));
     if (self->badge)
         draw_badge(self, snapshot);
+    if (has_expander(self))
+        draw_expander(self, snapshot);
 
     gboolean dim = column->dim || isnan(number) || (number == 0 && column->type != GMS_COLUMN_RANK);
     gtk_snapshot_push_opacity(snapshot, dim ? gms_dim_opacity() : 1);
@@ -164,7 +220,7 @@ static void gms_table_cell_measure(GtkWidget *widget, GtkOrientation orientation
 static void gms_table_cell_size_allocate(GtkWidget *widget, int width, int height, int baseline)
 {
     GmsTableCell *self = GMS_TABLE_CELL(widget);
-    int start = self->indent + room_before_text(self->column);
+    int start = get_indent(self, width) + room_before_text(self->column);
     int end = width - (self->badge ? badge_width(self) + GAP : 0);
 
     gtk_widget_size_allocate(GTK_WIDGET(self->text),
@@ -241,6 +297,16 @@ static void free_source(gpointer data, GClosure *closure)
     g_free(source);
 }
 
+static void on_pressed(GtkGesture *gesture, int presses, double x, double y, GmsTableCell *self)
+{
+    graphene_rect_t area = gms_table_cell_get_expander_area(self);
+
+    if (!has_expander(self) || !graphene_rect_contains_point(&area, &GRAPHENE_POINT_INIT(x, y)))
+        return;
+    gtk_gesture_set_state(gesture, GTK_EVENT_SEQUENCE_CLAIMED);
+    gtk_widget_activate_action(GTK_WIDGET(self), "tree.toggle", "u", self->position);
+}
+
 static void set_up_item(GtkListItemFactory *factory, GtkListItem *item, Source *source)
 {
     GmsTableCell *self = g_object_new(GMS_TYPE_TABLE_CELL, NULL);
@@ -252,6 +318,12 @@ static void set_up_item(GtkListItemFactory *factory, GtkListItem *item, Source *
                                                       ? GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END
                                                       : GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_MIDDLE);
     g_signal_connect_object(self->model, "reordered", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
+    if (self->column->badged) {
+        GtkGesture *click = gtk_gesture_click_new();
+
+        g_signal_connect(click, "pressed", G_CALLBACK(on_pressed), self);
+        gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(click));
+    }
     gtk_list_item_set_child(item, GTK_WIDGET(self));
 }
 

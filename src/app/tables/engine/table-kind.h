@@ -19,6 +19,8 @@ struct _GmsTableKind {
     /* For Enter and a double click. If NULL, the source of what was selected is shown. */
     void (*activate)(GmsSession *session, const GmsRows *rows, const GmsRow *row);
 
+    gboolean is_tree; /* holders hold holders, and open and close */
+
     const char *option_title; /* a switch in the menu, or NULL */
     const char *option_key;   /* the setting that holds it, or NULL */
 

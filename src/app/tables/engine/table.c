@@ -1,6 +1,7 @@
 #include <glib/gi18n.h>
 
 #include "app/tables/engine/arrange.h"
+#include "app/tables/engine/expansion.h"
 #include "app/tables/engine/row-widgets.h"
 #include "app/tables/engine/table-columns.h"
 #include "app/tables/engine/table-output.h"
@@ -20,6 +21,7 @@ struct _GmsTable {
     GmsTableColumns *columns;
     GSimpleActionGroup *actions;
     GAction *option;
+    GmsExpansion *expansion; /* NULL unless it is a tree */
 
     char *search;
     guint32 subject;
@@ -44,9 +46,17 @@ static const GmsOrder *get_live_order(GmsTable *self)
                                                                                           : NULL;
 }
 
-static void follow_selection(GmsTable *self)
+static void set_order(GmsTable *self, GmsOrder *order)
 {
-    const GmsSelection *selection = gms_session_get_selection(gms_view_get_session(self));
+    self->following = TRUE;
+    gms_table_model_set_order(self->model, order);
+    gms_list_rename_focused_row(self->view);
+    self->following = FALSE;
+}
+
+/* The position of the row that fits best; of several, the one that is selected, or the first. */
+static guint32 find_fitting(GmsTable *self, const GmsSelection *selection)
+{
     const GmsOrder *order = get_live_order(self);
     guint32 selected = gms_table_model_get_selected(self->model), best = GMS_NONE;
     guint best_fit = 0;
@@ -59,6 +69,27 @@ static void follow_selection(GmsTable *self)
             best_fit = fit;
         }
     }
+    return best;
+}
+
+/* The same in a tree, which opens as far as that row. */
+static guint32 find_fitting_in_tree(GmsTable *self, const GmsSelection *selection)
+{
+    const GmsRow *selected =
+        gms_table_model_get_row(self->model, gms_table_model_get_selected(self->model));
+    guint32 row = get_live_order(self) ? gms_expansion_reveal(self->expansion, selection, selected)
+                                       : GMS_NONE;
+
+    if (row == GMS_NONE)
+        return GMS_NONE;
+    set_order(self, gms_expansion_make_order(self->expansion));
+    return gms_order_find(gms_table_model_get_order(self->model), row);
+}
+
+static void follow_selection(GmsTable *self)
+{
+    const GmsSelection *selection = gms_session_get_selection(gms_view_get_session(self));
+    guint32 best = (self->expansion ? find_fitting_in_tree : find_fitting)(self, selection);
 
     self->following = TRUE;
     gms_table_model_select(self->model, best);
@@ -107,11 +138,8 @@ static void show_order(GmsTable *self, GmsOrder *order)
     const GmsTableKind *kind = self->kind;
     gboolean searched_in_vain = order->rows->rows->len > 0;
 
-    self->following = TRUE;
     gms_column_view_prepare_to_shrink(self->view, order->count);
-    gms_table_model_set_order(self->model, order);
-    gms_list_rename_focused_row(self->view);
-    self->following = FALSE;
+    set_order(self, order);
 
     gtk_widget_set_visible(self->scroller, order->count > 0);
     gtk_widget_set_visible(self->empty, order->count == 0);
@@ -137,6 +165,10 @@ static void on_arranged(gpointer table, gpointer data)
 
     if (!self->rows)
         self->rows = gms_rows_ref(arrangement->rows);
+    if (self->expansion) {
+        gms_expansion_take(self->expansion, arrangement);
+        arrangement->order = gms_expansion_make_order(self->expansion);
+    }
     gms_table_columns_make_room(self->columns, arrangement->order);
     show_order(table, g_steal_pointer(&arrangement->order));
     if (self->wants_first)
@@ -176,6 +208,8 @@ static void gms_table_analysis_changed(GmsView *view, GmsAnalysis *analysis, gbo
     GmsTable *self = GMS_TABLE(view);
 
     g_clear_pointer(&self->rows, gms_rows_unref);
+    if (fresh && self->expansion)
+        gms_expansion_forget(self->expansion);
     gms_table_columns_set_analysis(self->columns, analysis, fresh);
     arrange_rows(self);
 }
@@ -226,6 +260,51 @@ static gboolean on_context_key(GtkWidget *widget, GVariant *arguments, gpointer 
     return TRUE;
 }
 
+static void set_open(GmsTable *self, guint position, gboolean open)
+{
+    gms_expansion_set_open(self->expansion, gms_table_model_get_row(self->model, position), open);
+    set_order(self, gms_expansion_make_order(self->expansion));
+}
+
+static void toggle_row(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+    GmsTable *self = GMS_TABLE(widget);
+    guint position = g_variant_get_uint32(parameter);
+
+    set_open(self, position, !gms_order_is_open(gms_table_model_get_order(self->model), position));
+}
+
+/* Right opens a row and then goes into it. Left closes it and then goes to its holder. */
+static gboolean on_tree_key(GmsTable *self, guint key, guint code, GdkModifierType state)
+{
+    const GmsOrder *order = gms_table_model_get_order(self->model);
+    guint position = gms_column_view_position_of(
+        self->view, gtk_root_get_focus(gtk_widget_get_root(self->scroller)));
+    const GmsRow *row = gms_table_model_get_row(self->model, position);
+    gboolean inward = key == GDK_KEY_Right;
+
+    if (!row || (!inward && key != GDK_KEY_Left) || state & gtk_accelerator_get_default_mod_mask())
+        return FALSE;
+    if (row->branching.has_children && gms_order_is_open(order, position) != inward) {
+        set_open(self, position, inward);
+    } else if (inward ? row->branching.has_children : row->holder != GMS_NONE) {
+        gms_table_model_select(self->model,
+                               inward ? position + 1 : gms_order_find(order, row->holder));
+        gms_column_view_reveal_selected(self->view, &self->reveal, TRUE);
+    }
+    return TRUE;
+}
+
+static void make_tree(GmsTable *self)
+{
+    GtkEventController *keys = gtk_event_controller_key_new();
+
+    self->expansion = gms_expansion_new();
+    gtk_event_controller_set_propagation_phase(keys, GTK_PHASE_CAPTURE);
+    g_signal_connect_swapped(keys, "key-pressed", G_CALLBACK(on_tree_key), self);
+    gtk_widget_add_controller(GTK_WIDGET(self), keys);
+}
+
 static void add_actions(GmsTable *self)
 {
     const GmsTableKind *kind = self->kind;
@@ -257,6 +336,8 @@ GmsTable *gms_table_new(const GmsTableKind *kind, GmsSession *session)
     self->columns =
         gms_table_columns_new(kind, self->view, G_ACTION_MAP(self->actions), arrange_rows, self);
     add_actions(self);
+    if (kind->is_tree)
+        make_tree(self);
     gms_list_name_rows(self->view, _(kind->title));
     if (!kind->empty_hint) {
         gtk_widget_add_css_class(GTK_WIDGET(self), "short");
@@ -303,6 +384,7 @@ static void gms_table_finalize(GObject *object)
     g_object_unref(self->option);
     g_object_unref(self->actions);
     g_object_unref(self->model);
+    g_clear_pointer(&self->expansion, gms_expansion_free);
     g_free(self->search);
     G_OBJECT_CLASS(gms_table_parent_class)->finalize(object);
 }
@@ -326,6 +408,7 @@ static void gms_table_class_init(GmsTableClass *class)
                             G_PARAM_READWRITE | G_PARAM_EXPLICIT_NOTIFY | G_PARAM_STATIC_STRINGS);
     g_object_class_install_properties(object_class, N_PROPS, properties);
 
+    gtk_widget_class_install_action(widget_class, "tree.toggle", "u", toggle_row);
     gtk_widget_class_set_template_from_resource(widget_class, "/org/gmonscope/Gmonscope/table.ui");
     gtk_widget_class_bind_template_child(widget_class, GmsTable, scroller);
     gtk_widget_class_bind_template_child(widget_class, GmsTable, view);
