@@ -13,6 +13,7 @@ int main(int argc, char **argv)
     add_corpus_tests();
     add_debuginfod_tests();
     add_export_tests();
+    add_flame_tests();
     add_gprof_tests();
     add_manual_tests();
     add_other_file_tests();

@@ -9,6 +9,7 @@ test(
     'test-corpus.c',
     'test-debuginfod.c',
     'test-export.c',
+    'test-flame.c',
     'test-gprof.c',
     'test-manuals.c',
     'test-other-files.c',

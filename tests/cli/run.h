@@ -49,6 +49,7 @@ void add_compare_tests(void);
 void add_corpus_tests(void);
 void add_debuginfod_tests(void);
 void add_export_tests(void);
+void add_flame_tests(void);
 void add_gprof_tests(void);
 void add_manual_tests(void);
 void add_other_file_tests(void);

@@ -1,6 +1,7 @@
 #include "graph/flame/layout.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "model/range.h"
 
@@ -20,13 +21,30 @@
 #define LONGEST_TRAIL 40
 #define TRAIL_HEAD 8
 
+#define LONGEST_PREFIX 6
+
+/* The functions of a C library share a prefix, so "…resize" tells more than "luaH_r…". */
+static char *fit_name(GmsFonts *fonts, GmsFont font, const char *label, double width)
+{
+    g_autofree char *fitted = gms_fonts_fit(fonts, font, label, width);
+    const char *rest = strchr(label + strspn(label, "_"), '_');
+
+    if (!rest || !rest[1] || rest - label > LONGEST_PREFIX || strstr(label, "::") ||
+        !g_str_has_suffix(fitted, "…") || strlen(fitted) - strlen("…") > (gsize)(rest - label) + 2)
+        return g_steal_pointer(&fitted);
+
+    g_autofree char *ending = g_strconcat("…", rest + 1, NULL);
+    return gms_fonts_measure(fonts, font, ending) <= width ? g_steal_pointer(&ending)
+                                                           : g_steal_pointer(&fitted);
+}
+
 char *gms_flame_fit_label(const GmsFlame *flame, guint32 index, GmsFonts *fonts, GmsFont font,
                           double width)
 {
     const char *label = gms_flame_code(flame, index)->label, *mark = "? → ";
 
     if (!gms_flame_frame(flame, index)->skips_calls)
-        return gms_fonts_fit(fonts, font, label, width);
+        return fit_name(fonts, font, label, width);
 
     g_autofree char *fitted =
         gms_fonts_fit(fonts, font, label, width - gms_fonts_measure(fonts, font, mark));

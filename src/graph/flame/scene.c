@@ -8,7 +8,10 @@
 #define GAP 1.5 /* between frames */
 #define RADIUS 4
 #define NARROWEST_OUTLINE 8
-#define NARROWEST_LABEL 30
+#define NARROWEST_LABEL 28
+/* Narrower frames have smaller text, closer to their edges. */
+#define TIGHT_WIDTH 84
+#define TIGHT_PADDING 3
 /* Frames touch, so even the coldest need a tint to be told from the background. */
 #define COLDEST 0.2
 
@@ -79,10 +82,12 @@ static void add_label(GmsScene *scene, GmsFonts *fonts, const GmsFlameLayout *la
                       GmsRect box, GmsColor fill)
 {
     const GmsFlame *flame = layout->flame;
-    double left = box.x + GMS_FLAME_PADDING, room = box.width - 2 * GMS_FLAME_PADDING;
-    char *name =
-        gms_scene_own(scene, gms_flame_fit_label(flame, index, fonts, GMS_FONT_FRAME, room));
-    double name_width = gms_fonts_measure(fonts, GMS_FONT_FRAME, name);
+    gboolean is_tight = box.width < TIGHT_WIDTH;
+    GmsFont font = is_tight ? GMS_FONT_DETAIL : GMS_FONT_FRAME;
+    double padding = is_tight ? TIGHT_PADDING : GMS_FLAME_PADDING;
+    double left = box.x + padding, room = box.width - 2 * padding;
+    char *name = gms_scene_own(scene, gms_flame_fit_label(flame, index, fonts, font, room));
+    double name_width = gms_fonts_measure(fonts, font, name);
 
     /* One letter and an ellipsis would only be clutter. */
     if (name_width > room || (g_str_has_suffix(name, "…") && g_utf8_strlen(name, -1) < 4))
@@ -100,7 +105,7 @@ static void add_label(GmsScene *scene, GmsFonts *fonts, const GmsFlameLayout *la
                !repeats_figure(layout, index)) {
         gms_scene_add_text(scene, figure, GMS_FONT_DETAIL, left + room - width, y + 0.35, soft);
     }
-    gms_scene_add_text(scene, name, GMS_FONT_FRAME, left, y, ink);
+    gms_scene_add_text(scene, name, font, left, y, ink);
 }
 
 static GmsRect frame_box(const GmsFlameLayout *layout, guint32 index)

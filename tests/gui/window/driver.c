@@ -266,6 +266,7 @@ int main(int argc, char **argv)
     add_sampled_tests();
     add_thread_tests();
     add_timeline_tests();
+    add_tree_tests();
     add_recording_tests();
     return g_test_run();
 }

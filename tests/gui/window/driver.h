@@ -59,4 +59,5 @@ void add_own_code_tests(void);
 void add_sampled_tests(void);
 void add_thread_tests(void);
 void add_timeline_tests(void);
+void add_tree_tests(void);
 void add_recording_tests(void);

@@ -5,7 +5,7 @@ recorder_link = custom_target(
 )
 test_window = executable(
   'test-window',
-  files('comparing.c', 'driver.c', 'habits.c', 'input.c', 'opening.c', 'own-code.c', 'recording.c', 'sampled.c', '../tables/reading.c', 'saving.c', 'threads.c', 'timeline.c', 'views.c'),
+  files('comparing.c', 'driver.c', 'habits.c', 'input.c', 'opening.c', 'own-code.c', 'recording.c', 'sampled.c', '../tables/reading.c', 'saving.c', 'threads.c', 'timeline.c', 'trees.c', 'views.c'),
   dependencies: gui_support_dep,
   link_depends: recorder_link,
 )

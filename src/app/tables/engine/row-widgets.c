@@ -52,6 +52,15 @@ static gboolean reveal_when_laid_out(GtkWidget *widget, GdkFrameClock *clock, gp
         self->frames_to_wait = 2;
     if (self->frames_to_wait-- > 0)
         return G_SOURCE_CONTINUE;
+    if (position != GMS_NONE && self->rows_below > 0) {
+        guint last = g_list_model_get_n_items(G_LIST_MODEL(model)) - 1;
+
+        gtk_widget_activate_action(gms_column_view_get_list(GTK_COLUMN_VIEW(widget)),
+                                   "list.scroll-to-item", "u",
+                                   MIN(position + self->rows_below, last));
+        self->rows_below = self->frames_to_wait = 0;
+        return G_SOURCE_CONTINUE;
+    }
 
     gboolean take_focus = self->takes_focus && gtk_widget_get_mapped(widget);
     if (position != GMS_NONE)

@@ -7,6 +7,7 @@
 /* A scroll that waits for the next frames. It starts zeroed, and lives as long as its view. */
 typedef struct {
     guint tick, frames_to_wait;
+    guint rows_below; /* that should be in sight too, where there is room */
     gboolean takes_focus;
 } GmsReveal;
 

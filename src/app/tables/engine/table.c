@@ -8,6 +8,9 @@
 #include "app/tables/engine/table-private.h"
 #include "app/widgets/row-names.h"
 
+/* What lies under a row says more than what lies above it. */
+#define ROWS_BELOW_IN_TREE 10
+
 struct _GmsTable {
     GmsView parent_instance;
 
@@ -83,6 +86,7 @@ static guint32 find_fitting_in_tree(GmsTable *self, const GmsSelection *selectio
     if (row == GMS_NONE)
         return GMS_NONE;
     set_order(self, gms_expansion_make_order(self->expansion));
+    self->reveal.rows_below = ROWS_BELOW_IN_TREE;
     return gms_order_find(gms_table_model_get_order(self->model), row);
 }
 
