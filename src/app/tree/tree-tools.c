@@ -7,7 +7,7 @@
 struct _GmsTreeTools {
     GmsView parent_instance;
 
-    GtkToggleButton *top_down, *bottom_up;
+    GtkToggleButton *bottom_up;
     GtkWidget *inlined, *search, *export;
     GtkMenuButton *menu;
 
@@ -58,7 +58,7 @@ static void analysis_changed(GmsView *view, GmsAnalysis *analysis, gboolean fres
                                               gms_needs_are_met(GMS_NEEDS_LINES, analysis));
     if (fresh) {
         gtk_editable_set_text(GTK_EDITABLE(self->search), "");
-        gtk_toggle_button_set_active(self->top_down, TRUE);
+        gtk_toggle_button_set_active(self->bottom_up, FALSE);
     }
 }
 
@@ -75,7 +75,6 @@ static void gms_tree_tools_class_init(GmsTreeToolsClass *class)
     GMS_VIEW_CLASS(class)->analysis_changed = analysis_changed;
     gtk_widget_class_set_template_from_resource(widget_class,
                                                 "/org/gmonscope/Gmonscope/tree-tools.ui");
-    gtk_widget_class_bind_template_child(widget_class, GmsTreeTools, top_down);
     gtk_widget_class_bind_template_child(widget_class, GmsTreeTools, bottom_up);
     gtk_widget_class_bind_template_child(widget_class, GmsTreeTools, inlined);
     gtk_widget_class_bind_template_child(widget_class, GmsTreeTools, search);
