@@ -4,7 +4,6 @@ gmonscope_cli = executable(
   'annotate.c',
   'diff.c',
   'export.c',
-  'filters.c',
   'flame.c',
   'gprof.c',
   'graph.c',
