@@ -12,8 +12,12 @@ static void before_libraries_start(void)
 __attribute__((section(".preinit_array"),
                used)) static void (*const run_first)(void) = before_libraries_start;
 
-__attribute__((constructor)) static void after_libraries_started(void)
+int __real_main(int argc, char **argv);
+int __wrap_main(int argc, char **argv);
+
+int __wrap_main(int argc, char **argv)
 {
     if (__lsan_enable)
         __lsan_enable();
+    return __real_main(argc, argv);
 }

@@ -398,11 +398,12 @@ static gboolean write_side(Packer packer, const GmsRankSet *ranks, gboolean has_
 {
     g_autoptr(GmsManifest) manifest = packer.manifest = gms_manifest_new();
     g_autoptr(GArray) contents = packer.contents = g_array_new(FALSE, FALSE, sizeof(Content));
-    g_autoptr(GHashTable) programs = packer.programs = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) name_counts = packer.name_counts =
-        g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) programs = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) name_counts = g_hash_table_new(g_str_hash, g_str_equal);
     const GmsProfile *profile = packer.profile = gms_profile_get_whole(packer.profile);
 
+    packer.programs = programs;
+    packer.name_counts = name_counts;
     g_array_set_clear_func(contents, clear_content);
     manifest->rate = profile->options->rate;
     manifest->force = profile->options->force;

@@ -153,8 +153,8 @@ static void assert_job(const char *folder, const char *names)
 static void test_job(void)
 {
     static const char *const layouts[] = {
-        "cp $F/piped.data perf.data.0; cp $F/copied.data perf.data.1; cp $F/flat.data "
-        "perf.data.1.old",
+        ("cp $F/piped.data perf.data.0; cp $F/copied.data perf.data.1; "
+         "cp $F/flat.data perf.data.1.old"),
         "cp $F/piped.data perf.0.data; cp $F/copied.data perf.1.data",
         "mkdir rank0 rank1; cp $F/piped.data rank0/perf.data; cp $F/copied.data rank1/perf.data",
     };

@@ -48,7 +48,7 @@ static Drag find_drag(GmsTimelineCanvas *canvas, double x, double y, GdkModifier
             return (Drag){DRAG_WHOLE, role, span};
     }
     if (x < plot.origin.x - GRIP)
-        return (Drag){DRAG_NOTHING};
+        return (Drag){.kind = DRAG_NOTHING};
     return (Drag){
         DRAG_NEW, state & GDK_SHIFT_MASK ? GMS_SPAN_BASELINE : GMS_SPAN_SHOWN, {time, time}};
 }

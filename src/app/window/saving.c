@@ -68,7 +68,6 @@ static void on_archive_saved(gpointer data, const GError *error, gpointer window
 {
     const Saving *saving = data;
     const GmsScope *scope = saving->analysis->scope;
-    g_autofree char *name = gms_text_file_name(saving->path);
 
     if (error) {
         on_saved(data, error, window);
