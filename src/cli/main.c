@@ -50,9 +50,9 @@ static void print_help(void)
 
     gms_terminal_write_lines(&terminal, _("Usage: gmonscope-cli COMMAND [OPTION…] FILE…\n\n"));
     gms_terminal_paragraph(&terminal, 0, GMS_STYLE_PLAIN, "%s",
-                           _("Shows where a program built with -pg spent its time. Name the "
-                             "executable and its gmon files in any order, or their folder, or an "
-                             "archive."));
+                           _("Shows where a program spent its time. Name a recording, a "
+                             "perf.data, folded stacks, or an executable and its gmon files, in "
+                             "any order, or a folder or archive of them."));
     gms_terminal_heading(&terminal, _("Commands:"), NULL);
     for (gsize i = 0; i < G_N_ELEMENTS(commands); i++) {
         gms_text_table_add(table, GMS_STYLE_BOLD, commands[i].name);
