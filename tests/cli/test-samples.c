@@ -102,10 +102,39 @@ static void test_names_have_no_addresses(void)
     g_assert_cmpuint(count_rows(row_at(json, "functions", 0), "instructions"), ==, 0);
 }
 
+/* The second worker has three times the work of the others, which wait for it. */
+static void test_teams(void)
+{
+    GmsTrace *trace = gms_test_trace_new(-1, "app omp-1 omp-2");
+
+    for (guint t = 0; t < 3; t++) {
+        const char *start = t == 0 ? "main;solve" : "libc.so.6:start_thread";
+        g_autofree char *work = g_strconcat(start, ";libgomp.so.1:run;relax", NULL);
+        g_autofree char *barrier = g_strconcat(start, ";libgomp.so.1:wait", NULL);
+
+        gms_test_trace_add(trace, GMS_TEST_CPU, t, 0.01, 100, work);
+        gms_test_trace_add(trace, GMS_TEST_CPU, t, 1.01, 200, t == 2 ? work : barrier);
+    }
+    gms_test_trace_write(trace, use_new_folder());
+
+    g_autoptr(JsonObject) report = run_json("$CLI report --format json --merge-threads name $TMP");
+    assert_number(row_named(report, "functions", "solve"), "total_seconds", 9);
+    assert_number(row_named(report, "threads", "omp-*"), "seconds", 6);
+    assert_number(row_named(report, "threads", "omp-*"), "thread_count", 2);
+    assert_number(row_at(report, "teams", 0), "slowest_tid", 102);
+    assert_number(row_at(report, "teams", 0), "barrier_seconds", 4);
+
+    g_autofree char *text = run_text("$CLI report --merge-threads start $TMP");
+    assert_matches(text, "6.00 s +2 +OpenMP worker$");
+    assert_matches(text, "^ +100 +3 +1.67 s +3.00 s +102 +44.4% +44.4%$");
+    run_failing("$CLI report --merge-threads id $TMP", 2, "--merge-threads");
+}
+
 void add_sample_tests(void)
 {
     g_test_add_func("/cli/samples/names-have-no-addresses", test_names_have_no_addresses);
     g_test_add_func("/cli/samples/report", test_report);
     g_test_add_func("/cli/samples/filters", test_filters);
     g_test_add_func("/cli/samples/refusals", test_refusals);
+    g_test_add_func("/cli/samples/teams", test_teams);
 }

@@ -290,14 +290,18 @@ void gms_openmp_join_teams(GmsProfile *profile, GArray *stacks)
 {
     GmsSampleData *data = profile->samples;
     g_autofree guint8 *codes = classify_locations(profile);
-    g_autofree Standing *standings = codes ? g_new0(Standing, stacks->len + 1) : NULL;
+
+    if (!codes) {
+        data->stack_flags = g_new0(guint8, stacks->len + 1);
+        return;
+    }
+
+    g_autofree Standing *standings = g_new0(Standing, stacks->len + 1);
     g_autofree guint64 *region_from = g_new0(guint64, profile->n_locations + 1);
     Joiner joiner = {profile, stacks, standings, region_from, .n_recorded = stacks->len};
-
     joiner.flags = g_array_set_size(g_array_new(TRUE, TRUE, 1), stacks->len);
-    if (codes)
-        find_standings(&joiner, codes);
-    if (codes && gms_profile_has(profile, GMS_HAS_THREADS | GMS_HAS_TIMES))
+    find_standings(&joiner, codes);
+    if (gms_profile_has(profile, GMS_HAS_THREADS | GMS_HAS_TIMES))
         data->team_roles = find_roles(&joiner);
     for (guint32 rank = 0; data->team_roles && rank < profile->n_ranks; rank++)
         hang_rank(&joiner, rank);
