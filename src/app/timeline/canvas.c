@@ -162,6 +162,8 @@ static void repaint(GmsTimelineCanvas *self)
     };
     GmsPicture *picture = gms_picture_new(request, self->picture);
     self->is_outdated = FALSE;
+    self->asked_function = request.function;
+    self->asked_size = plot.size;
     gms_view_start_work(self, &painting, g_memdup2(&picture, sizeof(gpointer)));
 }
 
@@ -371,8 +373,7 @@ static void selection_changed(GmsView *view, const GmsSelection *selection)
 {
     GmsTimelineCanvas *self = GMS_TIMELINE_CANVAS(view);
 
-    if (!self->picture || self->picture->request.function != selection->function ||
-        gms_view_is_busy(self))
+    if (self->is_outdated || self->asked_function != selection->function)
         repaint(self);
 }
 
@@ -391,10 +392,8 @@ static void size_allocate(GtkWidget *widget, int width, int height, int baseline
 {
     GmsTimelineCanvas *self = GMS_TIMELINE_CANVAS(widget);
     graphene_rect_t plot = gms_timeline_canvas_get_plot(self);
-    const GmsPictureRequest *shown = self->picture ? &self->picture->request : NULL;
 
-    if (!shown || gms_view_is_busy(self) || shown->width != (int)plot.size.width ||
-        shown->tracks_height + shown->memory_height != (int)plot.size.height)
+    if (self->is_outdated || !graphene_size_equal(&self->asked_size, &plot.size))
         repaint(self);
 }
 

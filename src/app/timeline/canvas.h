@@ -33,6 +33,8 @@ struct _GmsTimelineCanvas {
     GmsPicture *picture; /* the latest; it may be of an earlier window or analysis */
     GdkTexture *texture;
     gboolean is_outdated;
+    guint32 asked_function; /* these two are of the latest request */
+    graphene_size_t asked_size;
 };
 
 /* Where the tracks and the memory lie. The ruler is above, and the names are to the left. */

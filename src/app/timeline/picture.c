@@ -170,7 +170,7 @@ static void add_thin_rows(GmsPicture *picture, const guint32 *groups)
     guint32 count = request->n_tracks, n_tall = 0;
     g_autofree double *work = measure_work(request, groups);
     g_autofree guint8 *is_tall = choose_tall_tracks(request, groups, work, &n_tall);
-    int tall = MIN(request->label_height + 3, request->tracks_height / (int)n_tall);
+    int tall = MIN(request->label_height + 3, request->tracks_height / (int)MAX(n_tall, 1));
     guint32 room = request->tracks_height - n_tall * tall, n_thin = count - n_tall;
     /* Each tall row may cut a thin one in two. */
     guint32 most_rows = MAX(room / THINNEST_ROW, n_tall + 1) - n_tall;
