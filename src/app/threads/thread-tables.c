@@ -75,7 +75,8 @@ static void add_group(GmsRows *rows, const GmsThreadGroup *group, const GmsUsage
     char *name = g_strdup(group->name);
     g_ptr_array_add(rows->values, name);
     GmsRow *row = gms_rows_add_values(rows, name, values, N_VALUES);
-    row->is_shown = n_chosen == group->n_threads && n_chosen == tally->query.threads->count;
+    row->is_shown = tally->query.threads && n_chosen == group->n_threads &&
+                    n_chosen == tally->query.threads->count;
     rows->hottest = MAX(rows->hottest, values[WORK]);
 }
 
