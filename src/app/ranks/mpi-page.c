@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "model/job/mpi-time.h"
 
-enum { SAMPLED_COLOR = 0, MPI_COLOR = 5 };
+enum { SAMPLED_COLOR = 0, MPI_COLOR = 4 }; /* MPI has the timeline's colour */
 
 struct _GmsMpiPage {
     AdwBin parent_instance;

@@ -282,6 +282,9 @@ char *gms_note_explain(const GmsCodePage *page, const GmsNote *note)
     }
     for (guint i = 0; note->leads && i < MIN(note->leads->len, MOST_LEADS_EXPLAINED); i++)
         explain_lead(text, page, &g_array_index(note->leads, GmsLead, i));
+    if (note->mpi_seconds > 0)
+        gms_text_add_line(text, _("Time in MPI, waiting included: %s"),
+                          gms_format_seconds(note->mpi_seconds).text);
     if (note->executions.count == 0)
         gms_text_add_line(text, "%s", _("This line never ran."));
     if (note->executions.count > 0)

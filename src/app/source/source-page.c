@@ -7,6 +7,7 @@
 #include "model/code/sources.h"
 #include "model/diff/line-diff.h"
 #include "model/job/job.h"
+#include "model/job/mpi-time.h"
 #include "model/labels.h"
 #include "model/own/my-code.h"
 #include "model/range.h"
@@ -72,6 +73,19 @@ static void note_calls(Notes *notes)
                                           .calls = calls[i].calls,
                                           .cost = calls[i].cost,
                                           .range = range});
+    }
+}
+
+static void note_mpi(Notes *notes)
+{
+    const GmsTally *tally = notes->page->tally;
+    g_autoptr(GArray) sites = gms_mpi_sum_sites(tally->profile, &tally->query);
+
+    for (guint i = 0; i < sites->len; i++) {
+        const GmsMpiSite *site = &g_array_index(sites, GmsMpiSite, i);
+
+        if (site->place.file && site->place.file == notes->page->file)
+            note_of(notes, site->place.line)->mpi_seconds += site->seconds * tally->scale;
     }
 }
 
@@ -206,6 +220,7 @@ static GmsCodePage *make_side(GmsAnalysis *analysis, const char *const *maps, co
     if (is_after) {
         note_counts(&notes, analysis->calls);
         note_calls(&notes);
+        note_mpi(&notes);
         note_inlining(&notes);
     }
     if (diff)

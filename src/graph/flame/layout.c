@@ -125,17 +125,19 @@ static void place_across(GmsFlameLayout *layout, guint32 *rows)
 
 static void place_down(GmsFlameLayout *layout, const guint32 *rows, double top, double height)
 {
-    guint32 count = layout->flame->frames->len, notable_rows = 1;
+    guint32 count = layout->flame->frames->len, notable_rows = 1, n_rows = 1;
 
-    for (guint32 i = 0; i < count; i++)
+    for (guint32 i = 0; i < count; i++) {
+        n_rows = MAX(n_rows, rows[i] + 1);
         if (layout->rects[i].width >= NOTABLE_WIDTH)
             notable_rows = MAX(notable_rows, rows[i] + 1);
-    layout->row_height =
-        CLAMP(floor((height - top) / notable_rows), LEAST_ROW_HEIGHT, MOST_ROW_HEIGHT);
+    }
+    n_rows = MIN(n_rows, notable_rows + ROWS_OF_HAIRLINES);
+    layout->row_height = CLAMP(floor((height - top) / n_rows), LEAST_ROW_HEIGHT, MOST_ROW_HEIGHT);
     for (guint32 i = 0; i < count; i++) {
         GmsRect *rect = &layout->rects[i];
 
-        if (rows[i] >= notable_rows + ROWS_OF_HAIRLINES)
+        if (rows[i] >= n_rows)
             rect->width = 0;
         if (rect->width == 0 || gms_flame_layout_is_in_trail(layout, i))
             continue;
