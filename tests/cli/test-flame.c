@@ -67,6 +67,26 @@ static void test_trail(void)
     assert_width(svg, "left", 720);
 }
 
+/* Nearly all the time is in a loop that is inlined twice over. */
+static void test_inlined(void)
+{
+    g_free(gms_test_write(use_new_folder(), "p.c",
+                          "#include <time.h>\n"
+                          "#define INLINE static inline __attribute__((always_inline)) void\n"
+                          "INLINE inner(void) { for (volatile int i = 0; i < 1000000; i++); }\n"
+                          "INLINE outer(void) { while (clock() < CLOCKS_PER_SEC / 5) inner(); }\n"
+                          "int main(void) { outer(); }\n",
+                          -1));
+    g_free(run_text("cd $TMP && gcc -O1 -g -o p p.c && $CLI record -o run -- ./p"));
+
+    g_autofree char *plain = draw("--search inner $TMP/run");
+    assert_matches(plain, "No frame matches");
+    g_autofree char *svg = draw("--inlined --search inner $TMP/run");
+    assert_matches(svg, "<title>outer\nInlined into main\n");
+    assert_matches(svg, "<title>inner\nInlined into main\n");
+    assert_matches(svg, "“inner”: .* \\(([5-9]\\d\\.\\d|100)%\\)");
+}
+
 static void test_comparison(void)
 {
     g_autofree char *svg = NULL;
@@ -93,6 +113,7 @@ void add_flame_tests(void)
     g_test_add_func("/cli/flame/directions", test_directions);
     g_test_add_func("/cli/flame/search", test_search);
     g_test_add_func("/cli/flame/trail", test_trail);
+    g_test_add_func("/cli/flame/inlined", test_inlined);
     g_test_add_func("/cli/flame/comparison", test_comparison);
     g_test_add_func("/cli/flame/formats", test_formats);
 }

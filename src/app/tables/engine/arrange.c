@@ -170,7 +170,7 @@ static void gather_under_holders(const GmsRows *rows, GmsKeyed *items, guint32 c
         next[items[i].id] = first[holder];
         first[holder] = items[i].id;
     }
-    for (guint32 i = 0, at = first[top]; i < count; i++) {
+    for (guint32 i = 0, at = first[top]; i < count && at < top; i++) {
         items[i].id = at;
         if (first[at] != GMS_NONE) {
             at = first[at];
