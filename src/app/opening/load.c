@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "load/load.h"
 #include "load/repeats.h"
+#include "program/named.h"
 
 GmsLoad *gms_load_new(GmsLoadPurpose purpose, const char *const *paths, const GmsOptions *options,
                       GmsProfile *shown)
@@ -69,9 +70,26 @@ static GmsProfile *load_other_run(const GmsLoad *load, const char *const *paths,
     return profile;
 }
 
+/* Folded stacks name no executable, so nothing tells their builds apart. */
+static gboolean is_sampled_build(const GmsProfile *profile)
+{
+    return profile && profile->samples && !gms_program_is_named(profile->modules[0].program);
+}
+
 static GmsProfile *load_more(GmsLoad *load, const char *const *paths, const GmsProgress *progress,
                              GError **error)
 {
+    /* Sampled profiles bring their own modules, so another build would load as a further rank. */
+    g_autoptr(GmsProfile) alone = is_sampled_build(load->shown)
+                                      ? gms_profile_load(paths, load->options, progress, NULL)
+                                      : NULL;
+
+    if (is_sampled_build(alone) &&
+        !gms_program_same_build(alone->modules[0].program, load->shown->modules[0].program)) {
+        load->purpose = GMS_LOAD_COMPARE;
+        return g_steal_pointer(&alone);
+    }
+
     g_autoptr(GError) failure = NULL;
     GmsProfile *profile = gms_profile_load_more(load->shown, paths, progress, &failure);
 

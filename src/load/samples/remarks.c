@@ -119,8 +119,8 @@ static void remark_on_gaps(GmsProfile *profile, const GmsTrace *merged)
     }
     if (cut > NOTABLE_CUT_SHARE * all)
         gms_notices_add(profile->notices, "cut-stacks", GMS_NOTICE_WARNING,
-                        _("Give every library’s file. With perf, copy more of the stack, as with "
-                          "“--call-graph dwarf,65528”."),
+                        _("Give every library’s file. With perf, use “--call-graph dwarf” in place "
+                          "of -g, or copy more of the stack with “--call-graph dwarf,65528”."),
                         _("%s of the time is in stacks that were cut short, so the totals of outer "
                           "functions are too low."),
                         gms_format_percent(cut / all).text);

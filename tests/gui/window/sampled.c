@@ -110,8 +110,39 @@ static void test_two_files(Driver *driver, gconstpointer data)
     g_assert_nonnull(driver_analysis(driver)->diff);
 }
 
+static void test_adding(Driver *driver, gconstpointer data)
+{
+    driver_open(driver, "../perf/fixtures/copied.data");
+    driver_load(driver, GMS_LOAD_ADD, "../perf/fixtures/flat.data");
+    g_assert_null(driver_analysis(driver)->diff);
+    g_assert_cmpuint(driver_analysis(driver)->scope->profile->n_ranks, ==, 2);
+
+    driver_load(driver, GMS_LOAD_ADD, "../perf/fixtures/chains.data");
+    g_assert_nonnull(driver_analysis(driver)->diff);
+    g_assert_cmpuint(driver_analysis(driver)->scope->profile->n_ranks, ==, 1);
+}
+
+static void test_preset(Driver *driver, gconstpointer data)
+{
+    g_autofree char *span = g_strdup("0-0.05");
+
+    gms_session_preset(driver->session, &(GmsFilters){.time = span}, TRUE);
+    driver_open(driver, "../perf/fixtures/copied.data");
+    g_assert_cmpint(driver_analysis(driver)->scope->code, ==, GMS_CODE_OWN);
+    g_assert_cmpfloat_with_epsilon(driver_analysis(driver)->tally->query.to, 0.05, 1e-9);
+
+    driver_open(driver, "../perf/fixtures/flat.data");
+    g_assert_false(gms_query_is_partial(&driver_analysis(driver)->tally->query));
+
+    gms_session_preset(driver->session, &(GmsFilters){.time = span}, FALSE);
+    driver_open(driver, "x86_64-pie");
+    assert_shows(driver->window, "does not tell when its samples were taken");
+}
+
 void add_sampled_tests(void)
 {
+    driver_add("/window/sampled/adding", test_adding);
+    driver_add("/window/sampled/preset", test_preset);
     driver_add("/window/sampled/totals-are-measured", test_totals_are_measured);
     driver_add("/window/sampled/calls-have-times", test_calls_have_times);
     driver_add("/window/sampled/compares", test_compares);
