@@ -118,9 +118,28 @@ void gms_trust_check_overhead(const GmsTally *tally, GPtrArray *notices)
     }
 }
 
-static int compare_levels(gconstpointer a, gconstpointer b)
+/* The window shows only the first. What makes every number wrong comes before what hides time, and
+ * that before what only blurs it. Notices that are not listed follow those of their level. */
+static int rank_of(const GmsNotice *notice)
 {
-    return (int)(*(GmsNotice *const *)b)->level - (int)(*(GmsNotice *const *)a)->level;
+    static const char *const order[] = {
+        "mismatch",     "no-time",        "no-symbols",     "module-rebuilt",
+        "forked",       "sum-with-parts", "several-jobs",   "cut-short",
+        "damaged-file", "skipped-file",   "module-missing", "library-time",
+    };
+    guint place = 0;
+
+    while (place < G_N_ELEMENTS(order) && !g_str_equal(order[place], notice->id))
+        place++;
+    /* My Code changes what every number means, so it leads the notes. */
+    return g_str_equal(notice->id, "my-code") ? -1 : (int)place;
+}
+
+static int compare_notices(gconstpointer a, gconstpointer b)
+{
+    const GmsNotice *x = *(GmsNotice *const *)a, *y = *(GmsNotice *const *)b;
+
+    return x->level != y->level ? (int)y->level - (int)x->level : rank_of(x) - rank_of(y);
 }
 
 static GPtrArray *check_whole(const GmsTally *tally)
@@ -133,7 +152,7 @@ static GPtrArray *check_whole(const GmsTally *tally)
     if (tally->profile->n_ranks > 0)
         tally->profile->source->add_notices(tally, notices);
     gms_teams_add_notice(tally, notices);
-    g_ptr_array_sort(notices, compare_levels);
+    g_ptr_array_sort(notices, compare_notices);
     return notices;
 }
 
@@ -148,6 +167,6 @@ GPtrArray *gms_trust_check(const GmsTally *tally)
 
     gms_my_code_add_notice(tally, notices);
     gms_notices_extend(notices, others);
-    g_ptr_array_sort(notices, compare_levels);
+    g_ptr_array_sort(notices, compare_notices);
     return notices;
 }

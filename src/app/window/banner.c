@@ -146,7 +146,9 @@ static void gms_banner_analysis_changed(GmsView *view, GmsAnalysis *analysis, gb
         say(self, TOPIC_COMPARISON, diff->headline, diff->method,
             diff->n_significant > 0 ? diff->rows[0].after : GMS_NONE);
         gtk_image_set_from_icon_name(self->icon, "view-dual-symbolic");
-    } else if (spread && spread->headline) {
+    } else if (spread && spread->headline && !gms_notices_find(analysis->notices, "mismatch") &&
+               !gms_notices_find(analysis->notices, "forked")) {
+        /* Under either of those, the ranks' times are not what they seem. */
         say(self, TOPIC_RANK, spread->headline, NULL, spread->headline_function);
     } else if (analysis->notices->len > 0) {
         const GmsNotice *notice = analysis->notices->pdata[0];

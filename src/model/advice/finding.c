@@ -86,6 +86,7 @@ static const char *title_of(const GmsNotice *notice)
         {"missing-pg", N_("Hot code was built without -pg")},
         {"module-missing", N_("A library or executable is missing")},
         {"module-rebuilt", N_("A library or executable has changed")},
+        {"my-code", N_("Library time is charged to your code")},
         {"no-arcs", N_("No calls were recorded")},
         {"no-stacks", N_("No stacks were recorded")},
         {"no-symbols", N_("The executable has no symbols")},
