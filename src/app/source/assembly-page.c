@@ -100,6 +100,7 @@ static void add_instruction(Writer *writer, const GmsListingRow *row, guint64 en
     gms_page_add_span(writer->page, strlen(address), strlen(row->mnemonic), GMS_SPAN_STRONG);
     note.self_samples = row->samples;
     note.self_cost = row->cost;
+    note.self_range = row->range;
     note_measured_calls(writer, &note, row->address, end);
     if (!note.leads && row->callee != GMS_NONE)
         gms_note_add_lead(&note, (GmsLead){.function = row->callee, .calls = NAN});

@@ -33,11 +33,11 @@ static GmsShortText join(const char *first, const char *second)
     return result;
 }
 
-static GmsShortText share(const GmsCodePage *page, const char *sign, double cost)
+static GmsShortText share(const GmsCodePage *page, const char *sign, double cost, GmsRange range)
 {
     if (cost <= 0)
         return join("", "");
-    return join(sign, gms_format_percent(gms_tally_share(page->tally, cost)).text);
+    return join(sign, gms_format_total_share(page->tally, cost, range).text);
 }
 
 static gboolean makes_calls(const GmsNote *note)
@@ -62,9 +62,9 @@ GmsShortText gms_gutter_text(const GmsCodePage *page, const GmsNote *note, GmsGu
             return gms_format_cost_change(page->tally->unit, note->change.cost);
         return join(note->compared ? "–" : "", "");
     case GMS_GUTTER_SELF:
-        return share(page, "", note->self_cost);
+        return share(page, "", note->self_cost, note->self_range);
     case GMS_GUTTER_INLINED:
-        return share(page, "", note->inlined_cost);
+        return share(page, "", note->inlined_cost, note->inlined_range);
     case GMS_GUTTER_CALLS:
         if (gms_tally_share(page->tally, MAX(note->called_cost, note->called_range.max)) >=
             LEAST_CALL_SHARE)
@@ -73,7 +73,8 @@ GmsShortText gms_gutter_text(const GmsCodePage *page, const GmsNote *note, GmsGu
                 gms_format_total_share(page->tally, note->called_cost, note->called_range).text);
         return join(makes_calls(note) ? "→" : "", "");
     case GMS_GUTTER_LOOP:
-        return share(page, "↻", note->loop ? note->loop->total_cost : 0);
+        return note->loop ? share(page, "↻", note->loop->total_cost, note->loop->total_range)
+                          : join("", "");
     case GMS_GUTTER_EXECUTIONS:
         if (note->executions.count > 0)
             return join(gms_format_brief_count(note->executions.count).text, " ×");
@@ -171,7 +172,7 @@ static GdkRGBA draw_filled(GtkSnapshot *snapshot, const graphene_rect_t *area, G
     return gms_color_to_rgba(gms_text_color_on(color), 1);
 }
 
-/* Measured self time is filled, inlined time outlined and estimates grey. Returns the text colour.
+/* Self time is filled, inlined time outlined and calls grey. Returns the text colour.
  */
 static GdkRGBA draw_shape(GmsHeatGutter *self, GtkSnapshot *snapshot, const GmsNote *note,
                           GmsGutterColumn column, const graphene_rect_t *area)

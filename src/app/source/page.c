@@ -109,7 +109,7 @@ void gms_page_arrange_links(GmsCodePage *page)
 
 GmsNote gms_note_at(GmsPlace place)
 {
-    return (GmsNote){.place = place, .function = GMS_NONE, .executions = {NAN, 0}};
+    return (GmsNote){.place = place, .function = GMS_NONE, .executions = {.count = NAN}};
 }
 
 void gms_note_add_lead(GmsNote *note, GmsLead lead)
@@ -239,26 +239,40 @@ static void explain_lead(GString *text, const GmsCodePage *page, const GmsLead *
         gms_text_add_line(text, "%s", doubt);
 }
 
+static void explain_range(GString *text, const GmsCodePage *page, GmsRange range)
+{
+    g_autofree char *doubt = gms_range_describe(page->tally, range);
+
+    if (doubt)
+        gms_text_add_line(text, "%s", doubt);
+}
+
 static void explain_loop(GString *text, const GmsCodePage *page, const GmsLoop *loop)
 {
     g_autofree char *code = gms_loop_describe_code(loop);
 
     /* Translators: a line number, a time and a percentage. */
-    gms_text_add_line(text, _("Loop to line %u: %s, %s of all"), loop->last_line,
-                      gms_format_cost(page->tally->unit, loop->total_cost).text,
-                      gms_format_percent(gms_tally_share(page->tally, loop->total_cost)).text);
+    gms_text_add_line(
+        text, _("Loop to line %u: %s, %s of all"), loop->last_line,
+        gms_format_total(page->tally, loop->total_cost, loop->total_range).text,
+        gms_format_total_share(page->tally, loop->total_cost, loop->total_range).text);
     if (*code)
         g_string_append_printf(text, " (%s)", code);
+    explain_range(text, page, loop->total_range);
 }
 
-static void explain_library_costs(GString *text, const GmsCodePage *page, const GArray *costs)
+static void explain_library_costs(GString *text, const GmsCodePage *page, const GmsNote *note)
 {
+    const GArray *costs = note->library_costs;
+    const char *sign = gms_range_is_exact(page->tally, note->self_range) ? "" : "≈";
+
     for (guint i = 0; i < MIN(costs->len, MOST_LEADS_EXPLAINED); i++) {
         const GmsLibraryCost *part = &g_array_index(costs, GmsLibraryCost, i);
+        g_autofree char *cost =
+            g_strconcat(sign, gms_format_cost(page->tally->unit, part->cost).text, NULL);
 
         /* Translators: a library function's name, and the part of a line's time spent in it. */
-        gms_text_add_line(text, _("Of that, in %s: %s"), part->name,
-                          gms_format_cost(page->tally->unit, part->cost).text);
+        gms_text_add_line(text, _("Of that, in %s: %s"), part->name, cost);
     }
 }
 
@@ -268,12 +282,14 @@ char *gms_note_explain(const GmsCodePage *page, const GmsNote *note)
 
     if (note->self_cost > 0)
         /* Translators: a time, a percentage, and a number. */
-        gms_text_add_line(text, _("Self time: %s, %s of all (samples: %s)"),
-                          gms_format_cost(page->tally->unit, note->self_cost).text,
-                          gms_format_percent(gms_tally_share(page->tally, note->self_cost)).text,
-                          gms_format_count(note->self_samples).text);
+        gms_text_add_line(
+            text, _("Self time: %s, %s of all (samples: %s)"),
+            gms_format_total(page->tally, note->self_cost, note->self_range).text,
+            gms_format_total_share(page->tally, note->self_cost, note->self_range).text,
+            gms_format_count(note->self_samples).text);
+    explain_range(text, page, note->self_range);
     if (note->library_costs)
-        explain_library_costs(text, page, note->library_costs);
+        explain_library_costs(text, page, note);
     if (note->loop)
         explain_loop(text, page, note->loop);
     if (note->compared) {
@@ -285,6 +301,10 @@ char *gms_note_explain(const GmsCodePage *page, const GmsNote *note)
     if (note->mpi_seconds > 0)
         gms_text_add_line(text, _("Time in MPI, waiting included: %s"),
                           gms_format_seconds(note->mpi_seconds).text);
+    if (note->executions.is_of_instance)
+        /* Translators: %s is a function; how often the line ran in it follows. */
+        gms_text_add_line(text, _("In the instance %s:"),
+                          gms_profile_function_label(page->tally->profile, note->function));
     if (note->executions.count == 0)
         gms_text_add_line(text, "%s", _("This line never ran."));
     if (note->executions.count > 0)

@@ -22,7 +22,7 @@ typedef struct {
     GmsPlace place;
     guint32 function;
     double self_samples, self_cost, inlined_cost, called_cost;
-    GmsRange called_range;
+    GmsRange self_range, inlined_range, called_range;
     double mpi_seconds; /* elapsed in the MPI calls made here, whatever the metric */
     GmsExecutions executions;
     gboolean compared;

@@ -49,6 +49,8 @@ static void note_times(Notes *notes, const GmsLines *lines)
         note->self_samples = line->self_samples;
         note->self_cost = line->self_cost;
         note->inlined_cost = line->inlined_cost;
+        note->self_range = line->self_range;
+        note->inlined_range = line->inlined_range;
         if (gms_profile_is_my_code(notes->page->tally->profile) && line->self_cost > 0)
             note->library_costs = gms_tally_list_library_costs(notes->page->tally, line->place);
     }
@@ -129,8 +131,8 @@ static void note_executions(Notes *notes, const GmsCalls *calls, guint32 line)
 {
     GmsNote *note = note_of(notes, line);
 
-    note->executions = gms_executions_of_line(notes->page->tally, calls, note->place,
-                                              note->self_cost + note->inlined_cost);
+    note->executions = gms_executions_of_hottest(notes->page->tally, calls,
+                                                 notes->page->analysis->lines, note->place);
 }
 
 /* gcov counts lines, and a few gmon files count basic blocks themselves. */

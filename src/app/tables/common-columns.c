@@ -10,7 +10,7 @@ static double self_cost(const GmsRows *rows, const GmsRow *row)
     return row->self;
 }
 
-static GmsRange self_range(const GmsRows *rows, const GmsRow *row)
+GmsRange gms_row_self_range(const GmsRows *rows, const GmsRow *row)
 {
     return row->self_range;
 }
@@ -120,17 +120,18 @@ const GmsColumn gms_column_self_share = {
     .measured_tooltip = N_("Self time as a share of all that was sampled."),
     .type = GMS_COLUMN_HEAT,
     .number = self_cost,
-    .range = self_range,
+    .range = gms_row_self_range,
     .shown = GMS_SHOWN_ALONE,
 };
 const GmsColumn gms_column_self = {
     .id = "self-seconds",
     /* Translators: short for "self time", without the time of callees. */
     .title = N_("Self"),
-    .tooltip = N_("The time measured in this code itself, without what it calls."),
+    .tooltip =
+        N_("The time in this code itself, without what it calls. My Code adds its library calls."),
     .type = GMS_COLUMN_COST,
     .number = self_cost,
-    .range = self_range,
+    .range = gms_row_self_range,
     .shown = GMS_SHOWN_ALONE,
     .spare = 1,
 };

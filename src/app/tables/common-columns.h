@@ -8,6 +8,7 @@ double gms_row_total(const GmsRows *rows, const GmsRow *row);
 double gms_row_calls(const GmsRows *rows, const GmsRow *row);
 /* The model has 0 for calls that are unknown, and rows have NAN. */
 double gms_known_calls(double calls);
+GmsRange gms_row_self_range(const GmsRows *rows, const GmsRow *row);
 GmsRange gms_row_total_range(const GmsRows *rows, const GmsRow *row);
 GmsLabel gms_row_function(const GmsRows *rows, const GmsRow *row);
 GmsLabel gms_row_caller(const GmsRows *rows, const GmsRow *row);

@@ -10,6 +10,7 @@ typedef struct {
     const char *path; /* interned; NULL for the samples that have no line */
     guint32 module;
     double cost, samples;
+    GmsRange range;
 } Part;
 
 static const GmsProgramInfo *module_info(const GmsProfile *profile, guint32 module)
@@ -23,7 +24,7 @@ static GArray *list_libraries(const GmsTally *tally)
     GArray *parts = g_array_new(FALSE, FALSE, sizeof(Part));
 
     for (guint32 module = 0; module < profile->n_modules; module++) {
-        Part part = {gms_text_intern(module_info(profile, module)->path), module, 0, 0};
+        Part part = {gms_text_intern(module_info(profile, module)->path), module, 0, 0, {0, 0}};
         g_array_append_val(parts, part);
     }
     for (guint32 i = 0; i < tally->n_active; i++) {
@@ -43,7 +44,8 @@ static GArray *list_files(const GmsLines *lines)
 
     for (guint32 i = 0; i < lines->n_files; i++) {
         const GmsFileLines *file = &lines->files[i];
-        Part part = {file->file, file->module, file->self_cost, file->self_samples};
+        Part part = {file->file, file->module, file->self_cost, file->self_samples,
+                     file->self_range};
 
         if (file->self_cost > 0)
             g_array_append_val(parts, part);
@@ -63,6 +65,7 @@ static GmsRow *add_part(GmsRows *rows, const Part *part)
     row->place.file = part->path;
     row->module = part->module;
     row->self = part->cost;
+    row->self_range = part->range;
     rows->hottest = MAX(rows->hottest, part->cost);
     return row;
 }
@@ -110,7 +113,7 @@ static void compare(GmsRows *rows, const GArray *after)
         if (g_hash_table_lookup(unmatched, key_of(rows, then, TRUE)) != then)
             continue;
         *change = gms_diff_judge(analysis->diff, then->cost, then->samples, 0, 0, n_tests);
-        add_part(rows, &(Part){then->path, GMS_NONE, 0, 0})->change = change++;
+        add_part(rows, &(Part){then->path, GMS_NONE, 0, 0, {0, 0}})->change = change++;
     }
 
     for (GmsChange *each = rows->changes; each < change; each++)

@@ -25,6 +25,8 @@ static void add_inlined(GmsRows *rows, guint32 function)
         row->place = inlined[i].place;
         row->self = inlined[i].self_cost;
         row->total = inlined[i].total_cost;
+        row->self_range = inlined[i].self_range;
+        row->total_range = inlined[i].total_range;
         rows->nested = TRUE;
     }
 }
@@ -245,8 +247,8 @@ static const GmsColumn *const columns[] = {
                        GMS_COLUMN_COUNT, recursive_calls, .needs = GMS_NEEDS_CALL_COUNTS},
     &(const GmsColumn){"self-seconds-per-call", N_("Self/Call"),
                        N_("Self time divided by calls, where both are known."), GMS_COLUMN_DURATION,
-                       self_per_call, .needs = GMS_NEEDS_CALL_COUNTS, .shown = GMS_SHOWN_ALONE,
-                       .spare = 7},
+                       self_per_call, .range = gms_row_self_range, .needs = GMS_NEEDS_CALL_COUNTS,
+                       .shown = GMS_SHOWN_ALONE, .spare = 7},
     &(const GmsColumn){"total-seconds-per-call", N_("Total/Call"),
                        N_("Total time divided by calls, where both are known."),
                        GMS_COLUMN_DURATION, total_per_call, .range = gms_row_total_range,

@@ -5,6 +5,7 @@
 
 #include "app/tables/common-columns.h"
 #include "model/job/executions.h"
+#include "model/range.h"
 
 static GmsRow *add_line(GmsRows *rows, const GmsLine *line)
 {
@@ -14,6 +15,8 @@ static GmsRow *add_line(GmsRows *rows, const GmsLine *line)
     row->place = line->place;
     row->self = line->self_cost;
     row->total = line->self_cost + line->inlined_cost;
+    row->self_range = row->total_range = line->self_range;
+    gms_range_add(&row->total_range, rows->analysis->tally, line->inlined_range);
     return row;
 }
 
@@ -81,8 +84,8 @@ static void select_row(GmsSession *session, const GmsRows *rows, const GmsRow *r
 
 static double executions(const GmsRows *rows, const GmsRow *row)
 {
-    return gms_executions_of_line(rows->analysis->tally, rows->analysis->calls, row->place,
-                                  row->self)
+    return gms_executions_of_hottest(rows->analysis->tally, rows->analysis->calls,
+                                     rows->analysis->lines, row->place)
         .count;
 }
 
@@ -101,11 +104,12 @@ static const GmsColumn *const columns[] = {
                        .shown = GMS_SHOWN_ALWAYS},
     &(const GmsColumn){"with-inlined-seconds", N_("With Inlined"),
                        N_("Self time plus that of the code inlined at this line."), GMS_COLUMN_COST,
-                       .number = gms_row_total},
+                       .number = gms_row_total, .range = gms_row_total_range},
     &(const GmsColumn){"executions", N_("Executions"),
-                       N_("How often the line ran, where that was counted."), GMS_COLUMN_COUNT,
-                       executions, .needs = GMS_NEEDS_EXECUTIONS, .shown = GMS_SHOWN_ALONE,
-                       .spare = 3},
+                       N_("How often the line ran, where that was counted. In a template, it is "
+                          "the count of the instance that is named."),
+                       GMS_COLUMN_COUNT, executions, .needs = GMS_NEEDS_EXECUTIONS,
+                       .shown = GMS_SHOWN_ALONE, .spare = 3},
     &(const GmsColumn){"line", N_("Line"), .type = GMS_COLUMN_PLACE, .label = gms_row_place,
                        .shown = GMS_SHOWN_ALWAYS, .badged = TRUE},
     &(const GmsColumn){"function", N_("Function"), .type = GMS_COLUMN_NAME,

@@ -29,6 +29,8 @@ static void list(GmsRows *rows)
         row->function = loop->function;
         row->place = loop->place;
         row->self = loop->total_cost;
+        row->self_range = loop->self_range;
+        row->total_range = loop->total_range;
         row->name = keep_text(rows, gms_loop_to_text(loop));
         row->whole_name = keep_text(rows, gms_loop_describe_code(loop));
         rows->hottest = MAX(rows->hottest, loop->total_cost);
@@ -81,12 +83,14 @@ static GmsLabel function(const GmsRows *rows, const GmsRow *row)
 static const GmsColumn *const columns[] = {
     &(const GmsColumn){"percent", N_("Share"),
                        N_("A loop counts the loops inside it, but not the functions it calls."),
-                       GMS_COLUMN_HEAT, total, .shown = GMS_SHOWN_ALWAYS},
+                       GMS_COLUMN_HEAT, total, .range = gms_row_total_range,
+                       .shown = GMS_SHOWN_ALWAYS},
     &(const GmsColumn){"total-seconds", N_("Time"),
                        N_("A loop counts the loops inside it, but not the functions it calls."),
-                       GMS_COLUMN_COST, total, .shown = GMS_SHOWN_ALWAYS, .spare = 4},
+                       GMS_COLUMN_COST, total, .range = gms_row_total_range,
+                       .shown = GMS_SHOWN_ALWAYS, .spare = 4},
     &(const GmsColumn){"self-seconds", N_("Self"), N_("The time without the loops inside it."),
-                       GMS_COLUMN_COST, .number = self},
+                       GMS_COLUMN_COST, .number = self, .range = gms_row_self_range},
     &(const GmsColumn){"depth", N_("Depth"), N_("An outermost loop has the depth 1."),
                        GMS_COLUMN_COUNT, depth, .shown = GMS_SHOWN_ALWAYS, .spare = 5},
     &(const GmsColumn){"loop", N_("Loop"), .type = GMS_COLUMN_PLACE, .label = lines,

@@ -3,6 +3,7 @@
 #include "app/window/matches.h"
 #include "base/text.h"
 #include "model/labels.h"
+#include "model/range.h"
 
 /* Few enough to see at once; typing more is quicker than scrolling. */
 #define MOST_MATCHES 10
@@ -81,7 +82,7 @@ static GtkWidget *make_row(const GmsTally *tally, guint32 function)
                            NULL));
     add_label(box,
               numbers->self_cost > 0
-                  ? gms_format_percent(gms_tally_share(tally, numbers->self_cost)).text
+                  ? gms_format_total_share(tally, numbers->self_cost, numbers->self_range).text
                   : "–",
               "numeric", g_object_new(GTK_TYPE_LABEL, "xalign", 1.0, "width-chars", 6, NULL));
     gms_widget_set_label(row, name);

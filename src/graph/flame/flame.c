@@ -122,6 +122,17 @@ const GmsChange *gms_flame_find_change(const GmsFlame *flame, guint32 index)
     return row && row->self.significant ? &row->self : NULL;
 }
 
+/* Call counts do not prove which of several paths has a function's self time. */
+static GmsRange self_range_of(const GmsTally *tally, const GmsCallNode *frame)
+{
+    if (gms_profile_measures_totals(tally->profile))
+        return (GmsRange){0, 0};
+
+    GmsRange all = gms_tally_self_range(tally, frame->function);
+    gboolean has_all = frame->self_cost >= 0.999 * tally->functions[frame->function].self_cost;
+    return (GmsRange){has_all ? all.min : 0, all.max};
+}
+
 char *gms_flame_describe_frame(const GmsFlame *flame, guint32 index)
 {
     const GmsCallNode *frame = gms_flame_frame(flame, index);
@@ -146,8 +157,9 @@ char *gms_flame_describe_frame(const GmsFlame *flame, guint32 index)
                 : _("It is in a cycle, and the calls that lead to it are not known."));
     gms_total_add_lines(text, tally, GMS_WORDING_PATH_LINE, frame->cost, frame->range);
     if (!(flame->flags & GMS_TREE_BOTTOM_UP))
-        gms_text_add_line(text, _("Self time on this path: %s"),
-                          gms_format_cost(tally->unit, frame->self_cost).text);
+        gms_text_add_line(
+            text, _("Self time on this path: %s"),
+            gms_format_total(tally, frame->self_cost, self_range_of(tally, frame)).text);
     if (change)
         gms_text_add_line(text, _("Change in self time, on all paths: %s"),
                           gms_format_cost_change(tally->unit, change->cost).text);

@@ -1,5 +1,6 @@
 #include "job-tests.h"
 #include "load/load.h"
+#include "model/job/executions.h"
 #include "support/profiles.h"
 #include "support/support.h"
 
@@ -159,8 +160,32 @@ static void test_cancel(void)
     g_thread_join(thread);
 }
 
+/* Both instances run line 4, but nearly all of its time is the first one's. */
+static void test_hottest_instance(void)
+{
+    g_autofree char *folder = gms_test_make_folder();
+
+    g_free(gms_test_write(folder, "p.cc",
+                          "volatile long sum;\ntemplate <class T> void spin(T n) {\n"
+                          "    for (T i = 0; i < n; i++)\n        sum = sum / 3 + i;\n}\n"
+                          "int main() { spin<int>(100000000); spin<long>(12); }\n",
+                          -1));
+    g_free(gms_test_run(folder, "g++ -g -pg --coverage -o p p.cc && ./p && gcov *.gcda"));
+
+    g_autoptr(GmsProfile) profile = gms_test_load_in(folder, "p gmon.out p.cc.gcov", NULL, NULL);
+    g_autoptr(GmsTally) tally = gms_tally_new(profile, NULL);
+    g_autoptr(GmsLines) lines = gms_lines_new(tally, NULL);
+    GmsPlace place = {lines->files[0].file, 4};
+    GmsExecutions executions = gms_executions_of_hottest(tally, NULL, lines, place);
+
+    g_assert_cmpuint(gms_job_find_count(profile->job, place)->executions, ==, 100000012);
+    g_assert_true(executions.is_of_instance);
+    g_assert_cmpfloat(executions.count, ==, 100000000);
+}
+
 void add_line_count_tests(void)
 {
+    g_test_add_func("/counts/hottest-instance", test_hottest_instance);
     g_test_add_func("/counts/every-form", test_every_form);
     g_test_add_func("/counts/data-for-each-rank", test_data_for_each_rank);
     g_test_add_func("/counts/failures", test_failures);
