@@ -7,6 +7,7 @@
 #define EXACT_WIDTH 0.01
 /* A range that spans this share of all that was sampled is shown in place of the guess. */
 #define WIDE_SHARE 0.1
+#define TINY_SHARE 0.001
 
 gboolean gms_range_is_exact(const GmsTally *tally, GmsRange range)
 {
@@ -14,9 +15,11 @@ gboolean gms_range_is_exact(const GmsTally *tally, GmsRange range)
            MAX(EXACT_WIDTH * range.max, 0.25 * tally->sample_cost * tally->scale);
 }
 
-static gboolean is_wide(const GmsTally *tally, GmsRange range)
+/* A guess of nanoseconds beside a range of seconds would claim a precision that it lacks. */
+static gboolean is_only_range(const GmsTally *tally, double cost, GmsRange range)
 {
-    return gms_tally_share(tally, range.max - range.min) >= WIDE_SHARE;
+    return gms_tally_share(tally, range.max - range.min) >= WIDE_SHARE ||
+           gms_tally_share(tally, cost) < TINY_SHARE;
 }
 
 static GmsShortText mark_as_guess(GmsShortText number)
@@ -63,7 +66,7 @@ GmsShortText gms_format_total(const GmsTally *tally, double cost, GmsRange range
 
     if (gms_range_is_exact(tally, range))
         return number;
-    return is_wide(tally, range) ? format_costs(tally, range) : mark_as_guess(number);
+    return is_only_range(tally, cost, range) ? format_costs(tally, range) : mark_as_guess(number);
 }
 
 GmsShortText gms_format_total_share(const GmsTally *tally, double cost, GmsRange range)
@@ -72,8 +75,19 @@ GmsShortText gms_format_total_share(const GmsTally *tally, double cost, GmsRange
 
     if (gms_range_is_exact(tally, range))
         return number;
-    return is_wide(tally, range) || number.text[0] == '<' ? format_shares(tally, range)
-                                                          : mark_as_guess(number);
+    return is_only_range(tally, cost, range) ? format_shares(tally, range) : mark_as_guess(number);
+}
+
+GmsShortText gms_format_per_call(const GmsTally *tally, double cost, GmsRange range, double calls)
+{
+    GmsShortText number = gms_format_duration(cost / calls);
+
+    if (gms_range_is_exact(tally, range))
+        return number;
+    if (!is_only_range(tally, cost, range))
+        return mark_as_guess(number);
+    return join_ends(range.min > 0 ? gms_format_duration(range.min / calls) : (GmsShortText){"0"},
+                     gms_format_duration(range.max / calls));
 }
 
 char *gms_range_describe(const GmsTally *tally, GmsRange range)

@@ -9,6 +9,7 @@
 gboolean gms_range_is_exact(const GmsTally *tally, GmsRange range);
 GmsShortText gms_format_total(const GmsTally *tally, double cost, GmsRange range);
 GmsShortText gms_format_total_share(const GmsTally *tally, double cost, GmsRange range);
+GmsShortText gms_format_per_call(const GmsTally *tally, double cost, GmsRange range, double calls);
 /* A sentence with the range of a guess; NULL for an exact total. */
 char *gms_range_describe(const GmsTally *tally, GmsRange range);
 /* Adds a line in a format such as GMS_WORDING_TOTAL_LINE's, and one with any range. */

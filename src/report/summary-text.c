@@ -147,10 +147,10 @@ static void print_functions(const GmsSummary *summary, const GmsDocument *docume
             gms_format_total(tally, function->total_cost, function->total_range).text);
         add_calls(table, tally, function->calls);
         if (function->calls > 0 && function->self_cost > 0)
-            gms_text_table_add_printf(
-                table, GMS_STYLE_PLAIN, "%s%s",
-                gms_range_is_exact(tally, function->self_range) ? "" : "≈",
-                gms_format_duration(function->self_cost / function->calls).text);
+            gms_text_table_add(table, GMS_STYLE_PLAIN,
+                               gms_format_per_call(tally, function->self_cost, function->self_range,
+                                                   function->calls)
+                                   .text);
         else
             gms_text_table_skip(table, 1);
         add_function_name(table, summary, document, id);

@@ -129,7 +129,7 @@ static char *format_guess(const GmsColumn *column, const GmsTally *tally, const 
     if (column->type == GMS_COLUMN_COST)
         return g_strdup(gms_format_total(tally, number, range).text);
     if (column->type == GMS_COLUMN_DURATION)
-        return g_strconcat("≈", gms_format_duration(number).text, NULL);
+        return g_strdup(gms_format_per_call(tally, number * row->calls, range, row->calls).text);
     return g_strdup(
         gms_format_total_share(tally, column->type == GMS_COLUMN_HEAT ? number : row->total, range)
             .text);
