@@ -36,6 +36,7 @@ if recorder.length() > 0
   subdir('record')
 endif
 subdir('fuzz')
+subdir('bench')
 
 foreach name, sources : unit_tests
   test(

@@ -1,0 +1,1 @@
+executable('make-job', 'make-job.c', dependencies: core_dep)
