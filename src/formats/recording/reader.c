@@ -172,10 +172,10 @@ static guint32 read_location(GmsTrace *trace, Fields *fields)
     return id;
 }
 
-/* The trace holds equal locations and stacks once, so its ids can differ from the file's. */
+/* The trace holds equal locations once, so their ids can differ from the file's. */
 typedef struct {
     GmsTrace *trace;
-    GArray *location_ids, *stack_ids; /* of guint32, by the file's id */
+    GArray *location_ids; /* of guint32, by the file's id */
 } Reader;
 
 static void read_locations(Reader *reader, Fields *fields)
@@ -186,21 +186,31 @@ static void read_locations(Reader *reader, Fields *fields)
     }
 }
 
+/* A record holds up to millions of items, so room is made for all of them at once. Each takes two
+ * bytes or more. Returns the first new element. */
+static gpointer make_room(GArray *array, const Fields *fields)
+{
+    guint length = array->len;
+
+    g_array_set_size(array, length + (fields->end - fields->at) / 2 + 1);
+    return array->data + (gsize)length * g_array_get_element_size(array);
+}
+
 static void read_stacks(Reader *reader, Fields *fields)
 {
-    GArray *ids = reader->stack_ids;
+    GArray *stacks = reader->trace->stacks;
+    guint32 count = stacks->len;
 
-    while (has_more(fields)) {
-        guint32 back = take_below(fields, (guint64)ids->len + 1);
+    for (GmsTraceStack *stack = make_room(stacks, fields); has_more(fields); stack++, count++) {
+        guint32 back = take_below(fields, (guint64)count + 1);
         guint32 location = take_below(fields, reader->location_ids->len);
         if (fields->damaged)
-            return;
+            break;
 
-        guint32 caller = back ? g_array_index(ids, guint32, ids->len - back) : GMS_NONE;
-        guint32 id = gms_trace_intern_stack(reader->trace, caller,
-                                            g_array_index(reader->location_ids, guint32, location));
-        g_array_append_val(ids, id);
+        stack->caller = back ? count - back : GMS_NONE;
+        stack->location = g_array_index(reader->location_ids, guint32, location);
     }
+    g_array_set_size(stacks, count);
 }
 
 /* A metric, process or thread either takes the next id, or replaces the one with its id. */
@@ -259,13 +269,17 @@ static void read_thread(GmsTrace *trace, Fields *fields)
     replace_text(&thread->name, take_optional_text(fields));
 }
 
-static void read_samples(Reader *reader, Fields *fields)
+static void read_samples(const GmsTrace *trace, Fields *fields)
 {
-    const GmsTrace *trace = reader->trace;
     guint32 metric = take_below(fields, trace->metrics->len);
-    GmsTraceSample sample = {0};
 
-    while (has_more(fields)) {
+    if (fields->damaged)
+        return;
+
+    GArray *samples = g_array_index(trace->metrics, GmsTraceMetric, metric).samples;
+    guint count = samples->len;
+    GmsTraceSample sample = {0};
+    for (GmsTraceSample *next = make_room(samples, fields); has_more(fields); next++, count++) {
         guint64 head = take_number(fields), stack = head >> GMS_SAMPLE_FLAG_BITS;
 
         sample.time = sample.time + take_signed(fields);
@@ -273,13 +287,12 @@ static void read_samples(Reader *reader, Fields *fields)
             sample.thread = take_below(fields, trace->threads->len);
         if (head & GMS_SAMPLE_NEW_WEIGHT)
             sample.weight = take_number(fields);
-        if (stack >= reader->stack_ids->len || trace->threads->len == 0) {
+        if (stack >= trace->stacks->len || trace->threads->len == 0)
             fail(fields);
-            return;
-        }
-        sample.stack = g_array_index(reader->stack_ids, guint32, stack);
-        g_array_append_val(g_array_index(trace->metrics, GmsTraceMetric, metric).samples, sample);
+        sample.stack = stack;
+        *next = sample;
     }
+    g_array_set_size(samples, count);
 }
 
 static void read_resident_sizes(GmsTrace *trace, Fields *fields)
@@ -325,7 +338,7 @@ static void read_record(Reader *reader, guint64 type, Fields *fields)
         read_thread(trace, fields);
         break;
     case GMS_RECORD_SAMPLES:
-        read_samples(reader, fields);
+        read_samples(trace, fields);
         break;
     case GMS_RECORD_RESIDENT_SIZES:
         read_resident_sizes(trace, fields);
@@ -342,8 +355,7 @@ static void read_record(Reader *reader, guint64 type, Fields *fields)
 static const guint8 *read_records(GmsTrace *trace, Fields *file)
 {
     g_autoptr(GArray) location_ids = g_array_new(FALSE, FALSE, sizeof(guint32));
-    g_autoptr(GArray) stack_ids = g_array_new(FALSE, FALSE, sizeof(guint32));
-    Reader reader = {trace, location_ids, stack_ids};
+    Reader reader = {trace, location_ids};
 
     trace->cut_short = TRUE;
     while (trace->cut_short) {

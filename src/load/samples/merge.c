@@ -55,11 +55,26 @@ static guint32 merge_location(GmsTrace *merged, const GmsTraceLocation *location
     return gms_trace_intern_location(merged, modules[location->module], location->offset);
 }
 
+/* Stacks of one depth do not depend on each other, so the processor can look several up at once. */
+static GmsKeyed *order_by_depth(const GmsTrace *trace)
+{
+    GmsKeyed *order = g_new0(GmsKeyed, trace->stacks->len + 1);
+
+    for (guint32 s = 0; s < trace->stacks->len; s++) {
+        guint32 caller = g_array_index(trace->stacks, GmsTraceStack, s).caller;
+
+        order[s] = (GmsKeyed){caller != GMS_NONE ? order[caller].key + 1 : 0, s};
+    }
+    gms_sort_keyed(order, trace->stacks->len);
+    return order;
+}
+
 /* Returns the merged number of each of trace's stacks. */
 static guint32 *merge_stacks(Reader *reader, GmsTrace *trace)
 {
     g_autofree guint32 *modules = gms_ids_new(trace->modules->len);
     g_autofree guint32 *locations = gms_ids_new(trace->locations->len);
+    g_autofree GmsKeyed *order = order_by_depth(trace);
     guint32 *stacks = gms_ids_new(trace->stacks->len);
 
     pthread_mutex_lock(&reader->lock);
@@ -68,7 +83,8 @@ static guint32 *merge_stacks(Reader *reader, GmsTrace *trace)
     for (guint32 l = 0; l < trace->locations->len; l++)
         locations[l] = merge_location(
             reader->merged, &g_array_index(trace->locations, GmsTraceLocation, l), modules);
-    for (guint32 s = 0; s < trace->stacks->len; s++) {
+    for (guint32 i = 0; i < trace->stacks->len; i++) {
+        guint32 s = order[i].id;
         GmsTraceStack stack = g_array_index(trace->stacks, GmsTraceStack, s);
 
         stacks[s] = gms_trace_intern_stack(

@@ -254,8 +254,8 @@ static void measure_thread(const Measuring *measuring, GArray *cursors, GArray *
 
     for (Cursor *cursor; (cursor = find_earliest(cursors)); cursor->at++) {
         const GmsSeries *series = cursor->series;
-        guint32 stack = stack_of[series->stacks[cursor->at]];
-        const char *routine = measuring->routines[stack];
+        guint32 stack = series->is_waiting ? stack_of[series->stacks[cursor->at]] : GMS_NONE;
+        const char *routine = series->is_waiting ? measuring->routines[stack] : NULL;
         double time = ((double)series->start + (double)series->times[cursor->at]) * 1e-9;
         double cost = gms_series_cost(series, cursor->at, cursor->at + 1);
         double gap = measuring->wait && !isnan(last_time) ? time - last_time : cost;
