@@ -1,40 +1,15 @@
-/* bench-timeline FOLDER [RANKS SAMPLES] prints the CPU time that the timeline takes on a job's
- * recordings, which it first writes if numbers are given. Run it under tests/gui/in-display. */
-#include <math.h>
+/* bench-timeline FOLDER prints the CPU time that the timeline takes on a job's recordings. Run it
+ * under tests/gui/in-display. */
 #include <time.h>
 
 #include "app/timeline/canvas.h"
 #include "gui/harness.h"
 #include "load/load.h"
 #include "model/ranks/statistics.h"
-#include "support/recordings.h"
 
 #define ROUNDS 15
-#define N_KERNELS 400
-#define N_STEPS 20
 
 typedef void (*Change)(GmsTimelineCanvas *canvas, guint round);
-
-/* Work rises with the rank, and in the middle steps one rank has far more. */
-static void write_rank(const char *folder, guint rank, guint n_ranks, guint n_samples)
-{
-    g_autoptr(GRand) random = g_rand_new_with_seed(rank);
-    GmsTrace *trace = gms_test_trace_new(rank, "app");
-
-    for (guint i = 0; i < n_samples; i += 4) {
-        double step = (double)N_STEPS * i / n_samples;
-        gboolean is_uneven = step >= N_STEPS * 0.4 && step < N_STEPS * 0.6;
-        double work = (is_uneven ? 0.2 : 0.55) * (1 + 0.5 * rank / n_ranks);
-        g_autofree char *kernel =
-            g_strdup_printf("main;step;kernel%d", g_rand_int_range(random, 0, N_KERNELS));
-
-        gms_test_trace_add(trace, GMS_TEST_CPU, 0, (i + 1) * 0.01, 4,
-                           step - floor(step) < work              ? kernel
-                           : is_uneven && rank == n_ranks * 2 / 3 ? "main;step;react"
-                                                                  : "main;step;MPI_Allreduce");
-    }
-    gms_test_trace_write(trace, folder);
-}
 
 static double cpu_milliseconds(clockid_t clock)
 {
@@ -73,12 +48,6 @@ static void drag(GmsTimelineCanvas *canvas, guint round)
     gms_timeline_canvas_edit(canvas, GMS_SPAN_SHOWN, make_span(canvas, round));
 }
 
-static void select_span(GmsTimelineCanvas *canvas, guint round)
-{
-    drag(canvas, round);
-    gms_timeline_canvas_commit(canvas);
-}
-
 static void pan(GmsTimelineCanvas *canvas, guint round)
 {
     gms_timeline_canvas_show_window(canvas, make_span(canvas, round));
@@ -95,9 +64,6 @@ int main(int argc, char **argv)
     g_autoptr(GError) error = NULL;
 
     gms_gui_init(&argc, &argv);
-    guint n_ranks = argc == 4 ? g_ascii_strtoull(argv[2], NULL, 10) : 0;
-    for (guint rank = 0; rank < n_ranks; rank++)
-        write_rank(argv[1], rank, n_ranks, g_ascii_strtoull(argv[3], NULL, 10) / n_ranks);
 
     GmsProfile *profile = gms_profile_load((const char *[]){argv[1], NULL}, options, NULL, &error);
     if (!profile || profile->n_threads == 0) {
@@ -109,7 +75,6 @@ int main(int argc, char **argv)
     GmsTimelineCanvas *canvas = gms_gui_show(GMS_TYPE_TIMELINE_CANVAS, session, 1280, 146);
     gms_gui_wait_until(canvas->picture && !gms_view_is_busy(canvas));
     time_change(canvas, "frame of a drag", drag);
-    time_change(canvas, "new span", select_span);
     time_change(canvas, "new window", pan);
     time_change(canvas, "new rank", show_rank);
     gms_gui_close(canvas);

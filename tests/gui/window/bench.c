@@ -116,6 +116,33 @@ static void switch_rank(GmsWindow *window, guint round)
                         round % get_tally(window)->profile->n_ranks);
 }
 
+/* Each is half of the run. */
+static void switch_span(GmsWindow *window, guint round)
+{
+    double duration = get_tally(window)->profile->duration;
+
+    gms_choice_show_spans(gms_window_get_session(window),
+                          (GmsSpan){duration * round / 100, duration * (50 + round) / 100},
+                          (GmsSpan){0});
+}
+
+static void switch_thread(GmsWindow *window, guint round)
+{
+    guint32 n_threads = get_tally(window)->profile->n_threads;
+    g_autofree GmsThreadSet *threads = gms_rank_set_new(n_threads, FALSE);
+
+    gms_rank_set_put(threads, round % n_threads, TRUE);
+    gms_choice_show_threads(gms_window_get_session(window), threads);
+}
+
+static void switch_metric(GmsWindow *window, guint round)
+{
+    const GmsTally *tally = get_tally(window);
+
+    gms_choice_show_metrics(gms_window_get_session(window),
+                            (tally->query.metric + 1) % tally->profile->n_metrics, GMS_NONE);
+}
+
 static void find(GmsWindow *window, guint round)
 {
     gms_finder_popup(gms_gui_find_type(window, GMS_TYPE_FINDER), pick_name(window, round));
@@ -138,6 +165,38 @@ static void measure(GmsWindow *window, const char *name, Step step)
         cpu += cpu_ms() - cpu_start;
     }
     g_print("%-12s %9.0f %9.0f %9.0f\n", name, wall / ROUNDS, worst, cpu / ROUNDS);
+}
+
+/* Leaves the whole run shown, for what is measured next. */
+static void measure_queries(GmsWindow *window)
+{
+    GmsSession *session = gms_window_get_session(window);
+    const GmsProfile *profile = get_tally(window)->profile;
+    guint32 metric = get_tally(window)->query.metric;
+
+    if (profile->n_metrics > 1) {
+        measure(window, "metric", switch_metric);
+        gms_choice_show_metrics(session, metric, GMS_NONE);
+        finish(window);
+    }
+    if (gms_profile_has(profile, GMS_HAS_TIMES)) {
+        measure(window, "span", switch_span);
+        gms_choice_show_spans(session, (GmsSpan){0}, (GmsSpan){0});
+        finish(window);
+    }
+    if (profile->n_threads > 1) {
+        measure(window, "thread", switch_thread);
+        gms_choice_show_threads(session, NULL);
+        finish(window);
+    }
+}
+
+static double peak_mb(void)
+{
+    struct rusage usage;
+
+    getrusage(RUSAGE_SELF, &usage);
+    return usage.ru_maxrss / 1024.0;
 }
 
 static double resident_mb(void)
@@ -177,7 +236,7 @@ int main(int argc, char **argv)
     finish(window);
     if (!gms_session_get_analysis(gms_window_get_session(window)) ||
         get_tally(window)->n_active == 0) {
-        g_printerr("Usage: %s EXECUTABLE GMON-FILE…\nThe files must open, and hold data.\n", *argv);
+        g_printerr("Usage: %s FILE…\nThe files must open, and hold data.\n", *argv);
         return EXIT_FAILURE;
     }
 
@@ -193,9 +252,11 @@ int main(int argc, char **argv)
     measure(window, "select-cold", select_cold);
     measure(window, "sort", sort);
     measure(window, "search", search);
+    measure_queries(window);
     if (get_tally(window)->profile->n_ranks > 1)
         measure(window, "switch-rank", switch_rank);
     measure(window, "find", find);
+    g_print("%.0f MB at most\n", peak_mb());
     gtk_window_destroy(GTK_WINDOW(window));
     return EXIT_SUCCESS;
 }
