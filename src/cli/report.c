@@ -81,13 +81,16 @@ gboolean gms_run_report(GmsInvocation *invocation, GError **error)
     if (!section && !names && document->format == GMS_FORMAT_TEXT)
         summary.sections |= telling_sections(tally) | (merge ? GMS_SUMMARY_THREADS : 0);
 
+    g_autoptr(GmsSourceCache) sources = gms_source_cache_new(tally->profile);
+    summary.tally = tally;
+    summary.sources = sources;
+
     gboolean compares = tally->query.ranks->count > 1 && document->format != GMS_FORMAT_CSV;
     g_autoptr(GmsSpread) spread = compares ? gms_spread_new(tally->profile, &tally->query) : NULL;
     g_autoptr(GmsLines) lines =
-        summary.sections & NEED_LINES ? gms_lines_new(tally, document->progress) : NULL;
+        summary.sections & NEED_LINES ? gms_summary_find_lines(&summary, document) : NULL;
     g_autoptr(GmsLoops) loops = summary.sections & GMS_SUMMARY_LOOPS ? gms_loops_new(tally) : NULL;
     g_autoptr(GPtrArray) notices = gms_trust_check(tally);
-    summary.tally = tally;
     summary.lines = lines;
     summary.loops = loops;
     summary.spread = spread;

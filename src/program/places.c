@@ -1,4 +1,6 @@
 /* Where in the source a program's functions and addresses lie. */
+#include "program/places.h"
+
 #include "base/text.h"
 #include "program/program-private.h"
 
@@ -71,4 +73,9 @@ char *gms_place_to_text(GmsPlace place)
     g_autofree char *name = place.file ? gms_text_file_name(place.file) : NULL;
 
     return name ? g_strdup_printf("%s:%u", name, place.line) : NULL;
+}
+
+GmsPlace gms_program_find_place(GmsProgram *program, guint64 address)
+{
+    return gms_debug_find_place(program->debug, address);
 }

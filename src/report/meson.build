@@ -30,6 +30,7 @@ core_sources += files(
   'source-cache.c',
   'stacks.c',
   'summary-records.c',
+  'summary-sources.c',
   'summary-text.c',
   'summary.c',
   'text-table.c',

@@ -8,6 +8,12 @@ typedef struct _GmsSourceCache GmsSourceCache;
 GmsSourceCache *gms_source_cache_new(const GmsProfile *profile);
 void gms_source_cache_free(GmsSourceCache *cache);
 
+typedef void (*GmsOtherWork)(gpointer data);
+/* Reads files on all cores, since telling their encodings is slow. Meanwhile one core does
+ * other_work, unless that is NULL. paths are interned; they may repeat, or be NULL. */
+void gms_source_cache_read_ahead(GmsSourceCache *cache, const GPtrArray *paths,
+                                 GmsOtherWork other_work, gpointer data);
+
 /* 0 if the file, which is interned, cannot be read. */
 guint32 gms_source_cache_count_lines(GmsSourceCache *cache, const char *file);
 /* The line as it is, or NULL if there is none. */

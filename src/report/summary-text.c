@@ -7,13 +7,11 @@
 #include "model/wording.h"
 #include "program/named.h"
 #include "program/names.h"
-#include "report/source-cache.h"
 #include "report/summary.h"
 #include "report/teams.h"
 #include "report/threads.h"
 
 #define USUAL_FUNCTIONS 15
-#define USUAL_LINES 10
 #define USUAL_INLINED 8
 #define USUAL_NEIGHBOURS 5
 #define USUAL_PATHS 5
@@ -178,8 +176,7 @@ static void print_lines(const GmsSummary *summary, const GmsDocument *document)
     const GmsLines *lines = summary->lines;
     g_autoptr(GmsTextTable) table =
         gms_text_table_new(&document->terminal, columns, G_N_ELEMENTS(columns));
-    g_autoptr(GmsSourceCache) sources = gms_source_cache_new(tally->profile);
-    GmsCutter cutter = gms_document_cutter(document, USUAL_LINES);
+    GmsCutter cutter = gms_document_cutter(document, GMS_SUMMARY_USUAL_LINES);
 
     for (guint32 i = 0; i < lines->n_hot; i++) {
         const GmsLine *line = &lines->lines[lines->hot[i]];
@@ -195,7 +192,7 @@ static void print_lines(const GmsSummary *summary, const GmsDocument *document)
             continue;
         }
 
-        g_autofree char *text = gms_source_cache_get(sources, line->place);
+        g_autofree char *text = gms_source_cache_get(summary->sources, line->place);
         gms_text_table_add_place(table, GMS_STYLE_PLAIN, line->place);
         gms_text_table_add(table, GMS_STYLE_PLAIN,
                            gms_document_name(document, tally->profile, line->function));
@@ -256,7 +253,7 @@ static void print_files(const GmsSummary *summary, const GmsDocument *document)
     const GmsLines *lines = summary->lines;
     g_autoptr(GmsTextTable) table =
         gms_text_table_new(&document->terminal, columns, G_N_ELEMENTS(columns));
-    GmsCutter cutter = gms_document_cutter(document, USUAL_LINES);
+    GmsCutter cutter = gms_document_cutter(document, GMS_SUMMARY_USUAL_LINES);
 
     for (guint32 i = 0; i < lines->n_files; i++) {
         const GmsFileLines *file = &lines->files[i];

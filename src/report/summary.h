@@ -5,6 +5,7 @@
 #include "model/ranks/spread.h"
 #include "model/threads/groups.h"
 #include "report/document.h"
+#include "report/source-cache.h"
 
 /* What `gmonscope-cli report` prints. Names and places are found only for the rows shown. */
 
@@ -21,6 +22,8 @@ typedef enum {
     GMS_SUMMARY_TEAMS = 1 << 9,
 } GmsSummarySection;
 
+#define GMS_SUMMARY_USUAL_LINES 10
+
 typedef enum { GMS_SORT_SELF, GMS_SORT_TOTAL, GMS_SORT_CALLS } GmsSummarySort;
 
 typedef struct {
@@ -28,6 +31,7 @@ typedef struct {
     const GmsLines *lines;   /* may be NULL without the sections of lines, files and inlined */
     const GmsLoops *loops;   /* may be NULL without their section */
     const GmsSpread *spread; /* or NULL */
+    GmsSourceCache *sources;
     const GPtrArray *notices;
     guint sections; /* just one for CSV */
     GmsSummarySort sort;
@@ -35,6 +39,10 @@ typedef struct {
     const GArray *named; /* of guint32: the functions whose calls to list; NULL for the hottest */
     gboolean symbols;    /* text lists the pieces of each function */
 } GmsSummary;
+
+/* Makes the lines of a summary that has its tally, sections and sources. It also reads the sources
+ * that the document will quote. */
+GmsLines *gms_summary_find_lines(const GmsSummary *summary, const GmsDocument *document);
 
 void gms_summary_print(const GmsSummary *summary, const GmsDocument *document);
 void gms_summary_write(const GmsSummary *summary, const GmsDocument *document);

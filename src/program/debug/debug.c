@@ -89,6 +89,13 @@ static GmsPlace find_opening(GmsDebug *debug, GmsDwarfUnit *unit, guint64 entry)
     return unit ? gms_unit_find_opening(unit, entry) : find_in_stabs(debug, entry, TRUE);
 }
 
+GmsPlace gms_debug_find_place(GmsDebug *debug, guint64 address)
+{
+    GmsDwarfUnit *unit = find_unit(debug, address);
+
+    return unit ? gms_unit_find_place(unit, address) : find_in_stabs(debug, address, FALSE);
+}
+
 /* Questions about many addresses, shared among the cores by unit. */
 typedef struct _Batch Batch;
 

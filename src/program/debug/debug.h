@@ -21,6 +21,7 @@ const char *gms_debug_get_missing_supplement(const GmsDebug *debug);
 
 GmsFrames *gms_debug_locate(GmsDebug *debug, const guint64 *addresses, guint32 count,
                             const GmsProgress *progress);
+GmsPlace gms_debug_find_place(GmsDebug *debug, guint64 address);
 /* The lines on which the functions at these addresses open. Returns FALSE when cancelled. */
 gboolean gms_debug_find_openings(GmsDebug *debug, const guint64 *entries, guint32 count,
                                  GmsPlace *places, const GmsProgress *progress);

@@ -346,6 +346,14 @@ void gms_unit_add_frames(GmsDwarfUnit *unit, guint64 address, GArray *frames)
     pthread_mutex_unlock(&unit->lock);
 }
 
+GmsPlace gms_unit_find_place(GmsDwarfUnit *unit, guint64 address)
+{
+    pthread_mutex_lock(&unit->lock);
+    GmsPlace place = find_place(unit, address);
+    pthread_mutex_unlock(&unit->lock);
+    return place;
+}
+
 GmsPlace gms_unit_find_opening(GmsDwarfUnit *unit, guint64 entry)
 {
     pthread_mutex_lock(&unit->lock);

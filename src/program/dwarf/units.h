@@ -30,6 +30,8 @@ void gms_units_list_files(GmsUnits *units, GStrvBuilder *paths);
 
 /* Appends at least one GmsFrame. */
 void gms_unit_add_frames(GmsDwarfUnit *unit, guint64 address, GArray *frames);
+/* The place of the first of those frames. */
+GmsPlace gms_unit_find_place(GmsDwarfUnit *unit, guint64 address);
 GmsPlace gms_unit_find_opening(GmsDwarfUnit *unit, guint64 entry);
 /* Interned and safe to show, or NULL. */
 const char *gms_unit_function_name(GmsDwarfUnit *unit, guint64 address);
