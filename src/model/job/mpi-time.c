@@ -10,10 +10,16 @@ static double overlap(const GmsQuery *query, double start, double end)
     return fmax(0, (query->to > 0 ? fmin(end, query->to) : end) - fmax(start, query->from));
 }
 
-static double seconds_in(const GmsQuery *query, const GmsMpiStay *stay)
+/* A job has millions of stays, and few of them lie across an end of the span. */
+static inline double seconds_in(const GmsQuery *query, const GmsMpiStay *stay)
 {
-    if (query->threads && !query->threads->has[stay->thread])
+    double to = query->to > 0 ? query->to : INFINITY;
+
+    if (stay->end <= query->from || stay->start >= to ||
+        (query->threads && !query->threads->has[stay->thread]))
         return 0;
+    if (stay->start >= query->from && stay->end <= to)
+        return stay->seconds;
     return stay->seconds * overlap(query, stay->start, stay->end) / (stay->end - stay->start);
 }
 
