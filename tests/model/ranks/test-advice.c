@@ -180,6 +180,20 @@ static void test_counts_near_wrapping(void)
     }
 }
 
+/* Loading finds the bad file first, but having no samples matters more. */
+static void test_gravest_notice_leads(void)
+{
+    g_autoptr(GmsTestJob) job = gms_test_job_new((const char *[]){"main", "step", NULL});
+
+    gms_test_job_call(job, 0, 0, 1, 5);
+    g_autofree char *folder = gms_test_job_write(job);
+    g_free(gms_test_write(folder, "gmon.out.1", "gmon", -1));
+
+    g_autoptr(GmsAnalysis) analysis = analyse(gms_test_load(folder, NULL));
+    g_assert_nonnull(find(analysis, "skipped-file"));
+    g_assert_cmpstr(((GmsNotice *)analysis->notices->pdata[0])->id, ==, "no-time");
+}
+
 static void test_recursion_is_not_tiny(void)
 {
     g_autoptr(GmsTestJob) job = gms_test_job_new((const char *[]){"main", "search", NULL});
@@ -253,6 +267,7 @@ void add_advice_tests(void)
     g_test_add_func("/advice/recursion-is-not-tiny", test_recursion_is_not_tiny);
     g_test_add_func("/advice/loop-is-not-tiny", test_loop_is_not_tiny);
     g_test_add_func("/advice/counts-near-wrapping", test_counts_near_wrapping);
+    g_test_add_func("/advice/gravest-notice-leads", test_gravest_notice_leads);
     g_test_add_func("/advice/unoptimised", test_unoptimised);
     g_test_add_func("/advice/uneven-function", test_uneven_function);
     g_test_add_func("/advice/none-on-noise", test_none_on_noise);
