@@ -229,7 +229,9 @@ static guint try_dividers(Driver *driver, GHashTable *tried)
         GtkWidget *paned = dividers->pdata[i];
         g_autoptr(GPtrArray) controls = g_ptr_array_new();
 
-        if (!g_hash_table_add(tried, paned))
+        /* Without a timeline, there is no divider below it. */
+        if (!gtk_widget_get_visible(gtk_paned_get_start_child(GTK_PANED(paned))) ||
+            !g_hash_table_add(tried, paned))
             continue;
         list_mapped(paned, GTK_TYPE_BUTTON, controls);
         list_mapped(paned, GTK_TYPE_SEARCH_ENTRY, controls);
