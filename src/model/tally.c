@@ -82,7 +82,7 @@ static void list_active(GmsTally *tally)
 
     /* Few have samples: only those are sorted again, and the rest follow in the order they have. */
     tally->n_active = count;
-    tally->active = g_new(guint32, count + 1);
+    tally->active = g_new0(guint32, count + 1);
     for (guint32 i = count, rest = count; i-- > 0;)
         if (tally->functions[order[i].id].self_cost == 0)
             tally->active[--rest] = order[i].id;

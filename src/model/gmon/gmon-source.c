@@ -106,11 +106,12 @@ static gboolean may_have_run(const GmsTally *tally, const guint8 *is_counted, gu
 static void take_inferred_arcs(GmsTally *tally)
 {
     const GmsProfile *profile = tally->profile;
-    const GmsCallSite *end = profile->sites + profile->n_sites;
     g_autofree guint8 *is_counted = g_new0(guint8, profile->n_functions + 1);
     g_autoptr(GArray) queue = g_array_new(FALSE, FALSE, sizeof(guint32));
 
-    for (const GmsCallSite *site = profile->sites; site < end; site++) {
+    for (guint32 s = 0; s < profile->n_sites; s++) {
+        const GmsCallSite *site = &profile->sites[s];
+
         if (site->kind != GMS_CALL_ARC)
             continue;
         is_counted[site->callee] |= !site->inferred;
