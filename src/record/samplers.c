@@ -244,8 +244,9 @@ static char *explain_gap(const GmsSamplers *samplers)
                           "kernel.perf_event_paranoid is 1 or less."));
     if (samplers->perf_error && samplers->has_missed_process)
         /* Translators: %s is an error, such as "perf_event: this kernel was built without…". */
-        return g_strdup_printf(_("A static program, or one started without LD_PRELOAD, needs %s. "
-                                 "Its waiting time and memory were recorded."),
+        return g_strdup_printf(_("A static program, or one started without LD_PRELOAD, needs "
+                                 "perf_event, which failed (%s). Its waiting time and memory were "
+                                 "recorded."),
                                samplers->perf_error->message);
     if (samplers->has_missed_process && !samplers->perf)
         return g_strdup(_("A static program, or one started without LD_PRELOAD, needs --method "

@@ -65,6 +65,7 @@ char *gms_choice_label(const GmsAnalysis *analysis)
     gboolean compares_spans = !gms_span_is_empty(scope->baseline_span);
 
     if (scope->profile->n_ranks < 2 && compares_spans)
+        /* Translators: one span of time in a run is compared with another. */
         return g_strdup(_("Span vs. baseline"));
     if (scope->profile->n_ranks < 2)
         /* Translators: "Compare" is a verb, on a button. */

@@ -120,11 +120,9 @@ static void show_alone(GmsSession *session, const GmsRows *rows, const GmsRow *r
 
 static const GmsColumn work_column = {
     "work-seconds",
-    N_("Work"),
-    N_("CPU time outside MPI and the OpenMP runtime, or the events there."),
-    GMS_COLUMN_COST_BAR,
-    .value = WORK,
-    .shown = GMS_SHOWN_ALWAYS};
+    /* Translators: a noun; the time in which a thread did not wait. */
+    N_("Work"), N_("CPU time outside MPI and the OpenMP runtime, or the events there."),
+    GMS_COLUMN_COST_BAR, .value = WORK, .shown = GMS_SHOWN_ALWAYS};
 static const GmsColumn mpi_column = {"mpi-seconds",
                                      N_("MPI"),
                                      N_("Time in MPI, whether it spins or sleeps."),

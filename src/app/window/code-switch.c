@@ -103,6 +103,7 @@ static void make_menu(GtkMenuButton *button, gpointer self)
     if (selection->function != GMS_NONE)
         add_selected_paths(menu, gms_session_get_analysis(session)->scope->profile, selection,
                            (const char *const *)rules);
+    /* Translators: undoes every "Count as a Library" and "Count as My Code". */
     g_menu_append(last, _("_Forget What Was Moved"), "code.forget-rules");
     g_menu_append_section(menu, NULL, G_MENU_MODEL(last));
     gtk_widget_action_set_enabled(self, "code.forget-rules", rules[0] != NULL);

@@ -146,6 +146,7 @@ static void advise_on_pair(GPtrArray *findings, const GmsTally *tally)
         gms_profile_function_label(tally->profile, pair[0]),
         gms_profile_function_label(tally->profile, pair[1]),
         gms_format_total_share(tally, first + second, both).text);
+    /* Translators: the self times of two functions. */
     finding->evidence = g_strdup_printf(_("Their own code takes %s and %s."),
                                         gms_format_total(tally, first, ranges[0]).text,
                                         gms_format_total(tally, second, ranges[1]).text);

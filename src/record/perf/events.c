@@ -63,12 +63,13 @@ static gboolean fail_as_unknown(const char *text, GError **error)
     g_autoptr(GString) names = g_string_new(NULL);
 
     for (gsize i = 0; i < G_N_ELEMENTS(known_events); i++)
-        g_string_append_printf(names, "%s, ", known_events[i].name);
-    /* Translators: the second %s is a list that ends with a comma and a space. */
-    return gms_fail(error, GMS_ERROR_USAGE, "--event",
-                    _("“%s” is none of %sor a raw code such as r01c2; each may end in :u for user "
-                      "space or :k for the kernel"),
-                    text, names->str);
+        g_string_append_printf(names, "%s%s", i > 0 ? ", " : "", known_events[i].name);
+    /* Translators: the second %s lists the names of events. */
+    return gms_fail(
+        error, GMS_ERROR_USAGE, "--event",
+        _("“%s” is none of %s, or a raw code such as r01c2; each may end in :u for user "
+          "space or :k for the kernel"),
+        text, names->str);
 }
 
 static gboolean find_event(const char *name, guint rate, struct perf_event_attr *attributes)
