@@ -17,6 +17,10 @@ static gboolean is_mpi_library(const char *name)
  * case. */
 static const char *name_routine(const char *symbol, gboolean in_library)
 {
+    /* Open MPI's routine jumps there, and so leaves no frame. */
+    if (g_str_equal(symbol, "ompi_mpi_finalize"))
+        symbol = "MPI_Finalize";
+
     const char *name = symbol + (g_ascii_tolower(symbol[0]) == 'p');
 
     if (g_ascii_strncasecmp(name, "MPI_", 4) != 0 || !g_ascii_isalpha(name[4]) ||

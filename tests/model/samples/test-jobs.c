@@ -24,7 +24,7 @@ static GmsProfile *load_job(const char *waiting)
         gms_test_trace_add(trace, GMS_TEST_CPU, 0, 0, 100, "main;mpi_setup_");
         gms_test_trace_add(trace, GMS_TEST_CPU, 0, 1, 300,
                            rank == SLOW_RANK ? "main;react;libm.so.6:pow" : waiting);
-        gms_test_trace_add(trace, GMS_TEST_CPU, 0, 4, 1, "main;libmpi.so.40:PMPI_Finalize");
+        gms_test_trace_add(trace, GMS_TEST_CPU, 0, 4, 1, "main;libmpi.so.40:ompi_mpi_finalize");
         gms_test_trace_write(trace, folder);
     }
     return gms_test_load(folder, NULL);
@@ -59,6 +59,7 @@ static void test_routines(void)
     g_autoptr(GArray) routines = gms_mpi_sum_routines(profile->job, &(GmsQuery){0}, NULL);
     g_assert_cmpuint(routines->len, ==, 2);
     g_assert_cmpstr(g_array_index(routines, GmsMpiRoutine, 0).name, ==, "MPI_Allreduce");
+    g_assert_cmpstr(g_array_index(routines, GmsMpiRoutine, 1).name, ==, "MPI_Finalize");
     g_assert_true(isnan(g_array_index(routines, GmsMpiRoutine, 0).calls));
     g_assert_cmpfloat_with_epsilon(gms_job_get_mpi(profile->job, SLOW_RANK)->mpi_seconds, 0.01,
                                    1e-9);
