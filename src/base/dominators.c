@@ -121,8 +121,8 @@ static void place_nodes(GmsDominators *dominators, guint32 *next)
 GmsDominators *gms_dominators_new(const GmsDigraph *graph, guint32 root)
 {
     GmsDominators *dominators = g_new(GmsDominators, 1);
-    g_autofree Node *nodes = g_new(Node, graph->n_nodes);
-    g_autofree Source *sources = g_new(Source, graph->first_edge[graph->n_nodes] + 1);
+    g_autofree Node *nodes = g_new0(Node, graph->n_nodes);
+    g_autofree Source *sources = g_new0(Source, graph->first_edge[graph->n_nodes] + 1);
     g_autofree guint32 *stack = g_new0(guint32, graph->n_nodes);
     Search search = {nodes, sources, stack};
 

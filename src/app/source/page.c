@@ -39,10 +39,9 @@ GmsCodePage *gms_page_new(GmsAnalysis *analysis, const GmsTally *tally)
     return page;
 }
 
-void gms_page_free(GmsCodePage *page)
+static void free_side(GmsCodePage *page)
 {
     g_array_unref(page->links);
-    g_clear_pointer(&page->before, gms_page_free);
     g_clear_pointer(&page->aligned, g_array_unref);
     g_array_unref(page->spans);
     g_array_unref(page->notes);
@@ -50,6 +49,12 @@ void gms_page_free(GmsCodePage *page)
     g_free(page->problem);
     gms_analysis_unref(page->analysis);
     g_free(page);
+}
+
+void gms_page_free(GmsCodePage *page)
+{
+    g_clear_pointer(&page->before, free_side);
+    free_side(page);
 }
 
 guint32 gms_page_add_row(GmsCodePage *page, const char *text, gsize length)

@@ -202,7 +202,8 @@ static void list_rank_costs(const GmsProfile *profile, const GmsQuery *query, gu
         else
             high = middle;
     }
-    for (const GmsHit *hit = run->hits + low; hit < run->hits + run->n_hits; hit++) {
+    for (guint32 h = low; h < run->n_hits; h++) {
+        const GmsHit *hit = &run->hits[h];
         const GmsBin *bin = &gmon->bins[hit->bin];
 
         if (bin->first_location > last)

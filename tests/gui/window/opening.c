@@ -217,6 +217,8 @@ static void test_notices(Driver *driver, gconstpointer data)
     gtk_menu_button_popup(gms_gui_find_id(driver->window, "counter"));
     assert_shows(driver->window, notice->cause);
     assert_shows(driver->window, notice->cure);
+    /* A popover that goes with its window keeps its hold on the keyboard. */
+    gtk_menu_button_popdown(gms_gui_find_id(driver->window, "counter"));
 }
 
 static void test_rate(Driver *driver, gconstpointer data)
