@@ -55,8 +55,14 @@ static void add_series(GmsUsage *usage, const GmsSeries *series, const GmsQuery 
     GmsSeriesRange range = gms_series_find_span(series, query->from, query->to);
     double weights[N_FLAG_SETS] = {0};
 
-    for (guint32 i = range.first; i < range.end; i++)
-        weights[stack_flags[series->stacks[i]]] += series->before[i + 1] - series->before[i];
+    /* Flags seldom change, and the running sums give the weight of a whole run of samples. */
+    for (guint32 first = range.first, end = first; first < range.end; first = end) {
+        guint8 flags = stack_flags[series->stacks[first]];
+
+        while (end < range.end && stack_flags[series->stacks[end]] == flags)
+            end++;
+        weights[flags] += series->before[end] - series->before[first];
+    }
     for (guint flags = 0; flags < N_FLAG_SETS; flags++) {
         GmsActivity activity = gms_activity_of_flags(flags);
         double cost = weights[flags] * series->unit_cost;
