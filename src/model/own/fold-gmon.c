@@ -242,7 +242,8 @@ static void flow_up(const GmsProfile *profile, const guint64 *site_calls, GmsAmo
             amounts[l] = (GmsAmount){0};
         }
     }
-    for (const Entry *entry = entries; entry < entries + folded->entries->len; entry++) {
+    for (guint i = 0; i < folded->entries->len; i++) {
+        const Entry *entry = &entries[i];
         gboolean flows_on = entry->caller_unit != GMS_NONE && calls[entry->caller_unit] > 0;
         double weight = weigh_entry(profile, site_calls, entry);
 
@@ -286,7 +287,8 @@ static void bound_locations(GmsTally *tally, const GmsTally *whole)
                                                                     : &ranges[l],
                       tally, (GmsRange){cost, cost});
     }
-    for (const Entry *entry = entries; entry < entries + folded->entries->len; entry++) {
+    for (guint i = 0; i < folded->entries->len; i++) {
+        const Entry *entry = &entries[i];
         const Pool *pool = &pools[entry->unit];
         gboolean flows_on =
             entry->caller_unit != GMS_NONE && pools[entry->caller_unit].n_entries > 0;
