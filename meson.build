@@ -27,6 +27,9 @@ if get_option('fuzz')
   add_project_arguments('-fsanitize=fuzzer-no-link', language: 'c')
 endif
 
+glib_headers = meson.project_source_root() / 'build-aux' / 'precompiled' / 'glib-headers.h'
+gtk_headers = meson.project_source_root() / 'build-aux' / 'precompiled' / 'gtk-headers.h'
+
 subdir('src')
 subdir('data')
 subdir('po')

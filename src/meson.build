@@ -22,7 +22,7 @@ subdir('load')
 subdir('graph')
 subdir('report')
 
-core_lib = static_library('gmonscope-core', core_sources, dependencies: core_deps)
+core_lib = static_library('gmonscope-core', core_sources, c_pch: glib_headers, dependencies: core_deps)
 core_dep = declare_dependency(
   link_with: core_lib,
   include_directories: src_include,

@@ -41,7 +41,7 @@ subdir('bench')
 foreach name, sources : unit_tests
   test(
     name,
-    executable('test-' + name, sources, dependencies: support_dep),
+    executable('test-' + name, sources, c_pch: glib_headers, dependencies: support_dep),
     env: test_env,
     protocol: 'tap',
     suite: 'unit',

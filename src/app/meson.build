@@ -61,6 +61,7 @@ app_lib = static_library(
   app_sources,
   resources,
   c_args: gtk_args,
+  c_pch: gtk_headers,
   dependencies: [core_dep, gtk_deps],
 )
 # Whole, since nothing refers to the resources by symbol.

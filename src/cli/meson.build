@@ -18,6 +18,7 @@ gmonscope_cli = executable(
   'stack.c',
   'sum.c',
   'values.c',
+  c_pch: glib_headers,
   dependencies: core_dep,
   link_depends: recorder,
   install: true,

@@ -30,6 +30,7 @@ gmonscope_record = executable(
   'timer/sampler.c',
   'waits.c',
   c_args: '-DGMS_BIN_TO_PKGLIBDIR="@0@"'.format(bin_to_pkglibdir),
+  c_pch: glib_headers,
   dependencies: core_dep,
   link_depends: preload_lib,
   install: true,

@@ -6,6 +6,7 @@ recorder_link = custom_target(
 test_window = executable(
   'test-window',
   files('comparing.c', 'driver.c', 'habits.c', 'input.c', 'opening.c', 'own-code.c', 'recording.c', 'sampled.c', '../tables/reading.c', 'saving.c', 'threads.c', 'timeline.c', 'trees.c', 'views.c'),
+  c_pch: gtk_headers,
   dependencies: gui_support_dep,
   link_depends: recorder_link,
 )
@@ -24,6 +25,8 @@ test(
   protocol: 'tap',
   suite: 'gui',
   timeout: 600,
+  # It takes the longest, so the others run beside it.
+  priority: 1,
 )
 test(
   'window-wayland',
