@@ -97,7 +97,7 @@ static inline const char *gms_cursor_string_at(GmsCursor cursor, guint64 offset)
 
 static inline guint64 gms_sign_extend(guint64 value, guint bits)
 {
-    guint64 sign = G_GUINT64_CONSTANT(1) << (bits - 1);
+    guint64 sign = G_GUINT64_CONSTANT(1) << (bits - 1) % 64;
 
     return ((value & (2 * sign - 1)) ^ sign) - sign;
 }

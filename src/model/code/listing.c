@@ -99,7 +99,8 @@ GmsListing *gms_listing_new(const GmsTally *tally, guint32 function)
                                            : module->first_function + instruction->callee};
         g_array_append_val(rows, row);
     }
-    find_targets(rows, listing->instructions, gms_program_get_info(module->program)->arch);
+    if (listing->disassembled)
+        find_targets(rows, listing->instructions, gms_program_get_info(module->program)->arch);
     for (guint32 l = 0; has_addresses && l < tally->profile->n_locations; l++)
         if (tally->profile->locations[l].function == function && tally->locations[l].cost > 0)
             add_location(rows, listing->disassembled, tally, l);

@@ -75,18 +75,18 @@ static void add_doubt(GmsSpread *spread)
     g_auto(GmsLibraryTime) library = gms_library_time_find(spread->profile, spread->query.ranks);
 
     if (library.odd_rank != GMS_NONE) {
-        const GmsSpreadRank *odd = &spread->ranks[gms_spread_find_rank(spread, library.odd_rank)];
+        guint32 odd = library.odd_rank;
 
-        if (odd->index == spread->whole.slowest && spread->headline_index == odd->index)
+        if (odd == spread->whole.slowest && spread->headline_index == odd)
             return;
         g_free(spread->headline);
         spread->headline = g_strdup_printf(
             _("Rank %u may be the slowest: it calls %s far more than the others, and time there is "
               "not sampled. Its samples show %s, against a median of %s."),
-            spread->profile->ranks[odd->index].number, library.names,
-            gms_format_cost(spread->unit, odd->cost).text,
+            spread->profile->ranks[odd].number, library.names,
+            gms_format_cost(spread->unit, spread->amounts[odd].cost).text,
             gms_format_cost(spread->unit, spread->median_cost).text);
-        spread->headline_index = odd->index;
+        spread->headline_index = odd;
         spread->headline_function = library.function;
     } else if (library.names && spread->headline) {
         g_autofree char *claim = spread->headline;

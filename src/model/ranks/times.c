@@ -51,7 +51,7 @@ static guint32 add_up_rank(const Plan *plan, const Rank *rank, Scratch *scratch)
 
     if (!scratch->listed)
         *scratch = (Scratch){g_array_new(FALSE, FALSE, sizeof(GmsLocationCost)),
-                             g_new(Cell, plan->n_keys + 1), g_new0(guint32, plan->n_keys + 1),
+                             g_new0(Cell, plan->n_keys + 1), g_new0(guint32, plan->n_keys + 1),
                              g_new0(gsize, plan->n_keys + 1)};
     g_array_set_size(scratch->listed, 0);
     plan->profile->source->list_rank_costs(plan->profile, plan->query, rank->index,

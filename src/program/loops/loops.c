@@ -303,7 +303,7 @@ static void add_instructions(const Mapper *mapper, GmsCodeLoops *result, const G
         guint32 machine = loop_of_step(flow, i);
         guint32 loop = machine == GMS_NONE ? GMS_NONE : mapper->drafts[machine].merged;
 
-        if (result->n_loops > 0)
+        if (mapper->frames && result->n_loops > 0)
             loop = refine_by_line(result, originals, first_child, next_sibling, stack_of(mapper, i),
                                   loop);
         result->instructions[i] =
@@ -332,10 +332,12 @@ GmsCodeLoops *gms_code_loops_new(GmsProgram *program, guint32 function)
     Mapper mapper = {flow, frames, gms_program_function_place(program, function), drafts};
     GmsCodeLoops *result = g_new0(GmsCodeLoops, 1);
 
-    find_controls(&mapper);
-    while (widen_controls(&mapper))
-        continue;
-    find_lines(&mapper);
+    if (frames) {
+        find_controls(&mapper);
+        while (widen_controls(&mapper))
+            continue;
+        find_lines(&mapper);
+    }
 
     g_autoptr(GPtrArray) originals = merge_copies(&mapper, result);
     copy_frames(result, originals);

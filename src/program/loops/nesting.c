@@ -21,7 +21,7 @@ typedef struct {
 static guint32 *measure_distances(const GmsControlFlow *flow)
 {
     guint32 *distance = gms_ids_new(flow->n_blocks), count = 0;
-    g_autofree guint32 *queue = g_new(guint32, flow->n_blocks);
+    g_autofree guint32 *queue = g_new0(guint32, flow->n_blocks);
 
     /* The other pieces of a function, such as OpenMP bodies, are entered at their first block. */
     for (guint32 i = 0, next = 0; i <= flow->n_blocks; i++) {

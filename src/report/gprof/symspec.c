@@ -46,6 +46,7 @@ GmsSymspec *gms_symspec_new_arc(const char *text)
     return spec;
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): the ends of an arc have no ends of their own. */
 void gms_symspec_free(GmsSymspec *spec)
 {
     g_clear_pointer(&spec->from, gms_symspec_free);

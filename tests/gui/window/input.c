@@ -135,6 +135,7 @@ static void test_bursts_on_recording(Driver *driver, gconstpointer data)
     send_bursts(driver, "@run", BURSTS / 2);
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): it goes only as deep as our own widgets. */
 static void list_mapped(GtkWidget *widget, GType type, GPtrArray *found)
 {
     if (!gtk_widget_get_mapped(widget))
