@@ -27,6 +27,16 @@ static void test_whole_stacks(void)
     g_assert_cmpstr(trace->command[1], ==, "lengthy");
 }
 
+static void test_no_frames_of_our_own(void)
+{
+    g_autoptr(JsonObject) report = record_and_report("./scenes masks-signals");
+    g_autofree char *modules = run_text("$CLI report --format csv --top 0 run");
+
+    assert_total(report, "masks_signals", 0.1);
+    assert_matches(modules, "libc\\.so");
+    assert_lacks(modules, "preload");
+}
+
 static void test_threads_that_block_signals(void)
 {
     g_autoptr(JsonObject) report = record_and_report("./scenes threads");
@@ -144,6 +154,7 @@ static void test_few_libraries(void)
 void add_timer_tests(void)
 {
     g_test_add_func("/record/timer/whole-stacks", test_whole_stacks);
+    g_test_add_func("/record/timer/no-frames-of-our-own", test_no_frames_of_our_own);
     g_test_add_func("/record/timer/threads-that-block-signals", test_threads_that_block_signals);
     g_test_add_func("/record/timer/descendants", test_descendants);
     g_test_add_func("/record/timer/libraries-and-coroutines", test_libraries_and_coroutines);

@@ -24,6 +24,7 @@ struct _GmsUnwinder {
     GArray *modules;
     GmsKeyTable site_ids; /* by module, offset and machine */
     GArray *sites;
+    guint32 hidden_module; /* or GMS_NONE */
 
     /* The last walk. */
     const GmsAddressSpace *space;
@@ -46,6 +47,7 @@ GmsUnwinder *gms_unwinder_new(GmsTrace *trace, const GmsModuleSearch *search)
     unwinder->modules = g_array_new(FALSE, TRUE, sizeof(Module));
     g_array_set_clear_func(unwinder->modules, clear_module);
     unwinder->sites = g_array_new(FALSE, FALSE, sizeof(Site));
+    unwinder->hidden_module = GMS_NONE;
     return unwinder;
 }
 
@@ -57,6 +59,11 @@ void gms_unwinder_free(GmsUnwinder *unwinder)
     gms_key_table_clear(&unwinder->site_ids);
     g_array_unref(unwinder->sites);
     g_free(unwinder);
+}
+
+void gms_unwinder_hide_module(GmsUnwinder *unwinder, guint32 module)
+{
+    unwinder->hidden_module = module;
 }
 
 static GmsObject *open_object(const GmsModuleSearch *search, const GmsTraceModule *module)
@@ -240,8 +247,15 @@ guint32 gms_unwinder_intern(GmsUnwinder *unwinder)
     if (unwinder->outcome & GMS_UNWIND_CUT_SHORT)
         stack = gms_trace_intern_stack(trace, GMS_NONE,
                                        gms_trace_intern_mark(trace, GMS_TRACE_MARK_CUT_SHORT));
-    for (guint i = unwinder->depth; i-- > 0;)
-        stack = gms_trace_intern_stack(trace, stack, intern_site(unwinder, unwinder->path[i]));
+    for (guint i = unwinder->depth; i-- > 0;) {
+        guint32 site = unwinder->path[i];
+        gboolean is_hidden =
+            site != GMS_NONE && unwinder->site_ids.keys[site].first == unwinder->hidden_module;
+
+        /* Every stack needs a frame, so the outermost is kept. */
+        if (!is_hidden || stack == GMS_NONE)
+            stack = gms_trace_intern_stack(trace, stack, intern_site(unwinder, site));
+    }
     return stack;
 }
 

@@ -19,6 +19,9 @@ typedef enum {
 GmsUnwinder *gms_unwinder_new(GmsTrace *trace, const GmsModuleSearch *search);
 void gms_unwinder_free(GmsUnwinder *unwinder);
 
+/* Leaves the frames of one of the trace's modules out, so that its time counts for its callers. */
+void gms_unwinder_hide_module(GmsUnwinder *unwinder, guint32 module);
+
 /* Finds the frames of a stack, and leaves the trace as it is. */
 GmsUnwindOutcome gms_unwinder_walk(GmsUnwinder *unwinder, const GmsAddressSpace *space,
                                    const GmsThreadState *state);

@@ -4,6 +4,7 @@
 #include <glib/gi18n.h>
 #include <linux/futex.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/shm.h>
 #include <sys/stat.h>
@@ -54,6 +55,17 @@ static gboolean create_channel(GmsTimerSampler *sampler, GError **error)
     return TRUE;
 }
 
+/* The library's frames are no part of the program, and their file changes with each release. */
+static void hide_library(const GmsTimerSampler *sampler)
+{
+    GmsTargets *targets = sampler->targets;
+    g_autofree char *mapped_path = realpath(sampler->library, NULL);
+
+    if (mapped_path)
+        gms_unwinder_hide_module(targets->unwinder,
+                                 gms_mapped_modules_find(targets->modules, mapped_path));
+}
+
 GmsTimerSampler *gms_timer_sampler_new(GmsTargets *targets, GError **error)
 {
     g_autoptr(GmsTimerSampler) sampler = g_new0(GmsTimerSampler, 1);
@@ -62,7 +74,10 @@ GmsTimerSampler *gms_timer_sampler_new(GmsTargets *targets, GError **error)
     sampler->n_slots =
         MIN(BASE_SLOTS + SLOTS_PER_PROCESSOR * g_get_num_processors(), GMS_CHANNEL_MAX_SLOTS);
     sampler->library = gms_installation_find(LIBRARY_NAME, "preload", GMS_BIN_TO_PKGLIBDIR, error);
-    return sampler->library && create_channel(sampler, error) ? g_steal_pointer(&sampler) : NULL;
+    if (!sampler->library || !create_channel(sampler, error))
+        return NULL;
+    hide_library(sampler);
+    return g_steal_pointer(&sampler);
 }
 
 void gms_timer_sampler_free(GmsTimerSampler *sampler)

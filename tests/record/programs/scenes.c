@@ -39,6 +39,17 @@ static APART void in_kernel(void)
     close(file);
 }
 
+/* The preloaded library stands between this and libc. */
+static APART void masks_signals(void)
+{
+    sigset_t none, before;
+
+    sigemptyset(&none);
+    for (double end = thread_seconds() + 0.1; thread_seconds() < end;)
+        for (int i = 0; i < 100; i++)
+            sigprocmask(SIG_BLOCK, &none, &before);
+}
+
 static APART void with_large_frame(void)
 {
     volatile char frame[100000];
@@ -205,6 +216,7 @@ int main(int argc, char **argv)
         {"brief", brief},
         {"lengthy", lengthy},
         {"in-kernel", in_kernel},
+        {"masks-signals", masks_signals},
         {"large-frame", with_large_frame},
         {"asleep", asleep},
         {"touch-pages", touch_pages},
