@@ -209,6 +209,37 @@ static void test_mpi_time(void)
                    "^Elapsed time went from 4.00 s to 1.50 s. MPI time per rank went from 3.00 s");
 }
 
+/* Compares one gmon file with itself, beside a job file in which the word SECONDS is 42 and 14. */
+static JsonObject *diff_with_job_file(const char *name, const char *text)
+{
+    use_new_folder();
+    return run_json("cd $TMP && for s in 42 14; do mkdir $s && "
+                    "cp $CORPUS/mpi-before/heat $CORPUS/mpi-before/gmon.out.0 $s && "
+                    "echo '%s' | sed s/SECONDS/$s/ >$s/%s; done && $CLI diff --format json 42 14",
+                    text, name);
+}
+
+static void test_elapsed_from_job_files(void)
+{
+    g_autoptr(JsonObject) mpi =
+        diff_with_job_file("mpi_profile.7.0", "Data for MPI rank 0 of 1:\n"
+                                              "MPI Routine  #calls  avg. bytes  time(sec)\n"
+                                              "MPI_Barrier  1  0.0  3.000\n"
+                                              "total communication time = 3.000 seconds.\n"
+                                              "total elapsed time = SECONDS.000 seconds.");
+    g_autoptr(JsonObject) counted =
+        diff_with_job_file("perf.0", "SECONDS000000000,ns,duration_time,1000,100.00,,");
+    g_autoptr(JsonObject) only_cpu =
+        diff_with_job_file("perf.0", "SECONDS000,msec,task-clock,1000,100.00,,");
+
+    assert_matches(json_object_get_string_member(mpi, "headline"),
+                   "^Elapsed time went from 42.00 s to 14.00 s");
+    assert_number(json_object_get_object_member(mpi, "mpi"), "after_seconds", 3);
+    assert_number(json_object_get_object_member(counted, "elapsed"), "before_seconds", 42);
+    assert_number(json_object_get_object_member(counted, "elapsed"), "after_seconds", 14);
+    assert_lacks(json_object_get_string_member(only_cpu, "headline"), "Elapsed");
+}
+
 static void build_and_run(const char *side)
 {
     g_free(run_text("cd $TMP && mkdir %s && " GCC " steady.c -o %s/steady && cd %s && ./steady 40",
@@ -282,6 +313,7 @@ void add_compare_tests(void)
     g_test_add_func("/cli/compare/same-code", test_same_code);
     g_test_add_func("/cli/compare/scaling", test_scaling);
     g_test_add_func("/cli/compare/mpi-time", test_mpi_time);
+    g_test_add_func("/cli/compare/elapsed-from-job-files", test_elapsed_from_job_files);
     g_test_add_func("/cli/compare/lines-through-an-edit", test_lines_through_an_edit);
     g_test_add_func("/cli/compare/gmon-against-recording", test_gmon_against_recording);
 }

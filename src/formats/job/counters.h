@@ -16,9 +16,10 @@ typedef struct {
     const char *name;
     const char *unit; /* "" for a plain count */
     GmsCounterReadingKind kind;
-    guint32 rank;   /* GMS_NONE if the file does not say */
-    double value;   /* NAN if it was not counted */
-    double seconds; /* in the region, or NAN */
+    guint32 rank;         /* GMS_NONE if the file does not say */
+    double value;         /* NAN if it was not counted */
+    double seconds;       /* in the region, or NAN */
+    gboolean is_cpu_time; /* seconds are that, since elapsed time was not counted */
 } GmsCounterReading;
 
 typedef struct {

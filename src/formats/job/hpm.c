@@ -50,7 +50,8 @@ static const char *keep_event_name(GmsCounterFile *file, const char *label)
 static void add(Parser *parser, GmsCounterReadingKind kind, const char *name, guint32 rank,
                 double value, double seconds)
 {
-    GmsCounterReading reading = {parser->region.region, name, "", kind, rank, value, seconds};
+    GmsCounterReading reading = {
+        parser->region.region, name, "", kind, rank, value, seconds, FALSE};
 
     g_array_append_val(parser->file->readings, reading);
 }

@@ -237,7 +237,8 @@ static void add_row(Totals *totals, const GmsPerfRow *row)
             *total = (isnan(*total) ? 0 : *total) + row->value;
         return;
     }
-    GmsCounterReading reading = {"", name, row->unit, GMS_READING_EXACT, GMS_NONE, row->value, NAN};
+    GmsCounterReading reading = {"",       name,       row->unit, GMS_READING_EXACT,
+                                 GMS_NONE, row->value, NAN,       FALSE};
     g_hash_table_insert(totals->indices, (gpointer)name, GUINT_TO_POINTER(readings->len));
     g_array_append_val(readings, reading);
 }
@@ -255,18 +256,25 @@ static double find_seconds(const GArray *readings, const char *event)
     return NAN;
 }
 
+static double first_known(double a, double b)
+{
+    return isnan(a) ? b : a;
+}
+
 /* Elapsed time if it was counted, and else the time on a CPU. */
 static void set_seconds(const Totals *totals)
 {
     GArray *readings = totals->file->readings;
-    double choices[] = {find_seconds(readings, "duration_time"), totals->last_time,
-                        find_seconds(readings, "task-clock"), find_seconds(readings, "cpu-clock")};
-    guint choice = 0;
+    double elapsed = first_known(find_seconds(readings, "duration_time"), totals->last_time);
+    double cpu =
+        first_known(find_seconds(readings, "task-clock"), find_seconds(readings, "cpu-clock"));
 
-    while (isnan(choices[choice]) && choice + 1 < G_N_ELEMENTS(choices))
-        choice++;
-    for (guint i = 0; i < readings->len; i++)
-        g_array_index(readings, GmsCounterReading, i).seconds = choices[choice];
+    for (guint i = 0; i < readings->len; i++) {
+        GmsCounterReading *reading = &g_array_index(readings, GmsCounterReading, i);
+
+        reading->seconds = first_known(elapsed, cpu);
+        reading->is_cpu_time = isnan(elapsed) && !isnan(cpu);
+    }
 }
 
 /* Tells a row that was cut or damaged from a comment, a further metric or the job's own output. */

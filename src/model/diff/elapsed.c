@@ -26,7 +26,7 @@ static double measure_elapsed(const GmsTally *tally)
             continue;
         seconds = fmax(seconds, mpi ? mpi->elapsed_seconds : NAN);
         for (guint32 r = 0; !mpi && r < job->n_regions; r++)
-            if (!*job->regions[r].label)
+            if (!*job->regions[r].label && !job->regions[r].has_cpu_time)
                 seconds = fmax(seconds, job->regions[r].seconds[rank]);
     }
     return seconds;

@@ -20,6 +20,7 @@ typedef struct {
     GPtrArray *columns;
     GHashTable *index; /* by name in lower case */
     double *seconds;   /* laid out as a column's values */
+    gboolean has_cpu_time;
 } Region;
 
 typedef struct {
@@ -72,7 +73,7 @@ static Region *ensure_region(Table *table, const char *label)
 
     if (region)
         return region;
-    region = g_new(Region, 1);
+    region = g_new0(Region, 1);
     region->label = gms_job_intern(label);
     region->columns = g_ptr_array_new_with_free_func(free_column);
     region->index = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -170,8 +171,10 @@ static void put(Table *table, const GmsCounterReading *reading, guint32 slot)
         column->values[slot] = reading->value;
         column->exact[slot] = reading->kind != GMS_READING_ROUNDED;
     }
-    if (isnan(region->seconds[slot]))
+    if (isnan(region->seconds[slot])) {
         region->seconds[slot] = reading->seconds;
+        region->has_cpu_time |= reading->is_cpu_time;
+    }
 }
 
 static void attach(Table *table, const GmsJobFile *file, gboolean only_file)
@@ -235,6 +238,7 @@ static GmsCounterRegion finish_region(Region *region, guint32 n_ranks)
         .units = g_new(const char *, count),
         .values = g_new(double, (gsize)count *n_ranks),
         .means = g_new(double, count),
+        .has_cpu_time = region->has_cpu_time,
         .mean_seconds = find_mean(region->seconds, n_ranks),
     };
 

@@ -63,6 +63,7 @@ typedef struct {
     const char **units;               /* interned: "msec", or "" for a plain count */
     double *values;                   /* [rank * n_counters + counter] */
     double *seconds;                  /* by rank: the time spent in the region */
+    gboolean has_cpu_time;            /* some of those are CPU time, not elapsed time */
     double *metrics;                  /* [rank * GMS_N_RATES + metric] */
     gboolean has_metric[GMS_N_RATES]; /* for some rank, or for the mean */
     /* By counter, over the job. HPM's job summary has these even when it lists no ranks. */
