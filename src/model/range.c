@@ -22,11 +22,11 @@ static gboolean is_only_range(const GmsTally *tally, double cost, GmsRange range
            gms_tally_share(tally, cost) < TINY_SHARE;
 }
 
-static GmsShortText mark_as_guess(GmsShortText number)
+GmsShortText gms_mark_guess(GmsShortText number, gboolean is_guess)
 {
     GmsShortText text;
 
-    g_snprintf(text.text, sizeof text.text, "≈%s", number.text);
+    g_snprintf(text.text, sizeof text.text, "%s%s", is_guess ? "≈" : "", number.text);
     return text;
 }
 
@@ -66,7 +66,8 @@ GmsShortText gms_format_total(const GmsTally *tally, double cost, GmsRange range
 
     if (gms_range_is_exact(tally, range))
         return number;
-    return is_only_range(tally, cost, range) ? format_costs(tally, range) : mark_as_guess(number);
+    return is_only_range(tally, cost, range) ? format_costs(tally, range)
+                                             : gms_mark_guess(number, TRUE);
 }
 
 GmsShortText gms_format_total_share(const GmsTally *tally, double cost, GmsRange range)
@@ -75,7 +76,8 @@ GmsShortText gms_format_total_share(const GmsTally *tally, double cost, GmsRange
 
     if (gms_range_is_exact(tally, range))
         return number;
-    return is_only_range(tally, cost, range) ? format_shares(tally, range) : mark_as_guess(number);
+    return is_only_range(tally, cost, range) ? format_shares(tally, range)
+                                             : gms_mark_guess(number, TRUE);
 }
 
 GmsShortText gms_format_per_call(const GmsTally *tally, double cost, GmsRange range, double calls)
@@ -85,7 +87,7 @@ GmsShortText gms_format_per_call(const GmsTally *tally, double cost, GmsRange ra
     if (gms_range_is_exact(tally, range))
         return number;
     if (!is_only_range(tally, cost, range))
-        return mark_as_guess(number);
+        return gms_mark_guess(number, TRUE);
     return join_ends(range.min > 0 ? gms_format_duration(range.min / calls) : (GmsShortText){"0"},
                      gms_format_duration(range.max / calls));
 }

@@ -7,6 +7,8 @@
  * "≈1.25 s", unless its range is so wide that only the range is worth showing: "0.00–2.55 s". */
 
 gboolean gms_range_is_exact(const GmsTally *tally, GmsRange range);
+/* "≈1.25 s" if is_guess, and else the number as it is. */
+GmsShortText gms_mark_guess(GmsShortText number, gboolean is_guess);
 GmsShortText gms_format_total(const GmsTally *tally, double cost, GmsRange range);
 GmsShortText gms_format_total_share(const GmsTally *tally, double cost, GmsRange range);
 GmsShortText gms_format_per_call(const GmsTally *tally, double cost, GmsRange range, double calls);

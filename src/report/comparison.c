@@ -8,6 +8,7 @@
 #include "model/diff/line-diff.h"
 #include "model/diff/scaling.h"
 #include "model/diff/side.h"
+#include "model/range.h"
 
 #define USUAL_ROWS 20
 #define USUAL_FURTHER_ROWS 10
@@ -33,18 +34,25 @@ static gboolean says_something(const GmsDiffRow *row)
            row->state != GMS_DIFF_KEPT;
 }
 
+static void add_side(GmsTextTable *table, const GmsChange *change, double cost)
+{
+    gms_text_table_add(table, cost > 0 ? GMS_STYLE_PLAIN : GMS_STYLE_DIM,
+                       gms_mark_guess(gms_format_cost(change->unit, cost), change->is_guess).text);
+}
+
 /* Five cells, for CHANGE_COLUMNS. */
 static void add_change(GmsTextTable *table, const GmsChange *change)
 {
-    GmsShortText cost = gms_format_cost_change(change->unit, change->cost);
-    GmsShortText percent = gms_format_percent_change(change->fraction);
+    GmsShortText cost = gms_change_format(change);
+    GmsShortText percent =
+        gms_mark_guess(gms_format_percent_change(change->fraction), change->is_guess);
     g_autofree char *margin =
         change->margin > 0 && change->before_cost + change->after_cost > 0
             ? g_strconcat("± ", gms_format_cost(change->unit, change->margin).text, NULL)
             : NULL;
 
-    gms_text_table_add_cost(table, change->unit, change->before_cost);
-    gms_text_table_add_cost(table, change->unit, change->after_cost);
+    add_side(table, change, change->before_cost);
+    add_side(table, change, change->after_cost);
     if (change->significant) {
         GmsColor color = gms_change_color(copysign(LEAST_COLOR, change->cost), FALSE);
         gms_text_table_add_in(table, color, cost.text);
@@ -420,6 +428,7 @@ static void write_row(GmsRecords *records, const GmsDiff *diff, const GmsDiffRow
     gms_records_place(records, gms_profile_function_place(profile, function));
     gms_records_number(records, margin_of(&row->self));
     gms_records_boolean(records, row->total.significant);
+    gms_records_boolean(records, row->self.is_guess);
 }
 
 void gms_comparison_write(const GmsDiff *diff, const GPtrArray *notices,
@@ -441,7 +450,7 @@ void gms_comparison_write(const GmsDiff *diff, const GPtrArray *notices,
                            "name before_seconds after_seconds significant change_seconds "
                            "change_percent before_percent after_percent before_total_seconds "
                            "after_total_seconds before_calls after_calls state file line "
-                           "margin_seconds total_significant");
+                           "margin_seconds total_significant guessed");
     for (guint i = 0; i < rows->len; i++)
         write_row(&records, diff, rows->pdata[i]);
     gms_records_end_list(&records);

@@ -80,6 +80,21 @@ static void test_ranges_of_self_time(void)
     assert_lacks(sure, "guess");
 }
 
+/* Only in rank 0 does the sort have two callers. */
+static void test_guesses_in_a_comparison(void)
+{
+    g_autofree char *folder = write_job();
+    const char *command = "$CLI diff --my-code --against-others --ranks 0";
+    g_autoptr(JsonObject) diff = run_json("%s --format json '%s'", command, folder);
+    g_autofree char *text = run_text("%s '%s'", command, folder);
+
+    g_assert_true(json_object_get_boolean_member(row_named(diff, "functions", "load"), "guessed"));
+    g_assert_false(
+        json_object_get_boolean_member(row_named(diff, "functions", "compare"), "guessed"));
+    assert_matches(text, "≈4.00 s +≈1.00 s +≈−3.00 s .* load$");
+    assert_matches(text, "^ +0.50 s +0.50 s .* compare$");
+}
+
 /* Both lines call the library's one function, so either may have all of its time. */
 static void test_ranges_of_lines(void)
 {
@@ -174,11 +189,25 @@ static void test_real_run(void)
     assert_lacks(loops, "\\.h:");
 }
 
+/* The ELF header has its machine at byte 18, and 43 is SPARC V9. */
+static void test_loops_of_unknown_machine(void)
+{
+    use_new_folder();
+
+    g_autofree char *text =
+        run_text("cd $TMP && cp $CORPUS/x86_64-pie/routes $CORPUS/x86_64-pie/gmon.out . && "
+                 "chmod u+w routes && printf '\\053' | dd of=routes bs=1 seek=18 conv=notrunc && "
+                 "$CLI report --force --section loops routes gmon.out 2>&1");
+    assert_matches(text, "this SPARC 64 code cannot be decoded");
+}
+
 void add_own_code_tests(void)
 {
     g_test_add_func("/own-code/shares-by-calls", test_shares_by_calls);
     g_test_add_func("/own-code/ranges-of-self-time", test_ranges_of_self_time);
+    g_test_add_func("/own-code/guesses-in-a-comparison", test_guesses_in_a_comparison);
     g_test_add_func("/own-code/ranges-of-lines", test_ranges_of_lines);
     g_test_add_func("/own-code/stacks", test_stacks);
     g_test_add_func("/own-code/real-run", test_real_run);
+    g_test_add_func("/own-code/loops-of-unknown-machine", test_loops_of_unknown_machine);
 }

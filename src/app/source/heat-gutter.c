@@ -53,13 +53,14 @@ GmsShortText gms_gutter_text(const GmsCodePage *page, const GmsNote *note, GmsGu
     /* Shares of two runs cannot be compared, and half a pane has room for one number. */
     if (page->aligned) {
         double cost = note->self_cost + note->inlined_cost;
-        return column == GMS_GUTTER_SELF && cost > 0 ? gms_format_cost(page->tally->unit, cost)
-                                                     : join("", "");
+        return column == GMS_GUTTER_SELF && cost > 0
+                   ? gms_mark_guess(gms_format_cost(page->tally->unit, cost), note->change.is_guess)
+                   : join("", "");
     }
     switch (column) {
     case GMS_GUTTER_CHANGE:
         if (note->change.significant)
-            return gms_format_cost_change(page->tally->unit, note->change.cost);
+            return gms_change_format(&note->change);
         return join(note->compared ? "–" : "", "");
     case GMS_GUTTER_SELF:
         return share(page, "", note->self_cost, note->self_range);

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "app/tables/common-columns.h"
+#include "model/range.h"
 
 /* The time of a source file or a library, on one side. */
 typedef struct {
@@ -104,6 +105,8 @@ static void compare(GmsRows *rows, const GArray *after)
 
         *change = gms_diff_judge(analysis->diff, then ? then->cost : 0, then ? then->samples : 0,
                                  now->cost, now->samples, n_tests);
+        change->is_guess = !gms_range_is_exact(analysis->tally, now->range) ||
+                           (then && !gms_range_is_exact(analysis->diff->before, then->range));
         add_part(rows, now)->change = change++;
         g_hash_table_remove(unmatched, key_of(rows, now, FALSE));
     }
@@ -113,6 +116,7 @@ static void compare(GmsRows *rows, const GArray *after)
         if (g_hash_table_lookup(unmatched, key_of(rows, then, TRUE)) != then)
             continue;
         *change = gms_diff_judge(analysis->diff, then->cost, then->samples, 0, 0, n_tests);
+        change->is_guess = !gms_range_is_exact(analysis->diff->before, then->range);
         add_part(rows, &(Part){then->path, GMS_NONE, 0, 0, {0, 0}})->change = change++;
     }
 

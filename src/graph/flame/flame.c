@@ -162,7 +162,7 @@ char *gms_flame_describe_frame(const GmsFlame *flame, guint32 index)
             gms_format_total(tally, frame->self_cost, self_range_of(tally, frame)).text);
     if (change)
         gms_text_add_line(text, _("Change in self time, on all paths: %s"),
-                          gms_format_cost_change(tally->unit, change->cost).text);
+                          gms_change_format(change).text);
     return g_string_free(text, FALSE);
 }
 

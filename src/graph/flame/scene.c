@@ -73,7 +73,7 @@ static char *frame_figure(const GmsFlame *flame, guint32 index)
     const GmsChange *change = gms_flame_find_change(flame, index);
 
     if (shows_change(flame, index))
-        return g_strdup(gms_format_cost_change(flame->tally->unit, change->cost).text);
+        return g_strdup(gms_change_format(change).text);
     return g_strdup(gms_format_total_share(flame->tally, frame->cost, frame->range).text);
 }
 

@@ -30,9 +30,21 @@ static GmsShortText count_functions(const GmsNode *node)
     return text;
 }
 
+static GmsShortText format_before(const GmsGraph *graph, const GmsNode *node)
+{
+    return gms_mark_guess(gms_format_cost(graph->tally->unit, node->before_cost),
+                          node->change_is_guess);
+}
+
+static GmsShortText format_change(const GmsGraph *graph, const GmsNode *node)
+{
+    return gms_mark_guess(gms_format_cost_change(graph->tally->unit, node->change_cost),
+                          node->change_is_guess);
+}
+
 static void write_times(GmsNodeText *text, const GmsGraph *graph, const GmsNode *node)
 {
-    GmsShortText before = gms_format_cost(graph->tally->unit, node->before_cost);
+    GmsShortText before = format_before(graph, node);
     GmsShortText self = gms_format_total(graph->tally, node->self_cost, node->self_range);
     GmsShortText total = gms_format_total(graph->tally, node->total_cost, node->total_range);
 
@@ -60,7 +72,7 @@ GmsNodeText gms_node_text(const GmsGraph *graph, const GmsNode *node)
     if (text.is_noise)
         g_strlcpy(text.figure.text, _("noise"), sizeof text.figure.text);
     else if (node->change_cost != 0)
-        text.figure = gms_format_cost_change(graph->tally->unit, node->change_cost);
+        text.figure = format_change(graph, node);
     else if (!graph->diff && graph->filter->color_by_total)
         text.figure = gms_format_total_share(graph->tally, node->total_cost, node->total_range);
     else if (!graph->diff && node->self_cost > 0)
@@ -111,11 +123,9 @@ GmsShortText gms_edge_text(const GmsGraph *graph, const GmsEdge *edge)
 
 static void add_comparison(GString *text, const GmsGraph *graph, const GmsNode *node)
 {
-    gms_text_add_line(text, _("Self time in the baseline: %s"),
-                      gms_format_cost(graph->tally->unit, node->before_cost).text);
+    gms_text_add_line(text, _("Self time in the baseline: %s"), format_before(graph, node).text);
     if (node->change_cost != 0)
-        gms_text_add_line(text, _("Change: %s"),
-                          gms_format_cost_change(graph->tally->unit, node->change_cost).text);
+        gms_text_add_line(text, _("Change: %s"), format_change(graph, node).text);
     else
         gms_text_add_line(text, "%s", _("No change beyond the noise"));
     if (node->state != GMS_DIFF_KEPT)

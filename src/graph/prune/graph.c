@@ -97,6 +97,7 @@ static void show_all(GmsPruning *pruning, GArray *nodes, const GArray *functions
 static void add_change(GmsNode *node, const GmsDiffRow *row)
 {
     node->before_cost += row->self.before_cost;
+    node->change_is_guess |= row->self.is_guess;
     node->state = node->n_functions <= 1 || node->state == row->state ? row->state : GMS_DIFF_KEPT;
     if (row->self.significant) {
         node->change_cost += row->self.cost;

@@ -32,6 +32,7 @@ typedef struct {
     /* With a baseline. A change within the noise is 0. */
     GmsDiffState state;
     double before_cost, change_cost, change_color;
+    gboolean change_is_guess;
 
     const GmsSpreadStats *spread; /* NULL unless it is shown */
 } GmsNode;

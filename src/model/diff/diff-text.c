@@ -7,6 +7,7 @@
 #include "model/diff/scaling.h"
 #include "model/diff/side.h"
 #include "model/gmon/library-time.h"
+#include "model/range.h"
 #include "model/ranks/noise.h"
 
 /* A recording reaches a slightly different rate each time. */
@@ -120,7 +121,7 @@ static char *tell_functions(const GmsDiff *diff, gboolean of_ranks)
 
     const GmsProfile *profile = gms_diff_row_function(diff, diff->rows, &function);
     const char *name = gms_profile_function_short_name(profile, function);
-    GmsShortText change = gms_format_cost_change(diff->after->unit, diff->rows->self.cost);
+    GmsShortText change = gms_change_format(&diff->rows->self);
     if (count == 1)
         return g_strdup_printf(of_ranks ? _("Only %s differs significantly, by %s.")
                                         : _("Only %s changed significantly, by %s."),
@@ -267,20 +268,27 @@ char *gms_diff_tell_method(const GmsDiff *diff)
     return g_strchug(g_string_free(text, FALSE));
 }
 
+GmsShortText gms_change_format(const GmsChange *change)
+{
+    return gms_mark_guess(gms_format_cost_change(change->unit, change->cost), change->is_guess);
+}
+
 char *gms_change_explain(const GmsChange *change)
 {
+    GmsShortText before =
+        gms_mark_guess(gms_format_cost(change->unit, change->before_cost), change->is_guess);
+    GmsShortText after =
+        gms_mark_guess(gms_format_cost(change->unit, change->after_cost), change->is_guess);
+
     if (change->margin > 0)
         /* Translators: all four %s are times. */
         return g_strdup_printf(_("From %s to %s in the mean run, a change of %s ± %s."),
-                               gms_format_cost(change->unit, change->before_cost).text,
-                               gms_format_cost(change->unit, change->after_cost).text,
-                               gms_format_cost_change(change->unit, change->cost).text,
+                               before.text, after.text, gms_change_format(change).text,
                                gms_format_cost(change->unit, change->margin).text);
     return g_strdup_printf(change->significant
                                /* Translators: both %s are times. */
                                ? _("From %s to %s, which is beyond the sampling noise.")
                                /* Translators: both %s are times. */
                                : _("From %s to %s, which is within the sampling noise."),
-                           gms_format_cost(change->unit, change->before_cost).text,
-                           gms_format_cost(change->unit, change->after_cost).text);
+                           before.text, after.text);
 }

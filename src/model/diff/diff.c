@@ -10,6 +10,7 @@
 #include "model/diff/jitter.h"
 #include "model/diff/scaling.h"
 #include "model/diff/side.h"
+#include "model/range.h"
 #include "model/wording.h"
 
 GmsCombine gms_diff_fair_combine(guint32 n_before_ranks, guint32 n_after_ranks, GmsCombine wanted)
@@ -46,6 +47,12 @@ static gboolean is_sure_to_be_missed(const GmsProfile *profile, guint32 function
     return !profile->samples || gms_profile_module_of(profile, function, NULL) == profile->modules;
 }
 
+static gboolean guesses_self_time(const GmsTally *tally, guint32 function)
+{
+    return function != GMS_NONE &&
+           !gms_range_is_exact(tally, gms_tally_self_range(tally, function));
+}
+
 static void add_row(GmsDiff *diff, guint32 before, guint32 after)
 {
     const GmsFunctionTally *old = numbers_of(&diff->before_side->mean, before);
@@ -63,7 +70,8 @@ static void add_row(GmsDiff *diff, guint32 before, guint32 after)
         state = GMS_DIFF_VANISHED;
 
     gboolean calls_known = state != GMS_DIFF_KEPT || (old->calls > 0 && new->calls > 0);
-    diff->rows[diff->n_rows++] = (GmsDiffRow){
+    GmsDiffRow *row = &diff->rows[diff->n_rows++];
+    *row = (GmsDiffRow){
         .before = before,
         .after = after,
         .state = state,
@@ -73,6 +81,8 @@ static void add_row(GmsDiff *diff, guint32 before, guint32 after)
         .after_calls = new->calls,
         .calls_changed = calls_known &&fabs(new->calls - old->calls) > 1e-12 * old->calls,
     };
+    row->self.is_guess =
+        guesses_self_time(diff->before, before) || guesses_self_time(diff->after, after);
 }
 
 static void list_rows(GmsDiff *diff)

@@ -16,8 +16,11 @@ typedef struct {
     double margin;        /* with repeats, the true change is within this of cost; else 0 */
     gboolean significant; /* beyond the noise */
     double color;         /* for gms_change_color(); 0 unless significant */
+    gboolean is_guess;    /* on either side, call counts shared out some of the time */
 } GmsChange;
 
+/* "+1.25 s", or "≈+1.25 s" for a guess. */
+GmsShortText gms_change_format(const GmsChange *change);
 /* A sentence with both times, and whether noise can explain the difference. */
 char *gms_change_explain(const GmsChange *change);
 

@@ -3,6 +3,7 @@
 #include "model/diff/changes.h"
 #include "model/diff/counterparts.h"
 #include "model/diff/side.h"
+#include "model/range.h"
 #include "model/ranks/statistics.h"
 
 enum { SELF, WITH_INLINED, N_KINDS };
@@ -107,6 +108,13 @@ static guint32 add_line(GmsLineDiff *result, guint side, GmsPlace place)
     return result->lines->len - 1;
 }
 
+static void note_guesses(GmsLineChange *change, const GmsTally *tally, const GmsLine *line)
+{
+    change->self.is_guess |= !gms_range_is_exact(tally, line->self_range);
+    change->with_inlined.is_guess |=
+        change->self.is_guess || !gms_range_is_exact(tally, line->inlined_range);
+}
+
 static void gather_run(GmsLineDiff *result, Gathering *gathering, guint side, guint32 run)
 {
     const GmsLines *lines = gathering->lines->pdata[run];
@@ -119,6 +127,8 @@ static void gather_run(GmsLineDiff *result, Gathering *gathering, guint side, gu
         guint32 index = find_index(result, side, line->place);
         if (index == GMS_NONE)
             index = add_line(result, side, line->place);
+        note_guesses(&g_array_index(result->lines, GmsLineChange, index),
+                     gathering->side->tallies[run], line);
         for (guint kind = 0; kind < N_KINDS; kind++) {
             g_array_set_size(gathering->costs[kind], result->lines->len * n_runs);
             g_array_index(gathering->costs[kind], double, index *n_runs + run) =
@@ -157,9 +167,11 @@ static void judge_lines(GmsLineDiff *result, const GmsDiff *diff, Gathering *sid
     for (gsize i = 0; i < count; i++) {
         GmsLineChange *line = &g_array_index(result->lines, GmsLineChange, i);
         GmsChange *change = kind == WITH_INLINED ? &line->with_inlined : &line->self;
+        gboolean is_guess = change->is_guess;
 
         *change = gms_change_between(diff, gms_moments(old + i * n_old, n_old).mean,
                                      gms_moments(new + i *n_new, n_new).mean);
+        change->is_guess = is_guess;
         changes[i] = line->compared ? change : &unknown;
     }
     if (gms_diff_has_repeats(diff)) {

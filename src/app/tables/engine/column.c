@@ -135,6 +135,15 @@ static char *format_guess(const GmsColumn *column, const GmsTally *tally, const 
             .text);
 }
 
+/* The columns of a comparison that have no range of their own. A 0 there may stand for noise. */
+static gboolean is_guessed_change(const GmsColumn *column, const GmsRow *row, double number)
+{
+    const GmsChange *change = gms_column_get_change(column, row);
+
+    return column->needs == GMS_NEEDS_BASELINE && !column->range && change && change->is_guess &&
+           !isnan(number) && number != 0;
+}
+
 char *gms_column_format(const GmsColumn *column, const GmsRows *rows, const GmsRow *row,
                         gboolean whole)
 {
@@ -145,7 +154,9 @@ char *gms_column_format(const GmsColumn *column, const GmsRows *rows, const GmsR
     double number = gms_column_denoise(column, rows, row);
     if (column->range && !isnan(number) && !gms_range_is_exact(tally, column->range(rows, row)))
         return format_guess(column, tally, row, number, column->range(rows, row));
-    return format_number(column, rows->analysis, row, number);
+
+    g_autofree char *text = format_number(column, rows->analysis, row, number);
+    return g_strconcat(is_guessed_change(column, row, number) ? "≈" : "", text, NULL);
 }
 
 static char *to_markup(const char *name)
