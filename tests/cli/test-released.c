@@ -69,7 +69,8 @@ static void check_accepts(const Command *command, const char *words)
 {
     g_autofree char *line = g_strjoin(" ", "$CLI", command->name, words, command->operands, NULL);
 
-    run_failing(line, 1, "missing: No such file");
+    /* record passes on the status of its command, and has the shell's for one that is not found. */
+    run_failing(line, g_str_equal(command->name, "record") ? 127 : 1, "missing: No such file");
 }
 
 static void check_query(const Command *command, const char *words)
@@ -129,6 +130,7 @@ static void test_released(void)
     g_autofree char *list = run_text("cat ../cli/released.txt");
     g_auto(GStrv) sections = g_strsplit(list, "\ncommand ", -1);
 
+    use_new_folder();
     g_assert_cmpuint(g_strv_length(sections), >, 1);
     for (char **section = sections + 1; *section; section++)
         check_command(*section);
