@@ -359,6 +359,18 @@ GmsDwarfFile *gms_dwarf_file_new_part(GmsDwarfFile *package,
     return file;
 }
 
+GmsDwarfFile *gms_dwarf_file_new_frames(const GmsObject *object, const guint8 *bytes, gsize size,
+                                        guint64 address)
+{
+    GmsDwarfFile *file = new_without_sections(object, FALSE);
+    Section *section = &file->sections[GMS_DWARF_EH_FRAME];
+
+    section->packed = gms_cursor_new(bytes, size, object->info.big_endian);
+    section->size = size;
+    section->address = address;
+    return file;
+}
+
 GmsDwarfFile *gms_dwarf_file_add_tail(GmsDwarfFile *file, guint64 offset)
 {
     GmsDwarfFile *tail = new_without_sections(file->object, FALSE);

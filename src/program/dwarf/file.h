@@ -37,6 +37,9 @@ GmsDwarfFile *gms_dwarf_file_new(const GmsObject *object, gboolean is_split);
 /* A split unit's own parts of the sections of a package, which must outlive the result. */
 GmsDwarfFile *gms_dwarf_file_new_part(GmsDwarfFile *package,
                                       const GmsCursor parts[GMS_DWARF_SECTIONS]);
+/* A file with only this .eh_frame, whose bytes must outlive it. */
+GmsDwarfFile *gms_dwarf_file_new_frames(const GmsObject *object, const guint8 *bytes, gsize size,
+                                        guint64 address);
 /* libdwarf reaches no unit that follows a damaged one. A tail shows it the same file from the unit
  * at offset on. file owns it. Tails must be added in order, and before other threads use file. */
 GmsDwarfFile *gms_dwarf_file_add_tail(GmsDwarfFile *file, guint64 offset);

@@ -2,6 +2,7 @@
 
 #include "program/debug-files/debug-file.h"
 #include "program/dwarf/file.h"
+#include "program/unwind/frame-index.h"
 #include "program/unwind/thread-state.h"
 
 /* The code at a dynamic linker's entry point, which has no rules, is at most this long. */
@@ -18,11 +19,20 @@ typedef struct {
     Dwarf_Signed n_cies, n_fdes;
 } Entries;
 
+/* An FDE, and the address that was asked for as the FDE counts addresses. */
+typedef struct {
+    const Entries *entries;
+    Dwarf_Fde fde;
+    guint64 address, distance_from_start;
+} Found;
+
 struct _GmsFrameTable {
     GmsObject *object, *debug_object;
     GmsDwarfFile *file, *debug_file;
-    Entries entries[3]; /* in the order in which they are tried */
-    GPtrArray *rules;
+    Entries entries[3];   /* in the order in which they are tried */
+    GmsFrameIndex *index; /* or NULL */
+    Entries excerpt;      /* the index's */
+    GPtrArray *rules;     /* and their expressions */
 };
 
 typedef struct {
@@ -39,6 +49,10 @@ GmsFrameTable *gms_frame_table_new(GmsObject *object)
     table->entries[0] = (Entries){.file = table->file, .section = GMS_DWARF_EH_FRAME};
     table->entries[1] = (Entries){.file = table->file, .section = GMS_DWARF_FRAME};
     table->entries[2] = (Entries){.section = GMS_DWARF_FRAME};
+    table->index = gms_frame_index_new(object);
+    if (table->index)
+        table->excerpt = (Entries){.file = gms_frame_index_get_excerpt(table->index),
+                                   .section = GMS_DWARF_EH_FRAME};
     table->rules = g_ptr_array_new_with_free_func(g_free);
     return table;
 }
@@ -54,6 +68,7 @@ static void clear_entries(Entries *entries)
             entries->instance, entries->cies, entries->n_cies, entries->fdes, entries->n_fdes);
     if (entries->instance)
         gms_dwarf_file_return(entries->file, entries->instance);
+    *entries = (Entries){.file = entries->file, .section = entries->section};
 }
 
 void gms_frame_table_free(GmsFrameTable *table)
@@ -62,6 +77,8 @@ void gms_frame_table_free(GmsFrameTable *table)
         return;
     for (guint i = 0; i < G_N_ELEMENTS(table->entries); i++)
         clear_entries(&table->entries[i]);
+    clear_entries(&table->excerpt);
+    g_clear_pointer(&table->index, gms_frame_index_free);
     gms_dwarf_file_free(table->debug_file);
     gms_dwarf_file_free(table->file);
     gms_object_free(table->debug_object);
@@ -94,26 +111,58 @@ static void read_entries(GmsFrameTable *table, Entries *entries)
         entries->fdes = NULL;
 }
 
-/* Returns the entries that hold the FDE, or NULL. */
-static Entries *find_fde(GmsFrameTable *table, guint64 address, Dwarf_Fde *fde, Dwarf_Addr *start)
+static gboolean find_in_excerpt(GmsFrameTable *table, guint64 distance_from_start, Found *found)
 {
-    Dwarf_Addr last;
+    Entries *excerpt = &table->excerpt;
+    Dwarf_Addr start;
+    Dwarf_Unsigned length;
 
-    for (guint i = 0; i < G_N_ELEMENTS(table->entries); i++) {
-        Entries *entries = &table->entries[i];
-        if (!entries->is_read)
-            read_entries(table, entries);
-        if (entries->fdes && entries->n_fdes > 0 &&
-            dwarf_get_fde_at_pc(entries->fdes, address, fde, start, &last,
-                                GMS_DWARF_IGNORE_ERROR) == DW_DLV_OK)
-            return entries;
-    }
-    return NULL;
+    read_entries(table, excerpt);
+    if (!excerpt->fdes || excerpt->n_fdes != 1 ||
+        dwarf_get_fde_range(excerpt->fdes[0], &start, &length, NULL, NULL, NULL, NULL, NULL,
+                            GMS_DWARF_IGNORE_ERROR) != DW_DLV_OK)
+        return FALSE;
+    *found = (Found){excerpt, excerpt->fdes[0], start + distance_from_start, distance_from_start};
+    return distance_from_start < length;
+}
+
+static gboolean find_in_section(GmsFrameTable *table, Entries *entries, guint64 address,
+                                Found *found)
+{
+    Dwarf_Fde fde;
+    Dwarf_Addr start, last;
+
+    if (!entries->is_read)
+        read_entries(table, entries);
+    if (!entries->fdes || entries->n_fdes == 0 ||
+        dwarf_get_fde_at_pc(entries->fdes, address, &fde, &start, &last, GMS_DWARF_IGNORE_ERROR) !=
+            DW_DLV_OK)
+        return FALSE;
+    *found = (Found){entries, fde, address, address - start};
+    return TRUE;
+}
+
+/* What it finds lasts until the next call. */
+static gboolean find_fde(GmsFrameTable *table, guint64 address, Found *found)
+{
+    GmsFrameIndexResult result = GMS_FRAME_INDEX_CANNOT_COPY;
+    guint64 start = 0;
+
+    clear_entries(&table->excerpt);
+    if (table->index)
+        result = gms_frame_index_copy(table->index, address, &start);
+    if (result == GMS_FRAME_INDEX_COPIED && find_in_excerpt(table, address - start, found))
+        return TRUE;
+    /* An index that has answered stands for all of .eh_frame, which is the first section. */
+    for (guint i = result != GMS_FRAME_INDEX_CANNOT_COPY; i < G_N_ELEMENTS(table->entries); i++)
+        if (find_in_section(table, &table->entries[i], address, found))
+            return TRUE;
+    return FALSE;
 }
 
 /* section holds the expressions, whose lengths libdwarf does not always check. */
-static GmsRegisterRule convert(const Dwarf_Regtable_Entry3 *entry, GmsCursor section,
-                               gboolean is_cfa)
+static GmsRegisterRule convert(GmsFrameTable *table, const Dwarf_Regtable_Entry3 *entry,
+                               GmsCursor section, gboolean is_cfa)
 {
 #ifdef DW_LIBDWARF_VERSION_MAJOR
     guint64 offset = entry->dw_offset, size = entry->dw_block.bl_len;
@@ -129,9 +178,13 @@ static GmsRegisterRule convert(const Dwarf_Regtable_Entry3 *entry, GmsCursor sec
         gms_cursor_take(&section, (guintptr)expression - (guintptr)section.at);
         if (size > MIN(gms_cursor_left(&section), G_MAXUINT32))
             return (GmsRegisterRule){.kind = GMS_RULE_UNDEFINED};
+
+        /* The next lookup overwrites the excerpt. */
+        guint8 *copy = g_memdup2(expression, size);
+        g_ptr_array_add(table->rules, copy);
         return (GmsRegisterRule){.kind = is_value ? GMS_RULE_EXPRESSION : GMS_RULE_AT_EXPRESSION,
                                  .expression_size = size,
-                                 .expression = expression};
+                                 .expression = copy};
     }
     if (entry->dw_value_type == DW_EXPR_VAL_OFFSET)
         return (GmsRegisterRule){.kind = GMS_RULE_CFA, .offset = offset};
@@ -164,27 +217,26 @@ static gboolean read_cie(Dwarf_Fde fde, GmsFrameRule *rule)
     return TRUE;
 }
 
-static const GmsFrameRule *read_rule(GmsFrameTable *table, const Entries *entries, Dwarf_Fde fde,
-                                     guint64 address)
+static const GmsFrameRule *read_rule(GmsFrameTable *table, const Found *found)
 {
     Dwarf_Regtable_Entry3 columns[GMS_UNWIND_REGISTERS];
     Dwarf_Regtable3 row = {.rt3_reg_table_size = GMS_UNWIND_REGISTERS, .rt3_rules = columns};
-    GmsCursor section = gms_dwarf_file_read(entries->file, entries->section);
+    GmsCursor section = gms_dwarf_file_read(found->entries->file, found->entries->section);
     GmsRegisterRule changed[GMS_UNWIND_REGISTERS];
     GmsFrameRule rule = {0};
     Dwarf_Addr row_start;
 
-    if (!read_cie(fde, &rule) ||
-        dwarf_get_fde_info_for_all_regs3(fde, address, &row, &row_start, GMS_DWARF_IGNORE_ERROR) !=
-            DW_DLV_OK)
+    if (!read_cie(found->fde, &rule) ||
+        dwarf_get_fde_info_for_all_regs3(found->fde, found->address, &row, &row_start,
+                                         GMS_DWARF_IGNORE_ERROR) != DW_DLV_OK)
         return NULL;
-    rule.cfa = convert(&row.rt3_cfa_rule, section, TRUE);
+    rule.cfa = convert(table, &row.rt3_cfa_rule, section, TRUE);
     for (guint number = 0; number < GMS_UNWIND_REGISTERS; number++) {
         if (columns[number].dw_value_type == DW_EXPR_OFFSET &&
             columns[number].dw_regnum == DW_FRAME_SAME_VAL)
             continue;
         GmsRegisterRule *next = &changed[rule.n_changed++];
-        *next = convert(&columns[number], section, FALSE);
+        *next = convert(table, &columns[number], section, FALSE);
         next->number = number;
         rule.is_outermost |= number == rule.return_register && next->kind == GMS_RULE_UNDEFINED;
     }
@@ -210,17 +262,15 @@ const GmsFrameRule *gms_frame_table_find(GmsFrameTable *table, const GmsUnwindMa
 {
     static const GmsFrameRule outermost = {.is_outermost = TRUE};
     guint64 address;
-    Dwarf_Fde fde;
-    Dwarf_Addr start;
+    Found found;
 
     if (!gms_object_address_of_offset(table->object, offset, &address))
         return NULL;
     if (machine->number == EM_AARCH64 && is_aarch64_signal_return(table->object, address))
         return gms_unwind_aarch64_signal_rule();
 
-    const Entries *entries = find_fde(table, address, &fde, &start);
-    if (entries)
-        return read_rule(table, entries, fde, address);
+    if (find_fde(table, address, &found))
+        return read_rule(table, &found);
 
     /* Most linkers write no rules for the stubs of the PLT, which only jump on. */
     const GmsSection *section = gms_object_code_section(table->object, address);
@@ -237,12 +287,12 @@ gboolean gms_frame_table_is_call_to(GmsFrameTable *table, guint64 return_offset,
     enum { CALL = 0xe8, CALL_SIZE = 5 };
     const guint8 *call = gms_object_bytes_at(table->object, return_offset - CALL_SIZE, CALL_SIZE);
     guint64 return_address, callee;
-    Dwarf_Fde fde;
-    Dwarf_Addr start;
+    Found found;
 
     return call && call[0] == CALL &&
            gms_object_address_of_offset(table->object, return_offset, &return_address) &&
            gms_object_address_of_offset(table->object, callee_offset, &callee) &&
-           find_fde(table, callee, &fde, &start) &&
-           return_address + gms_sign_extend(gms_read_u32(call + 1, FALSE), 32) == start;
+           find_fde(table, callee, &found) &&
+           return_address + gms_sign_extend(gms_read_u32(call + 1, FALSE), 32) ==
+               callee - found.distance_from_start;
 }
