@@ -136,11 +136,15 @@ static void on_hide(GSimpleAction *action, GVariant *parameter, gpointer data)
 static void on_clear(GSimpleAction *action, GVariant *parameter, gpointer data)
 {
     g_autoptr(GmsGraphFilter) filter = copy_filter(data);
-    g_autoptr(GmsGraphFilter) plain = gms_graph_filter_new();
 
     filter->hot_path = FALSE;
     g_array_set_size(filter->path, 0);
-    gms_graph_view_set_filter(data, is_named(action, "reset") ? plain : filter);
+    gms_graph_view_set_filter(data, filter);
+}
+
+static void on_reset(GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+    gms_graph_view_reset_filter(data);
 }
 
 static void toggle_cluster(GmsGraphFilter *filter, const GmsCluster *cluster)
@@ -280,7 +284,7 @@ void gms_graph_view_add_actions(GmsGraphView *self)
         {.name = "only-cycle", .activate = on_only_cycle},
         {.name = "hide", .activate = on_hide},
         {.name = "hide-subtree", .activate = on_hide},
-        {.name = "reset", .activate = on_clear},
+        {.name = "reset", .activate = on_reset},
         {.name = "clear-path", .activate = on_clear},
         {.name = "expand", .activate = on_activate},
         {.name = "show-neighbours", .activate = on_activate},

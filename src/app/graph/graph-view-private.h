@@ -37,6 +37,8 @@ typedef enum {
 /* control is as in gms_filter_history_push(). */
 void gms_graph_view_change_filter(GmsGraphView *self, const GmsGraphFilter *filter,
                                   GmsFilterChange change, gconstpointer control);
+/* Back to the graph that it opened with, which is fitted to the canvas. */
+void gms_graph_view_reset_filter(GmsGraphView *self);
 void gms_graph_view_go_in_history(GmsGraphView *self, int steps);
 void gms_graph_view_lay_out(GmsGraphView *self, gboolean keep_place);
 void gms_graph_view_stop(GmsGraphView *self);

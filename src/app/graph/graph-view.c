@@ -183,7 +183,7 @@ static void adopt_fitted_filter(GmsGraphView *self, const LayingOut *job)
     filter->nodes = fitted->nodes;
     filter->row_length = fitted->row_length;
     filter->left_to_right = fitted->left_to_right;
-    gms_filter_history_reset(&self->history, filter);
+    gms_filter_history_replace(&self->history, filter);
     self->is_fitted = TRUE;
     g_signal_emit_by_name(self, "filter-changed");
 }
@@ -268,8 +268,21 @@ void gms_graph_view_set_filter(GmsGraphView *self, const GmsGraphFilter *filter)
     gms_graph_view_change_filter(self, filter, GMS_CHANGE_FUNCTIONS, NULL);
 }
 
+void gms_graph_view_reset_filter(GmsGraphView *self)
+{
+    g_autoptr(GmsGraphFilter) plain = gms_graph_filter_new();
+
+    gms_filter_history_push(&self->history, plain, NULL);
+    g_array_set_size(self->revealed, 0);
+    reveal_selection(self);
+    self->follows_room = TRUE;
+    self->is_fitted = FALSE;
+    follow_filter(self, FALSE);
+}
+
 void gms_graph_view_go_in_history(GmsGraphView *self, int steps)
 {
+    self->follows_room = FALSE;
     gms_filter_history_go(&self->history, steps);
     g_array_set_size(self->revealed, 0);
     follow_filter(self, FALSE);

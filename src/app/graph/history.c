@@ -9,6 +9,12 @@ void gms_filter_history_reset(GmsFilterHistory *history, GmsGraphFilter *filter)
     g_ptr_array_add(history->steps, filter);
 }
 
+void gms_filter_history_replace(GmsFilterHistory *history, GmsGraphFilter *filter)
+{
+    gms_graph_filter_free(history->steps->pdata[history->now]);
+    history->steps->pdata[history->now] = filter;
+}
+
 void gms_filter_history_clear(GmsFilterHistory *history)
 {
     g_clear_pointer(&history->steps, g_ptr_array_unref);

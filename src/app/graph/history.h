@@ -11,6 +11,8 @@ typedef struct {
 
 /* Starts again from filter, which it takes. */
 void gms_filter_history_reset(GmsFilterHistory *history, GmsGraphFilter *filter);
+/* Puts filter, which it takes, in place of the present step. */
+void gms_filter_history_replace(GmsFilterHistory *history, GmsGraphFilter *filter);
 void gms_filter_history_clear(GmsFilterHistory *history);
 const GmsGraphFilter *gms_filter_history_get(const GmsFilterHistory *history);
 

@@ -190,6 +190,18 @@ static void test_filtering(Shown *shown, gconstpointer path)
     g_assert_true(shows(shown, "checksum"));
 }
 
+static void test_reset(Shown *shown, gconstpointer path)
+{
+    g_autoptr(GmsGraphFilter) opening = gms_graph_filter_copy(graph(shown)->filter);
+
+    gms_session_request(shown->session, GMS_REQUEST_FOCUS_IN_GRAPH);
+    g_assert_cmpuint(graph(shown)->n_nodes, ==, 2);
+    act(shown, "reset");
+    g_assert_true(gms_graph_filter_equal(graph(shown)->filter, opening));
+    act(shown, "undo");
+    g_assert_cmpuint(graph(shown)->n_nodes, ==, 2);
+}
+
 static void test_options(Shown *shown, gconstpointer path)
 {
     GtkEditable *pattern = gms_gui_find_id(shown->view, "pattern");
@@ -290,6 +302,7 @@ int main(int argc, char **argv)
     g_test_add("/graph/minimap", Shown, "mpi-before", set_up, test_minimap_makes_way, tear_down);
     g_test_add("/graph/pointer", Shown, "mpi-before", set_up, test_pointer, tear_down);
     g_test_add("/graph/filtering", Shown, "mpi-before", set_up, test_filtering, tear_down);
+    g_test_add("/graph/reset", Shown, "mpi-before", set_up, test_reset, tear_down);
     g_test_add("/graph/options", Shown, "mpi-before", set_up, test_options, tear_down);
     g_test_add("/graph/stopped", Shown, "mpi-before", set_up, test_stopped_layout, tear_down);
     g_test_add("/graph/export", Shown, "mpi-before", set_up, test_export, tear_down);
