@@ -186,7 +186,10 @@ static void explain_guess(const GmsProfile *profile)
     else
         gms_notices_add(
             profile->notices, "ranks-guessed", GMS_NOTICE_INFO,
-            _("For true ranks, have each set GMON_OUT_PREFIX to its number, as in rank7."), "%s",
+            profile->samples
+                ? _("For true ranks, put each one’s number in its file’s name, as in rank7.data.")
+                : _("For true ranks, have each set GMON_OUT_PREFIX to its number, as in rank7."),
+            "%s",
             profile->ranks[0].pid >= 0
                 ? _("The files are named by process id, so their order is only a guess at the "
                     "rank.")

@@ -166,6 +166,17 @@ static void test_job(void)
     }
 }
 
+/* copied.data and piped.data are of one program, and chains.data of another build of it. */
+static void test_different_programs(void)
+{
+    g_autofree char *folder = prepare("cp $F/stages $F/stages-framed $F/*.data .");
+    g_autoptr(GmsTally) alike = load(folder, "copied.data piped.data", NULL);
+    g_autoptr(GmsTally) unlike = load(folder, "copied.data chains.data", NULL);
+
+    assert_notices(alike, "ranks-guessed");
+    assert_notices(unlike, "ranks-guessed several-jobs");
+}
+
 static gboolean save(const GmsTally *tally, const char *folder, const char *name, GError **error)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
@@ -292,6 +303,7 @@ void add_recorded_tests(void)
     g_test_add_func("/perf-data/cut-short", test_cut_short);
     g_test_add_func("/perf-data/finding-modules", test_finding_modules);
     g_test_add_func("/perf-data/job", test_job);
+    g_test_add_func("/perf-data/different-programs", test_different_programs);
     g_test_add_func("/perf-data/archive", test_archive);
     g_test_add_func("/perf-data/archive-versions", test_archive_versions);
     g_test_add_func("/perf-data/rebuilt-before-saving", test_rebuilt_before_saving);

@@ -135,6 +135,13 @@ static void say(GmsBanner *self, Topic topic, const char *text, const char *more
     gms_widget_set_description(gtk_widget_get_root(GTK_WIDGET(self)), text);
 }
 
+/* Under these notices, the ranks' times are not what they seem. */
+static gboolean doubts_ranks(const GPtrArray *notices)
+{
+    return gms_notices_find(notices, "mismatch") || gms_notices_find(notices, "forked") ||
+           gms_notices_find(notices, "several-jobs");
+}
+
 static void gms_banner_analysis_changed(GmsView *view, GmsAnalysis *analysis, gboolean fresh)
 {
     GmsBanner *self = GMS_BANNER(view);
@@ -146,9 +153,7 @@ static void gms_banner_analysis_changed(GmsView *view, GmsAnalysis *analysis, gb
         say(self, TOPIC_COMPARISON, diff->headline, diff->method,
             diff->n_significant > 0 ? diff->rows[0].after : GMS_NONE);
         gtk_image_set_from_icon_name(self->icon, "view-dual-symbolic");
-    } else if (spread && spread->headline && !gms_notices_find(analysis->notices, "mismatch") &&
-               !gms_notices_find(analysis->notices, "forked")) {
-        /* Under either of those, the ranks' times are not what they seem. */
+    } else if (spread && spread->headline && !doubts_ranks(analysis->notices)) {
         say(self, TOPIC_RANK, spread->headline, NULL, spread->headline_function);
     } else if (analysis->notices->len > 0) {
         const GmsNotice *notice = analysis->notices->pdata[0];

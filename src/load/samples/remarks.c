@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "load/samples/processes.h"
 #include "model/notice.h"
 
 #define NOTABLE_CUT_SHARE 0.05
@@ -84,6 +85,38 @@ static void remark_on_job(GmsProfile *profile, const GmsTracePart *parts)
     }
 }
 
+/* The build id of a part's busiest executable, or else its path. NULL if the file names none. */
+static const char *identify_program(const GmsTracePart *part, const GmsTrace *merged)
+{
+    guint32 id = gms_trace_parts_find_executable(part, 1, merged->modules->len);
+
+    if (id == GMS_NONE)
+        return NULL;
+
+    const GmsTraceModule *module = &g_array_index(merged->modules, GmsTraceModule, id);
+    return module->build_id ? module->build_id : module->path;
+}
+
+/* The ranks of one job may run different programs, but their files then say which rank they are. */
+static void remark_on_programs(GmsProfile *profile, const GmsTracePart *parts,
+                               const GmsTrace *merged)
+{
+    const char *first = profile->ranks_guessed ? identify_program(parts, merged) : NULL;
+
+    for (guint32 rank = 1; first && rank < profile->n_ranks; rank++) {
+        const char *other = identify_program(&parts[rank], merged);
+
+        if (!other || g_str_equal(first, other))
+            continue;
+        gms_notices_add(
+            profile->notices, "several-jobs", GMS_NOTICE_WARNING,
+            _("Open them one at a time, or compare them."),
+            _("%s and %s are of different programs or builds, and are added up as ranks."),
+            parts[0].input->name, parts[rank].input->name);
+        return;
+    }
+}
+
 /* By stack: whether it did not reach its root. NULL if all did. */
 static guint8 *find_cut_stacks(const GmsTrace *trace)
 {
@@ -138,4 +171,5 @@ void gms_remark_on_traces(GmsProfile *profile, const GmsTracePart *parts, const 
     remark_on_cut_files(profile, parts);
     remark_on_metrics(profile, parts);
     remark_on_job(profile, parts);
+    remark_on_programs(profile, parts, merged);
 }
