@@ -217,17 +217,12 @@ const char *gms_text_intern(const char *text)
     return interned;
 }
 
-static GmsShortText with_sign(double value, GmsShortText size)
+GmsShortText gms_format_sign(double value, GmsShortText size)
 {
     return short_text("%s%s", value > 0 ? "+" : value < 0 ? "−" : "", size.text);
 }
 
-GmsShortText gms_format_seconds_change(double seconds)
-{
-    return with_sign(seconds, gms_format_seconds(fabs(seconds)));
-}
-
 GmsShortText gms_format_percent_change(double fraction)
 {
-    return with_sign(fraction, gms_format_percent(fabs(fraction)));
+    return gms_format_sign(fraction, gms_format_percent(fabs(fraction)));
 }

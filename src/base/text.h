@@ -34,8 +34,9 @@ GmsShortText gms_format_percent(double fraction);  /* "50.6%"; "<0.1%" when smal
 GmsShortText gms_format_count(double count);       /* "48,000"; a mean may be "0.5" */
 GmsShortText gms_format_brief_count(double count); /* "48,000", "6.05 M" */
 
-/* "+1.25 s", "−3.11 s" and "0.00 s"; "+12.5%". */
-GmsShortText gms_format_seconds_change(double seconds);
+/* size, after the sign of value unless that is 0. */
+GmsShortText gms_format_sign(double value, GmsShortText size);
+/* "+12.5%" or "−3.1%". */
 GmsShortText gms_format_percent_change(double fraction);
 
 /* For files and scripts: always a decimal point, at most decimals digits after it, none trailing.

@@ -19,18 +19,6 @@ double gms_flow_unit_cost(const GmsTally *tally, guint32 function)
     return cycle ? cycle->total_cost : tally->functions[function].total_cost;
 }
 
-double gms_flow_root_share(const GmsTally *tally, guint32 function)
-{
-    guint32 count;
-    const guint32 *members = gms_flow_members(tally, &function, &count);
-    double share = 1;
-
-    for (guint32 i = 0; i < count; i++)
-        GMS_FOR_ARCS_TO (arc, tally, members[i])
-            share -= tally->arcs[arc].entry_share;
-    return share > 1e-9 ? share : 0;
-}
-
 guint32 gms_flow_entry(const GmsTally *tally, guint32 function)
 {
     guint32 count, main_function = gms_profile_main_function(tally->profile);

@@ -42,8 +42,6 @@ static inline gboolean gms_flow_is_in_cycle(const GmsTally *tally, guint32 arc)
     return cycle != GMS_NONE && cycle == tally->functions[ends->callee].cycle;
 }
 
-/* The share of function's unit that is charged to no caller. */
-double gms_flow_root_share(const GmsTally *tally, guint32 function);
 /* The member by which function's unit is usually entered. */
 guint32 gms_flow_entry(const GmsTally *tally, guint32 function);
 /* How much an arc matters: its time, or where that is unknown its share of the callee's total. */

@@ -9,12 +9,5 @@ GmsShortText gms_format_cost(GmsUnit unit, double cost)
 
 GmsShortText gms_format_cost_change(GmsUnit unit, double change)
 {
-    GmsShortText text;
-
-    g_snprintf(text.text, sizeof text.text, "%s%s",
-               change > 0   ? "+"
-               : change < 0 ? "−"
-                            : "",
-               gms_format_cost(unit, fabs(change)).text);
-    return text;
+    return gms_format_sign(change, gms_format_cost(unit, fabs(change)));
 }

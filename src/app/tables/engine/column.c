@@ -114,10 +114,7 @@ static char *format_number(const GmsColumn *column, const GmsAnalysis *analysis,
         return g_strdup(number == 0 ? C_("change", "noise")
                                     : gms_format_percent_change(number).text);
     case GMS_COLUMN_COUNT_CHANGE:
-        return g_strconcat(number > 0   ? "+"
-                           : number < 0 ? "−"
-                                        : "",
-                           gms_format_brief_count(fabs(number)).text, NULL);
+        return g_strdup(gms_format_sign(number, gms_format_brief_count(fabs(number))).text);
     default:
         return g_strdup(gms_format_brief_count(number).text);
     }
