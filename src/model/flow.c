@@ -49,45 +49,49 @@ double gms_flow_weight(const GmsTally *tally, guint32 arc)
     return callee->total_cost * tally->arcs[arc].share;
 }
 
-GArray *gms_flow_route(const GmsTally *tally, guint32 entry)
+/* Appends the members of entry's cycle, those with the likeliest way from entry first. best has the
+ * logarithm of that likelihood by function: NAN before it is met, and INFINITY once it is appended.
+ */
+static void append_cycle(GArray *order, const GmsTally *tally, guint32 entry, double *best)
 {
     /* Makes the shorter of two equally likely ways win. */
     const double step_cost = 0.01;
-    GArray *route = g_array_new(FALSE, FALSE, sizeof(GmsRouteStep));
-    g_autoptr(GArray) offers = g_array_new(FALSE, FALSE, sizeof(GmsRouteStep));
+    g_autoptr(GArray) offers = g_array_new(FALSE, FALSE, sizeof(guint32));
     g_autoptr(GArray) heap = gms_heap_new();
-    g_autoptr(GHashTable) reached = g_hash_table_new(NULL, NULL);
 
-    g_array_append_val(offers, ((GmsRouteStep){entry, GMS_NONE}));
+    best[entry] = 0;
+    g_array_append_val(offers, entry);
     gms_heap_push(heap, 0, 0);
     while (heap->len > 0) {
-        GmsHeapItem best = gms_heap_pop(heap);
-        GmsRouteStep step = g_array_index(offers, GmsRouteStep, best.id);
-        if (!g_hash_table_add(reached, &tally->functions[step.function]))
+        GmsHeapItem offer = gms_heap_pop(heap);
+        guint32 function = g_array_index(offers, guint32, offer.id);
+
+        if (offer.priority < best[function])
             continue;
-        g_array_append_val(route, step);
-        GMS_FOR_ARCS_FROM (arc, tally, step.function) {
-            GmsRouteStep next = {tally->profile->arcs[arc].callee, route->len - 1};
-            if (!gms_flow_is_in_cycle(tally, arc))
+        g_array_append_val(order, function);
+        best[function] = INFINITY;
+        GMS_FOR_ARCS_FROM (arc, tally, function) {
+            guint32 callee = tally->profile->arcs[arc].callee;
+
+            if (best[callee] == INFINITY || !gms_flow_is_in_cycle(tally, arc))
                 continue;
-            double likelihood = tally->arcs[arc].share;
-            gms_heap_push(heap, best.priority + log(likelihood) - step_cost, offers->len);
-            g_array_append_val(offers, next);
+
+            double priority = offer.priority + log(tally->arcs[arc].share) - step_cost;
+            if (priority <= best[callee])
+                continue;
+            best[callee] = priority;
+            gms_heap_push(heap, priority, offers->len);
+            g_array_append_val(offers, callee);
         }
     }
-    return route;
 }
 
-static void append_unit(GArray *order, const GmsTally *tally, guint32 unit)
+static void append_unit(GArray *order, const GmsTally *tally, guint32 unit, double *best)
 {
-    if (!gms_flow_cycle_of(tally, unit)) {
+    if (gms_flow_cycle_of(tally, unit))
+        append_cycle(order, tally, gms_flow_entry(tally, unit), best);
+    else
         g_array_append_val(order, unit);
-        return;
-    }
-
-    g_autoptr(GArray) route = gms_flow_route(tally, gms_flow_entry(tally, unit));
-    for (guint i = 0; i < route->len; i++)
-        g_array_append_val(order, g_array_index(route, GmsRouteStep, i).function);
 }
 
 GArray *gms_flow_order(const GmsTally *tally)
@@ -95,21 +99,24 @@ GArray *gms_flow_order(const GmsTally *tally)
     const GmsProfile *profile = tally->profile;
     GArray *order = g_array_sized_new(FALSE, FALSE, sizeof(guint32), tally->n_active);
     g_autofree guint32 *waiting = g_new0(guint32, profile->n_functions);
+    g_autofree double *best = g_new(double, profile->n_functions);
 
+    for (guint32 function = 0; function < profile->n_functions; function++)
+        best[function] = NAN;
     for (guint32 arc = 0; arc < profile->n_arcs; arc++)
         if (tally->arcs[arc].taken && !gms_flow_is_in_cycle(tally, arc))
             waiting[gms_flow_unit(tally, profile->arcs[arc].callee)]++;
     for (guint32 i = 0; i < tally->n_active; i++) {
         guint32 function = tally->active[i];
         if (waiting[function] == 0 && gms_flow_unit(tally, function) == function)
-            append_unit(order, tally, function);
+            append_unit(order, tally, function, best);
     }
     for (guint i = 0; i < order->len; i++) {
         guint32 function = g_array_index(order, guint32, i);
         GMS_FOR_ARCS_FROM (arc, tally, function) {
             guint32 unit = gms_flow_unit(tally, profile->arcs[arc].callee);
             if (!gms_flow_is_in_cycle(tally, arc) && --waiting[unit] == 0)
-                append_unit(order, tally, unit);
+                append_unit(order, tally, unit, best);
         }
     }
     return order;

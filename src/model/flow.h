@@ -47,14 +47,6 @@ guint32 gms_flow_entry(const GmsTally *tally, guint32 function);
 /* How much an arc matters: its time, or where that is unknown its share of the callee's total. */
 double gms_flow_weight(const GmsTally *tally, guint32 arc);
 
-/* The active functions, as guint32, callers first. A cycle's members stay together, in the order
- * of the route from its entry. */
+/* The active functions, as guint32, callers first. A cycle's members stay together, and are ordered
+ * by how likely the way to them from its entry is. */
 GArray *gms_flow_order(const GmsTally *tally);
-
-typedef struct {
-    guint32 function;
-    guint32 parent; /* an earlier step, or GMS_NONE in the first */
-} GmsRouteStep;
-
-/* The likeliest ways from entry to every member of its cycle, as a tree of GmsRouteStep. */
-GArray *gms_flow_route(const GmsTally *tally, guint32 entry);

@@ -279,8 +279,8 @@ static void make_nodes(GmsPruning *pruning, GPtrArray *vanished)
     graph->clusters = (GmsCluster *)g_array_free(clusters, FALSE);
 }
 
-GmsGraph *gms_graph_new(const GmsTally *tally, const GmsDiff *diff, const GmsSpread *spread,
-                        const GmsGraphFilter *filter)
+static GmsGraph *prune(const GmsTally *tally, const GmsDiff *diff, const GmsSpread *spread,
+                       const GmsGraphFilter *filter, GArray *order, GArray *spine)
 {
     guint32 n_functions = tally->profile->n_functions;
     GmsGraph *graph = g_new0(GmsGraph, 1);
@@ -292,24 +292,37 @@ GmsGraph *gms_graph_new(const GmsTally *tally, const GmsDiff *diff, const GmsSpr
     graph->filter->nodes = MIN(filter->nodes, GMS_GRAPH_MAX_NODES);
     graph->node_of = gms_ids_new(n_functions);
     graph->hottest_cost = tally->hottest_cost;
+    graph->order = g_array_ref(order);
+    graph->spine = g_array_ref(spine);
 
-    g_autoptr(GArray) order = gms_flow_order(tally);
     g_autoptr(GArray) path = find_lit_path(graph);
     g_autoptr(GPtrArray) vanished = choose_vanished(graph);
     g_autofree double *score = g_new(double, n_functions);
     g_autofree guint32 *leader = g_new(guint32, n_functions);
     g_autofree guint8 *kind = g_new0(guint8, n_functions);
-    g_autoptr(GArray) spine = g_array_new(FALSE, FALSE, sizeof(GmsSpineStep));
     g_autoptr(GmsOwnCode) own =
         gms_own_code_new(tally->profile, gms_my_code_get_rules(tally->profile));
     GmsPruning pruning = {graph, order, path, spine, own, score, leader, kind};
 
-    gms_pruning_grow_spine(&pruning);
     gms_pruning_score(&pruning);
     gms_pruning_group(&pruning);
     make_nodes(&pruning, vanished);
     gms_pruning_connect(&pruning, vanished);
     return graph;
+}
+
+GmsGraph *gms_graph_new(const GmsTally *tally, const GmsDiff *diff, const GmsSpread *spread,
+                        const GmsGraphFilter *filter)
+{
+    g_autoptr(GArray) order = gms_flow_order(tally);
+    g_autoptr(GArray) spine = gms_pruning_grow_spine(tally, order);
+
+    return prune(tally, diff, spread, filter, order, spine);
+}
+
+GmsGraph *gms_graph_refilter(const GmsGraph *graph, const GmsGraphFilter *filter)
+{
+    return prune(graph->tally, graph->diff, graph->spread, filter, graph->order, graph->spine);
 }
 
 void gms_graph_free(GmsGraph *graph)
@@ -327,6 +340,8 @@ void gms_graph_free(GmsGraph *graph)
     g_free(graph->edges);
     g_free(graph->clusters);
     g_free(graph->node_of);
+    g_array_unref(graph->order);
+    g_array_unref(graph->spine);
     gms_graph_filter_free(graph->filter);
     g_clear_pointer(&graph->spread, gms_spread_unref);
     g_clear_pointer(&graph->diff, gms_diff_unref);

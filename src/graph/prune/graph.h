@@ -80,11 +80,17 @@ typedef struct {
     guint32 n_hidden_edges;     /* minor arcs between nodes that are shown */
     double hottest_cost;        /* what heat is measured against */
     gboolean has_lit_path;
+
+    /* Private. These depend on the tally alone, and take the longest to find. */
+    GArray *order, *spine;
 } GmsGraph;
 
 /* diff and spread may be NULL. */
 GmsGraph *gms_graph_new(const GmsTally *tally, const GmsDiff *diff, const GmsSpread *spread,
                         const GmsGraphFilter *filter);
+/* The graph of the same numbers under another filter, which is quicker to make. It has a spread
+ * only if graph has. */
+GmsGraph *gms_graph_refilter(const GmsGraph *graph, const GmsGraphFilter *filter);
 void gms_graph_free(GmsGraph *graph);
 
 /* The cost that a node's colour and figure stand for, unless runs are compared. */

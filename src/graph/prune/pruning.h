@@ -23,7 +23,7 @@ typedef struct {
     guint8 *kind;    /* a GmsNodeKind, for leaders */
 } GmsPruning;
 
-void gms_pruning_grow_spine(GmsPruning *pruning);
+GArray *gms_pruning_grow_spine(const GmsTally *tally, const GArray *order);
 /* Adds to the score of the own functions among which the time of main divides. */
 void gms_pruning_score_phases(GmsPruning *pruning);
 

@@ -15,29 +15,42 @@
 /* What the upper end of a guessed total counts for, so that a phase is not lost to a bad guess. */
 #define RANGE_WEIGHT 0.25
 
-static void add_step(GmsPruning *pruning, guint8 *is_reached, GArray *heap, GmsSpineStep step)
-{
-    const GmsTally *tally = pruning->graph->tally;
+typedef struct {
+    const GmsTally *tally;
+    GArray *spine, *heap;
+    guint8 *is_reached;
+    double *heaviest; /* by function: of the calls to it that are in the heap */
+} Growth;
 
-    is_reached[step.function] = TRUE;
-    g_array_append_val(pruning->spine, step);
-    GMS_FOR_ARCS_FROM (arc, tally, step.function)
-        if (!is_reached[tally->profile->arcs[arc].callee])
-            gms_heap_push(heap, gms_flow_weight(tally, arc) + 1e-12 * tally->arcs[arc].share, arc);
+static void add_step(Growth *growth, GmsSpineStep step)
+{
+    const GmsTally *tally = growth->tally;
+
+    growth->is_reached[step.function] = TRUE;
+    g_array_append_val(growth->spine, step);
+    GMS_FOR_ARCS_FROM (arc, tally, step.function) {
+        guint32 callee = tally->profile->arcs[arc].callee;
+        double weight = gms_flow_weight(tally, arc) + 1e-12 * tally->arcs[arc].share;
+
+        if (growth->is_reached[callee] || weight < growth->heaviest[callee])
+            continue;
+        growth->heaviest[callee] = weight;
+        gms_heap_push(growth->heap, weight, arc);
+    }
 }
 
-static void grow_from(GmsPruning *pruning, guint8 *is_reached, GArray *heap, guint32 root)
+static void grow_from(Growth *growth, guint32 root)
 {
-    const GmsTally *tally = pruning->graph->tally;
+    const GmsTally *tally = growth->tally;
 
-    if (root == GMS_NONE || is_reached[root] || !tally->functions[root].active)
+    if (root == GMS_NONE || growth->is_reached[root] || !tally->functions[root].active)
         return;
-    add_step(pruning, is_reached, heap, (GmsSpineStep){root, GMS_NONE});
-    while (heap->len > 0) {
-        GmsArc arc = tally->profile->arcs[gms_heap_pop(heap).id];
+    add_step(growth, (GmsSpineStep){root, GMS_NONE});
+    while (growth->heap->len > 0) {
+        GmsArc arc = tally->profile->arcs[gms_heap_pop(growth->heap).id];
 
-        if (!is_reached[arc.callee])
-            add_step(pruning, is_reached, heap, (GmsSpineStep){arc.callee, arc.caller});
+        if (!growth->is_reached[arc.callee])
+            add_step(growth, (GmsSpineStep){arc.callee, arc.caller});
     }
 }
 
@@ -58,15 +71,18 @@ static guint32 find_start(const GmsTally *tally)
     return start;
 }
 
-void gms_pruning_grow_spine(GmsPruning *pruning)
+GArray *gms_pruning_grow_spine(const GmsTally *tally, const GArray *order)
 {
-    const GmsProfile *profile = pruning->graph->tally->profile;
-    g_autofree guint8 *is_reached = g_new0(guint8, profile->n_functions);
+    g_autofree guint8 *is_reached = g_new0(guint8, tally->profile->n_functions);
+    g_autofree double *heaviest = g_new0(double, tally->profile->n_functions);
     g_autoptr(GArray) heap = gms_heap_new();
+    Growth growth = {tally, g_array_new(FALSE, FALSE, sizeof(GmsSpineStep)), heap, is_reached,
+                     heaviest};
 
-    grow_from(pruning, is_reached, heap, find_start(pruning->graph->tally));
-    for (guint i = 0; i < pruning->order->len; i++)
-        grow_from(pruning, is_reached, heap, g_array_index(pruning->order, guint32, i));
+    grow_from(&growth, find_start(tally));
+    for (guint i = 0; i < order->len; i++)
+        grow_from(&growth, g_array_index(order, guint32, i));
+    return growth.spine;
 }
 
 typedef struct {
