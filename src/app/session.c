@@ -75,9 +75,8 @@ static void analyse(gpointer data, GCancellable *cancellable)
     Request *request = data;
     GmsProgress progress = {.cancellable = cancellable};
 
-    if (gms_scope_apply_code(request->scope, (const char *const *)request->code_rules,
-                             request->previous ? request->previous->scope : NULL, &progress))
-        request->analysis = gms_analysis_new(request->scope, request->previous, &progress);
+    request->analysis = gms_analysis_new_of_code(
+        request->scope, (const char *const *)request->code_rules, request->previous, &progress);
 }
 
 /* Whether every function id of old means the same in profile. */

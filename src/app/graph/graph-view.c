@@ -21,7 +21,8 @@ G_DEFINE_FINAL_TYPE(GmsGraphView, gms_graph_view, GMS_TYPE_VIEW)
 typedef struct {
     GmsAnalysis *analysis;
     GmsGraphFilter *filter;
-    GmsRect room; /* to fit the filter to, unless it is empty */
+    GmsLayout *shown; /* that it will replace, or NULL */
+    GmsRect room;     /* to fit the filter to, unless it is empty */
     GmsLayout *layout;
     GError *error;
 } LayingOut;
@@ -147,9 +148,19 @@ static void free_laying_out(gpointer data)
 
     gms_analysis_unref(job->analysis);
     gms_graph_filter_free(job->filter);
+    g_clear_pointer(&job->shown, gms_layout_unref);
     g_clear_pointer(&job->layout, gms_layout_unref);
     g_clear_error(&job->error);
     g_free(job);
+}
+
+static GmsGraph *make_graph(const LayingOut *job)
+{
+    const GmsAnalysis *analysis = job->analysis;
+
+    if (job->shown && job->shown->graph->tally == analysis->tally)
+        return gms_graph_refilter(job->shown->graph, analysis->diff, analysis->spread, job->filter);
+    return gms_graph_new(analysis->tally, analysis->diff, analysis->spread, job->filter);
 }
 
 static void lay_out_in_thread(gpointer data, GCancellable *cancellable)
@@ -162,9 +173,7 @@ static void lay_out_in_thread(gpointer data, GCancellable *cancellable)
             gms_layout_new_fitted(analysis->tally, analysis->diff, analysis->spread, job->filter,
                                   job->room, TIME_LIMIT_SECONDS, cancellable, &job->error);
     else
-        job->layout = gms_layout_new(
-            gms_graph_new(analysis->tally, analysis->diff, analysis->spread, job->filter),
-            TIME_LIMIT_SECONDS, cancellable, &job->error);
+        job->layout = gms_layout_new(make_graph(job), TIME_LIMIT_SECONDS, cancellable, &job->error);
 }
 
 static GmsRect find_room(GmsGraphView *self)
@@ -221,6 +230,8 @@ void gms_graph_view_lay_out(GmsGraphView *self, gboolean keep_place)
     LayingOut *job = g_new0(LayingOut, 1);
     job->analysis = gms_analysis_ref(gms_view_get_analysis(self));
     job->filter = filter_with_revealed(self);
+    if (gms_graph_view_get_layout(self))
+        job->shown = gms_layout_ref((GmsLayout *)gms_graph_view_get_layout(self));
     if (self->follows_room && !self->is_fitted) {
         job->room = self->room = find_room(self);
         job->filter->nodes = GMS_GRAPH_DEFAULT_NODES;

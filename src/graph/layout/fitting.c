@@ -43,17 +43,19 @@ GmsLayout *gms_layout_new_fitted(const GmsTally *tally, const GmsDiff *diff,
                 continue;
             last = size;
 
-            g_autoptr(GmsLayout) layout = gms_layout_new(gms_graph_refilter(graph, graph->filter),
-                                                         time_limit, cancellable, error);
+            g_autoptr(GmsLayout) layout =
+                gms_layout_new(gms_graph_refilter(graph, diff, spread, graph->filter), time_limit,
+                               cancellable, error);
             if (!layout || fits(layout->bounds, room))
                 return g_steal_pointer(&layout);
         }
         tried->nodes = MIN(tried->nodes, graph->n_nodes);
         if (tried->nodes <= FEWEST_NODES || g_cancellable_is_cancelled(cancellable))
-            return gms_layout_new(gms_graph_refilter(graph, tried), time_limit, cancellable, error);
+            return gms_layout_new(gms_graph_refilter(graph, diff, spread, tried), time_limit,
+                                  cancellable, error);
 
         g_autoptr(GmsGraph) larger = g_steal_pointer(&graph);
         tried->nodes--;
-        graph = gms_graph_refilter(larger, tried);
+        graph = gms_graph_refilter(larger, diff, spread, tried);
     }
 }

@@ -320,9 +320,10 @@ GmsGraph *gms_graph_new(const GmsTally *tally, const GmsDiff *diff, const GmsSpr
     return prune(tally, diff, spread, filter, order, spine);
 }
 
-GmsGraph *gms_graph_refilter(const GmsGraph *graph, const GmsGraphFilter *filter)
+GmsGraph *gms_graph_refilter(const GmsGraph *graph, const GmsDiff *diff, const GmsSpread *spread,
+                             const GmsGraphFilter *filter)
 {
-    return prune(graph->tally, graph->diff, graph->spread, filter, graph->order, graph->spine);
+    return prune(graph->tally, diff, spread, filter, graph->order, graph->spine);
 }
 
 void gms_graph_free(GmsGraph *graph)

@@ -88,9 +88,9 @@ typedef struct {
 /* diff and spread may be NULL. */
 GmsGraph *gms_graph_new(const GmsTally *tally, const GmsDiff *diff, const GmsSpread *spread,
                         const GmsGraphFilter *filter);
-/* The graph of the same numbers under another filter, which is quicker to make. It has a spread
- * only if graph has. */
-GmsGraph *gms_graph_refilter(const GmsGraph *graph, const GmsGraphFilter *filter);
+/* A graph of the same tally as graph, which is quicker to make. */
+GmsGraph *gms_graph_refilter(const GmsGraph *graph, const GmsDiff *diff, const GmsSpread *spread,
+                             const GmsGraphFilter *filter);
 void gms_graph_free(GmsGraph *graph);
 
 /* The cost that a node's colour and figure stand for, unless runs are compared. */

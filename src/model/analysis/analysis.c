@@ -6,11 +6,19 @@
 #include "model/code/sources.h"
 #include "model/diff/diff.h"
 #include "model/labels.h"
+#include "model/own/my-code.h"
 #include "model/ranks/spread.h"
 #include "model/trust.h"
 
 /* Labels need every name demangled, so the coldest functions of a huge program go without. */
 #define MOST_LABELS 20000
+/* From this share of time in libraries, a profile opens on own code. */
+#define MOSTLY_LIBRARIES 0.5
+
+static gboolean answers(const GmsTally *tally, const GmsProfile *profile, const GmsQuery *query)
+{
+    return tally && tally->profile == profile && gms_query_equal(&tally->query, query);
+}
 
 static GmsTally *make_tally(GmsProfile *profile, const GmsQuery *query, const GmsAnalysis *previous)
 {
@@ -19,7 +27,7 @@ static GmsTally *make_tally(GmsProfile *profile, const GmsQuery *query, const Gm
                          previous ? previous->second_tally : NULL};
 
     for (guint i = 0; i < G_N_ELEMENTS(known); i++)
-        if (known[i] && known[i]->profile == profile && gms_query_equal(&known[i]->query, query))
+        if (answers(known[i], profile, query))
             return gms_tally_ref(known[i]);
     return gms_tally_new(profile, query);
 }
@@ -80,8 +88,9 @@ static void group_threads(GmsAnalysis *analysis, const GmsAnalysis *previous)
                                   : gms_thread_groups_new(scope->profile, GMS_MERGE_NOTHING);
 }
 
-GmsAnalysis *gms_analysis_new(const GmsScope *scope, const GmsAnalysis *previous,
-                              const GmsProgress *progress)
+/* known is a tally that may be the one that is needed, or NULL. */
+static GmsAnalysis *analyse(const GmsScope *scope, GmsTally *known, const GmsAnalysis *previous,
+                            const GmsProgress *progress)
 {
     g_autoptr(GmsAnalysis) analysis = g_atomic_rc_box_new0(GmsAnalysis);
     GmsQuery query = scope->query;
@@ -90,7 +99,9 @@ GmsAnalysis *gms_analysis_new(const GmsScope *scope, const GmsAnalysis *previous
         query.combine =
             gms_diff_fair_combine(scope->baseline_ranks->count, query.ranks->count, query.combine);
     analysis->scope = gms_scope_copy(scope);
-    analysis->tally = make_tally(scope->profile, &query, previous);
+    analysis->tally = answers(known, scope->profile, &query)
+                          ? gms_tally_ref(known)
+                          : make_tally(scope->profile, &query, previous);
     analysis->lines = make_lines(analysis->tally, progress);
     analysis->calls = analysis->lines ? gms_calls_new(analysis->tally, progress) : NULL;
     if (!analysis->calls)
@@ -118,6 +129,30 @@ GmsAnalysis *gms_analysis_new(const GmsScope *scope, const GmsAnalysis *previous
     if (analysis->diff)
         gms_diff_add_notices(analysis->diff, analysis->notices);
     return gms_progress_cancelled(progress, NULL) ? NULL : g_steal_pointer(&analysis);
+}
+
+GmsAnalysis *gms_analysis_new(const GmsScope *scope, const GmsAnalysis *previous,
+                              const GmsProgress *progress)
+{
+    return analyse(scope, NULL, previous, progress);
+}
+
+GmsAnalysis *gms_analysis_new_of_code(GmsScope *scope, const char *const *rules,
+                                      const GmsAnalysis *previous, const GmsProgress *progress)
+{
+    g_autoptr(GmsTally) whole = NULL;
+
+    gms_scope_restore_whole(scope);
+    if (scope->code == GMS_CODE_AUTOMATIC) {
+        whole = gms_tally_new(scope->profile, &scope->query);
+        if (!gms_tally_get_frames(whole, progress))
+            return NULL;
+        scope->code =
+            gms_tally_library_share(whole, rules) > MOSTLY_LIBRARIES ? GMS_CODE_OWN : GMS_CODE_ALL;
+    }
+    if (!gms_scope_apply_code(scope, rules, previous ? previous->scope : NULL, progress))
+        return NULL;
+    return analyse(scope, whole, previous, progress);
 }
 
 GmsAnalysis *gms_analysis_ref(GmsAnalysis *analysis)

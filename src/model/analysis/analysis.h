@@ -39,6 +39,9 @@ typedef struct {
  * places of all active functions are prepared. Returns NULL only when cancelled. */
 GmsAnalysis *gms_analysis_new(const GmsScope *scope, const GmsAnalysis *previous,
                               const GmsProgress *progress);
+/* The same, but first settles an automatic choice of code, and applies the choice to scope. */
+GmsAnalysis *gms_analysis_new_of_code(GmsScope *scope, const char *const *rules,
+                                      const GmsAnalysis *previous, const GmsProgress *progress);
 GmsAnalysis *gms_analysis_ref(GmsAnalysis *analysis);
 void gms_analysis_unref(GmsAnalysis *analysis);
 

@@ -2,9 +2,6 @@
 
 #include "model/own/my-code.h"
 
-/* From this share of time in libraries, a profile opens on own code. */
-#define MOSTLY_LIBRARIES 0.5
-
 static GmsMerge choose_usual_merge(const GmsProfile *profile)
 {
     return profile->n_ranks > 1 ? GMS_MERGE_BY_RANK : GMS_MERGE_NOTHING;
@@ -176,14 +173,6 @@ gboolean gms_scope_apply_code(GmsScope *scope, const char *const *rules, const G
                            previous ? previous->baseline : NULL, NULL};
 
     gms_scope_restore_whole(scope);
-    if (scope->code == GMS_CODE_AUTOMATIC) {
-        g_autoptr(GmsTally) tally = gms_tally_new(scope->profile, &scope->query);
-
-        if (!gms_tally_get_frames(tally, progress))
-            return FALSE;
-        scope->code =
-            gms_tally_library_share(tally, rules) > MOSTLY_LIBRARIES ? GMS_CODE_OWN : GMS_CODE_ALL;
-    }
     if (scope->code == GMS_CODE_ALL)
         return TRUE;
     if (!turn_into_my_code(&scope->profile, rules, known, progress))

@@ -34,8 +34,8 @@ void gms_scope_free(GmsScope *scope);
 void gms_scope_set_baseline(GmsScope *scope, GmsProfile *baseline, const GmsRankSet *ranks);
 /* Compares the shown ranks with themselves during span. */
 void gms_scope_set_baseline_span(GmsScope *scope, GmsSpan span);
-/* Settles an automatic choice of code, and puts in the profiles that show the chosen code. Those of
- * previous, which may be NULL, are reused where they fit. FALSE only when cancelled. */
+/* Puts in the profiles that show the chosen code, which must not be automatic. Those of previous,
+ * which may be NULL, are reused where they fit. FALSE only when cancelled. */
 gboolean gms_scope_apply_code(GmsScope *scope, const char *const *rules, const GmsScope *previous,
                               const GmsProgress *progress);
 /* Puts the whole profiles back. */
