@@ -245,7 +245,8 @@ static void gms_window_dispose(GObject *object)
         gtk_overlay_remove_overlay(self->overlay, GTK_WIDGET(self->tasks));
         gms_session_cancel(self->session);
     }
-    g_clear_pointer((GtkWindow **)&self->record_dialog, gtk_window_destroy);
+    if (self->record_dialog)
+        gtk_window_destroy(GTK_WINDOW(g_steal_pointer(&self->record_dialog)));
     g_clear_object(&self->opener);
     g_clear_object(&self->session);
     G_OBJECT_CLASS(gms_window_parent_class)->dispose(object);
