@@ -254,8 +254,8 @@ static char *explain_gap(const GmsSamplers *samplers)
     if (samplers->timer)
         return g_strdup(_("The timer misses the start of each process, and very short threads; "
                           "--method perf sees more of them."));
-    return g_strdup(_("Processes and threads that end before their first sample are missed, so try "
-                      "a higher --rate."));
+    return g_strdup(_("perf_event misses switches between threads, and any thread that ends before "
+                      "its first sample. A higher --rate catches more of the latter."));
 }
 
 void gms_samplers_tell_gaps(const GmsSamplers *samplers)

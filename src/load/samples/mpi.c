@@ -171,6 +171,24 @@ static void part_series(guint item, guint worker, gpointer data)
     gms_series_clear(&parting->whole[item]);
 }
 
+/* perf_event misses the time that a thread takes to give up its core, which a spinning rank does
+ * all the time. So what no sample caught of a thread that waits is not known to be work. */
+static void set_unsampled_time_aside(const GmsProfile *profile)
+{
+    GArray *all = profile->samples->series;
+    g_autofree guint8 *waits = g_new0(guint8, profile->n_threads + 1);
+
+    GMS_FOR_SERIES (series, profile->samples, 0)
+        if (series->is_waiting && series->length > 0 && series->thread != GMS_NONE)
+            waits[series->thread] = TRUE;
+    for (guint i = 0; i < all->len; i++) {
+        GmsSeries *series = &g_array_index(all, GmsSeries, i);
+
+        if (series->kind == GMS_SERIES_UNSAMPLED && series->thread != GMS_NONE)
+            series->is_waiting = waits[series->thread];
+    }
+}
+
 void gms_mpi_part_waiting(GmsProfile *profile)
 {
     g_autofree const char **of_locations = find_routines_of_locations(profile);
@@ -188,6 +206,7 @@ void gms_mpi_part_waiting(GmsProfile *profile)
     g_autofree GmsSeries *whole = g_array_steal(all, &count);
     g_array_set_size(all, 2 * count);
     gms_parallel_for(count, part_series, &(Parting){whole, (GmsSeries *)(void *)all->data, waits});
+    set_unsampled_time_aside(profile);
 }
 
 typedef struct {

@@ -161,7 +161,7 @@ static void remark_on_gaps(GmsProfile *profile, const GmsTrace *merged)
         gms_notices_add(profile->notices, "unsampled-time", GMS_NOTICE_INFO,
                         _("Record at a higher rate, or for longer."),
                         _("No sample caught %s of the CPU time, as happens with short-lived "
-                          "threads and processes."),
+                          "threads and processes, and those that often give up their core."),
                         gms_format_percent(unsampled / all).text);
 }
 

@@ -28,7 +28,7 @@ typedef struct {
     guint32 thread;  /* GMS_NONE without GMS_HAS_THREADS */
     guint64 metrics; /* a bit for each metric that it counts in, as CPU time does in wall time */
     GmsSeriesKind kind;
-    gboolean is_waiting; /* its samples are in MPI or the OpenMP runtime, in an MPI job */
+    gboolean is_waiting; /* in an MPI job: its time is or may be in MPI or the OpenMP runtime */
     double unit_cost;    /* of a weight of 1 */
     gint64 start;        /* what to add to its times to make them the profile's */
 

@@ -112,6 +112,35 @@ static void test_shared_core(void)
     g_assert_cmpfloat_with_epsilon(gms_job_get_mpi(profile->job, 0)->mpi_seconds, 2.9, 1e-9);
 }
 
+/* All work for 1 s and then spin, and two of them lose half a second to switches of threads. The
+ * last rank also has a helper that never waits, and that no sample caught. */
+static void test_unsampled_time(void)
+{
+    static const double work[N_RANKS] = {1, 1, 1, 1.5};
+    g_autofree char *folder = gms_test_make_folder();
+
+    for (gint64 rank = 0; rank < N_RANKS; rank++) {
+        GmsTrace *trace = gms_test_trace_new(rank, "app helper");
+        guint32 mark = gms_trace_intern_mark(trace, GMS_TRACE_MARK_UNSAMPLED);
+        GmsTraceSample missed = {2000000000, 500000000, rank == N_RANKS - 1,
+                                 gms_trace_intern_stack(trace, GMS_NONE, mark)};
+
+        gms_test_trace_add(trace, GMS_TEST_CPU, 0, 0, 100, "main");
+        gms_test_trace_add(trace, GMS_TEST_CPU, 0, 1, 100, "main;MPI_Barrier");
+        if (rank > 0)
+            g_array_append_val(g_array_index(trace->metrics, GmsTraceMetric, GMS_TEST_CPU).samples,
+                               missed);
+        gms_test_trace_write(trace, folder);
+    }
+
+    g_autoptr(GmsProfile) profile = gms_test_load(folder, NULL);
+    g_autoptr(GmsSpread) spread = gms_spread_new(profile, NULL);
+    g_autoptr(GmsTally) tally = gms_tally_new(profile, NULL);
+    for (guint rank = 0; rank < N_RANKS; rank++)
+        g_assert_cmpfloat_with_epsilon(spread->ranks[rank].cost, work[rank], 1e-9);
+    g_assert_cmpfloat_with_epsilon(tally->cost, 2 * N_RANKS + 1.5, 1e-9);
+}
+
 static void test_advice_names_caller(void)
 {
     g_autoptr(GmsProfile) profile = load_job("main;libmpi.so.40:PMPI_Barrier");
@@ -138,4 +167,5 @@ void add_job_tests(void)
     g_test_add_func("/samples/jobs/routines", test_routines);
     g_test_add_func("/samples/jobs/sites", test_sites);
     g_test_add_func("/samples/jobs/shared-core", test_shared_core);
+    g_test_add_func("/samples/jobs/unsampled-time", test_unsampled_time);
 }
