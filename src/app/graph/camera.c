@@ -4,6 +4,8 @@
 
 /* As multiples of the text scale. */
 #define LEAST_READABLE_ZOOM 0.74
+/* Seeing main is worth a little more, where even the fewest boxes do not fit. */
+#define LEAST_WHOLE_ZOOM 0.66
 #define COMFORTABLE_ZOOM 0.86
 #define MOST_ARRANGED_ZOOM 1.25
 
@@ -53,7 +55,7 @@ GmsRect gms_camera_readable_size(const GmsStage *stage)
 
 gboolean gms_camera_can_show_whole(const GmsStage *stage)
 {
-    return zoom_to_fit(stage, stage->graph) >= LEAST_READABLE_ZOOM * stage->text_scale;
+    return zoom_to_fit(stage, stage->graph) >= LEAST_WHOLE_ZOOM * stage->text_scale;
 }
 
 GmsCamera gms_camera_arrange(const GmsStage *stage, GmsRect subject)
