@@ -53,6 +53,34 @@ static void test_lines(gconstpointer level)
                     g_str_equal(level, "-O3"));
 }
 
+/* Under OpenMP, gfortran gives a loop's test the line of an inner loop, or of another nest. */
+static void test_fortran_nests(gconstpointer flags)
+{
+    static const guint32 nests[][2] = {{9, 15}, {16, 22}, {24, 29}, {32, 37}, {39, 53}};
+    g_autofree char *command =
+        g_strdup_printf("gfortran -g -fopenmp %s $P/nests.f90 -o p", (const char *)flags);
+    g_autofree char *folder = build(command);
+    g_autoptr(GmsProgram) program = open_in(folder, "p", NULL);
+    g_autoptr(GmsCodeLoops) loops = gms_code_loops_new(program, find_function(program, "sweep_"));
+    guint found[G_N_ELEMENTS(nests)] = {0}, n_outermost = 0;
+
+    for (const GmsCodeLoop *loop = loops->loops; loop < loops->loops + loops->n_loops; loop++) {
+        guint32 first = loop->frames[0].place.line;
+
+        if (loop->parent != GMS_NONE) {
+            g_assert_cmpuint(first, >=, loops->loops[loop->parent].frames[0].place.line);
+            g_assert_cmpuint(loop->last_line, <=, loops->loops[loop->parent].last_line);
+            continue;
+        }
+        n_outermost++;
+        for (guint i = 0; i < G_N_ELEMENTS(nests); i++)
+            found[i] += first >= nests[i][0] && loop->last_line <= nests[i][1];
+    }
+    g_assert_cmpuint(n_outermost, ==, G_N_ELEMENTS(nests));
+    for (guint i = 0; i < G_N_ELEMENTS(nests); i++)
+        g_assert_cmpuint(found[i], ==, 1);
+}
+
 /* Every build of the corpus's program has the loop that its source has. */
 static void test_architecture(gconstpointer path)
 {
@@ -77,6 +105,9 @@ void add_loop_tests(void)
         g_autofree char *name = g_strconcat("/program/loops/lines/", levels[i] + 1, NULL);
         g_test_add_data_func(name, levels[i], test_lines);
     }
+    g_test_add_data_func("/program/loops/fortran/plain", "-O2", test_fortran_nests);
+    g_test_add_data_func("/program/loops/fortran/unrolled", "-O3 -funroll-loops",
+                         test_fortran_nests);
     for (guint i = 0; i < G_N_ELEMENTS(builds); i++) {
         g_autofree char *name = g_strconcat("/program/loops/", builds[i], NULL);
         g_test_add_data_func(name, builds[i], test_architecture);

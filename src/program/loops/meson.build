@@ -1,1 +1,8 @@
-core_sources += files('control-flow.c', 'jump-tables.c', 'loops.c', 'nesting.c', 'operations.c')
+core_sources += files(
+  'control-flow.c',
+  'drafts.c',
+  'jump-tables.c',
+  'loops.c',
+  'nesting.c',
+  'operations.c',
+)
