@@ -49,7 +49,7 @@ GmsLayout *gms_layout_new_fitted(const GmsTally *tally, const GmsDiff *diff,
             if (!layout || fits(layout->bounds, room))
                 return g_steal_pointer(&layout);
         }
-        tried->nodes = MIN(tried->nodes, graph->n_nodes);
+        tried->nodes = MIN(tried->nodes, MAX(graph->n_nodes, FEWEST_NODES));
         if (tried->nodes <= FEWEST_NODES || g_cancellable_is_cancelled(cancellable))
             return gms_layout_new(gms_graph_refilter(graph, diff, spread, tried), time_limit,
                                   cancellable, error);

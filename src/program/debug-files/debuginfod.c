@@ -54,8 +54,9 @@ static int ask(const char *build_id, const char *source, const GmsProgress *prog
 {
     Client *client = library.begin();
 
+    /* elfutils can be built with a stub of the library, which never gives a client. */
     if (!client)
-        return ENOMEM;
+        return ENOSYS;
     library.set_user_data(client, (void *)progress);
     library.set_progressfn(client, report_progress);
     int result = source ? library.find_source(client, build_id, 0, source, path)
@@ -105,6 +106,9 @@ char *gms_debuginfod_download(const char *build_id, const char *source, const Gm
     if (number == ENOENT)
         g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
                             _("The debuginfod servers do not have the file"));
+    else if (number == ENOSYS)
+        g_set_error(error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
+                    _("This system's %s was built without support for downloads"), LIBRARY_NAME);
     else
         g_set_error(error, G_IO_ERROR, G_IO_ERROR_FAILED,
                     _("The download from debuginfod failed: %s"), g_strerror(number));

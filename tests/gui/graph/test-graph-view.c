@@ -226,6 +226,7 @@ static void test_stack_without_runs(Shown *shown, gconstpointer path)
     guint32 stack[] = {id(shown, "main"), id(shown, "react")};
 
     g_assert_nonnull(gms_gui_find_text(shown->view, "no samples or calls"));
+    g_assert_cmpuint(gms_graph_view_get_filter(shown->view)->nodes, >, 0);
     gms_session_set_highlight(shown->session, stack, G_N_ELEMENTS(stack));
     g_assert_cmpuint(graph(shown)->n_nodes, ==, 2);
     g_assert_true(graph(shown)->edges[0].lit);
