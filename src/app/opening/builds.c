@@ -138,6 +138,11 @@ static gboolean is_folder_of_recordings(const GmsProfile *profile)
            g_file_test(profile->inputs->paths[0], G_FILE_TEST_IS_DIR);
 }
 
+static gboolean is_named_for_run(const GmsProfile *profile)
+{
+    return gms_folder_is_named_for_run(gms_path_tail(profile->inputs->paths[0]));
+}
+
 static const char *get_build_id(const GmsProfile *profile)
 {
     return gms_program_get_info(profile->modules[0].program)->build_id;
@@ -151,7 +156,7 @@ static gboolean are_sides(const GmsProfile *earlier, const GmsProfile *later)
         return FALSE;
     return g_strcmp0(get_build_id(earlier), get_build_id(later)) != 0 ||
            (is_folder_of_recordings(earlier) && is_folder_of_recordings(later) &&
-            !gms_folder_is_named_for_run(gms_path_tail(later->inputs->paths[0])));
+            !(is_named_for_run(earlier) && is_named_for_run(later)));
 }
 
 gboolean gms_builds_split(const char *const *paths, const GmsProfile *whole,

@@ -3,6 +3,7 @@
 #include "gui/window/driver.h"
 #include "model/diff/diff.h"
 #include "model/notice.h"
+#include "support/recordings.h"
 #include "support/support.h"
 
 /* The sums of mpi-before and mpi-after, from their expected.json. */
@@ -192,8 +193,26 @@ static void test_edit_rebuild_rerun(Driver *driver, gconstpointer data)
     assert_moved_line_is_compared(driver);
 }
 
+/* Only folders that are both named as repeats are one side. */
+static void test_two_recordings_given(Driver *driver, gconstpointer data)
+{
+    static const char *const names[] = {"run", "run2"};
+
+    for (guint i = 0; i < G_N_ELEMENTS(names); i++) {
+        g_autofree char *folder = g_build_filename(driver->folder, names[i], NULL);
+        GmsTrace *trace = gms_test_trace_new(-1, "app");
+
+        g_assert_cmpint(g_mkdir_with_parents(folder, 0700), ==, 0);
+        gms_test_trace_add(trace, GMS_TEST_CPU, 0, 0, 300 - 100 * i, "main;solve");
+        gms_test_trace_write(trace, folder);
+    }
+    driver_open(driver, "@run @run2");
+    assert_sides(driver, 300, 200);
+}
+
 void add_comparing_tests(void)
 {
+    driver_add("/window/comparing/two-recordings-given", test_two_recordings_given);
     driver_add("/window/comparing/add-repeats", test_add_repeats);
     driver_add("/window/comparing/warning-of-baseline", test_warning_of_baseline);
     driver_add("/window/comparing/edit-rebuild-rerun", test_edit_rebuild_rerun);
