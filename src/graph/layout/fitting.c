@@ -24,6 +24,25 @@ static void give_shape(GmsGraphFilter *filter, guint shape)
     filter->row_length = shapes[shape].row_length;
 }
 
+/* The shape that has to shrink least to fit. */
+static guint find_nearest_shape(GmsGraph *graph, GmsRect room)
+{
+    guint nearest = 0;
+    double largest = 0;
+
+    for (guint shape = 0; shape < G_N_ELEMENTS(shapes); shape++) {
+        give_shape(graph->filter, shape);
+
+        GmsRect size = gms_layout_estimate_size(graph);
+        double scale = MIN(room.width / (size.width + 1), room.height / (size.height + 1));
+        if (scale > largest) {
+            largest = scale;
+            nearest = shape;
+        }
+    }
+    return nearest;
+}
+
 GmsLayout *gms_layout_new_fitted(const GmsTally *tally, const GmsDiff *diff,
                                  const GmsSpread *spread, const GmsGraphFilter *filter,
                                  GmsRect room, double time_limit, GCancellable *cancellable,
@@ -50,9 +69,11 @@ GmsLayout *gms_layout_new_fitted(const GmsTally *tally, const GmsDiff *diff,
                 return g_steal_pointer(&layout);
         }
         tried->nodes = MIN(tried->nodes, MAX(graph->n_nodes, FEWEST_NODES));
-        if (tried->nodes <= FEWEST_NODES || g_cancellable_is_cancelled(cancellable))
+        if (tried->nodes <= FEWEST_NODES || g_cancellable_is_cancelled(cancellable)) {
+            give_shape(tried, find_nearest_shape(graph, room));
             return gms_layout_new(gms_graph_refilter(graph, diff, spread, tried), time_limit,
                                   cancellable, error);
+        }
 
         g_autoptr(GmsGraph) larger = g_steal_pointer(&graph);
         tried->nodes--;
