@@ -28,6 +28,8 @@ struct _GmsProfileSource {
     /* See gms_tally_total_groups(). */
     void (*total_groups)(const GmsTally *tally, const guint32 *group_of, guint32 n_groups,
                          double *totals);
+    /* See gms_tally_measure_detours(). NULL in a source that has no stacks. */
+    GArray *(*measure_detours)(const GmsTally *tally, const guint32 *group_of);
     GArray *(*make_call_tree)(const GmsTally *tally, GmsTreeFlags flags);
     GPtrArray *(*find_paths)(const GmsTally *tally, guint count);
     /* Appends GmsListedStacks; see stack-list.h. NULL in a source that has no stacks. */

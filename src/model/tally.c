@@ -195,6 +195,13 @@ double *gms_tally_total_groups(const GmsTally *tally, const guint32 *group_of, g
     return totals;
 }
 
+GArray *gms_tally_measure_detours(const GmsTally *tally, const guint32 *group_of)
+{
+    const GmsProfileSource *source = tally->profile->source;
+
+    return source->measure_detours ? source->measure_detours(tally, group_of) : NULL;
+}
+
 double gms_tally_share(const GmsTally *tally, double cost)
 {
     return tally->cost > 0 ? cost / tally->cost : 0;

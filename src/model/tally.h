@@ -92,6 +92,16 @@ const GmsFrames *gms_tally_get_frames(const GmsTally *tally, const GmsProgress *
  * function, and GMS_NONE for those in no group. Free the result with g_free(). */
 double *gms_tally_total_groups(const GmsTally *tally, const guint32 *group_of, guint32 n_groups);
 
+/* A way from one group of functions to another, through functions that are in none. */
+typedef struct {
+    guint32 from; /* the group that it leaves */
+    guint32 arc;  /* its last */
+    double share; /* of that arc */
+} GmsDetour;
+
+/* The GmsDetours that samples took. NULL in a profile whose totals are not measured. */
+GArray *gms_tally_measure_detours(const GmsTally *tally, const guint32 *group_of);
+
 /* cost as a fraction of all that was sampled; 0 if nothing was. */
 double gms_tally_share(const GmsTally *tally, double cost);
 /* Totals by gprof's arithmetic, which leaves out the rest of a function's cycle and shares a cycle

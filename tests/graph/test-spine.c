@@ -2,6 +2,8 @@
 #include "graph/fixture.h"
 #include "graph/layout/fitting.h"
 #include "model/flow.h"
+#include "support/recordings.h"
+#include "support/support.h"
 
 static guint8 *find_reached_functions(const GmsTally *tally, guint32 start)
 {
@@ -67,6 +69,35 @@ static void test_phases_come_first(void)
         g_assert_nonnull(fixture_node(graph, *name));
 }
 
+/* As in an interpreter, one hidden function starts both the loop and what the loop calls. */
+static void test_measured_detours(void)
+{
+    g_autofree char *folder = gms_test_make_folder();
+    GmsTrace *trace = gms_test_trace_new(-1, "app");
+
+    gms_test_trace_add(trace, GMS_TEST_CPU, 0, 0, 50, "main;dispatch;execute");
+    gms_test_trace_add(trace, GMS_TEST_CPU, 0, 1, 30, "main;dispatch;execute;dispatch;sort");
+    gms_test_trace_add(trace, GMS_TEST_CPU, 0, 2, 10,
+                       "main;dispatch;execute;dispatch;sort;dispatch;execute;dispatch;sort");
+    gms_test_trace_write(trace, folder);
+
+    g_autoptr(GmsProfile) profile = gms_test_load(folder, NULL);
+    g_autoptr(GmsTally) tally = gms_tally_new(profile, NULL);
+    g_autoptr(GmsGraphFilter) filter = gms_graph_filter_new();
+    guint32 start = gms_test_function(profile, "main"), sort = gms_test_function(profile, "sort");
+    guint32 execute = gms_test_function(profile, "execute");
+
+    gms_function_set_put(filter->hidden, gms_test_function(profile, "dispatch"), TRUE);
+    g_autoptr(GmsGraph) graph = gms_graph_new(tally, NULL, NULL, filter);
+    guint32 first = gms_graph_find_edge(graph, start, execute);
+    guint32 second = gms_graph_find_edge(graph, execute, sort);
+
+    g_assert_cmpuint(gms_graph_find_edge(graph, start, sort), ==, GMS_NONE);
+    g_assert_true(first != GMS_NONE && second != GMS_NONE);
+    g_assert_cmpfloat_with_epsilon(graph->edges[first].cost, 0.9, 1e-9);
+    g_assert_cmpfloat_with_epsilon(graph->edges[second].cost, 0.4, 1e-9);
+}
+
 static void test_fitted(void)
 {
     g_autoptr(GmsTally) tally = fixture_random_tally(1, 150);
@@ -75,7 +106,14 @@ static void test_fitted(void)
                                                        (GmsRect){0, 0, 1000, 520}, 60, NULL, NULL);
     g_autoptr(GmsLayout) large = gms_layout_new_fitted(tally, NULL, NULL, filter,
                                                        (GmsRect){0, 0, 9000, 9000}, 60, NULL, NULL);
+    g_autoptr(GmsLayout) low =
+        gms_layout_new_fitted(tally, NULL, NULL, filter, (GmsRect){0, 0, 9000, 20}, 60, NULL, NULL);
+    g_autoptr(GmsLayout) narrow =
+        gms_layout_new_fitted(tally, NULL, NULL, filter, (GmsRect){0, 0, 20, 9000}, 60, NULL, NULL);
 
+    /* Where nothing fits, the graph lies the way that suits the room. */
+    g_assert_cmpfloat(low->bounds.height, <, narrow->bounds.height);
+    g_assert_cmpfloat(narrow->bounds.width, <, low->bounds.width);
     g_assert_cmpfloat(small->bounds.width, <=, 1000);
     g_assert_cmpfloat(small->bounds.height, <=, 520);
     g_assert_cmpuint(large->graph->n_nodes, ==, GMS_GRAPH_DEFAULT_NODES);
@@ -100,6 +138,7 @@ void add_spine_tests(void)
 {
     g_test_add_func("/spine/stays-connected", test_stays_connected);
     g_test_add_func("/spine/phases-come-first", test_phases_come_first);
+    g_test_add_func("/spine/measured-detours", test_measured_detours);
     g_test_add_func("/spine/fitted", test_fitted);
     g_test_add_func("/spine/large-graph", test_large_graph);
 }

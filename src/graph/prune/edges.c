@@ -5,83 +5,11 @@
 #include "model/flow.h"
 #include "model/range.h"
 
-/* A hidden function remembers only this many of the nodes above it, which bounds both the work and
- * the number of dashed edges. */
-#define MOST_SOURCES 4
-#define MOST_SWEEPS 16
-
-/* The nodes from which a hidden function is reached through hidden ones, with their shares of it.
- */
-typedef struct {
-    guint32 count;
-    guint32 node[MOST_SOURCES];
-    float share[MOST_SOURCES];
-} Sources;
-
 typedef struct {
     GmsGraph *graph;
     GArray *edges;
     GHashTable *index; /* both ends of an edge to its place */
 } Edges;
-
-static void sources_add(Sources *sources, guint32 node, float share)
-{
-    guint32 least = 0;
-
-    for (guint32 i = 0; i < sources->count; i++) {
-        if (sources->node[i] == node) {
-            sources->share[i] += share;
-            return;
-        }
-        if (sources->share[i] < sources->share[least])
-            least = i;
-    }
-    if (sources->count < MOST_SOURCES)
-        least = sources->count++;
-    else if (share <= sources->share[least])
-        return;
-    sources->node[least] = node;
-    sources->share[least] = share;
-}
-
-static Sources gather_sources(const GmsGraph *graph, const Sources *all, guint32 function)
-{
-    const GmsTally *tally = graph->tally;
-    Sources sources = {0};
-
-    GMS_FOR_ARCS_TO (arc, tally, function) {
-        guint32 caller = tally->profile->arcs[arc].caller;
-        float share = tally->arcs[arc].share;
-        if (graph->node_of[caller] != GMS_NONE)
-            sources_add(&sources, graph->node_of[caller], share);
-        for (guint32 i = 0; i < all[caller].count; i++)
-            sources_add(&sources, all[caller].node[i], share * all[caller].share[i]);
-    }
-    return sources;
-}
-
-static Sources *find_sources(const GmsPruning *pruning)
-{
-    const GmsGraph *graph = pruning->graph;
-    const guint32 *order = (const guint32 *)pruning->order->data;
-    Sources *all = g_new0(Sources, graph->tally->profile->n_functions);
-
-    for (guint32 start = 0, count = 0; start < pruning->order->len; start += count) {
-        gms_flow_members(graph->tally, &order[start], &count);
-        /* In a cycle, some callers come after their callees. */
-        gboolean grew = TRUE;
-        for (guint sweep = 0; grew && sweep < (count > 1 ? MOST_SWEEPS : 1); sweep++) {
-            grew = FALSE;
-            for (const guint32 *at = &order[start]; at < &order[start + count]; at++) {
-                guint32 before = all[*at].count;
-                if (graph->node_of[*at] == GMS_NONE)
-                    all[*at] = gather_sources(graph, all, *at);
-                grew |= all[*at].count > before;
-            }
-        }
-    }
-    return all;
-}
 
 /* The edge between two nodes, which is made as kind if there is none. */
 static GmsEdge *edge_between(Edges *edges, guint32 from, guint32 to, GmsEdgeKind kind)
@@ -128,19 +56,19 @@ static void add_arcs(Edges *edges, const GmsPruning *pruning)
 {
     const GmsGraph *graph = edges->graph;
     const GmsProfile *profile = graph->tally->profile;
-    g_autofree Sources *sources = find_sources(pruning);
+    g_autoptr(GArray) detours = gms_pruning_find_detours(pruning);
 
-    for (GmsEdgeKind kind = GMS_EDGE_DIRECT; kind <= GMS_EDGE_INDIRECT; kind++) {
-        for (guint32 arc = 0; arc < profile->n_arcs; arc++) {
-            guint32 caller = profile->arcs[arc].caller;
-            if (graph->node_of[profile->arcs[arc].callee] == GMS_NONE ||
-                !graph->tally->arcs[arc].taken)
-                continue;
-            if (kind == GMS_EDGE_DIRECT && graph->node_of[caller] != GMS_NONE)
-                add_arc(edges, graph->node_of[caller], arc, kind, 1);
-            for (guint32 i = 0; kind == GMS_EDGE_INDIRECT && i < sources[caller].count; i++)
-                add_arc(edges, sources[caller].node[i], arc, kind, sources[caller].share[i]);
-        }
+    for (guint32 arc = 0; arc < profile->n_arcs; arc++) {
+        guint32 from = graph->node_of[profile->arcs[arc].caller];
+
+        if (from != GMS_NONE && graph->node_of[profile->arcs[arc].callee] != GMS_NONE &&
+            graph->tally->arcs[arc].taken)
+            add_arc(edges, from, arc, GMS_EDGE_DIRECT, 1);
+    }
+    for (guint i = 0; i < detours->len; i++) {
+        GmsDetour detour = g_array_index(detours, GmsDetour, i);
+
+        add_arc(edges, detour.from, detour.arc, GMS_EDGE_INDIRECT, detour.share);
     }
 }
 
@@ -183,6 +111,23 @@ static void light_path(Edges *edges, const GArray *path)
     }
 }
 
+/* The spine is made of arcs, so it may lead a way that no sample took. Returns the linked node by
+ * which samples came instead, or else above. */
+static guint32 find_measured_way(const Edges *edges, const guint8 *is_linked, guint32 above,
+                                 guint32 node)
+{
+    const GmsEdge *heaviest = NULL;
+
+    for (guint i = 0; i < edges->edges->len; i++) {
+        const GmsEdge *edge = &g_array_index(edges->edges, GmsEdge, i);
+
+        if (edge->to == node && is_linked[edge->from] &&
+            edge->weight > (heaviest ? heaviest->weight : 0))
+            heaviest = edge;
+    }
+    return heaviest ? heaviest->from : above;
+}
+
 /* Links each node to the nearest one above it on the spine, however many hidden functions lie
  * between. A node of several functions is linked where the spine first meets it. */
 static void link_spine(Edges *edges, const GArray *spine)
@@ -199,6 +144,8 @@ static void link_spine(Edges *edges, const GArray *spine)
         nearest[step.function] = node != GMS_NONE ? node : above;
         if (node == GMS_NONE || is_linked[node])
             continue;
+        if (above != GMS_NONE && gms_profile_measures_totals(graph->tally->profile))
+            above = find_measured_way(edges, is_linked, above, node);
         is_linked[node] = TRUE;
         if (above != GMS_NONE)
             edge_between(edges, above, node, GMS_EDGE_INDIRECT)->on_spine = TRUE;

@@ -1,4 +1,5 @@
 core_sources += files(
+  'detours.c',
   'edges.c',
   'filter.c',
   'graph.c',

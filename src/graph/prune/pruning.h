@@ -38,5 +38,7 @@ void gms_pruning_group(GmsPruning *pruning);
 /* The name of function's cluster, or NULL. */
 char *gms_pruning_cluster_name(const GmsPruning *pruning, guint32 function);
 
+/* The GmsDetours between nodes, once those are there. */
+GArray *gms_pruning_find_detours(const GmsPruning *pruning);
 /* Fills the edges, once the nodes are there. vanished has the rows of the last nodes. */
 void gms_pruning_connect(GmsPruning *pruning, const GPtrArray *vanished);

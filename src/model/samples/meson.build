@@ -1,4 +1,5 @@
 core_sources += files(
+  'measured-detours.c',
   'measured-paths.c',
   'measured-tree.c',
   'notices.c',

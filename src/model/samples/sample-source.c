@@ -264,6 +264,7 @@ const GmsProfileSource gms_sample_source = {
     .list_rank_costs = list_rank_costs,
     .is_blamed_on_callers = is_blamed_on_callers,
     .total_groups = total_groups,
+    .measure_detours = gms_samples_measure_detours,
     .make_call_tree = gms_samples_make_call_tree,
     .find_paths = gms_samples_find_paths,
     .list_stacks = list_stacks,

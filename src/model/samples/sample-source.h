@@ -131,6 +131,7 @@ static inline gboolean gms_stack_is_outermost(const GmsSampleData *data, guint32
 
 /* The parts of the source that have files of their own. */
 
+GArray *gms_samples_measure_detours(const GmsTally *tally, const guint32 *group_of);
 GArray *gms_samples_make_call_tree(const GmsTally *tally, GmsTreeFlags flags);
 GPtrArray *gms_samples_find_paths(const GmsTally *tally, guint count);
 void gms_samples_add_notices(const GmsTally *tally, GPtrArray *notices);
