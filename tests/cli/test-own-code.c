@@ -111,7 +111,7 @@ static void test_ranges_of_lines(void)
                           -1));
     g_free(gms_test_write(folder, "library.c",
                           "#include <time.h>\n"
-                          "#define SPIN for (clock_t t = clock(); clock() - t < 200000;) for "
+                          "#define SPIN for (clock_t t = clock(); clock() - t < 500000;) for "
                           "(volatile int i = 0; i < 999999; i++)\n"
                           "void __spin(int busy) { if (busy) SPIN; }\n"
                           "void __alone(void) { SPIN; }\n",
@@ -136,6 +136,11 @@ static void test_ranges_of_lines(void)
             assert_self_range(row, alone, alone);
     }
     assert_self_range(row_named(own, "functions", "main"), spin + alone, spin + alone);
+
+    g_autofree char *advice =
+        run_text("$CLI advise --width 999 --library-code $TMP/library.c $TMP");
+    assert_matches(advice, "costliest library call is __alone\\.");
+    assert_lacks(advice, "avoid divisions");
 }
 
 static void test_stacks(void)

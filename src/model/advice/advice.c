@@ -7,6 +7,7 @@
 #include "base/sort.h"
 #include "base/text.h"
 #include "model/labels.h"
+#include "model/own/my-code.h"
 #include "model/range.h"
 #include "model/ranks/noise.h"
 #include "model/wording.h"
@@ -63,6 +64,22 @@ static gboolean is_hot_line(const GmsTally *tally, const GmsLine *line)
            gms_advice_surely_reaches(tally, line->self_cost, HOT_LINE_SHARE);
 }
 
+/* Under My Code, a line may only be calling a library, and tuning its instructions would not help.
+ */
+static const char *suggest_for_line(const GmsLine *line, const GArray *library_costs)
+{
+    double in_libraries = 0;
+
+    for (guint i = 0; i < library_costs->len; i++)
+        in_libraries += g_array_index(library_costs, GmsLibraryCost, i).cost;
+    if (2 * in_libraries > line->self_cost)
+        return _(
+            "Call the library less often, keep results that repeat, or use a cheaper routine.");
+    return _("Look at what the line does each time it runs: move work out of its loop, avoid "
+             "divisions and scattered memory access, and check that it is vectorised. If it is "
+             "the first to store to new memory, its time may be page faults.");
+}
+
 static void advise_on_lines(GPtrArray *findings, const GmsTally *tally, const GmsLines *lines)
 {
     for (guint32 i = 0; i < MIN(lines->n_hot, GMS_MOST_OF_A_KIND); i++) {
@@ -71,11 +88,9 @@ static void advise_on_lines(GPtrArray *findings, const GmsTally *tally, const Gm
             continue;
 
         g_autofree char *file = gms_text_file_name(line->place.file);
+        g_autoptr(GArray) library_costs = gms_tally_list_library_costs(tally, line->place);
         GmsFinding *finding = gms_findings_add(
-            findings, "hot-line",
-            _("Look at what the line does each time it runs: move work out of its loop, avoid "
-              "divisions and scattered memory access, and check that it is vectorised. If it is "
-              "the first to store to new memory, its time may be page faults."),
+            findings, "hot-line", suggest_for_line(line, library_costs),
             _("Line %u of %s takes %s of the sampled time"), line->place.line, file,
             gms_format_total_share(tally, line->self_cost, line->self_range).text);
         finding->evidence =
@@ -84,6 +99,9 @@ static void advise_on_lines(GPtrArray *findings, const GmsTally *tally, const Gm
                             gms_profile_function_label(tally->profile, line->function),
                             gms_format_count(round(line->self_samples)).text,
                             gms_format_count(tally->samples).text);
+        if (library_costs->len > 0)
+            gms_finding_add_evidence(finding, _("Its costliest library call is %s."),
+                                     g_array_index(library_costs, GmsLibraryCost, 0).name);
         finding->function = line->function;
         finding->place = line->place;
         gms_advice_set_self_saving(finding, tally, line->self_cost, line->self_range);

@@ -31,7 +31,7 @@ static GmsFinding *advise_on_scalar_code(GPtrArray *findings, const GmsTally *ta
 {
     GmsFinding *finding = gms_findings_add(
         findings, "scalar-loop",
-        _("Try -O3 and -march=native. To learn what holds the compiler back, use "
+        _("Try -O3 and -march=native, if you have not. To learn what holds the compiler back, use "
           "-fopt-info-vec-missed with GCC or -Rpass-analysis=loop-vectorize with Clang."),
         _("The loop at %s is not vectorised"), where);
 
