@@ -44,7 +44,8 @@ static void test_propagation(void)
 
 static void test_deep_chain(void)
 {
-    enum { DEPTH = 1000000 };
+    /* Even frames of 32 bytes would overflow a stack of 8 MiB. */
+    enum { DEPTH = 300000 };
     g_autoptr(GmsTestJob) job = numbered_job(DEPTH);
 
     for (guint f = 1; f < DEPTH; f++)
