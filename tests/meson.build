@@ -44,7 +44,7 @@ foreach name, sources : unit_tests
     executable('test-' + name, sources, c_pch: glib_headers, dependencies: support_dep),
     env: test_env,
     protocol: 'tap',
-    suite: name in ['cli', 'record'] ? 'programs' : 'unit',
+    suite: 'unit',
     timeout: 180,
   )
 endforeach

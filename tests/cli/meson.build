@@ -25,6 +25,6 @@ test(
   depends: gmonscope_cli,
   env: test_env,
   protocol: 'tap',
-  suite: 'unit',
+  suite: 'programs',
   timeout: 300,
 )
