@@ -27,14 +27,9 @@ GmsRect gms_camera_rect_to_canvas(GmsCamera camera, GmsRect rect)
                            rect.width * camera.zoom, rect.height * camera.zoom);
 }
 
-static double zoom_to_fit(const GmsStage *stage, GmsRect rect)
-{
-    return MIN(stage->room.width / (rect.width + 1), stage->room.height / (rect.height + 1));
-}
-
 GmsCamera gms_camera_pin(const GmsStage *stage, double zoom, GmsPoint in_graph, GmsPoint on_canvas)
 {
-    double least = fmin(0.7 * zoom_to_fit(stage, stage->graph), 0.3);
+    double least = fmin(0.7 * gms_rect_scale_to_fit(stage->graph, stage->room), 0.3);
 
     zoom = CLAMP(zoom, least, GMS_MOST_ZOOM);
     return (GmsCamera){{in_graph.x - on_canvas.x / zoom, in_graph.y - on_canvas.y / zoom}, zoom};
@@ -42,8 +37,8 @@ GmsCamera gms_camera_pin(const GmsStage *stage, double zoom, GmsPoint in_graph, 
 
 GmsCamera gms_camera_frame(const GmsStage *stage, GmsRect rect, double most_zoom)
 {
-    return gms_camera_pin(stage, fmin(zoom_to_fit(stage, rect), most_zoom), gms_rect_centre(rect),
-                          gms_rect_centre(stage->room));
+    return gms_camera_pin(stage, fmin(gms_rect_scale_to_fit(rect, stage->room), most_zoom),
+                          gms_rect_centre(rect), gms_rect_centre(stage->room));
 }
 
 GmsRect gms_camera_readable_size(const GmsStage *stage)
@@ -55,7 +50,7 @@ GmsRect gms_camera_readable_size(const GmsStage *stage)
 
 gboolean gms_camera_can_show_whole(const GmsStage *stage)
 {
-    return zoom_to_fit(stage, stage->graph) >= LEAST_WHOLE_ZOOM * stage->text_scale;
+    return gms_rect_scale_to_fit(stage->graph, stage->room) >= LEAST_WHOLE_ZOOM * stage->text_scale;
 }
 
 GmsCamera gms_camera_arrange(const GmsStage *stage, GmsRect subject)

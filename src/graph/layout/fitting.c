@@ -33,8 +33,7 @@ static guint find_nearest_shape(GmsGraph *graph, GmsRect room)
     for (guint shape = 0; shape < G_N_ELEMENTS(shapes); shape++) {
         give_shape(graph->filter, shape);
 
-        GmsRect size = gms_layout_estimate_size(graph);
-        double scale = MIN(room.width / (size.width + 1), room.height / (size.height + 1));
+        double scale = gms_rect_scale_to_fit(gms_layout_estimate_size(graph), room);
         if (scale > largest) {
             largest = scale;
             nearest = shape;

@@ -50,6 +50,11 @@ gboolean gms_rect_overlaps(GmsRect a, GmsRect b)
            b.y < a.y + a.height;
 }
 
+double gms_rect_scale_to_fit(GmsRect rect, GmsRect room)
+{
+    return MIN(room.width / (rect.width + 1), room.height / (rect.height + 1));
+}
+
 GmsPoint gms_curve_point(const GmsPoint *piece, double t)
 {
     double s = 1 - t, weights[] = {s * s * s, 3 * s * s * t, 3 * s * t * t, t * t * t};

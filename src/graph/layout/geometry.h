@@ -20,6 +20,8 @@ GmsRect gms_rect_union(GmsRect a, GmsRect b);
 GmsRect gms_rect_of_points(const GmsPoint *points, guint count);
 gboolean gms_rect_holds(GmsRect rect, GmsPoint point);
 gboolean gms_rect_overlaps(GmsRect a, GmsRect b);
+/* The scale at which rect just fits into room. It is finite for an empty rect too. */
+double gms_rect_scale_to_fit(GmsRect rect, GmsRect room);
 
 /* A curve is a start and then three points for each cubic Bézier piece. */
 

@@ -40,4 +40,10 @@ void gms_control_flow_find_loops(GmsControlFlow *flow);
 /* Whether a block lies in a loop, or in one that is nested in it. */
 gboolean gms_control_flow_loop_holds(const GmsControlFlow *flow, guint32 loop, guint32 block);
 
+/* The innermost loop that holds a step, or GMS_NONE. */
+static inline guint32 gms_control_flow_loop_of(const GmsControlFlow *flow, guint32 step)
+{
+    return flow->blocks[flow->steps[step].block].loop;
+}
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GmsControlFlow, gms_control_flow_free)

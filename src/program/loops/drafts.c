@@ -36,11 +36,6 @@ guint32 gms_frame_stack_find_line(GmsFrameStack stack, GmsFrameStack context)
                : 0;
 }
 
-static guint32 loop_of_step(const GmsControlFlow *flow, guint32 step)
-{
-    return flow->blocks[flow->steps[step].block].loop;
-}
-
 static gboolean ends_or_repeats(const GmsControlFlow *flow, guint32 loop, guint32 block)
 {
     for (guint32 edge = flow->first_successor[block]; edge < flow->first_successor[block + 1];
@@ -70,7 +65,7 @@ static void find_controls(GmsLoopMapper *mapper)
     for (guint32 i = 0; i < flow->n_steps; i++) {
         if (flow->steps[i].operation != GMS_OPERATION_BRANCH)
             continue;
-        for (guint32 loop = loop_of_step(flow, i); loop != GMS_NONE;
+        for (guint32 loop = gms_control_flow_loop_of(flow, i); loop != GMS_NONE;
              loop = flow->loops[loop].parent)
             if (ends_or_repeats(flow, loop, flow->steps[i].block))
                 offer_control(&mapper->drafts[loop], gms_loop_mapper_get_stack(mapper, i));
@@ -78,8 +73,9 @@ static void find_controls(GmsLoopMapper *mapper)
     /* A loop without a condition is known by its outermost and earliest line. */
     g_autofree GmsLoopDraft *others = g_new0(GmsLoopDraft, flow->n_loops + 1);
     for (guint32 i = 0; i < flow->n_steps; i++)
-        if (loop_of_step(flow, i) != GMS_NONE)
-            offer_control(&others[loop_of_step(flow, i)], gms_loop_mapper_get_stack(mapper, i));
+        if (gms_control_flow_loop_of(flow, i) != GMS_NONE)
+            offer_control(&others[gms_control_flow_loop_of(flow, i)],
+                          gms_loop_mapper_get_stack(mapper, i));
     for (guint32 loop = 0; loop < flow->n_loops; loop++)
         if (mapper->drafts[loop].control.count == 0)
             mapper->drafts[loop].control = others[loop].control;
@@ -94,7 +90,7 @@ static gboolean widen_controls(GmsLoopMapper *mapper)
     gboolean widened = FALSE;
 
     for (guint32 i = 0; i < flow->n_steps; i++)
-        for (guint32 loop = loop_of_step(flow, i); loop != GMS_NONE;
+        for (guint32 loop = gms_control_flow_loop_of(flow, i); loop != GMS_NONE;
              loop = flow->loops[loop].parent)
             balance[loop] += gms_frame_stack_find_line(gms_loop_mapper_get_stack(mapper, i),
                                                        mapper->drafts[loop].control)
@@ -133,7 +129,8 @@ static void count_step(const GmsLoopMapper *mapper, guint32 step, Counter *by_le
 
     for (guint32 level = 0; level < stack.count; level++)
         ++*counter_at(by_level, place_at(stack, level).file, place_at(stack, level).line, level);
-    for (guint32 loop = loop_of_step(flow, step); loop != GMS_NONE; loop = flow->loops[loop].parent)
+    for (guint32 loop = gms_control_flow_loop_of(flow, step); loop != GMS_NONE;
+         loop = flow->loops[loop].parent)
         ++*counter_at(by_loop, NULL, gms_frame_stack_find_line(stack, mapper->drafts[loop].control),
                       loop);
 }

@@ -111,7 +111,7 @@ static void add_instructions(const GmsLoopMapper *mapper, GmsCodeLoops *result,
     result->instructions = g_new(GmsLoopInstruction, flow->n_steps);
     for (guint32 i = 0; i < flow->n_steps; i++) {
         const GmsStep *step = &flow->steps[i];
-        guint32 machine = flow->blocks[step->block].loop;
+        guint32 machine = gms_control_flow_loop_of(flow, i);
         guint32 loop = machine == GMS_NONE ? GMS_NONE : mapper->drafts[machine].merged;
 
         if (mapper->frames && result->n_loops > 0)
