@@ -52,13 +52,45 @@ static Sources gather_sources(const GmsGraph *graph, const Sources *all, guint32
     return sources;
 }
 
+/* By function, whether it has a box or leads to one. In a large program few do. */
+static guint8 *find_leading(const GmsGraph *graph)
+{
+    const GmsTally *tally = graph->tally;
+    guint8 *leads = g_new0(guint8, tally->profile->n_functions);
+    g_autofree guint32 *waiting = g_new(guint32, tally->profile->n_functions);
+    guint32 count = 0;
+
+    for (guint32 function = 0; function < tally->profile->n_functions; function++) {
+        if (graph->node_of[function] != GMS_NONE) {
+            leads[function] = TRUE;
+            waiting[count++] = function;
+        }
+    }
+    while (count > 0) {
+        guint32 function = waiting[--count];
+
+        GMS_FOR_ARCS_TO (arc, tally, function) {
+            guint32 caller = tally->profile->arcs[arc].caller;
+
+            if (!leads[caller])
+                waiting[count++] = caller;
+            leads[caller] = TRUE;
+        }
+    }
+    return leads;
+}
+
 static Sources *find_sources(const GmsPruning *pruning)
 {
     const GmsGraph *graph = pruning->graph;
     const guint32 *order = (const guint32 *)pruning->order->data;
     Sources *all = g_new0(Sources, graph->tally->profile->n_functions);
+    g_autofree guint8 *leads = find_leading(graph);
 
     for (guint32 start = 0, count = 0; start < pruning->order->len; start += count) {
+        count = 1;
+        if (!leads[order[start]])
+            continue;
         gms_flow_members(graph->tally, &order[start], &count);
         /* In a cycle, some callers come after their callees. */
         gboolean grew = TRUE;

@@ -280,7 +280,7 @@ static void make_nodes(GmsPruning *pruning, GPtrArray *vanished)
 }
 
 static GmsGraph *prune(const GmsTally *tally, const GmsDiff *diff, const GmsSpread *spread,
-                       const GmsGraphFilter *filter, GArray *order, GArray *spine)
+                       const GmsGraphFilter *filter, GArray *order, GArray *spine, GBytes *scores)
 {
     guint32 n_functions = tally->profile->n_functions;
     GmsGraph *graph = g_new0(GmsGraph, 1);
@@ -294,6 +294,7 @@ static GmsGraph *prune(const GmsTally *tally, const GmsDiff *diff, const GmsSpre
     graph->hottest_cost = tally->hottest_cost;
     graph->order = g_array_ref(order);
     graph->spine = g_array_ref(spine);
+    graph->scores = scores ? g_bytes_ref(scores) : NULL;
 
     g_autoptr(GArray) path = find_lit_path(graph);
     g_autoptr(GPtrArray) vanished = choose_vanished(graph);
@@ -317,13 +318,14 @@ GmsGraph *gms_graph_new(const GmsTally *tally, const GmsDiff *diff, const GmsSpr
     g_autoptr(GArray) order = gms_flow_order(tally);
     g_autoptr(GArray) spine = gms_pruning_grow_spine(tally, order);
 
-    return prune(tally, diff, spread, filter, order, spine);
+    return prune(tally, diff, spread, filter, order, spine, NULL);
 }
 
 GmsGraph *gms_graph_refilter(const GmsGraph *graph, const GmsDiff *diff, const GmsSpread *spread,
                              const GmsGraphFilter *filter)
 {
-    return prune(graph->tally, diff, spread, filter, graph->order, graph->spine);
+    return prune(graph->tally, diff, spread, filter, graph->order, graph->spine,
+                 diff == graph->diff ? graph->scores : NULL);
 }
 
 void gms_graph_free(GmsGraph *graph)
@@ -343,6 +345,7 @@ void gms_graph_free(GmsGraph *graph)
     g_free(graph->node_of);
     g_array_unref(graph->order);
     g_array_unref(graph->spine);
+    g_bytes_unref(graph->scores);
     gms_graph_filter_free(graph->filter);
     g_clear_pointer(&graph->spread, gms_spread_unref);
     g_clear_pointer(&graph->diff, gms_diff_unref);

@@ -83,6 +83,7 @@ typedef struct {
 
     /* Private. These depend on the tally alone, and take the longest to find. */
     GArray *order, *spine;
+    GBytes *scores; /* private, or NULL: by function, before any filter; these depend on diff too */
 } GmsGraph;
 
 /* diff and spread may be NULL. */

@@ -1,4 +1,5 @@
 #include <math.h>
+#include <string.h>
 
 #include "graph/prune/lookup.h"
 #include "graph/prune/pruning.h"
@@ -152,6 +153,25 @@ static gboolean allows_numbers(const GmsGraph *graph, guint32 function)
            (numbers->calls == 0 || numbers->calls >= filter->min_calls);
 }
 
+static void score_without_focus(GmsPruning *pruning)
+{
+    GmsGraph *graph = pruning->graph;
+    const GmsTally *tally = graph->tally;
+    gsize size = tally->profile->n_functions * sizeof *pruning->score;
+
+    if (graph->scores) {
+        memcpy(pruning->score, g_bytes_get_data(graph->scores, NULL), size);
+        return;
+    }
+    for (guint32 i = 0; i < tally->n_active; i++)
+        pruning->score[tally->active[i]] = importance(graph, tally->active[i]);
+    gms_pruning_score_phases(pruning);
+    /* The hottest function comes first, and then the place where people start to read. */
+    pruning->score[g_array_index(pruning->spine, GmsSpineStep, 0).function] += 10 * tally->cost + 1;
+    pruning->score[tally->active[0]] += 20 * tally->cost + 2;
+    graph->scores = g_bytes_new(pruning->score, size);
+}
+
 void gms_pruning_score(GmsPruning *pruning)
 {
     const GmsGraph *graph = pruning->graph;
@@ -160,20 +180,13 @@ void gms_pruning_score(GmsPruning *pruning)
     double *score = pruning->score;
 
     for (guint32 function = 0; function < tally->profile->n_functions; function++)
-        score[function] = filter->focus == GMS_NONE && tally->functions[function].active
-                              ? importance(graph, function)
-                              : RULED_OUT;
+        score[function] = RULED_OUT;
+    if (filter->focus == GMS_NONE && tally->n_active > 0)
+        score_without_focus(pruning);
     if (filter->focus != GMS_NONE && filter->direction != GMS_FOCUS_CALLERS)
         score_around_focus(pruning, GMS_FOCUS_CALLEES);
     if (filter->focus != GMS_NONE && filter->direction != GMS_FOCUS_CALLEES)
         score_around_focus(pruning, GMS_FOCUS_CALLERS);
-
-    /* The hottest function comes first, and then the place where people start to read. */
-    if (filter->focus == GMS_NONE && tally->n_active > 0) {
-        gms_pruning_score_phases(pruning);
-        score[g_array_index(pruning->spine, GmsSpineStep, 0).function] += 10 * tally->cost + 1;
-        score[tally->active[0]] += 20 * tally->cost + 2;
-    }
 
     for (guint32 i = 0; i < tally->n_active; i++)
         if (!allows_numbers(graph, tally->active[i]))
