@@ -1,6 +1,7 @@
 /* The ways between boxes that pass through hidden functions. Stacks tell them, and without stacks
  * they are estimated from each arc's share of its callee. */
 #include "graph/prune/pruning.h"
+#include "graph/prune/walk.h"
 #include "model/flow.h"
 
 /* A hidden function remembers only this many of the nodes above it, which bounds both the work and
@@ -52,46 +53,23 @@ static Sources gather_sources(const GmsGraph *graph, const Sources *all, guint32
     return sources;
 }
 
-/* By function, whether it has a box or leads to one. In a large program few do. */
-static guint8 *find_leading(const GmsGraph *graph)
-{
-    const GmsTally *tally = graph->tally;
-    guint8 *leads = g_new0(guint8, tally->profile->n_functions);
-    g_autofree guint32 *waiting = g_new(guint32, tally->profile->n_functions);
-    guint32 count = 0;
-
-    for (guint32 function = 0; function < tally->profile->n_functions; function++) {
-        if (graph->node_of[function] != GMS_NONE) {
-            leads[function] = TRUE;
-            waiting[count++] = function;
-        }
-    }
-    while (count > 0) {
-        guint32 function = waiting[--count];
-
-        GMS_FOR_ARCS_TO (arc, tally, function) {
-            guint32 caller = tally->profile->arcs[arc].caller;
-
-            if (!leads[caller])
-                waiting[count++] = caller;
-            leads[caller] = TRUE;
-        }
-    }
-    return leads;
-}
-
 static Sources *find_sources(const GmsPruning *pruning)
 {
     const GmsGraph *graph = pruning->graph;
     const guint32 *order = (const guint32 *)pruning->order->data;
     Sources *all = g_new0(Sources, graph->tally->profile->n_functions);
-    g_autofree guint8 *leads = find_leading(graph);
+    g_auto(GmsWalk) above = gms_walk_new(graph->tally);
+
+    /* Only what leads to a box can lie on a detour, and in a large program little does. */
+    for (guint32 function = 0; function < graph->tally->profile->n_functions; function++)
+        if (graph->node_of[function] != GMS_NONE)
+            gms_walk_reach(&above, function, 0, 0);
+    gms_walk_on(&above, GMS_FOCUS_CALLERS, 0);
 
     for (guint32 start = 0, count = 0; start < pruning->order->len; start += count) {
-        count = 1;
-        if (!leads[order[start]])
-            continue;
         gms_flow_members(graph->tally, &order[start], &count);
+        if (above.distance[order[start]] == GMS_NONE)
+            continue;
         /* In a cycle, some callers come after their callees. */
         gboolean grew = TRUE;
         for (guint sweep = 0; grew && sweep < (count > 1 ? MOST_SWEEPS : 1); sweep++) {

@@ -83,7 +83,9 @@ typedef struct {
 
     /* Private. These depend on the tally alone, and take the longest to find. */
     GArray *order, *spine;
-    GBytes *scores; /* private, or NULL: by function, before any filter; these depend on diff too */
+    /* Private. Each function's score before any filter, for this tally and diff. It is NULL until a
+     * graph without a focus has needed it. */
+    GBytes *scores;
 } GmsGraph;
 
 /* diff and spread may be NULL. */

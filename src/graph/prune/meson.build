@@ -7,4 +7,5 @@ core_sources += files(
   'lookup.c',
   'scores.c',
   'spine.c',
+  'walk.c',
 )

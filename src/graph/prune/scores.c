@@ -3,6 +3,7 @@
 
 #include "graph/prune/lookup.h"
 #include "graph/prune/pruning.h"
+#include "graph/prune/walk.h"
 #include "model/flow.h"
 #include "model/own/my-code.h"
 
@@ -28,72 +29,15 @@ static double importance(const GmsGraph *graph, guint32 function)
     return numbers->self_cost + 2 * change + 0.12 * divided + 0.015 * numbers->total_cost;
 }
 
-/* A walk outward from some functions, nearest first. */
-typedef struct {
-    const GmsTally *tally;
-    GArray *queue;
-    guint32 *distance; /* by function; GMS_NONE until it is reached */
-    double *weight;    /* by function: the lightest arc on the best way to it */
-} Walk;
-
-static void walk_clear(Walk *walk)
-{
-    g_array_unref(walk->queue);
-    g_free(walk->distance);
-    g_free(walk->weight);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Walk, walk_clear)
-
-static Walk walk_new(const GmsTally *tally)
-{
-    guint32 count = tally->profile->n_functions;
-
-    return (Walk){tally, g_array_new(FALSE, FALSE, sizeof(guint32)), gms_ids_new(count),
-                  g_new0(double, count)};
-}
-
-static void walk_reach(Walk *walk, guint32 function, guint32 distance, double weight)
-{
-    if (walk->distance[function] == GMS_NONE) {
-        walk->distance[function] = distance;
-        g_array_append_val(walk->queue, function);
-    }
-    if (walk->distance[function] == distance)
-        walk->weight[function] = MAX(walk->weight[function], weight);
-}
-
-static void walk_on(Walk *walk, GmsFocusDirection direction, guint depth)
-{
-    const GmsTally *tally = walk->tally;
-
-    for (guint i = 0; i < walk->queue->len; i++) {
-        guint32 function = g_array_index(walk->queue, guint32, i);
-        guint32 distance = walk->distance[function] + 1;
-        double weight = walk->weight[function];
-        if (depth > 0 && distance > depth)
-            break;
-        if (direction == GMS_FOCUS_CALLEES) {
-            GMS_FOR_ARCS_FROM (arc, tally, function)
-                walk_reach(walk, tally->profile->arcs[arc].callee, distance,
-                           fmin(weight, gms_flow_weight(tally, arc)));
-        } else {
-            GMS_FOR_ARCS_TO (arc, tally, function)
-                walk_reach(walk, tally->profile->arcs[arc].caller, distance,
-                           weight * tally->arcs[arc].share);
-        }
-    }
-}
-
 /* Around a focus, what matters is the time that passes through it, and being near. */
 static void score_around_focus(GmsPruning *pruning, GmsFocusDirection direction)
 {
     const GmsGraph *graph = pruning->graph;
-    g_auto(Walk) walk = walk_new(graph->tally);
+    g_auto(GmsWalk) walk = gms_walk_new(graph->tally);
     guint32 focus = graph->filter->focus;
 
-    walk_reach(&walk, focus, 0, gms_flow_unit_cost(graph->tally, focus));
-    walk_on(&walk, direction, graph->filter->depth);
+    gms_walk_reach(&walk, focus, 0, gms_flow_unit_cost(graph->tally, focus));
+    gms_walk_on(&walk, direction, graph->filter->depth);
     for (guint i = 0; i < walk.queue->len; i++) {
         guint32 function = g_array_index(walk.queue, guint32, i);
         double score = (walk.weight[function] + 1e-9) / (1 + walk.distance[function]);
@@ -105,12 +49,12 @@ static void rule_out_subtrees(GmsPruning *pruning)
 {
     const GmsTally *tally = pruning->graph->tally;
     const GArray *tops = pruning->graph->filter->hidden_subtrees;
-    g_auto(Walk) below = walk_new(tally);
-    g_auto(Walk) otherwise = walk_new(tally);
+    g_auto(GmsWalk) below = gms_walk_new(tally);
+    g_auto(GmsWalk) otherwise = gms_walk_new(tally);
 
     for (guint i = 0; i < tops->len; i++)
-        walk_reach(&below, g_array_index(tops, guint32, i), 0, 0);
-    walk_on(&below, GMS_FOCUS_CALLEES, 0);
+        gms_walk_reach(&below, g_array_index(tops, guint32, i), 0, 0);
+    gms_walk_on(&below, GMS_FOCUS_CALLEES, 0);
 
     /* The second walk takes the tops as seen, so it does not pass through them. */
     for (guint i = 0; i < tops->len; i++) {
@@ -120,8 +64,8 @@ static void rule_out_subtrees(GmsPruning *pruning)
     for (guint32 i = 0; i < tally->n_active; i++)
         if (below.distance[tally->active[i]] == GMS_NONE ||
             tally->active[i] == gms_profile_main_function(tally->profile))
-            walk_reach(&otherwise, tally->active[i], 0, 0);
-    walk_on(&otherwise, GMS_FOCUS_CALLEES, 0);
+            gms_walk_reach(&otherwise, tally->active[i], 0, 0);
+    gms_walk_on(&otherwise, GMS_FOCUS_CALLEES, 0);
     for (guint32 i = 0; i < tally->n_active; i++)
         if (otherwise.distance[tally->active[i]] == GMS_NONE)
             pruning->score[tally->active[i]] = RULED_OUT;
