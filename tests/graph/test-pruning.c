@@ -234,8 +234,43 @@ static void test_comparison(Pruned *pruned, gconstpointer data)
     g_assert_nonnull(strstr(text.times, "1.00 s → 1.01 s"));
 }
 
+static GmsTally *tally_with_mended(guint samples)
+{
+    const char *const names[] = {"main", "hot", "steady", "mended", NULL};
+    g_autoptr(GmsTestJob) job = gms_test_job_new(names);
+
+    gms_test_job_sample(job, 0, 1, 500);
+    gms_test_job_sample(job, 0, 2, 200);
+    gms_test_job_sample(job, 0, 3, samples);
+    for (guint callee = 1; callee <= 3; callee++)
+        gms_test_job_call(job, 0, 0, callee, 1);
+    return fixture_tally_of(job);
+}
+
+/* The third box goes to the function that changed if runs are compared, and else to the hotter. */
+static void test_refilter_forgets(void)
+{
+    g_autoptr(GmsTally) before = tally_with_mended(450);
+    g_autoptr(GmsTally) after = tally_with_mended(50);
+    g_autoptr(GmsDiff) diff = gms_diff_new(before, after);
+    g_autoptr(GmsGraphFilter) three = gms_graph_filter_new();
+    three->nodes = 3;
+    g_autoptr(GmsGraphFilter) hiding = gms_graph_filter_copy(three);
+    gms_function_set_put(hiding->hidden, after->active[1], TRUE);
+
+    g_autoptr(GmsGraph) hidden = gms_graph_new(after, NULL, NULL, hiding);
+    g_autoptr(GmsGraph) plain = gms_graph_refilter(hidden, NULL, NULL, three);
+    g_autoptr(GmsGraph) compared = gms_graph_refilter(plain, diff, NULL, three);
+    g_autoptr(GmsGraph) plain_again = gms_graph_refilter(compared, NULL, NULL, three);
+    g_assert_cmpstr(hidden->nodes[2].label, ==, "mended");
+    g_assert_cmpstr(plain->nodes[2].label, ==, "steady");
+    g_assert_cmpstr(compared->nodes[2].label, ==, "mended");
+    g_assert_cmpstr(plain_again->nodes[2].label, ==, "steady");
+}
+
 void add_pruning_tests(void)
 {
+    g_test_add_func("/prune/refilter-forgets", test_refilter_forgets);
     g_test_add("/prune/everything", Pruned, NULL, set_up, test_everything, tear_down);
     g_test_add("/prune/few-nodes", Pruned, NULL, set_up, test_few_nodes, tear_down);
     g_test_add("/prune/focus", Pruned, NULL, set_up, test_focus, tear_down);
